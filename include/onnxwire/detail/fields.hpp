@@ -1,0 +1,228 @@
+// The macros that declare a message: one line a field, giving its accessors and its table row.
+//
+// For a field `x`, the accessors are those that protoc generates:
+//   number, enum   x()  has_x()  set_x(v)  clear_x()
+//   string, bytes  the same, and set_x(pointer, size), and set_x(Bytes), which does not copy
+//   message        x()  has_x()  mutable_x()  clear_x()
+//   repeated       x()  x(i)  x_size()  add_x(v)  mutable_x()  clear_x(), and set_x(i, v) for
+//                  numbers and strings, or add_x() and mutable_x(i) for messages
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "onnxwire/document.hpp"
+#include "onnxwire/enum.hpp"
+#include "onnxwire/mutable_repeated.hpp"
+
+namespace onnxwire::detail {
+
+/// Builds the descriptors from the declarations. Defined only inside the library.
+struct Schema;
+
+template <int Number>
+struct FieldNumber {
+  static_assert(Number <= highest_field_number, "a message's head has no presence bit for it");
+};
+
+/// Tells `bytes` fields from `string` fields in a FieldRow.
+struct Binary {};
+
+enum class Label { singular, repeated, packed };
+
+template <class T>
+struct FieldRow {
+  using Type = T;
+  std::string_view name;
+  Label label;
+};
+
+struct OneofRow {
+  std::string_view name;
+  FieldSet members;
+};
+
+/// `Common` lists the fields that most instances use, which are stored in the message itself. The
+/// others are stored in its extras.
+template <class Self, int... Common>
+class MessageOf : public Message {
+ public:
+  /// A deep copy in a new document. Weights are shared, not copied.
+  Document<Self> clone() const { return {AdoptRoot(), clone_document(*this)}; }
+
+ protected:
+  static constexpr FieldSet common_fields = field_set(Common...);
+  template <int Number>
+  static constexpr SlotIndex slot_of = slot_index(common_fields, Number);
+
+  MessageOf() = default;
+  ~MessageOf() = default;
+};
+
+template <class Enum>
+bool parse_enum_into(std::string_view name, Enum* value) {
+  const auto parsed = enum_parse<Enum>(name);
+  if (parsed) *value = *parsed;
+  return parsed.has_value();
+}
+
+}  // namespace onnxwire::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
+
+/// Opens the body of a message.
+#define ONNXWIRE_MESSAGE(Type)  \
+ private:                       \
+  friend struct detail::Schema; \
+  Type() = default;             \
+  ~Type() = default;            \
+                                \
+ public:                        \
+  ONNXWIRE_API static const Descriptor& descriptor() noexcept;
+
+#define ONNXWIRE_ROW(number, Type, name, label)                                    \
+ private:                                                                          \
+  static constexpr detail::FieldRow<Type> field_row(detail::FieldNumber<number>) { \
+    return {#name, detail::Label::label};                                          \
+  }                                                                                \
+                                                                                   \
+ public:                                                                           \
+  void clear_##name() { detail::Storage::clear(*this, number); }
+
+#define ONNXWIRE_SINGULAR(number, Type, name)                      \
+  ONNXWIRE_ROW(number, Type, name, singular)                       \
+  bool has_##name() const noexcept {                               \
+    return ((detail::Storage::present(*this) >> number) & 1) != 0; \
+  }
+
+#define ONNXWIRE_NUMBER(number, Type, name)                                       \
+  ONNXWIRE_SINGULAR(number, Type, name)                                           \
+  Type name() const noexcept {                                                    \
+    return detail::number_in<Type>(detail::Storage::get(*this, slot_of<number>)); \
+  }                                                                               \
+  void set_##name(Type v) { detail::Storage::set(*this, number, detail::slot_from(v)); }
+
+#define ONNXWIRE_ENUM(number, Type, name)                                         \
+  ONNXWIRE_SINGULAR(number, Type, name)                                           \
+  Type name() const noexcept {                                                    \
+    return detail::number_in<Type>(detail::Storage::get(*this, slot_of<number>)); \
+  }                                                                               \
+  void set_##name(Type v) { detail::Storage::set_enum(*this, number, v); }
+
+#define ONNXWIRE_TEXT(number, Type, name)                                        \
+  ONNXWIRE_SINGULAR(number, Type, name)                                          \
+  std::string_view name() const noexcept {                                       \
+    return detail::text_in(detail::Storage::get(*this, slot_of<number>));        \
+  }                                                                              \
+  void set_##name(std::string_view v) {                                          \
+    detail::Storage::set(*this, number, detail::Storage::store_text(*this, v));  \
+  }                                                                              \
+  void set_##name(const void* v, std::size_t n) {                                \
+    set_##name(std::string_view(static_cast<const char*>(v), n));                \
+  }                                                                              \
+  void set_##name(const std::same_as<Bytes> auto& v) {                           \
+    detail::Storage::set(*this, number, detail::Storage::store_bytes(*this, v)); \
+  }
+
+#define ONNXWIRE_STRING(number, name) ONNXWIRE_TEXT(number, std::string_view, name)
+#define ONNXWIRE_BYTES(number, name) ONNXWIRE_TEXT(number, detail::Binary, name)
+
+#define ONNXWIRE_CHILD(number, Type, name)                                                    \
+  ONNXWIRE_SINGULAR(number, Type, name)                                                       \
+  const Type& name() const noexcept {                                                         \
+    return *static_cast<const Type*>(detail::Storage::child(*this, slot_of<number>, number)); \
+  }                                                                                           \
+  Type* mutable_##name() {                                                                    \
+    return static_cast<Type*>(detail::Storage::mutable_child(*this, number));                 \
+  }
+
+// The view is returned const so that `auto&` binds to it, as it does to libprotobuf's reference.
+#define ONNXWIRE_LIST(number, Type, name, View, Size)                            \
+  const View<Type> name() const noexcept { return {*this, slot_of<number>}; }    \
+  Size name##_size() const noexcept { return static_cast<Size>(name().size()); } \
+  MutableRepeated<Type>* mutable_##name() {                                      \
+    return detail::editor_of<Type>(*this, slot_of<number>, number);              \
+  }
+
+#define ONNXWIRE_EDIT(number, Type) MutableRepeated<Type>(*this, slot_of<number>, number)
+
+#define ONNXWIRE_VALUES(number, Type, name, View, Size)           \
+  ONNXWIRE_LIST(number, Type, name, View, Size)                   \
+  Type name(detail::Index at) const { return name()[at]; }        \
+  void add_##name(Type v) { ONNXWIRE_EDIT(number, Type).add(v); } \
+  void set_##name(detail::Index at, Type v) { ONNXWIRE_EDIT(number, Type).replace(at, v); }
+
+#define ONNXWIRE_NUMBERS(number, Type, name) \
+  ONNXWIRE_ROW(number, Type, name, repeated) \
+  ONNXWIRE_VALUES(number, Type, name, Repeated, int)
+
+/// A packed field of tensor elements. Only these can hold more elements than an int counts.
+#define ONNXWIRE_WEIGHTS(number, Type, name, View) \
+  ONNXWIRE_ROW(number, Type, name, packed)         \
+  ONNXWIRE_VALUES(number, Type, name, View, std::int64_t)
+
+#define ONNXWIRE_TEXTS(number, Type, name)                        \
+  ONNXWIRE_ROW(number, Type, name, repeated)                      \
+  ONNXWIRE_VALUES(number, std::string_view, name, Repeated, int)  \
+  void add_##name(const void* v, std::size_t n) {                 \
+    add_##name(std::string_view(static_cast<const char*>(v), n)); \
+  }
+
+#define ONNXWIRE_STRINGS(number, name) ONNXWIRE_TEXTS(number, std::string_view, name)
+#define ONNXWIRE_BYTES_LIST(number, name) ONNXWIRE_TEXTS(number, detail::Binary, name)
+
+#define ONNXWIRE_CHILDREN(number, Type, name)                                         \
+  ONNXWIRE_ROW(number, Type, name, repeated)                                          \
+  ONNXWIRE_LIST(number, Type, name, Repeated, int)                                    \
+  const Type& name(detail::Index at) const { return name()[at]; }                     \
+  Type* mutable_##name(detail::Index at) { return &ONNXWIRE_EDIT(number, Type)[at]; } \
+  Type* add_##name() { return ONNXWIRE_EDIT(number, Type).add(); }                    \
+  Type* add_##name(const Type& v) { return ONNXWIRE_EDIT(number, Type).add(v); }
+
+/// A oneof, given its enum of cases and the members. A message has at most one.
+#define ONNXWIRE_ONEOF(name, Case, ...)                                                       \
+ private:                                                                                     \
+  static constexpr detail::OneofRow oneof_row = {#name, detail::field_set(__VA_ARGS__)};      \
+                                                                                              \
+ public:                                                                                      \
+  Case name##_case() const noexcept {                                                         \
+    const detail::FieldSet chosen = detail::Storage::present(*this) & oneof_row.members;      \
+    return static_cast<Case>(chosen == 0 ? 0 : std::countr_zero(chosen));                     \
+  }                                                                                           \
+  void clear_##name() {                                                                       \
+    if (const int chosen = name##_case(); chosen != 0) detail::Storage::clear(*this, chosen); \
+  }
+
+// An enum's values are listed once, in a macro that applies its argument to each name and number.
+#define ONNXWIRE_ENUMERATOR(name, number) name = number,
+#define ONNXWIRE_ENUM_VALUE(name, number) {#name, number},
+
+/// Declares an enum inside a message, with libprotobuf's functions for it.
+#define ONNXWIRE_NESTED_ENUM(Enum, VALUES)                \
+  enum Enum : int { VALUES(ONNXWIRE_ENUMERATOR) };        \
+  template <class E = Enum>                               \
+  static std::string Enum##_Name(int v) {                 \
+    return std::string(enum_name(static_cast<E>(v)));     \
+  }                                                       \
+  template <class E = Enum>                               \
+  static bool Enum##_IsValid(int v) {                     \
+    return enum_is_valid<E>(v);                           \
+  }                                                       \
+  template <class E = Enum>                               \
+  static bool Enum##_Parse(std::string_view text, E* v) { \
+    return detail::parse_enum_into(text, v);              \
+  }
+
+/// Gives an enum its descriptor. Used at namespace scope.
+#define ONNXWIRE_ENUM_TABLE(Enum, schema_name, VALUES)                   \
+  template <>                                                            \
+  struct detail::EnumTable<Enum> {                                       \
+    static constexpr EnumValue values[] = {VALUES(ONNXWIRE_ENUM_VALUE)}; \
+    static constexpr EnumDescriptor descriptor = {schema_name, values};  \
+  }
+
+// NOLINTEND(bugprone-macro-parentheses)

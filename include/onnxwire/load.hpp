@@ -1,0 +1,100 @@
+// Reading a model, or any other message, from a file or from memory.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "onnxwire/bytes.hpp"
+#include "onnxwire/document.hpp"
+#include "onnxwire/limits.hpp"
+#include "onnxwire/path.hpp"
+#include "onnxwire/result.hpp"
+#include "onnxwire/schema/model.hpp"
+
+namespace onnxwire {
+
+/// Where tensors find data that is kept in other files. No such file is opened until it is needed.
+struct ExternalDataOptions {
+  /// Locations are relative to this. By default it is the folder of the loaded path; input without
+  /// a path has none, and touches no file.
+  Path base_folder = {};
+
+  /// More folders that a link may lead into.
+  std::vector<Path> allowed_folders = {};
+
+  /// Refuses symbolic links and files with several hard links, as the onnx package does.
+  bool refuse_links = false;
+
+  /// Supplies whole data files in place of the file system. It gets a relative location with `/`
+  /// separators that does not leave its folder. It is called by one thread at a time, and not again
+  /// for a location once it has succeeded.
+  std::function<Result<Bytes>(std::string_view location)> resolver = {};
+};
+
+struct LoadOptions {
+  /// Levels of nesting below the root, at most `highest_max_depth`.
+  int max_depth = default_max_depth;
+
+  /// Bytes that decoding may allocate. By default, the lesser of 2 GiB and 16 MiB plus 32 times the
+  /// input. The input itself does not count.
+  std::optional<std::uint64_t> max_memory = {};
+
+  /// Bytes that may be read from a pipe, which has to be held in memory and may never end.
+  std::uint64_t max_pipe_size = std::uint64_t{8} << 30;
+
+  /// Copies the file and its data files into memory instead of mapping them. Use it if someone may
+  /// truncate or rewrite them while they are in use.
+  bool read_into_memory = false;
+
+  ExternalDataOptions external_data = {};
+};
+
+/// A C file descriptor, or a range of one. It stays the caller's, and may be closed after the load.
+struct OpenFile {
+  int descriptor = -1;
+  std::optional<std::uint64_t> offset = {};  ///< By default the current position. Not for pipes.
+  std::optional<std::uint64_t> size = {};    ///< By default all that follows.
+};
+
+// For a root whose type is known only at run time.
+ONNXWIRE_API Result<Document<Message>> load(const Descriptor& type, const Path& path,
+                                            const LoadOptions& options = {});
+ONNXWIRE_API Result<Document<Message>> load(const Descriptor& type, const OpenFile& file,
+                                            const LoadOptions& options = {});
+ONNXWIRE_API Result<Document<Message>> parse(const Descriptor& type, const Bytes& bytes,
+                                             const LoadOptions& options = {});
+
+namespace detail {
+
+template <class Root>
+Result<Document<Root>> with_root(Result<Document<Message>> document) {
+  if (!document) return document.error();
+  return Document<Root>(*std::move(document));
+}
+
+}  // namespace detail
+
+/// Maps the file and decodes it. Strings and weights are views into the mapping, which the document
+/// owns. A path that names a pipe is read to its end. An empty file is not a model.
+template <class Root = ModelProto>
+Result<Document<Root>> load(const Path& path, const LoadOptions& options = {}) {
+  return detail::with_root<Root>(load(Root::descriptor(), path, options));
+}
+
+template <class Root = ModelProto>
+Result<Document<Root>> load(const OpenFile& file, const LoadOptions& options = {}) {
+  return detail::with_root<Root>(load(Root::descriptor(), file, options));
+}
+
+/// Decodes bytes in memory: `parse(buffer)` copies them, `parse(std::move(buffer))` takes them
+/// over, and `parse(borrow(buffer))` views them where they are.
+template <class Root = ModelProto>
+Result<Document<Root>> parse(const Bytes& bytes, const LoadOptions& options = {}) {
+  return detail::with_root<Root>(parse(Root::descriptor(), bytes, options));
+}
+
+}  // namespace onnxwire

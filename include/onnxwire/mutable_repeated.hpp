@@ -1,0 +1,171 @@
+// Editing repeated fields.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <new>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "onnxwire/repeated.hpp"
+
+namespace onnxwire {
+
+/// What `mutable_x()` points to for a repeated field `x`. It lives as long as the document.
+///
+/// Values are copied in, and may come from the field itself. A position out of range aborts.
+/// Edits invalidate iterators and references to numbers, but never references to messages.
+template <class T>
+class MutableRepeated : public Repeated<T> {
+  using Storage = detail::Storage;
+  static constexpr bool holds_numbers = Repeated<T>::holds_numbers;
+  static constexpr bool holds_strings = std::is_same_v<T, std::string_view>;
+  static constexpr bool holds_messages = !holds_numbers && !holds_strings;
+  using Stored = std::conditional_t<holds_numbers, T, detail::Slot>;
+  using Value = std::conditional_t<holds_messages, const T&, T>;
+
+ public:
+  using iterator =
+      std::conditional_t<holds_numbers, T*,
+                         detail::Iterator<std::conditional_t<holds_strings, const T, T>>>;
+
+  MutableRepeated(Message& message, detail::SlotIndex index, int number)
+      : Repeated<T>(message, index), number_(number) {}
+  MutableRepeated(const MutableRepeated&) = delete;
+  ~MutableRepeated() = default;
+
+  /// Replaces the elements with copies of `source`'s.
+  MutableRepeated& operator=(const Repeated<T>& source) {
+    assign(source);
+    return *this;
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): assign() allows overlap.
+  MutableRepeated& operator=(const MutableRepeated& source) {
+    assign(source);
+    return *this;
+  }
+
+  using Repeated<T>::begin;
+  using Repeated<T>::end;
+  using Repeated<T>::operator[];
+  using Repeated<T>::size;
+
+  /// Numbers and messages can be changed through these; for strings use `replace`.
+  iterator begin() { return iterator(stored()); }
+  iterator end() { return begin() + static_cast<std::ptrdiff_t>(size()); }
+  decltype(auto) operator[](detail::Index index) { return begin()[this->checked(index)]; }
+
+  /// Inserts before `position`, which may be `size()`. For messages, returns the new element.
+  auto insert(detail::Index position, Value value) { return place(position, store(value)); }
+  auto add(Value value) { return insert(size(), value); }
+
+  /// Adds an empty message.
+  T* insert(detail::Index position) requires holds_messages {
+    return place(position, Storage::store_empty(message(), number_));
+  }
+  T* add() requires holds_messages { return insert(size()); }
+
+  template <class Range = std::initializer_list<T>>
+  void add_all(const Range& values) {
+    for (const auto& value : values) add(static_cast<Value>(value));
+  }
+
+  template <class Range = std::initializer_list<T>>
+  void assign(const Range& values) {
+    const std::size_t replaced = size();
+    add_all(values);
+    remove(0, replaced);
+  }
+
+  /// A message is replaced by a new one: references to the old one still show the old one.
+  void replace(detail::Index index, Value value) {
+    const std::ptrdiff_t position = this->checked(index);
+    const Stored element = store(value);
+    stored()[position] = element;
+  }
+
+  void remove(detail::Index first, detail::Index count = 1) {
+    const std::size_t position = first.below(size() + 1);
+    Storage::erase(message(), number_, position, count.below(size() - position + 1));
+  }
+
+  /// Removes the elements for which `unwanted(element)` is true, in linear time, and counts them.
+  template <class Predicate>
+  std::size_t erase_if(Predicate unwanted) {
+    const std::size_t before = size();
+    Stored* const all = stored();
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < before; ++i) {
+      if (!unwanted(std::as_const(*this)[i])) all[kept++] = all[i];
+    }
+    remove(kept, before - kept);
+    return before - kept;
+  }
+
+  void swap_elements(detail::Index a, detail::Index b) {
+    std::swap(stored()[this->checked(a)], stored()[this->checked(b)]);
+  }
+
+  void reserve(detail::Index count) {
+    Storage::reserve(message(), number_, count.below(~std::size_t{0}));
+  }
+  void clear() { Storage::clear(message(), number_); }
+
+  // libprotobuf's spellings, for code written against onnx.pb.h.
+  T* Add() requires holds_messages { return add(); }
+  void Add(Value value) { add(value); }
+  template <class Input>
+  void Add(Input first, Input last) {
+    for (; first != last; ++first) add(static_cast<Value>(*first));
+  }
+  T* Mutable(detail::Index index) requires(!holds_strings) { return &(*this)[index]; }
+  T* mutable_data() requires holds_numbers { return begin(); }
+  void Set(detail::Index index, Value value) { replace(index, value); }
+  void Resize(detail::Index count, Value fill) {
+    reserve(count);
+    while (size() < count.value) add(fill);
+    remove(count, size() - count.value);
+  }
+  void RemoveLast() { remove(size() - 1); }
+  void DeleteSubrange(detail::Index first, detail::Index count) { remove(first, count); }
+  void SwapElements(detail::Index a, detail::Index b) { swap_elements(a, b); }
+  void Reserve(detail::Index count) { reserve(count); }
+  void Clear() { clear(); }
+  void CopyFrom(const Repeated<T>& source) { assign(source); }
+  void MergeFrom(const Repeated<T>& source) { add_all(source); }
+
+ private:
+  // The constructor was given a mutable message.
+  Message& message() { return const_cast<Message&>(this->owner()); }
+  Stored* stored() { return static_cast<Stored*>(Storage::mutable_elements(message(), number_)); }
+
+  Stored store(Value value) {
+    if constexpr (holds_numbers) {
+      return value;
+    } else if constexpr (holds_strings) {
+      return Storage::store_text(message(), value);
+    } else {
+      return Storage::store_copy(message(), *detail::address_in<Message>(detail::slot_for(&value)));
+    }
+  }
+
+  std::conditional_t<holds_messages, T*, void> place(detail::Index position, Stored element) {
+    void* room = Storage::insert(message(), number_, position.below(size() + 1), 1);
+    *static_cast<Stored*>(room) = element;
+    if constexpr (holds_messages) return detail::address_in<T>(element);
+  }
+
+  int number_;
+};
+
+namespace detail {
+
+template <class T>
+MutableRepeated<T>* editor_of(Message& message, SlotIndex index, int number) {
+  static_assert(sizeof(MutableRepeated<T>) <= Storage::editor_size);
+  return new (Storage::editor(message, number)) MutableRepeated<T>(message, index, number);
+}
+
+}  // namespace detail
+}  // namespace onnxwire

@@ -1,0 +1,129 @@
+// Errors as values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "onnxwire/detail/api.hpp"
+
+namespace onnxwire {
+
+/// The kind of a failure, for programs. Later releases may add kinds.
+enum class ErrorCode {
+  io,                ///< The system refused to open, read or write a file.
+  not_onnx,          ///< The input is recognisably something else, such as a zip archive.
+  truncated,         ///< The input ends inside a field.
+  malformed,         ///< The input breaks the rules of the wire or text format.
+  too_deep,          ///< Messages nest deeper than `max_depth`.
+  memory_limit,      ///< The input needs more memory than the options allow.
+  out_of_memory,     ///< The system has no more memory to give.
+  too_large,         ///< The output is larger than the options allow.
+  invalid_tensor,    ///< A tensor's type, shape and data disagree.
+  external_data,     ///< A tensor's data file is missing, forbidden or too short.
+  invalid_argument,  ///< An argument or option makes no sense.
+  cancelled,         ///< A sink or progress callback asked to stop.
+};
+
+/// Why an operation failed.
+class ONNXWIRE_API Error {
+ public:
+  /// `offset` and `field_path`, where given, are appended to `cause` to form the message.
+  Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset = {},
+        std::string_view field_path = {});
+  Error(const Error& other);
+  Error(Error&& other) noexcept : details_(std::exchange(other.details_, nullptr)) {}
+  Error& operator=(Error other) noexcept {
+    std::swap(details_, other.details_);
+    return *this;
+  }
+  ~Error() {
+    if (details_ != nullptr) destroy();
+  }
+
+  ErrorCode code() const noexcept;
+  /// One line for people: the cause, then the place. Text from a model is escaped.
+  const std::string& message() const noexcept;
+  /// The message without the place.
+  std::string_view cause() const noexcept;
+  /// Where in the input the fault lies, in bytes from its start.
+  std::optional<std::uint64_t> offset() const noexcept;
+  /// The field at fault, such as `graph.node[12].attribute[0].t`, or empty.
+  std::string_view field_path() const noexcept;
+
+ private:
+  template <class T>
+  friend class Result;
+  struct Details;
+
+  Error() = default;
+  void destroy() noexcept;
+
+  Details* details_ = nullptr;
+};
+
+template <class T>
+class Result;
+
+/// Success or an Error. `return {};` is success.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  bool has_value() const noexcept { return error_.details_ == nullptr; }
+  explicit operator bool() const noexcept { return has_value(); }
+
+  /// Aborts with the error's message unless this is a success.
+  void value() const {
+    if (!has_value()) detail::panic(error_.message().c_str());
+  }
+
+  /// Aborts unless this is a failure.
+  const Error& error() const {
+    if (has_value()) detail::panic("error() was called on a successful Result");
+    return error_;
+  }
+
+ private:
+  Error error_;
+};
+
+/// A value or an Error. Taking the one that it does not hold aborts with a message.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(Error error) : status_(std::move(error)) {}
+  Result(T value) : value_(std::move(value)) {}
+
+  bool has_value() const noexcept { return value_.has_value(); }
+  explicit operator bool() const noexcept { return has_value(); }
+  const Error& error() const { return status_.error(); }
+
+  T& value() & {
+    status_.value();
+    return *value_;
+  }
+  const T& value() const& {
+    status_.value();
+    return *value_;
+  }
+  /// A temporary gives its value away, so that `for (auto x : f().value())` is safe.
+  T value() && { return std::move(value()); }
+
+  T& operator*() & { return value(); }
+  const T& operator*() const& { return value(); }
+  T operator*() && { return std::move(value()); }
+  T* operator->() { return &value(); }
+  const T* operator->() const { return &value(); }
+
+ private:
+  std::optional<T> value_;
+  Result<void> status_;
+};
+
+}  // namespace onnxwire

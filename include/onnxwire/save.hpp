@@ -1,0 +1,83 @@
+// Writing a model, or any other message. None of this changes the message.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "onnxwire/bytes.hpp"
+#include "onnxwire/limits.hpp"
+#include "onnxwire/message.hpp"
+#include "onnxwire/path.hpp"
+#include "onnxwire/result.hpp"
+#include "onnxwire/sink.hpp"
+
+namespace onnxwire {
+
+/// Where the saved model's tensors keep their data.
+enum class DataPlacement {
+  /// Inline data stays inline, and external data external. Data files are left alone if the saved
+  /// model will find them; otherwise their data goes along, into `data_file`. Output to a buffer or
+  /// sink has no folder, and keeps the references as they are.
+  automatic,
+  /// References are written as they are, even if they will lead nowhere.
+  keep_references,
+  /// External data moves into the model.
+  all_inline,
+  /// Numeric tensors of at least `threshold` bytes go to `data_file`, and the rest inline.
+  external,
+};
+
+struct SaveOptions {
+  DataPlacement placement = DataPlacement::automatic;
+
+  /// Relative to the saved model's folder. By default, the model's file name plus ".data".
+  std::string data_file = {};
+
+  /// Smaller tensors are neither moved out nor aligned, so that shapes and scalars stay as they
+  /// are.
+  std::uint64_t threshold = 1024;
+
+  /// The most bytes in one data file; a larger tensor gets a file to itself. If there are several,
+  /// `w.data` becomes `w-00001-of-00003.data` and so on.
+  std::optional<std::uint64_t> shard_size = {};
+
+  /// A power of two, up to 1 GiB. Offsets in data files are multiples of it, or by default of 4096.
+  /// If it is set, inline numeric tensors of at least `threshold` bytes are also written as
+  /// `raw_data` at such an offset: still ordinary ONNX, but not the bytes that libprotobuf writes.
+  std::optional<std::uint64_t> align = {};
+
+  /// Allows one file or buffer of 2 GiB or more, which readers built on libprotobuf cannot open.
+  bool allow_over_2gib = false;
+
+  /// Levels of nesting below the root, at most `highest_max_depth`.
+  int max_depth = default_max_depth;
+
+  /// Called every few megabytes with the bytes written and to be written, over all files.
+  /// Returning false cancels.
+  std::function<bool(std::uint64_t done, std::uint64_t total)> progress = {};
+};
+
+/// Streams the message to a file, and its data files beside it. Each replaces its target, keeping
+/// its permissions, only once all are whole and on disk, so saving over the files that the message
+/// was loaded from is safe. If `path` is a symbolic link, the file that it leads to is replaced.
+ONNXWIRE_API Result<void> save(const Message& message, const Path& path,
+                               const SaveOptions& options = {});
+
+/// Returns the bytes. By default they are exactly what libprotobuf would write.
+ONNXWIRE_API Result<Bytes> serialize(const Message& message, const SaveOptions& options = {});
+
+/// Streams the same bytes to `sink`. All refusals come before the first byte.
+ONNXWIRE_API Result<void> serialize_to(const Message& message, const Sink& sink,
+                                       const SaveOptions& options = {});
+
+/// How many bytes `serialize` would return, however many that is.
+ONNXWIRE_API Result<std::uint64_t> serialized_size(const Message& message,
+                                                   const SaveOptions& options = {});
+
+/// Replaces a file as safely as `save` does, with whatever `produce` gives its sink.
+ONNXWIRE_API Result<void> write_file(const Path& path,
+                                     const std::function<Result<void>(const Sink&)>& produce);
+
+}  // namespace onnxwire

@@ -1,0 +1,12 @@
+// Every message and enum of ONNX, up to IR version 14, under the names that protoc gives them.
+// detail/fields.hpp lists the accessors that each line of a declaration stands for.
+#pragma once
+
+#include "onnxwire/schema/container.hpp"
+#include "onnxwire/schema/device.hpp"
+#include "onnxwire/schema/entry.hpp"
+#include "onnxwire/schema/graph.hpp"
+#include "onnxwire/schema/model.hpp"
+#include "onnxwire/schema/operator_set.hpp"
+#include "onnxwire/schema/tensor.hpp"
+#include "onnxwire/schema/type.hpp"

@@ -1,0 +1,122 @@
+// One way to read a tensor's elements, however they are stored.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "onnxwire/element.hpp"
+#include "onnxwire/sink.hpp"
+
+namespace onnxwire {
+namespace detail {
+class RawReader;
+}  // namespace detail
+
+/// The product of the dimensions. Fails if one is negative or the product overflows.
+ONNXWIRE_API Result<std::uint64_t> element_count(const TensorProto& tensor);
+
+/// The size that the shape and type give `raw_data`; for strings, the sum of their sizes.
+/// It opens no file.
+ONNXWIRE_API Result<std::uint64_t> byte_size(const TensorProto& tensor);
+
+/// What a tensor says about its external data.
+struct ExternalData {
+  std::string_view location;  ///< As written, and not yet checked.
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;   ///< From the shape.
+  std::string_view checksum;  ///< The SHA-1 of the whole file, or empty.
+};
+
+inline bool is_external(const TensorProto& tensor) noexcept {
+  return tensor.data_location() == TensorProto::EXTERNAL;
+}
+
+/// Fails if the tensor is not external or its entries are faulty. It opens no file.
+ONNXWIRE_API Result<ExternalData> external_data_of(const TensorProto& tensor);
+
+enum class TensorStorage { raw_data, typed_field, external };
+
+class TensorView;
+
+/// Checks the tensor's data against its shape and type, and maps its data file if it has one.
+/// The view is valid while the tensor's document lives and the tensor is not edited.
+ONNXWIRE_API Result<TensorView> view_tensor(const TensorProto& tensor);
+
+/// A tensor whose data is known to be all there. From cheapest to most general: `span` and `bytes`
+/// copy nothing but may be unavailable; `copy_bytes`, `copy_to` and `to_vector` always work.
+class ONNXWIRE_API TensorView {
+ public:
+  const TensorProto& tensor() const noexcept { return *tensor_; }
+  TensorProto::DataType data_type() const noexcept {
+    return static_cast<TensorProto::DataType>(tensor_->data_type());
+  }
+  std::span<const std::int64_t> dims() const {
+    return {tensor_->dims().data(), tensor_->dims().size()};
+  }
+  std::uint64_t element_count() const noexcept { return element_count_; }
+  std::uint64_t byte_size() const noexcept { return byte_size_; }
+  TensorStorage storage() const noexcept { return storage_; }
+
+  /// The elements in place, as `raw_data` would hold them: little-endian, at any address.
+  /// Nothing for strings and for numbers stored as varints.
+  std::optional<std::string_view> bytes() const noexcept { return bytes_; }
+
+  /// The elements in place. Nothing unless T is the element type and `bytes()` is aligned for it
+  /// and in the machine's byte order.
+  template <TensorElement T>
+  std::optional<std::span<const T>> span() const noexcept {
+    if (!is_array_of(data_type_of<T>, alignof(T))) return std::nullopt;
+    const void* first = element_count_ == 0 ? nullptr : bytes_->data();
+    return std::span(static_cast<const T*>(first), static_cast<std::size_t>(element_count_));
+  }
+
+  /// Copies the elements as `raw_data` would hold them. `size` must be `byte_size()`.
+  Result<void> copy_bytes(void* out, std::size_t size) const;
+
+  /// Streams the same bytes, keeping few of a mapped file's pages resident.
+  Result<void> write_bytes(const Sink& sink) const;
+
+  /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,
+  /// converted by the rules of `encode_elements`. Without `first`, `out` must take them all.
+  template <detail::Contiguous Array>
+  requires TensorElement<detail::ElementOf<Array>> Result<void> copy_to(
+      Array&& out, std::optional<std::uint64_t> first = {})
+  const {
+    return convert_into(data_type_of<detail::ElementOf<Array>>, out.data(), out.size(), first);
+  }
+
+  /// The same for all elements, into a new vector. For bool use `std::uint8_t`.
+  template <TensorElement T>
+  Result<std::vector<T>> to_vector() const {
+    const Result<std::size_t> count = count_as(data_type_of<T>);
+    if (!count) return count.error();
+    std::vector<T> values(*count);
+    if (auto copied = copy_to(values); !copied) return copied.error();
+    return values;
+  }
+
+ private:
+  friend Result<TensorView> view_tensor(const TensorProto& tensor);
+  friend class SparseTensorView;
+  friend class detail::RawReader;
+
+  TensorView() = default;
+  Result<void> locate_typed_values();
+  bool is_array_of(TensorProto::DataType type, std::size_t alignment) const noexcept;
+  Result<std::size_t> count_as(TensorProto::DataType type) const;
+  Result<void> convert_into(TensorProto::DataType type, void* out, std::size_t count,
+                            std::optional<std::uint64_t> first) const;
+
+  const TensorProto* tensor_ = nullptr;
+  std::uint64_t element_count_ = 0;
+  std::uint64_t byte_size_ = 0;
+  TensorStorage storage_ = TensorStorage::raw_data;
+  std::optional<std::string_view> bytes_;
+  const detail::Shared* owner_ = nullptr;  // Of `bytes_`, or of the varints.
+};
+
+}  // namespace onnxwire

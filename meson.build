@@ -1,0 +1,45 @@
+project(
+  'onnxwire',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'default_library=static',
+    'warning_level=2',
+  ],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  cpp.get_supported_arguments('-Wconversion', '-Wshadow', '-Wpedantic'),
+  language: 'cpp',
+)
+
+subdir('src')
+
+# Only comparisons and benchmarks use these, never the library.
+reference = get_option('reference')
+if reference != ''
+  reference_lib = reference / 'onnx/lib'
+  libonnx_proto = declare_dependency(
+    compile_args: ['-isystem', reference / 'onnx/include', '-DONNX_ML', '-DONNX_NAMESPACE=onnx'],
+    link_args: [
+      '-L' + reference_lib,
+      '-Wl,-rpath,' + reference_lib,
+      '-lonnx_proto',
+      '-lprotobuf',
+      '-labsl_log_internal_check_op',
+      '-labsl_log_internal_message',
+      '-labsl_log_internal_nullguard',
+    ],
+  )
+endif
+
+if get_option('tests')
+  subdir('tests')
+endif
+if get_option('bench')
+  subdir('bench')
+endif

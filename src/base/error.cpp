@@ -1,0 +1,55 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/strings.hpp"
+#include "onnxwire/result.hpp"
+
+namespace onnxwire {
+
+void detail::panic(const char* message) noexcept {
+  static_cast<void>(std::fprintf(stderr, "onnxwire: %s\n", message));
+  std::abort();
+}
+
+struct Error::Details {
+  ErrorCode code;
+  std::string message;
+  std::size_t cause_size;
+  std::optional<std::uint64_t> offset;
+  std::string field_path;
+};
+
+Error::Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset,
+             std::string_view field_path)
+    : details_(
+          new Details{code, std::string(cause), cause.size(), offset, std::string(field_path)}) {
+  if (field_path.empty() && !offset) return;
+
+  // A path through a hundred levels would bury the cause.
+  constexpr std::size_t shown_at_each_end = 80;
+  std::string place(field_path);
+  if (place.size() > 3 * shown_at_each_end) {
+    place.replace(shown_at_each_end, place.size() - 2 * shown_at_each_end, " ... ");
+  }
+  if (offset) place += detail::concat({place.empty() ? "byte " : ", byte ", *offset});
+  details_->message += detail::concat({" (at ", place, ")"});
+}
+
+Error::Error(const Error& other)
+    : details_(other.details_ == nullptr ? nullptr : new Details(*other.details_)) {}
+
+void Error::destroy() noexcept { delete details_; }
+
+ErrorCode Error::code() const noexcept { return details_->code; }
+
+const std::string& Error::message() const noexcept { return details_->message; }
+
+std::string_view Error::cause() const noexcept {
+  return {details_->message.data(), details_->cause_size};
+}
+
+std::optional<std::uint64_t> Error::offset() const noexcept { return details_->offset; }
+
+std::string_view Error::field_path() const noexcept { return details_->field_path; }
+
+}  // namespace onnxwire

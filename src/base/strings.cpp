@@ -1,0 +1,41 @@
+#include "base/strings.hpp"
+
+#include <charconv>
+#include <iterator>
+
+#include "onnxwire/escape.hpp"
+
+namespace onnxwire::detail {
+
+void Word::append_to(std::string& out) const {
+  if (kind_ == Kind::text) {
+    out += text_;
+    return;
+  }
+  const bool negative = kind_ == Kind::signed_number && static_cast<std::int64_t>(number_) < 0;
+  if (negative) out += '-';
+  char digits[20];
+  out.append(digits, std::to_chars(digits, std::end(digits), negative ? 0 - number_ : number_).ptr);
+}
+
+std::string concat(std::initializer_list<Word> words) {
+  std::string out;
+  for (const Word& word : words) word.append_to(out);
+  return out;
+}
+
+Error failure(ErrorCode code, std::initializer_list<Word> words) { return {code, concat(words)}; }
+
+Error about(std::string_view subject, const Error& error) {
+  if (subject.empty()) return error;
+  return {error.code(), concat({escape_for_terminal(subject), ": ", error.cause()}), error.offset(),
+          error.field_path()};
+}
+
+std::string quoted_name(std::string_view name) {
+  constexpr std::size_t longest = 200;
+  return concat(
+      {"'", escape_for_terminal(name.substr(0, longest)), name.size() > longest ? "...'" : "'"});
+}
+
+}  // namespace onnxwire::detail

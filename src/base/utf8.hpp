@@ -1,0 +1,36 @@
+// Reading UTF-8 strictly.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace onnxwire::detail {
+
+struct CodePoint {
+  char32_t value;    ///< The first byte, if the sequence is invalid.
+  std::size_t size;  ///< 1 if the sequence is invalid.
+  bool valid;
+};
+
+/// The first code point of `text`, which must not be empty. Overlong forms and surrogates are
+/// invalid.
+inline CodePoint first_code_point(std::string_view text) noexcept {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const CodePoint invalid = {lead, 1, false};
+  if (lead < 0x80) return {lead, 1, true};
+  const std::size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  if (lead < 0xc0 || lead > 0xf4 || text.size() < size) return invalid;
+
+  char32_t value = lead & (0x7fU >> size);
+  for (std::size_t i = 1; i < size; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xc0) != 0x80) return invalid;
+    value = value << 6 | (next & 0x3fU);
+  }
+  constexpr char32_t lowest_by_size[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool surrogate = value >= 0xd800 && value <= 0xdfff;
+  if (value < lowest_by_size[size] || value > 0x10ffff || surrogate) return invalid;
+  return {value, size, true};
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,104 @@
+// The memory of one document.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/compiler.hpp"
+#include "base/shared.hpp"
+
+#if defined(ONNXWIRE_ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace onnxwire::detail {
+
+/// Hands out memory from a chain of blocks and frees it all at once. It lives in its first block.
+/// Only `allocate_concurrently` is thread-safe.
+class Arena {
+ public:
+  static constexpr std::size_t alignment = 8;
+  static constexpr std::uint64_t unlimited = ~std::uint64_t{0};
+
+  /// Each block starts with this, which is how a message finds its arena.
+  struct alignas(alignment) Block {
+    Arena* arena;
+    Block* next;
+    std::size_t size;
+  };
+
+  /// Null if there is no memory. Blocks never add up to more than `budget`, unless it is less than
+  /// the arena itself needs, when every allocation fails.
+  static Arena* create(std::size_t first_block_size, std::uint64_t budget = unlimited) noexcept;
+  void destroy() noexcept;
+
+  /// Null if the budget or the system's memory has run out. `size` is a multiple of `alignment`.
+  ONNXWIRE_ALWAYS_INLINE void* try_allocate(std::size_t size) noexcept {
+    if (size + guard_size > static_cast<std::size_t>(limit_ - cursor_)) [[unlikely]] {
+      return allocate_from_new_block(size);
+    }
+    char* memory = cursor_;
+    cursor_ += size + guard_size;
+    unpoison(memory, size);
+    return memory;
+  }
+
+  /// For const accessors. Null if there is no memory; the budget does not apply.
+  void* allocate_concurrently(std::size_t size) noexcept;
+
+  /// The block that the last small allocation came from.
+  const Block* current_block() const noexcept { return current_; }
+
+  /// Holds a reference to `shared`, if any, until the arena is destroyed. False if out of memory.
+  bool try_keep(Shared* shared) noexcept;
+
+  /// Tells an allocation refused by the budget from one refused by the system.
+  bool exceeded_budget() const noexcept { return exceeded_budget_; }
+  void lift_budget() noexcept { budget_left_ = unlimited; }
+
+  /// Where the document's tensors find their external data, or null. Kept with `try_keep`.
+  Shared* origin = nullptr;
+
+  static constexpr std::size_t round_up(std::size_t size) noexcept {
+    return (size + alignment - 1) & ~(alignment - 1);
+  }
+
+ private:
+  struct Kept {
+    Shared* shared;
+    Kept* next;
+  };
+
+#if defined(ONNXWIRE_ADDRESS_SANITIZER)
+  // All is poisoned but the allocations, and a gap follows each.
+  static constexpr std::size_t guard_size = 8;
+  static void poison(void* at, std::size_t size) { ASAN_POISON_MEMORY_REGION(at, size); }
+  static void unpoison(void* at, std::size_t size) { ASAN_UNPOISON_MEMORY_REGION(at, size); }
+#else
+  static constexpr std::size_t guard_size = 0;
+  static void poison(void* /*at*/, std::size_t /*size*/) {}
+  static void unpoison(void* /*at*/, std::size_t /*size*/) {}
+#endif
+
+  Arena() = default;
+  void* allocate_from_new_block(std::size_t size) noexcept;
+
+  char* cursor_ = nullptr;
+  char* limit_ = nullptr;
+  Block* current_ = nullptr;
+  std::atomic<Block*> blocks_ = nullptr;  // Newest first, so the arena's own block is last.
+  Kept* kept_ = nullptr;
+  std::size_t next_block_size_ = 0;
+  std::uint64_t budget_left_ = unlimited;
+  bool exceeded_budget_ = false;
+};
+
+/// Edits have no way to report that memory ran out, so they abort.
+template <class T>
+T or_abort(T allocated) {
+  if (!allocated) panic("out of memory while editing a document");
+  return allocated;
+}
+
+}  // namespace onnxwire::detail

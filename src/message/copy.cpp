@@ -1,0 +1,189 @@
+#include "message/copy.hpp"
+
+#include <cstring>
+#include <vector>
+
+#include "message/values.hpp"
+
+namespace onnxwire {
+namespace detail {
+namespace {
+
+/// Merges one tree into another that it does not overlap, without recursion.
+class Merger {
+ public:
+  explicit Merger(Arena& arena) : arena_(arena) {}
+
+  void merge(Message& target, const Message& source) {
+    if (is_default_instance(source)) return;
+    same_arena_ = &arena_of(source) == &arena_;
+    merge_fields(target, source);
+    while (!pending_.empty()) {
+      const Pair pair = pending_.back();
+      pending_.pop_back();
+      merge_fields(*pair.target, *pair.source);
+    }
+  }
+
+ private:
+  struct Pair {
+    Message* target;
+    const Message* source;
+  };
+
+  Slot& open(Message& message, SlotIndex index) {
+    return *or_abort(try_open_slot(arena_, message, index));
+  }
+
+  Slot text(Slot source) {
+    if (same_arena_) return source;
+    Shared* owner = owner_in(source);
+    if (owner == nullptr) return copy_text(arena_, text_in(source));
+    return share_text(arena_, text_in(source), owner);
+  }
+
+  Slot child(Slot target, Slot source) {
+    if (target == 0)
+      target = slot_for(or_abort(try_new_message(arena_, type_of(message_in(source)))));
+    pending_.push_back({address_in<Message>(target), &message_in(source)});
+    return target;
+  }
+
+  void append_slots(Slot& target, Slot source, FieldType type) {
+    List& list = *or_abort(try_reserve(arena_, target, sizeof(Slot), count_in(source)));
+    for (const Slot element : slots_in(source)) {
+      list.elements<Slot>()[list.size++] = is_text(type) ? text(element) : child(0, element);
+    }
+  }
+
+  void append_numbers(Slot& target, Slot source, FieldType type) {
+    if (is_packed(source) && count_in(target) == 0) {
+      const PackedField& packed = packed_in(source);
+      const Slot payload = text(slot_for(&packed.payload));
+      const LongText copy = {text_in(payload).data(), packed.payload.size, owner_in(payload)};
+      target = or_abort(try_view_packed(arena_, type, {packed.count, copy}, packed.canonical));
+      return;
+    }
+    const std::size_t count = count_in(source);
+    const std::size_t width = element_size(type);
+    List& list = *or_abort(try_reserve(arena_, target, width, count));
+    char* out = list.elements<char>() + list.size * width;
+    if (is_packed(source)) {
+      std::string_view payload = text_in(slot_for(&packed_in(source).payload));
+      unpack(type, payload, out, count);
+    } else {
+      std::memcpy(out, Storage::elements(source), count * width);
+    }
+    list.size += static_cast<std::uint32_t>(count);
+  }
+
+  void merge_fields(Message& target, const Message& source) {
+    const Descriptor& type = type_of(source);
+    for (const FieldDescriptor& field : type.fields) {
+      if (!is_present(source, field)) continue;
+      const Slot value = slot_of(source, field);
+      Slot& slot = open(target, field.internal.slot);
+      if (!field.repeated) {
+        mark_present(target, field);
+        slot = is_number(field.type) ? value
+               : is_text(field.type) ? text(value)
+                                     : child(slot, value);
+      } else if (is_number(field.type)) {
+        append_numbers(slot, value, field.type);
+      } else {
+        append_slots(slot, value, field.type);
+      }
+    }
+    if (const Slot unknown = Storage::get(source, -unknown_pieces); count_in(unknown) != 0) {
+      append_slots(open(target, -unknown_pieces), unknown, FieldType::bytes);
+    }
+    if (&type == &TensorProto::descriptor()) carry_origin(target, source);
+  }
+
+  void carry_origin(Message& target, const Message& source) {
+    Shared* origin = origin_of(source);
+    if (origin == nullptr || static_cast<const TensorProto&>(source).external_data().empty())
+      return;
+    or_abort(arena_.try_keep(origin));
+    open(target, -data_origin) = slot_for(origin);
+  }
+
+  Arena& arena_;
+  bool same_arena_ = false;
+  std::vector<Pair> pending_;
+};
+
+void require_same_type(const Message& a, const Message& b) {
+  if (&type_of(a) != &type_of(b)) panic("a message was copied or merged into another type");
+}
+
+}  // namespace
+
+Slot copy_text(Arena& arena, std::string_view text) {
+  if (text.size() >= long_text_size) {
+    const Bytes copy(text.data(), text.size());
+    return share_text(arena, copy.view(), Access::owner_of(copy));
+  }
+  if (text.empty()) return or_abort(try_view_text(arena, "", nullptr));
+  auto* copy = static_cast<char*>(or_abort(arena.try_allocate(Arena::round_up(text.size()))));
+  std::memcpy(copy, text.data(), text.size());
+  return or_abort(try_view_text(arena, {copy, text.size()}, nullptr));
+}
+
+Slot share_text(Arena& arena, std::string_view text, Shared* owner) {
+  or_abort(arena.try_keep(owner));
+  return or_abort(try_view_as_long_text(arena, text, owner));
+}
+
+Message& copy_message(Arena& arena, const Message& source) {
+  Message& copy = *or_abort(try_new_message(arena, type_of(source)));
+  Merger(arena).merge(copy, source);
+  return copy;
+}
+
+Shared* origin_of(const Message& tensor) noexcept {
+  if (is_default_instance(tensor)) return nullptr;
+  const Slot own = Storage::get(tensor, -data_origin);
+  return own != 0 ? address_in<Shared>(own) : arena_of(tensor).origin;
+}
+
+Message* clone_document(const Message& source) {
+  Message* root = create_document(type_of(source));
+  Merger(arena_of(*root)).merge(*root, source);
+  return root;
+}
+
+}  // namespace detail
+
+Document<Message> Message::clone() const {
+  return {detail::AdoptRoot(), detail::clone_document(*this)};
+}
+
+void Message::copy_from(const Message& source) {
+  using detail::Storage;
+  detail::require_same_type(*this, source);
+  if (this == &source) return;
+
+  // Copy first and take the copy's slots, as `source` may be inside or around this message.
+  detail::Arena& arena = detail::arena_of(*this);
+  const Message& copy = detail::copy_message(arena, source);
+  const auto take = [&](detail::SlotIndex index) {
+    const detail::Slot value = Storage::get(copy, index);
+    if (value != 0) *detail::or_abort(detail::try_open_slot(arena, *this, index)) = value;
+  };
+  clear();
+  for (const FieldDescriptor& field : descriptor().fields) take(field.internal.slot);
+  take(-detail::unknown_pieces);
+  take(-detail::data_origin);
+  detail::head_of(*this) |= Storage::present(copy);
+}
+
+void Message::merge_from(const Message& source) {
+  detail::require_same_type(*this, source);
+  detail::Arena& arena = detail::arena_of(*this);
+  const bool may_overlap =
+      !detail::is_default_instance(source) && &detail::arena_of(source) == &arena;
+  detail::Merger(arena).merge(*this, may_overlap ? detail::copy_message(arena, source) : source);
+}
+
+}  // namespace onnxwire

@@ -1,0 +1,104 @@
+#include "message/decode.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "message/decoder.hpp"
+
+namespace onnxwire {
+namespace detail {
+namespace {
+
+/// Small models stay within malloc's cached memory, and large ones soon outgrow any first block.
+std::size_t first_block_size(std::size_t input_size) {
+  constexpr std::size_t largest = 64 << 10;
+  return Arena::round_up(std::min(512 + 3 * std::min(input_size, largest), largest));
+}
+
+/// Merges a copy of `wire_bytes` into `target`, but only once it has merged into a scratch message.
+Result<void> merge_checked(Message& target, std::string_view wire_bytes,
+                           Result<void> (Decoder::*merge)(Message&)) {
+  const Bytes input(wire_bytes.data(), wire_bytes.size());
+  const std::uint64_t budget = default_memory_budget(input.size());
+  {
+    Arena& trial = *or_abort(Arena::create(first_block_size(input.size()), budget));
+    Document<Message> scratch(AdoptRoot(), or_abort(try_new_message(trial, target.descriptor())));
+    Decoder decoder(trial, input, default_max_depth, budget);
+    if (auto tried = (decoder.*merge)(*scratch); !tried) return tried;
+  }
+  Arena& arena = arena_of(target);
+  or_abort(arena.try_keep(Access::owner_of(input)));
+  Decoder decoder(arena, input, default_max_depth, budget);
+  or_abort((decoder.*merge)(target).has_value());
+  return {};
+}
+
+}  // namespace
+
+std::uint64_t default_memory_budget(std::uint64_t input_size) noexcept {
+  constexpr std::uint64_t ceiling = std::uint64_t{2} << 30;
+  return std::min(ceiling, (std::uint64_t{16} << 20) + 32 * std::min(input_size, ceiling));
+}
+
+Result<void> check_depth_option(int max_depth) {
+  if (max_depth >= 0 && max_depth <= highest_max_depth) return {};
+  return failure(ErrorCode::invalid_argument,
+                 {"max_depth must be from 0 to ", highest_max_depth, ", not ", max_depth});
+}
+
+Error too_deep_error(int max_depth) {
+  return failure(ErrorCode::too_deep, {"messages nest deeper than the limit of ", max_depth,
+                                       " levels; raise max_depth (--max-depth) to allow it"});
+}
+
+Error memory_limit_error(std::uint64_t budget) {
+  return failure(ErrorCode::memory_limit, {"reading needs more than the memory limit of ", budget,
+                                           " bytes; raise max_memory (--max-memory) to allow it"});
+}
+
+Result<Document<Message>> decode(const Descriptor& type, const Bytes& input,
+                                 const DecodeLimits& limits, Shared* origin) {
+  if (auto valid = check_depth_option(limits.max_depth); !valid) return valid.error();
+  const std::uint64_t budget = limits.max_memory.value_or(default_memory_budget(input.size()));
+  const auto no_memory = [&](bool exceeded_budget) {
+    return exceeded_budget ? memory_limit_error(budget)
+                           : Error(ErrorCode::out_of_memory, "out of memory");
+  };
+
+  Arena* arena = Arena::create(first_block_size(input.size()), budget);
+  if (arena == nullptr) return no_memory(false);
+  Message* root = try_new_message(*arena, type);
+  if (root == nullptr || !arena->try_keep(Access::owner_of(input)) || !arena->try_keep(origin)) {
+    const bool exceeded_budget = arena->exceeded_budget();
+    arena->destroy();
+    return no_memory(exceeded_budget);
+  }
+  arena->origin = origin;
+
+  Document<Message> document(AdoptRoot(), root);
+  if (auto merged = Decoder(*arena, input, limits.max_depth, budget).merge_into(*root); !merged) {
+    return merged.error();
+  }
+  arena->lift_budget();
+  return document;
+}
+
+}  // namespace detail
+
+Result<void> Message::merge_from(std::string_view wire_bytes) {
+  return detail::merge_checked(*this, wire_bytes, &detail::Decoder::merge_into);
+}
+
+Result<void> Message::merge_unknown_fields(std::string_view wire_bytes) {
+  return detail::merge_checked(*this, wire_bytes, &detail::Decoder::merge_as_unknown);
+}
+
+Result<void> Message::set_unknown_fields(std::string_view wire_bytes) {
+  Document<Message> holder(descriptor());
+  if (auto merged = holder->merge_unknown_fields(wire_bytes); !merged) return merged;
+  clear_unknown_fields();
+  merge_from(*holder);
+  return {};
+}
+
+}  // namespace onnxwire

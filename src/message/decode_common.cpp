@@ -1,0 +1,324 @@
+// The decoder's fast half. Writers put fields in ascending order, so each message type gets
+// straight-line code that expects its common fields in that order: every branch then has a
+// prediction of its own. A step that meets anything unusual, errors included, declines by returning
+// its position unchanged, and Decoder::read_field takes the field.
+#include <cstring>
+
+#include "message/decoder.hpp"
+#include "wire/packed.hpp"
+#include "wire/varint.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+using wire::byte_at;
+
+/// The elements of a short run gather on the stack, so that their list is allocated exactly.
+constexpr std::size_t batch_size = 8;
+
+/// Reads a length and checks that its payload is within `end`. Returns the payload's start or null.
+ONNXWIRE_ALWAYS_INLINE const char* read_length(const char* at, const char* end, std::size_t& size) {
+  std::uint64_t length = 0;
+  const char* payload = wire::read_varint(at, end, length);
+  if (payload == nullptr || length > static_cast<std::size_t>(end - payload) ||
+      static_cast<std::size_t>(payload - at) > wire::protobuf_length_size) [[unlikely]] {
+    return nullptr;
+  }
+  size = static_cast<std::size_t>(length);
+  return payload;
+}
+
+template <class Stored>
+ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored* batch,
+                                         std::size_t count) {
+  if (count == 0) return true;
+  List* list = nullptr;
+  if (slot == 0) [[likely]] {
+    list = static_cast<List*>(
+        arena.try_allocate(sizeof(List) + Arena::round_up(count * sizeof(Stored))));
+    if (list == nullptr) return false;
+    *list = {0, static_cast<std::uint32_t>(count)};
+    slot = slot_for(list);
+  } else {
+    list = try_reserve(arena, slot, sizeof(Stored), count);
+    if (list == nullptr) return false;
+  }
+  Stored* out = list->elements<Stored>() + list->size;
+  for (std::size_t i = 0; i < batch_size && i < count; ++i) out[i] = batch[i];
+  list->size += static_cast<std::uint32_t>(count);
+  return true;
+}
+
+// The kinds of value. `read` takes the position after the tag, and returns null to decline.
+// `count_run` sizes the rest of a long run.
+
+template <class Integer>
+struct VarintValue {
+  using Stored = Integer;
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& /*decoder*/, const char* at,
+                                                 const char* end, Stored& out) {
+    std::uint64_t value = 0;
+    at = wire::read_varint(at, end, value);
+    out = static_cast<Stored>(value);
+    return at;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    return wire::estimate_varint_run({at, static_cast<std::size_t>(end - at)}, tag);
+  }
+};
+
+template <class Float, class Bits>
+struct FixedValue {
+  using Stored = Float;
+  static constexpr std::ptrdiff_t size = sizeof(Bits);
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& /*decoder*/, const char* at,
+                                                 const char* end, Stored& out) {
+    if (end - at < size) return nullptr;
+    out = std::bit_cast<Float>(load_little<Bits>(at));
+    return at + size;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    std::size_t count = 0;
+    for (; end - at > size && byte_at(at) == tag; at += 1 + size) ++count;
+    return count;
+  }
+};
+
+struct TextValue {
+  using Stored = Slot;
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& decoder, const char* at, const char* end,
+                                                 Stored& out) {
+    std::size_t size = 0;
+    at = read_length(at, end, size);
+    if (at == nullptr) return nullptr;
+    out = decoder.view_text({at, size});
+    return out != 0 ? at + size : nullptr;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    std::size_t count = 0;
+    for (std::size_t size = 0; at != end && byte_at(at) == tag; at += size, ++count) {
+      at = read_length(at + 1, end, size);
+      if (at == nullptr) break;
+    }
+    return count;
+  }
+};
+
+template <FieldType Type>
+constexpr auto value_kind() {
+  if constexpr (Type == FieldType::int32 || Type == FieldType::enumeration) {
+    return VarintValue<std::int32_t>();
+  } else if constexpr (is_varint(Type)) {
+    return VarintValue<std::int64_t>();
+  } else if constexpr (Type == FieldType::float32) {
+    return FixedValue<float, std::uint32_t>();
+  } else if constexpr (Type == FieldType::float64) {
+    return FixedValue<double, std::uint64_t>();
+  } else {
+    return TextValue();
+  }
+}
+
+template <FieldType Type>
+using ValueKind = decltype(value_kind<Type>());
+
+/// Reads up to `room` elements into `out`, and moves `at` past them.
+template <class Kind>
+ONNXWIRE_ALWAYS_INLINE std::size_t read_elements(Decoder& decoder, unsigned tag, const char*& at,
+                                                 const char* end, typename Kind::Stored* out,
+                                                 std::size_t room) {
+  std::size_t count = 0;
+  for (; count < room && at != end && byte_at(at) == tag; ++count) {
+    const char* next = Kind::read(decoder, at + 1, end, out[count]);
+    if (next == nullptr) [[unlikely]]
+      break;
+    at = next;
+  }
+  return count;
+}
+
+/// Counts first, so that the list grows once.
+template <class Kind>
+ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, unsigned tag,
+                                                const char* at, const char* end) {
+  using Stored = typename Kind::Stored;
+  decoder.reading_to(end);
+  const std::size_t expected = Kind::count_run(tag, at, end);
+  List* list = try_reserve(decoder.arena(), slot, sizeof(Stored), expected);
+  if (list == nullptr) return decoder.fail_for_memory(at);
+  list->size += static_cast<std::uint32_t>(
+      read_elements<Kind>(decoder, tag, at, end, list->elements<Stored>() + list->size, expected));
+  return at;
+}
+
+template <class Kind>
+ONNXWIRE_ALWAYS_INLINE const char* read_values(Decoder& decoder, Slot& slot, unsigned tag,
+                                               const char* at, const char* end) {
+  typename Kind::Stored batch[batch_size];
+  const std::size_t count = read_elements<Kind>(decoder, tag, at, end, batch, batch_size);
+  if (!append_batch(decoder.arena(), slot, batch, count)) return decoder.fail_for_memory(at);
+  if (count < batch_size || at == end || byte_at(at) != tag) return at;
+  return read_long_run<Kind>(decoder, slot, tag, at, end);
+}
+
+template <class M>
+const char* read_fields(Decoder& decoder, Message& message, const char* at, const char* end,
+                        int depth);
+
+template <class M>
+ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
+  constexpr std::uint8_t id = message_id<M>();
+  return try_new_message(decoder.arena(), id, std::popcount(Schema::common_fields<M>()));
+}
+
+/// The fast path for field `Number` of message `M`.
+template <class M, int Number>
+struct Step {
+  static constexpr FieldDescriptor field = Schema::field<M, Number>();
+  static constexpr std::uint32_t tag = tag_of(field);
+  static constexpr std::ptrdiff_t tag_size = wire::varint_size(tag);
+  static_assert(!field.packed && (tag_size == 1 || !field.repeated), "make this field a rare one");
+
+  ONNXWIRE_ALWAYS_INLINE static bool is_next(const char* at, const char* end) {
+    if constexpr (tag_size == 1) return at != end && byte_at(at) == tag;
+    return end - at >= 2 && byte_at(at) == ((tag & 0x7f) | 0x80) && byte_at(at + 1) == tag >> 7;
+  }
+
+  /// Moves `at` on if the field is next. False on an error.
+  ONNXWIRE_ALWAYS_INLINE static bool take(Decoder& decoder, Slot* slots, FieldSet& present,
+                                          const char*& at, const char* end, int depth) {
+    if (!is_next(at, end) || (present & field.internal.rivals) != 0) return true;
+    Slot& slot = slots[field.internal.slot];
+    if constexpr (field.repeated && field.type == FieldType::message) {
+      at = children(decoder, slot, at, end, depth);
+    } else if constexpr (field.repeated) {
+      at = read_values<ValueKind<field.type>>(decoder, slot, tag, at, end);
+      if (at == nullptr) failed(decoder, count_in(slot));
+    } else if constexpr (field.type == FieldType::message) {
+      at = child(decoder, slot, at, end, depth);
+      if (at == nullptr) failed(decoder, 0);
+      if (slot != 0) present |= field_set(Number);
+    } else {
+      at = value(decoder, slot, present, at, end);
+      return true;
+    }
+    return at != nullptr;
+  }
+
+ private:
+  static const char* failed(Decoder& decoder, std::size_t index) {
+    return decoder.fail_within(*M::descriptor().find_field(Number), index);
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static const char* value(Decoder& decoder, Slot& slot, FieldSet& present,
+                                                  const char* at, const char* end) {
+    typename ValueKind<field.type>::Stored value = {};
+    const char* next = ValueKind<field.type>::read(decoder, at + tag_size, end, value);
+    if (next == nullptr) [[unlikely]]
+      return at;
+    if constexpr (field.type == FieldType::enumeration) {
+      using Enum = FieldTypeOf<M, Number>;
+      constexpr int highest = enum_max<Enum>();
+      static_assert(enum_min<Enum>() == 0 && enum_descriptor<Enum>().values.size() == highest + 1);
+      if (value < 0 || value > highest) [[unlikely]]
+        return at;
+    }
+    slot = slot_from(value);
+    present |= field_set(Number);
+    return next;
+  }
+
+  /// Merges into the message in `slot`, making it first if there is none.
+  ONNXWIRE_ALWAYS_INLINE static const char* child(Decoder& decoder, Slot& slot, const char* at,
+                                                  const char* end, int depth) {
+    using Child = FieldTypeOf<M, Number>;
+    std::size_t size = 0;
+    const char* payload = read_length(at + tag_size, end, size);
+    if (payload == nullptr || depth == 0) [[unlikely]]
+      return at;
+    Message* message = slot == 0 ? try_new<Child>(decoder) : address_in<Message>(slot);
+    if (message == nullptr) [[unlikely]]
+      return at;
+    slot = slot_for(message);
+    return read_fields<Child>(decoder, *message, payload, payload + size, depth - 1);
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
+                                                     const char* end, int depth) {
+    Slot batch[batch_size];
+    std::size_t count = 0;
+    do {
+      batch[count] = 0;
+      const char* next = child(decoder, batch[count], at, end, depth);
+      if (next == nullptr) [[unlikely]]
+        return failed(decoder, count_in(slot) + count);
+      if (next == at) [[unlikely]]
+        break;
+      at = next;
+    } while (++count < batch_size && is_next(at, end));
+
+    if (count == batch_size) decoder.reading_to(at);
+    if (append_batch(decoder.arena(), slot, batch, count)) [[likely]]
+      return at;
+    decoder.fail_for_memory(at);
+    return failed(decoder, count_in(slot));
+  }
+};
+
+template <class M, int... Number>
+ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& message, const char* at,
+                                                 const char* end, int depth,
+                                                 std::integer_sequence<int, Number...> /*common*/) {
+  FieldSet present = Storage::present(message);
+  Slot* slots = slots_of(message);
+  if (!(... && Step<M, Number>::take(decoder, slots, present, at, end, depth))) return nullptr;
+  head_of(message) |= present;
+  return at;
+}
+
+template <class M>
+const char* read_fields(Decoder& decoder, Message& message, const char* at, const char* end,
+                        int depth) {
+  while (at != end) {
+    const char* next = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
+    at = next != at ? next : decoder.read_field(message, at, end, depth);
+    if (at == nullptr) [[unlikely]]
+      break;
+  }
+  return at;
+}
+
+}  // namespace
+
+const char* Decoder::read_message(Message& message, const char* at, const char* end, int depth) {
+#define ONNXWIRE_READER(Type, name) read_fields<Type>,
+  static constexpr decltype(&read_fields<ModelProto>) readers[] = {
+      ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
+#undef ONNXWIRE_READER
+  return readers[type_of(message).internal.id](*this, message, at, end, depth);
+}
+
+const char* Decoder::read_run(Slot& list, FieldType type, unsigned tag, const char* at,
+                              const char* end) {
+  switch (type) {
+    case FieldType::int32:
+      return read_values<ValueKind<FieldType::int32>>(*this, list, tag, at, end);
+    case FieldType::int64:
+    case FieldType::uint64:
+      return read_values<ValueKind<FieldType::int64>>(*this, list, tag, at, end);
+    case FieldType::float32:
+      return read_values<ValueKind<FieldType::float32>>(*this, list, tag, at, end);
+    case FieldType::float64:
+      return read_values<ValueKind<FieldType::float64>>(*this, list, tag, at, end);
+    default:
+      return read_values<TextValue>(*this, list, tag, at, end);
+  }
+}
+
+}  // namespace onnxwire::detail

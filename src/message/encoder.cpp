@@ -1,0 +1,284 @@
+// Each pass has one function for each kind of field. A message without extras, which most are, goes
+// through straight-line code for its common fields; any other goes through its table.
+#include "message/encoder.hpp"
+
+#include <algorithm>
+
+#include "message/values.hpp"
+#include "wire/varint.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+using wire::varint_size;
+
+constexpr std::uint64_t number_size(FieldType type, Slot value) {
+  return is_varint(type) ? varint_size(value) : element_size(type);
+}
+
+constexpr std::uint64_t delimited_size(std::uint64_t length) {
+  return varint_size(length) + length;
+}
+
+ONNXWIRE_ALWAYS_INLINE char* write_number(char* at, FieldType type, Slot value) {
+  if (is_varint(type)) return wire::write_varint(at, value);
+  store_little(at, value);
+  return at + element_size(type);
+}
+
+ONNXWIRE_ALWAYS_INLINE char* write_tag(Output& output, char* at, std::uint32_t tag) {
+  at = output.make_room(at);
+  if (tag >= 0x80) return wire::write_varint(at, tag);
+  *at = static_cast<char>(tag);
+  return at + 1;
+}
+
+ONNXWIRE_ALWAYS_INLINE char* write_text(Output& output, char* at, std::uint32_t tag, Slot slot) {
+  const std::string_view text = text_in(slot);
+  at = wire::write_varint(write_tag(output, at, tag), text.size());
+  return output.write(at, text, owner_in(slot));
+}
+
+/// Calls `visit` with each number of a list. A field that is packed may be held in the file.
+template <FieldType Type, class Visit>
+ONNXWIRE_ALWAYS_INLINE void for_each_number(Slot list, Visit visit) {
+  if (is_packed(list)) {
+    for (ValueReader values(Type, list); values.left() != 0;) visit(values.next());
+    return;
+  }
+  const void* elements = address_in<List>(list)->elements<void>();
+  const std::size_t count = address_in<List>(list)->size;
+  for (std::size_t i = 0; i < count; ++i) visit(element_as_slot(Type, elements, i));
+}
+
+template <FieldType Type>
+using Constant = std::integral_constant<FieldType, Type>;
+
+/// Calls `visit` with the type as a constant. Both 64-bit varints are written alike.
+template <class Visit>
+auto with_number_type(FieldType type, Visit visit) {
+  if (type == FieldType::int32) return visit(Constant<FieldType::int32>());
+  if (type == FieldType::float32) return visit(Constant<FieldType::float32>());
+  if (type == FieldType::float64) return visit(Constant<FieldType::float64>());
+  return visit(Constant<FieldType::int64>());
+}
+
+/// Without their tags.
+template <FieldType Type>
+std::uint64_t measure_numbers(Slot list) {
+  if (!is_varint(Type)) return std::uint64_t{count_in(list)} * element_size(Type);
+  if (is_packed(list) && packed_in(list).canonical) return packed_in(list).payload.size;
+  std::uint64_t size = 0;
+  for_each_number<Type>(list, [&](Slot value) { size += varint_size(value); });
+  return size;
+}
+
+/// Each with `tag` in front, unless that is zero.
+template <FieldType Type>
+char* write_numbers(Output& output, char* at, std::uint32_t tag, Slot list) {
+  if (is_packed(list) && packed_in(list).canonical) {
+    const LongText& payload = packed_in(list).payload;
+    return output.write(at, {payload.data, payload.size}, payload.owner);
+  }
+  for_each_number<Type>(list, [&](Slot value) {
+    at = write_number(tag != 0 ? write_tag(output, at, tag) : output.make_room(at), Type, value);
+  });
+  return at;
+}
+
+/// `measure_child` is given a submessage and its depth.
+template <class MeasureChild>
+ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_value(Measurer& measurer, FieldType type, Slot value,
+                                                   int depth, MeasureChild measure_child) {
+  if (is_number(type)) return number_size(type, value);
+  if (is_text(type)) return delimited_size(text_in(value).size());
+  if (depth == 0) [[unlikely]] {
+    measurer.too_deep = true;
+    return 0;
+  }
+  const std::size_t place = measurer.lengths.open();
+  const std::uint64_t length = measure_child(message_in(value), depth - 1);
+  measurer.lengths.fill(place, length);
+  return delimited_size(length);
+}
+
+template <class MeasureChild>
+ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_field(Measurer& measurer, const FieldDescriptor& field,
+                                                   Slot slot, FieldSet present, int depth,
+                                                   MeasureChild measure_child) {
+  const std::uint64_t tag_size = varint_size(tag_of(field));
+  if (!field.repeated) {
+    if ((present & field_set(field.number)) == 0) return 0;
+    return tag_size + measure_value(measurer, field.type, slot, depth, measure_child);
+  }
+  if (!is_number(field.type)) {
+    std::uint64_t size = 0;
+    for (const Slot value : slots_in(slot)) {
+      size += tag_size + measure_value(measurer, field.type, value, depth, measure_child);
+    }
+    return size;
+  }
+  if (count_in(slot) == 0) return 0;
+  const std::uint64_t size =
+      with_number_type(field.type, [&](auto type) { return measure_numbers<type()>(slot); });
+  if (!field.packed) return size + tag_size * count_in(slot);
+  measurer.lengths.fill(measurer.lengths.open(), size);
+  return tag_size + delimited_size(size);
+}
+
+/// `write_child` is given the position and a submessage.
+template <class WriteChild>
+ONNXWIRE_ALWAYS_INLINE char* write_value(Writer& writer, char* at, const FieldDescriptor& field,
+                                         Slot value, WriteChild write_child) {
+  if (is_text(field.type)) return write_text(writer.output, at, tag_of(field), value);
+  at = write_tag(writer.output, at, tag_of(field));
+  if (is_number(field.type)) return write_number(at, field.type, value);
+  return write_child(wire::write_varint(at, writer.lengths.next()), message_in(value));
+}
+
+template <class WriteChild>
+ONNXWIRE_ALWAYS_INLINE char* write_field(Writer& writer, char* at, const FieldDescriptor& field,
+                                         Slot slot, FieldSet present, WriteChild write_child) {
+  if (!field.repeated) {
+    if ((present & field_set(field.number)) == 0) return at;
+    return write_value(writer, at, field, slot, write_child);
+  }
+  if (!is_number(field.type)) {
+    for (const Slot value : slots_in(slot)) at = write_value(writer, at, field, value, write_child);
+    return at;
+  }
+  if (count_in(slot) == 0) return at;
+  if (field.packed) {
+    at = wire::write_varint(write_tag(writer.output, at, tag_of(field)), writer.lengths.next());
+  }
+  const std::uint32_t tag = field.packed ? 0 : tag_of(field);
+  return with_number_type(
+      field.type, [&](auto type) { return write_numbers<type()>(writer.output, at, tag, slot); });
+}
+
+std::uint64_t measure_by_table(Measurer& measurer, const Message& message, int depth) {
+  std::uint64_t size = 0;
+  for (const FieldDescriptor& field : type_of(message).fields) {
+    if (is_present(message, field)) size += measurer.field(message, field, depth);
+  }
+  return size + Measurer::unknown_fields(message);
+}
+
+char* write_by_table(Writer& writer, char* at, const Message& message) {
+  for (const FieldDescriptor& field : type_of(message).fields) {
+    if (is_present(message, field)) at = writer.field(at, message, field);
+  }
+  return writer.unknown_fields(at, message);
+}
+
+template <class M, class Numbers = CommonNumbers<M>>
+struct Straight;
+
+template <class M, int... Number>
+struct Straight<M, std::integer_sequence<int, Number...>> {
+  static std::uint64_t measure(Measurer& measurer, const Message& message, int depth) {
+    if (Storage::extras(message) != nullptr) return measure_by_table(measurer, message, depth);
+    const Slot* slots = slots_of(message);
+    std::uint64_t size = 0;
+    (..., (size += measure_one<Number>(measurer, slots, depth)));
+    return size;
+  }
+
+  static char* write(Writer& writer, char* at, const Message& message) {
+    if (Storage::extras(message) != nullptr) return write_by_table(writer, at, message);
+    const Slot* slots = slots_of(message);
+    (..., (at = write_one<Number>(writer, at, slots)));
+    return at;
+  }
+
+ private:
+  /// For a field that holds no messages, any type will do.
+  template <int N>
+  using Child = Straight<
+      std::conditional_t<std::is_base_of_v<Message, FieldTypeOf<M, N>>, FieldTypeOf<M, N>, M>>;
+
+  template <int N>
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_one(Measurer& measurer, const Slot* slots,
+                                                          int depth) {
+    constexpr FieldDescriptor field = Schema::field<M, N>();
+    return measure_field(
+        measurer, field, slots[field.internal.slot], static_cast<FieldSet>(slots[0]), depth,
+        [&](const Message& child, int below) { return Child<N>::measure(measurer, child, below); });
+  }
+
+  template <int N>
+  ONNXWIRE_ALWAYS_INLINE static char* write_one(Writer& writer, char* at, const Slot* slots) {
+    constexpr FieldDescriptor field = Schema::field<M, N>();
+    return write_field(
+        writer, at, field, slots[field.internal.slot], static_cast<FieldSet>(slots[0]),
+        [&](char* start, const Message& child) { return Child<N>::write(writer, start, child); });
+  }
+};
+
+/// The types that large models have by the thousand. Straight-line code for the rest would only
+/// make the library larger.
+template <class Visit, class Otherwise>
+auto with_frequent_type(const Message& message, Visit visit, Otherwise otherwise) {
+  switch (type_of(message).internal.id) {
+    case message_id<GraphProto>():
+      return visit(Straight<GraphProto>());
+    case message_id<NodeProto>():
+      return visit(Straight<NodeProto>());
+    case message_id<AttributeProto>():
+      return visit(Straight<AttributeProto>());
+    case message_id<TensorProto>():
+      return visit(Straight<TensorProto>());
+    case message_id<ValueInfoProto>():
+      return visit(Straight<ValueInfoProto>());
+    case message_id<StringStringEntryProto>():
+      return visit(Straight<StringStringEntryProto>());
+    default:
+      return otherwise();
+  }
+}
+
+}  // namespace
+
+void LengthQueue::rewind() {
+  std::sort(large_.begin(), large_.end());
+  small_position_ = large_position_ = 0;
+}
+
+std::uint64_t Measurer::message(const Message& message, int depth) {
+  return with_frequent_type(
+      message, [&](auto type) { return type.measure(*this, message, depth); },
+      [&] { return measure_by_table(*this, message, depth); });
+}
+
+std::uint64_t Measurer::field(const Message& message, const FieldDescriptor& field, int depth) {
+  return measure_field(
+      *this, field, slot_of(message, field), Storage::present(message), depth,
+      [this](const Message& child, int below) { return this->message(child, below); });
+}
+
+std::uint64_t Measurer::unknown_fields(const Message& message) {
+  std::uint64_t size = 0;
+  for (const Slot slot : unknown_pieces_of(message)) size += text_in(slot).size();
+  return size;
+}
+
+char* Writer::message(char* at, const Message& message) {
+  return with_frequent_type(
+      message, [&](auto type) { return type.write(*this, at, message); },
+      [&] { return write_by_table(*this, at, message); });
+}
+
+char* Writer::field(char* at, const Message& message, const FieldDescriptor& field) {
+  return write_field(
+      *this, at, field, slot_of(message, field), Storage::present(message),
+      [this](char* start, const Message& child) { return this->message(start, child); });
+}
+
+char* Writer::unknown_fields(char* at, const Message& message) {
+  for (const Slot slot : unknown_pieces_of(message)) {
+    at = output.write(at, text_in(slot), owner_in(slot));
+  }
+  return at;
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,222 @@
+#include "onnxwire/reflection.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "message/values.hpp"
+
+namespace onnxwire {
+namespace {
+
+using detail::Slot;
+using detail::Storage;
+
+/// What an operation needs of its field.
+enum Needs : unsigned { any_field = 0, a_list = 1, of_messages = 2 };
+
+Error misuse(const Message& message, const FieldDescriptor& field, std::string_view what) {
+  return detail::failure(ErrorCode::invalid_argument,
+                         {message.descriptor().name, ".", field.name, " ", what});
+}
+
+Result<const FieldDescriptor*> resolve_for(const Message& message, FieldRef ref, unsigned needs,
+                                           std::optional<std::size_t> index = {}) {
+  Result<const FieldDescriptor*> found = ref.resolve(message.descriptor());
+  if (!found) return found;
+  const FieldDescriptor& field = **found;
+  if ((needs & a_list) != 0 && !field.repeated) return misuse(message, field, "is not repeated");
+  if ((needs & of_messages) != 0 && field.type != FieldType::message) {
+    return misuse(message, field, "does not hold messages");
+  }
+  if (index && *index >= (field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1)) {
+    return misuse(message, field, detail::concat({"has no element ", *index}));
+  }
+  return found;
+}
+
+template <class Integer>
+std::optional<Slot> integer_slot(const FieldValue& value) {
+  const auto fit = [](auto number) {
+    return std::in_range<Integer>(number) ? std::optional(static_cast<Slot>(number)) : std::nullopt;
+  };
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return fit(*number);
+  if (const auto* number = std::get_if<std::uint64_t>(&value)) return fit(*number);
+  return std::nullopt;
+}
+
+template <class Float>
+std::optional<Slot> float_slot(const FieldValue& value) {
+  const auto rounded = [](auto number) { return detail::slot_from(static_cast<Float>(number)); };
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return rounded(*number);
+  if (const auto* number = std::get_if<std::uint64_t>(&value)) return rounded(*number);
+  if (const auto* number = std::get_if<float>(&value)) return rounded(*number);
+  const auto* number = std::get_if<double>(&value);
+  if (number == nullptr) return std::nullopt;
+  if (std::isfinite(*number) && std::abs(*number) > std::numeric_limits<Float>::max()) return {};
+  return rounded(*number);
+}
+
+std::optional<Slot> enum_slot(const EnumDescriptor& type, const FieldValue& value) {
+  if (const auto* name = std::get_if<std::string_view>(&value)) return type.number_of(*name);
+  const std::optional<Slot> number = integer_slot<std::int32_t>(value);
+  if (!number || type.name_of(static_cast<std::int64_t>(*number)).empty()) return std::nullopt;
+  return number;
+}
+
+/// The value, copied into the message's document. Nothing if the field cannot hold it.
+std::optional<Slot> store_value(Message& message, const FieldDescriptor& field,
+                                const FieldValue& value) {
+  switch (field.type) {
+    case FieldType::int32:
+      return integer_slot<std::int32_t>(value);
+    case FieldType::int64:
+      return integer_slot<std::int64_t>(value);
+    case FieldType::uint64:
+      return integer_slot<std::uint64_t>(value);
+    case FieldType::float32:
+      return float_slot<float>(value);
+    case FieldType::float64:
+      return float_slot<double>(value);
+    case FieldType::enumeration:
+      return enum_slot(*field.enum_type, value);
+    case FieldType::message: {
+      const auto* source = std::get_if<const Message*>(&value);
+      if (source == nullptr || *source == nullptr) return std::nullopt;
+      if (&(*source)->descriptor() != field.message_type) return std::nullopt;
+      return Storage::store_copy(message, **source);
+    }
+    default: {
+      const auto* text = std::get_if<std::string_view>(&value);
+      return text == nullptr ? std::optional<Slot>() : Storage::store_text(message, *text);
+    }
+  }
+}
+
+Result<const FieldDescriptor*> any_member_of(const Descriptor& type, std::string_view oneof) {
+  for (const FieldDescriptor& field : type.fields) {
+    if (!oneof.empty() && field.oneof == oneof) return &field;
+  }
+  return detail::failure(ErrorCode::invalid_argument,
+                         {type.name, " has no oneof ", detail::quoted_name(oneof)});
+}
+
+}  // namespace
+
+Result<const FieldDescriptor*> FieldRef::resolve(const Descriptor& type) const {
+  const auto missing = [&](detail::Word field) {
+    return detail::failure(ErrorCode::invalid_argument, {type.name, " has no field ", field});
+  };
+  if (const auto* name = std::get_if<std::string_view>(&key_)) {
+    if (const FieldDescriptor* field = type.find_field(*name)) return field;
+    return missing(detail::quoted_name(*name));
+  }
+  if (const auto* number = std::get_if<int>(&key_)) {
+    if (const FieldDescriptor* field = type.find_field(*number)) return field;
+    return missing(*number);
+  }
+  const FieldDescriptor* field = *std::get_if<const FieldDescriptor*>(&key_);
+  if (type.find_field(field->number) == field) return field;
+  return missing(detail::concat({"with this descriptor of '", field->name, "'"}));
+}
+
+std::vector<const FieldDescriptor*> list_fields(const Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  for (const FieldDescriptor& field : message.descriptor().fields) {
+    if (detail::is_present(message, field)) fields.push_back(&field);
+  }
+  return fields;
+}
+
+Result<std::size_t> field_size(const Message& message, FieldRef field) {
+  const auto found = resolve_for(message, field, any_field);
+  if (!found) return found.error();
+  return detail::ValueReader(message, **found).left();
+}
+
+Result<FieldValue> get_field(const Message& message, FieldRef field, std::size_t index) {
+  const auto found = resolve_for(message, field, any_field, index);
+  if (!found) return found.error();
+  const FieldDescriptor& row = **found;
+  Slot slot = detail::slot_of(message, row);
+  if (row.repeated) slot = detail::element_as_slot(row.type, Storage::elements(slot), index);
+
+  if (detail::is_text(row.type)) return FieldValue(detail::text_in(slot));
+  if (row.type == FieldType::uint64) return FieldValue(slot);
+  if (row.type == FieldType::float32) return FieldValue(detail::number_in<float>(slot));
+  if (row.type == FieldType::float64) return FieldValue(detail::number_in<double>(slot));
+  if (row.type != FieldType::message) return FieldValue(detail::number_in<std::int64_t>(slot));
+  if (row.repeated) return FieldValue(&detail::message_in(slot));
+  const void* child = Storage::child(message, row.internal.slot, row.number);
+  return FieldValue(static_cast<const Message*>(child));
+}
+
+Result<void> set_field(Message& message, FieldRef field, const FieldValue& value,
+                       std::size_t index) {
+  const auto found = resolve_for(message, field, any_field, index);
+  if (!found) return found.error();
+  const FieldDescriptor& row = **found;
+  const std::optional<Slot> slot = store_value(message, row, value);
+  if (!slot) return misuse(message, row, "cannot hold this value");
+  if (row.repeated) {
+    detail::store_element(row.type, Storage::mutable_elements(message, row.number), index, *slot);
+  } else {
+    Storage::set(message, row.number, *slot);
+  }
+  return {};
+}
+
+Result<void> add_field(Message& message, FieldRef field, const FieldValue& value) {
+  const auto found = resolve_for(message, field, a_list);
+  if (!found) return found.error();
+  const std::optional<Slot> slot = store_value(message, **found, value);
+  if (!slot) return misuse(message, **found, "cannot hold this value");
+  Slot& list = *detail::or_abort(
+      detail::try_open_slot(detail::arena_of(message), message, (*found)->internal.slot));
+  detail::or_abort(detail::try_append(detail::arena_of(message), list, (*found)->type, *slot));
+  return {};
+}
+
+Result<Message*> add_submessage(Message& message, FieldRef field) {
+  const auto found = resolve_for(message, field, a_list | of_messages);
+  if (!found) return found.error();
+  const int number = (*found)->number;
+  const Slot child = Storage::store_empty(message, number);
+  const std::size_t size = detail::count_in(detail::slot_of(message, **found));
+  *static_cast<Slot*>(Storage::insert(message, number, size, 1)) = child;
+  return detail::address_in<Message>(child);
+}
+
+Result<Message*> mutable_submessage(Message& message, FieldRef field, std::size_t index) {
+  const auto found = resolve_for(message, field, of_messages, index);
+  if (!found) return found.error();
+  const FieldDescriptor& row = **found;
+  if (!row.repeated) return static_cast<Message*>(Storage::mutable_child(message, row.number));
+  return detail::address_in<Message>(detail::children_in(message, row)[index]);
+}
+
+Result<void> clear_field(Message& message, FieldRef field) {
+  const auto found = resolve_for(message, field, any_field);
+  if (!found) return found.error();
+  Storage::clear(message, (*found)->number);
+  return {};
+}
+
+Result<const FieldDescriptor*> which_oneof(const Message& message, std::string_view oneof) {
+  auto member = any_member_of(message.descriptor(), oneof);
+  if (!member) return member;
+  const detail::FieldSet members =
+      (*member)->internal.rivals | detail::field_set((*member)->number);
+  return message.descriptor().find_field(std::countr_zero(Storage::present(message) & members));
+}
+
+Result<void> clear_oneof(Message& message, std::string_view oneof) {
+  const auto chosen = which_oneof(message, oneof);
+  if (!chosen) return chosen.error();
+  if (*chosen != nullptr) Storage::clear(message, (*chosen)->number);
+  return {};
+}
+
+}  // namespace onnxwire

@@ -1,0 +1,184 @@
+// The field tables, derived at compile time from the declarations in onnxwire/schema/.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "onnxwire/schema.hpp"
+#include "wire/token.hpp"
+
+// Every message type, with its name in the schema. The position is its id.
+#define ONNXWIRE_ALL_MESSAGES(X)                                  \
+  X(ModelProto, "ModelProto")                                     \
+  X(GraphProto, "GraphProto")                                     \
+  X(NodeProto, "NodeProto")                                       \
+  X(AttributeProto, "AttributeProto")                             \
+  X(TensorProto, "TensorProto")                                   \
+  X(TensorProto::Segment, "TensorProto.Segment")                  \
+  X(SparseTensorProto, "SparseTensorProto")                       \
+  X(ValueInfoProto, "ValueInfoProto")                             \
+  X(TypeProto, "TypeProto")                                       \
+  X(TypeProto::Tensor, "TypeProto.Tensor")                        \
+  X(TypeProto::Sequence, "TypeProto.Sequence")                    \
+  X(TypeProto::Map, "TypeProto.Map")                              \
+  X(TypeProto::Optional, "TypeProto.Optional")                    \
+  X(TypeProto::SparseTensor, "TypeProto.SparseTensor")            \
+  X(TypeProto::Opaque, "TypeProto.Opaque")                        \
+  X(TensorShapeProto, "TensorShapeProto")                         \
+  X(TensorShapeProto::Dimension, "TensorShapeProto.Dimension")    \
+  X(FunctionProto, "FunctionProto")                               \
+  X(TrainingInfoProto, "TrainingInfoProto")                       \
+  X(TensorAnnotation, "TensorAnnotation")                         \
+  X(OperatorSetIdProto, "OperatorSetIdProto")                     \
+  X(StringStringEntryProto, "StringStringEntryProto")             \
+  X(DeviceConfigurationProto, "DeviceConfigurationProto")         \
+  X(NodeDeviceConfigurationProto, "NodeDeviceConfigurationProto") \
+  X(ShardingSpecProto, "ShardingSpecProto")                       \
+  X(ShardedDimProto, "ShardedDimProto")                           \
+  X(SimpleShardedDimProto, "SimpleShardedDimProto")               \
+  X(IntIntListEntryProto, "IntIntListEntryProto")                 \
+  X(OperatorSetProto, "OperatorSetProto")                         \
+  X(OperatorProto, "OperatorProto")                               \
+  X(SequenceProto, "SequenceProto")                               \
+  X(MapProto, "MapProto")                                         \
+  X(OptionalProto, "OptionalProto")
+
+namespace onnxwire::detail {
+
+template <class M>
+constexpr std::uint8_t message_id() {
+#define ONNXWIRE_IS_TYPE(Type, name) std::is_same_v<M, Type>,
+  constexpr bool matches[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_IS_TYPE)};
+#undef ONNXWIRE_IS_TYPE
+  std::uint8_t id = 0;
+  while (!matches[id]) ++id;
+  return id;
+}
+
+inline constexpr std::size_t message_count = message_id<OptionalProto>() + 1;
+
+/// By id.
+extern const Descriptor descriptors[message_count];
+
+template <class T>
+constexpr FieldType field_type_of() {
+  if (std::is_same_v<T, std::int32_t>) return FieldType::int32;
+  if (std::is_same_v<T, std::int64_t>) return FieldType::int64;
+  if (std::is_same_v<T, std::uint64_t>) return FieldType::uint64;
+  if (std::is_same_v<T, float>) return FieldType::float32;
+  if (std::is_same_v<T, double>) return FieldType::float64;
+  if (std::is_same_v<T, std::string_view>) return FieldType::string;
+  if (std::is_same_v<T, Binary>) return FieldType::bytes;
+  return std::is_enum_v<T> ? FieldType::enumeration : FieldType::message;
+}
+
+struct Schema {
+  template <class M>
+  static constexpr FieldSet common_fields() {
+    return M::common_fields;
+  }
+
+  template <class M>
+  static constexpr FieldSet all_fields() {
+    return []<int... Number>(std::integer_sequence<int, Number...>) {
+      return (... | (has_field<M, Number>(0) ? field_set(Number) : 0));
+    }
+    (std::make_integer_sequence<int, highest_field_number + 1>());
+  }
+
+  /// A FieldRow, whose `Type` is the field's.
+  template <class M, int Number>
+  static constexpr auto row() {
+    return M::field_row(FieldNumber<Number>());
+  }
+
+  template <class M, int Number>
+  static constexpr FieldDescriptor field() {
+    using T = typename decltype(row<M, Number>())::Type;
+    FieldDescriptor field;
+    field.name = row<M, Number>().name;
+    if (field.name.ends_with('_')) field.name.remove_suffix(1);  // As in `operator_`.
+    field.number = Number;
+    field.type = field_type_of<T>();
+    field.repeated = row<M, Number>().label != Label::singular;
+    field.packed = row<M, Number>().label == Label::packed;
+    field.internal.slot = slot_index(M::common_fields, Number);
+    if constexpr (std::is_enum_v<T>) field.enum_type = &enum_descriptor<T>();
+    if constexpr (std::is_base_of_v<Message, T>) field.message_type = &descriptors[message_id<T>()];
+    if (const OneofRow group = oneof<M>(0); (group.members & field_set(Number)) != 0) {
+      field.oneof = group.name;
+      field.internal.rivals = group.members & ~field_set(Number);
+    }
+    return field;
+  }
+
+ private:
+  template <class M, int Number, class = decltype(M::field_row(FieldNumber<Number>()))>
+  static constexpr bool has_field(int /*preferred*/) {
+    return true;
+  }
+  template <class M, int Number>
+  static constexpr bool has_field(long /*fallback*/) {
+    return false;
+  }
+
+  template <class M, class = decltype(M::oneof_row)>
+  static constexpr OneofRow oneof(int /*preferred*/) {
+    return M::oneof_row;
+  }
+  template <class M>
+  static constexpr OneofRow oneof(long /*fallback*/) {
+    return {};
+  }
+};
+
+template <class M, int Number>
+using FieldTypeOf = typename decltype(Schema::row<M, Number>())::Type;
+
+constexpr int nth_member(FieldSet set, int n) {
+  for (; n > 0; --n) set &= set - 1;
+  return std::countr_zero(set);
+}
+
+template <FieldSet Set, int... N>
+constexpr auto numbers_in(std::integer_sequence<int, N...> /*positions*/) {
+  return std::integer_sequence<int, nth_member(Set, N)...>();
+}
+
+/// The numbers in a set, ascending, for expanding a template over them.
+template <FieldSet Set>
+using NumbersIn = decltype(numbers_in<Set>(std::make_integer_sequence<int, std::popcount(Set)>()));
+
+template <class M>
+using CommonNumbers = NumbersIn<Schema::common_fields<M>()>;
+
+constexpr bool is_text(FieldType type) {
+  return type == FieldType::string || type == FieldType::bytes;
+}
+
+constexpr bool is_number(FieldType type) { return !is_text(type) && type != FieldType::message; }
+
+/// Of one element, not of a packed run.
+constexpr wire::WireType wire_type_of(FieldType type) {
+  if (type == FieldType::float32) return wire::WireType::fixed32;
+  if (type == FieldType::float64) return wire::WireType::fixed64;
+  return is_number(type) ? wire::WireType::varint : wire::WireType::delimited;
+}
+
+constexpr bool is_varint(FieldType type) { return wire_type_of(type) == wire::WireType::varint; }
+
+/// The tag that the field is written with.
+constexpr std::uint32_t tag_of(const FieldDescriptor& field) {
+  return wire::make_tag(static_cast<std::uint32_t>(field.number),
+                        field.packed ? wire::WireType::delimited : wire_type_of(field.type));
+}
+
+/// The size of an element in a List.
+constexpr std::size_t element_size(FieldType type) {
+  return type == FieldType::int32 || type == FieldType::float32 ? 4 : 8;
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,94 @@
+#include "message/slots.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <new>
+
+#include "base/endian.hpp"
+#include "wire/packed.hpp"
+
+namespace onnxwire::detail {
+
+Message* try_new_message(Arena& arena, const Descriptor& type) noexcept {
+  return try_new_message(arena, type.internal.id, type.internal.common_slots);
+}
+
+Slot* try_open_slot(Arena& arena, Message& message, SlotIndex index) noexcept {
+  if (index > 0) return slots_of(message) + index;
+  Slot* extras = Storage::extras(message);
+  if (extras == nullptr) {
+    const std::size_t size = type_of(message).internal.extra_slots * sizeof(Slot);
+    extras = static_cast<Slot*>(arena.try_allocate(size));
+    if (extras == nullptr) return nullptr;
+    std::memset(extras, 0, size);
+    extras[displaced_head] = slots_of(message)[0];
+    slots_of(message)[0] = slot_for(extras) + 1;
+  }
+  return extras - index;
+}
+
+void mark_present(Message& message, const FieldDescriptor& field) noexcept {
+  if (const FieldSet rival = Storage::present(message) & field.internal.rivals; rival != 0) {
+    Storage::clear(message, std::countr_zero(rival));
+  }
+  head_of(message) |= field_set(field.number);
+}
+
+Slot try_view_as_long_text(Arena& arena, std::string_view text, Shared* owner) noexcept {
+  void* memory = arena.try_allocate(Arena::round_up(sizeof(LongText)));
+  if (memory == nullptr) return 0;
+  return slot_for(new (memory) LongText{text.data(), text.size(), owner});
+}
+
+Slot try_view_packed(Arena& arena, FieldType type, const Packed& packed, bool canonical) noexcept {
+  void* memory = arena.try_allocate(Arena::round_up(sizeof(PackedField)));
+  if (memory == nullptr) return 0;
+  return slot_for(new (memory) PackedField{packed, &arena, type, canonical}) + 1;
+}
+
+List* try_reserve(Arena& arena, Slot& slot, std::size_t element_size, std::size_t more) noexcept {
+  const std::size_t size = count_in(slot);
+  List* old = is_packed(slot) ? nullptr : address_in<List>(slot);
+  if (old != nullptr && more <= old->capacity - size) return old;
+
+  const std::size_t most =
+      std::min(longest_list, std::numeric_limits<std::size_t>::max() / 2 / element_size);
+  if (size > most || more > most - size) return nullptr;
+  const std::size_t capacity = std::min(std::max(size + more, old != nullptr ? 2 * size : 0), most);
+  void* memory = arena.try_allocate(sizeof(List) + Arena::round_up(capacity * element_size));
+  if (memory == nullptr) return nullptr;
+
+  auto* list =
+      new (memory) List{static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(capacity)};
+  if (old != nullptr) {
+    std::memcpy(list->elements<char>(), old->elements<char>(), size * element_size);
+  } else if (is_packed(slot)) {
+    const PackedField& packed = packed_in(slot);
+    std::string_view payload(packed.payload.data, packed.payload.size);
+    unpack(packed.type, payload, list->elements<char>(), size);
+  }
+  slot = slot_for(list);
+  return list;
+}
+
+bool try_append(Arena& arena, Slot& list, FieldType type, Slot value) noexcept {
+  List* grown = try_reserve(arena, list, element_size(type), 1);
+  if (grown != nullptr) store_element(type, grown->elements<void>(), grown->size++, value);
+  return grown != nullptr;
+}
+
+void unpack(FieldType type, std::string_view& payload, void* out, std::size_t count) noexcept {
+  auto* bytes = static_cast<char*>(out);
+  const std::size_t width = element_size(type);
+  if (!is_varint(type)) {
+    std::memcpy(bytes, payload.data(), count * width);
+    swap_all_on_big_endian(bytes, count * width, width);
+    payload.remove_prefix(count * width);
+  } else if (width == 4) {
+    wire::decode_varints<std::uint32_t>(payload, bytes, count);
+  } else {
+    wire::decode_varints<std::uint64_t>(payload, bytes, count);
+  }
+}
+
+}  // namespace onnxwire::detail

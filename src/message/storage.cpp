@@ -1,0 +1,162 @@
+// The out-of-line half of the accessors.
+#include <array>
+#include <cstring>
+#include <limits>
+#include <new>
+
+#include "base/endian.hpp"
+#include "message/copy.hpp"
+#include "message/slots.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+/// Stands as the owner of borrowed bytes, so that copies of the message go on borrowing them.
+class Lender final : public Shared {};
+
+struct EditorLink {
+  alignas(Slot) char editor[Storage::editor_size];
+  EditorLink* next;
+  int number;
+};
+
+constexpr std::size_t most_common_slots = 7;
+using DefaultInstance = std::array<Slot, 1 + most_common_slots>;
+
+#define ONNXWIRE_CHECK_SLOTS(Type, name) \
+  static_assert(std::size_t{std::popcount(Schema::common_fields<Type>())} <= most_common_slots);
+ONNXWIRE_ALL_MESSAGES(ONNXWIRE_CHECK_SLOTS)
+#undef ONNXWIRE_CHECK_SLOTS
+
+constexpr auto default_instances = [] {
+  std::array<DefaultInstance, message_count> instances = {};
+  for (std::size_t id = 0; id < message_count; ++id) instances[id][0] = Slot{id} << type_shift;
+  return instances;
+}();
+
+const FieldDescriptor& field_numbered(const Message& message, int number) {
+  const Descriptor& type = type_of(message);
+  return type.fields[type.internal.positions[number] - 1U];
+}
+
+Slot& open_slot(Message& message, SlotIndex index) {
+  return *or_abort(try_open_slot(arena_of(message), message, index));
+}
+
+List& open_list(Message& message, const FieldDescriptor& field, std::size_t more) {
+  Slot& slot = open_slot(message, field.internal.slot);
+  return *or_abort(try_reserve(arena_of(message), slot, element_size(field.type), more));
+}
+
+}  // namespace
+
+Slot Storage::store_text(Message& owner, std::string_view text) {
+  return copy_text(arena_of(owner), text);
+}
+
+Slot Storage::store_bytes(Message& owner, const Bytes& bytes) {
+  Shared* shared = Access::owner_of(bytes);
+  const Ref<Shared> keeper(shared != nullptr ? retain(shared) : new Lender);
+  return share_text(arena_of(owner), bytes.view(), keeper.get());
+}
+
+Slot Storage::store_copy(Message& owner, const Message& source) {
+  return slot_for(&copy_message(arena_of(owner), source));
+}
+
+Slot Storage::store_empty(Message& owner, int number) {
+  const Descriptor& type = *field_numbered(owner, number).message_type;
+  return slot_for(or_abort(try_new_message(arena_of(owner), type)));
+}
+
+void Storage::set(Message& message, int number, Slot value) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  open_slot(message, field.internal.slot) = value;
+  mark_present(message, field);
+}
+
+void Storage::set_enum(Message& message, int number, int value) {
+  if (field_numbered(message, number).enum_type->name_of(value).empty()) {
+    panic("an enum field was set to a number that the enum lacks");
+  }
+  set(message, number, slot_from(value));
+}
+
+void* Storage::mutable_child(Message& message, int number) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  if (!is_present(message, field)) set(message, number, store_empty(message, number));
+  return address_in<void>(slot_of(message, field));
+}
+
+void Storage::clear(Message& message, int number) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  if (slot_of(message, field) != 0) open_slot(message, field.internal.slot) = 0;
+  head_of(message) &= ~Slot{field_set(number)};
+}
+
+void* Storage::mutable_elements(Message& message, int number) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  return slot_of(message, field) == 0 ? nullptr : open_list(message, field, 0).elements<void>();
+}
+
+void Storage::reserve(Message& message, int number, std::size_t count) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  const std::size_t size = count_in(slot_of(message, field));
+  if (count > size) open_list(message, field, count - size);
+}
+
+void* Storage::insert(Message& message, int number, std::size_t position, std::size_t count) {
+  const FieldDescriptor& field = field_numbered(message, number);
+  const std::size_t width = element_size(field.type);
+  List& list = open_list(message, field, count);
+  char* gap = list.elements<char>() + position * width;
+  std::memmove(gap + count * width, gap, (list.size - position) * width);
+  list.size += static_cast<std::uint32_t>(count);
+  return gap;
+}
+
+void Storage::erase(Message& message, int number, std::size_t position, std::size_t count) {
+  if (count == 0) return;
+  const FieldDescriptor& field = field_numbered(message, number);
+  const std::size_t width = element_size(field.type);
+  List& list = open_list(message, field, 0);
+  char* gap = list.elements<char>() + position * width;
+  list.size -= static_cast<std::uint32_t>(count);
+  std::memmove(gap, gap + count * width, (list.size - position) * width);
+}
+
+void* Storage::editor(Message& message, int number) {
+  Slot& chain = open_slot(message, -editor_chain);
+  for (auto* link = address_in<EditorLink>(chain); link != nullptr; link = link->next) {
+    if (link->number == number) return link->editor;
+  }
+  void* memory = or_abort(arena_of(message).try_allocate(sizeof(EditorLink)));
+  auto* link = new (memory) EditorLink{{}, address_in<EditorLink>(chain), number};
+  chain = slot_for(link);
+  return link->editor;
+}
+
+const void* Storage::default_child(const Message& message, int number) noexcept {
+  return default_instances[field_numbered(message, number).message_type->internal.id].data();
+}
+
+const void* Storage::expanded(Slot packed) {
+  const PackedField& field = packed_in(packed);
+  const std::size_t width = element_size(field.type);
+  if (!is_varint(field.type) && little_endian_host && slot_for(field.payload.data) % width == 0) {
+    return field.payload.data;
+  }
+
+  const void* published = field.expanded.load(std::memory_order_acquire);
+  if (published != nullptr) return published;
+  void* elements = field.count > std::numeric_limits<std::size_t>::max() / width
+                       ? nullptr
+                       : field.arena->allocate_concurrently(field.count * width);
+  if (elements == nullptr) panic("out of memory while expanding a packed field");
+  std::string_view payload(field.payload.data, field.payload.size);
+  unpack(field.type, payload, elements, field.count);
+  // Threads that race here each expand the field, and all return the first to finish.
+  return field.expanded.compare_exchange_strong(published, elements) ? elements : published;
+}
+
+}  // namespace onnxwire::detail

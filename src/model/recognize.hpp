@@ -1,0 +1,14 @@
+// Saying what a file is when it is not ONNX.
+#pragma once
+
+#include <string_view>
+
+#include "onnxwire/result.hpp"
+
+namespace onnxwire::detail {
+
+/// A better error for an input that failed to decode, or `error` itself. It is consulted only after
+/// a failure, so a wrong guess can never refuse a valid model.
+Error explain_failure(std::string_view input, const Error& error);
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,41 @@
+// Large blocks of memory, straight from the system.
+#pragma once
+
+#include <cstddef>
+
+#include "base/shared.hpp"
+#include "onnxwire/result.hpp"
+
+namespace onnxwire::os {
+
+/// Touching fresh memory costs a fault a page, which outweighs decoding unless pages are this big.
+inline constexpr std::size_t huge_page_size = std::size_t{2} << 20;
+
+/// Returns null if the system refuses. Blocks of `huge_page_size` or more start on a page boundary
+/// and use huge pages where there are any; smaller ones come from malloc.
+void* allocate_block(std::size_t size) noexcept;
+void free_block(void* block, std::size_t size) noexcept;
+
+/// Writable memory that is filled once and then shared as Bytes.
+class Buffer final : public detail::Shared {
+ public:
+  /// The data is aligned to 64 bytes, or to a page if it is at least that long.
+  static Result<detail::Ref<Buffer>> create(std::uint64_t size);
+  ~Buffer() override { free_block(block_, block_size_); }
+
+  char* data() const noexcept { return data_; }
+  Bytes first(std::size_t size) { return detail::Access::share({data_, size}, this); }
+
+ private:
+  Buffer() = default;
+
+  void* block_ = nullptr;
+  std::size_t block_size_ = 0;
+  char* data_ = nullptr;
+};
+
+// The platform's part. Sizes are at least `huge_page_size`.
+void* allocate_pages(std::size_t size) noexcept;
+void free_pages(void* pages, std::size_t size) noexcept;
+
+}  // namespace onnxwire::os

@@ -1,0 +1,31 @@
+#include "os/pending_file.hpp"
+
+#include <chrono>
+
+#include "base/strings.hpp"
+#include "os/path.hpp"
+
+namespace onnxwire::os {
+
+std::string temporary_name_for(const std::string& target, unsigned attempt) {
+  // The target's own name is left out, as it may already be as long as a name can be.
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  return join_path(folder_of(target), detail::concat({".onnxwire-", now, "-", attempt, ".tmp"}));
+}
+
+Result<std::string> follow_links(std::string path) {
+  // The links that name a pipe or a terminal, such as /dev/stdout, lead nowhere as text.
+  if (const auto info = file_info(path); info && info->kind != FileKind::regular) return path;
+
+  constexpr int most_links = 40;
+  for (int links = 0; links < most_links; ++links) {
+    const std::optional<std::string> next = link_target(path);
+    if (!next) return path;
+    const bool absolute = next->starts_with('/') || (separators.size() > 1 && next->size() > 1 &&
+                                                     ((*next)[1] == ':' || (*next)[0] == '\\'));
+    path = absolute ? *next : join_path(folder_of(path), *next);
+  }
+  return Error(ErrorCode::io, "too many levels of symbolic links");
+}
+
+}  // namespace onnxwire::os

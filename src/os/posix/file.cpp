@@ -1,0 +1,123 @@
+#include "os/posix/system.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace onnxwire::os {
+namespace {
+
+/// Some systems refuse a single read or write of 2 GiB.
+constexpr std::size_t largest_transfer = std::size_t{1} << 30;
+
+#if defined(ONNXWIRE_LINUX)
+constexpr int search_only = O_PATH;
+#elif defined(O_SEARCH)
+constexpr int search_only = O_SEARCH;
+#else
+constexpr int search_only = O_RDONLY;
+#endif
+
+FileInfo info_from(const struct stat& status) {
+  FileInfo info;
+  if (S_ISDIR(status.st_mode)) {
+    info.kind = FileKind::folder;
+  } else if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
+    info.kind = FileKind::pipe;
+  } else if (!S_ISREG(status.st_mode)) {
+    info.kind = FileKind::device;
+  }
+  info.size = static_cast<std::uint64_t>(status.st_size);
+  info.hard_links = status.st_nlink;
+  info.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
+  return info;
+}
+
+}  // namespace
+
+File::~File() {
+  if (is_open()) ::close(descriptor_of(*this));
+}
+
+Result<File> File::open(const std::string& path) {
+  return open_at(AT_FDCWD, path.c_str(), O_RDONLY);
+}
+
+Result<File> File::duplicate(int descriptor) {
+  const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) return last_error();
+  return File(copy);
+}
+
+Result<File> File::open_without_links(const std::string& path) {
+  Result<File> file = open_at(AT_FDCWD, "/", search_only | O_DIRECTORY);
+  for (std::size_t start = 1; file && start < path.size();) {
+    const std::size_t stop = std::min(path.find('/', start), path.size());
+    const int flags = stop == path.size() ? O_RDONLY | O_NONBLOCK : search_only | O_DIRECTORY;
+    const std::string name = path.substr(start, stop - start);
+    file = open_at(descriptor_of(*file), name.c_str(), flags | O_NOFOLLOW);
+    start = stop + 1;
+  }
+  return file;
+}
+
+Result<FileInfo> File::info() const {
+  struct stat status = {};
+  if (::fstat(descriptor_of(*this), &status) != 0) return last_error();
+  return info_from(status);
+}
+
+Result<std::uint64_t> File::position() const {
+  const off_t position = ::lseek(descriptor_of(*this), 0, SEEK_CUR);
+  if (position < 0) return last_error();
+  return static_cast<std::uint64_t>(position);
+}
+
+Result<std::size_t> File::read(char* out, std::size_t size,
+                               std::optional<std::uint64_t> offset) const {
+  const int descriptor = descriptor_of(*this);
+  std::size_t done = 0;
+  while (done < size) {
+    const std::size_t wanted = std::min(size - done, largest_transfer);
+    const ssize_t got = retry([&] {
+      return offset ? ::pread(descriptor, out + done, wanted, static_cast<off_t>(*offset + done))
+                    : ::read(descriptor, out + done, wanted);
+    });
+    if (got < 0) return last_error();
+    if (got == 0) break;
+    done += static_cast<std::size_t>(got);
+  }
+  return done;
+}
+
+Result<void> File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const std::size_t size = std::min(bytes.size(), largest_transfer);
+    const ssize_t done = retry([&] { return ::write(descriptor_of(*this), bytes.data(), size); });
+    if (done < 0) return last_error();
+    bytes.remove_prefix(static_cast<std::size_t>(done));
+  }
+  return {};
+}
+
+std::optional<FileInfo> file_info(const std::string& path) {
+  struct stat status = {};
+  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  return info_from(status);
+}
+
+Result<std::string> real_path(const std::string& path) {
+  char* resolved = ::realpath(path.c_str(), nullptr);
+  if (resolved == nullptr) return last_error();
+  std::string result = resolved;
+  std::free(resolved);
+  return result;
+}
+
+std::optional<std::string> link_target(const std::string& path) {
+  char target[4096];
+  const ssize_t size = ::readlink(path.c_str(), target, sizeof target);
+  if (size < 0) return std::nullopt;
+  return std::string(target, static_cast<std::size_t>(size));
+}
+
+}  // namespace onnxwire::os

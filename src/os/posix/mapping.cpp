@@ -1,0 +1,96 @@
+#include "os/posix/system.hpp"
+
+#include <limits>
+
+#include "os/memory.hpp"
+#include "os/paging.hpp"
+
+namespace onnxwire::os {
+namespace {
+
+std::size_t system_page_size() { return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE)); }
+
+std::size_t past_boundary(const void* address, std::size_t alignment) {
+  return reinterpret_cast<std::uintptr_t>(address) % alignment;
+}
+
+std::size_t whole_huge_pages(std::size_t size) {
+  return (size + huge_page_size - 1) / huge_page_size * huge_page_size;
+}
+
+class Mapping final : public detail::Shared {
+ public:
+  Mapping(void* start, std::size_t size) : start_(start), size_(size) {}
+  ~Mapping() override { ::munmap(start_, size_); }
+
+  std::string_view mapped_bytes() const noexcept override {
+    return {static_cast<const char*>(start_), size_};
+  }
+
+ private:
+  void* start_;
+  std::size_t size_;
+};
+
+}  // namespace
+
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
+  if (size == 0) return Bytes();
+  const auto lead = static_cast<std::size_t>(offset % system_page_size());
+  if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
+    return Error(ErrorCode::out_of_memory, "the file is too large for this address space");
+  }
+  const std::size_t length = lead + static_cast<std::size_t>(size);
+  void* start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_of(*this),
+                       static_cast<off_t>(offset - lead));
+  if (start == MAP_FAILED) return last_error();
+  const detail::Ref<Mapping> mapping(new Mapping(start, length));
+  return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
+}
+
+void advise(std::string_view range, Advice advice) noexcept {
+  const std::size_t lead = past_boundary(range.data(), system_page_size());
+  void* start = const_cast<char*>(range.data() - lead);
+  const std::size_t size = lead + range.size();
+  switch (advice) {
+    case Advice::normal:
+      ::posix_madvise(start, size, POSIX_MADV_NORMAL);
+      break;
+    case Advice::scattered:
+      ::posix_madvise(start, size, POSIX_MADV_RANDOM);
+      break;
+    case Advice::map_now:
+#if defined(ONNXWIRE_LINUX) && defined(MADV_POPULATE_READ)
+      ::madvise(start, size, MADV_POPULATE_READ);
+#endif
+      break;
+    case Advice::evict:
+#if defined(ONNXWIRE_LINUX)
+      ::madvise(start, size, MADV_DONTNEED);  // glibc ignores the POSIX spelling.
+#else
+      ::posix_madvise(start, size, POSIX_MADV_DONTNEED);
+#endif
+      break;
+  }
+}
+
+void* allocate_pages(std::size_t size) noexcept {
+  // Only aligned ranges get huge pages, so map one more and trim both ends.
+  size = whole_huge_pages(size);
+  void* mapped = ::mmap(nullptr, size + huge_page_size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;
+  const std::size_t lead =
+      (huge_page_size - past_boundary(mapped, huge_page_size)) % huge_page_size;
+  char* pages = static_cast<char*>(mapped) + lead;
+  if (lead != 0) ::munmap(mapped, lead);
+  ::munmap(pages + size, huge_page_size - lead);
+#if defined(ONNXWIRE_LINUX)
+  ::madvise(pages, size, MADV_HUGEPAGE);
+#endif
+  return pages;
+}
+
+void free_pages(void* pages, std::size_t size) noexcept { ::munmap(pages, whole_huge_pages(size)); }
+
+}  // namespace onnxwire::os

@@ -1,0 +1,50 @@
+// What the POSIX sources share. Include it first: it selects the system's interfaces.
+//
+// Linux's extras are used where the headers have them. Defining ONNXWIRE_PLAIN_POSIX leaves them
+// out, which is how the fallbacks are tested.
+#pragma once
+
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64  // NOLINT(bugprone-reserved-identifier)
+#endif
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "os/file.hpp"
+
+#if defined(__linux__) && !defined(ONNXWIRE_PLAIN_POSIX)
+#define ONNXWIRE_LINUX
+#endif
+
+namespace onnxwire::os {
+
+static_assert(sizeof(off_t) == 8, "compile with -D_FILE_OFFSET_BITS=64");
+
+inline Error last_error() {
+  return {errno == ENOMEM ? ErrorCode::out_of_memory : ErrorCode::io, std::strerror(errno)};
+}
+
+inline int descriptor_of(const File& file) { return static_cast<int>(file.native()); }
+
+/// Repeats a system call that a signal interrupted.
+template <class Call>
+auto retry(Call call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+inline Result<File> open_at(int folder, const char* name, int flags, mode_t mode = 0) {
+  const int descriptor =
+      retry([&] { return ::openat(folder, name, flags | O_CLOEXEC | O_NOCTTY, mode); });
+  if (descriptor < 0) return last_error();
+  return File(descriptor);
+}
+
+}  // namespace onnxwire::os

@@ -1,0 +1,183 @@
+#include "tensor/convert.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include "base/endian.hpp"
+#include "base/strings.hpp"
+#include "os/memory.hpp"
+#include "tensor/small_float.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+/// Holds any value of any integer type.
+struct WideInteger {
+  bool negative;
+  std::uint64_t magnitude;
+};
+
+bool is_floating(const ElementType& type) {
+  return type.kind == ElementKind::floating || type.kind == ElementKind::complex;
+}
+
+std::uint64_t low_bits(int count) { return ~std::uint64_t{0} >> (64 - count); }
+
+WideInteger decode_integer(const ElementType& type, std::uint64_t code) {
+  if (type.kind == ElementKind::boolean) return {false, code != 0 ? 1U : 0U};
+  const bool negative = type.kind == ElementKind::signed_integer && code >> (type.bits - 1) != 0;
+  return {negative, negative ? (0 - code) & low_bits(type.bits) : code};
+}
+
+double decode_float(const ElementType& type, std::uint64_t code) {
+  if (type.scalar_bits() == 64) return std::bit_cast<double>(code);
+  const auto narrow = static_cast<std::uint32_t>(code);
+  return type.scalar_bits() == 32 ? std::bit_cast<float>(narrow)
+                                  : decode_small_float(type.format, narrow);
+}
+
+std::uint64_t encode_float(const ElementType& type, double value, Overflow overflow) {
+  if (type.scalar_bits() == 64) return std::bit_cast<std::uint64_t>(value);
+  if (type.scalar_bits() == 32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return encode_small_float(type.format, value, overflow);
+}
+
+std::optional<std::uint64_t> encode_integer(const ElementType& type, WideInteger value,
+                                            Overflow overflow) {
+  if (is_floating(type)) {
+    // For a type narrower than double, round to odd first, so that rounding twice does no harm.
+    std::uint64_t magnitude = value.magnitude;
+    if (type.scalar_bits() < 64 && magnitude >> 53 != 0 && (magnitude & 0x7ff) != 0) {
+      magnitude = (magnitude & ~std::uint64_t{0x7ff}) | 0x800;
+    }
+    const auto real = static_cast<double>(magnitude);
+    return encode_float(type, value.negative ? -real : real, overflow);
+  }
+  if (type.kind == ElementKind::boolean) return value.magnitude != 0 ? 1 : 0;
+  const bool is_signed = type.kind == ElementKind::signed_integer;
+  const std::uint64_t highest = low_bits(type.bits) >> (is_signed ? 1 : 0);
+  const std::uint64_t lowest_magnitude = is_signed ? highest + 1 : 0;
+  if (value.magnitude > (value.negative ? lowest_magnitude : highest)) return std::nullopt;
+  return (value.negative ? 0 - value.magnitude : value.magnitude) & low_bits(type.bits);
+}
+
+std::optional<std::uint64_t> convert_code(const ElementType& from, std::uint64_t code,
+                                          const ElementType& to, Overflow overflow) {
+  if (!is_floating(from)) return encode_integer(to, decode_integer(from, code), overflow);
+  const double value = decode_float(from, code);
+  if (is_floating(to)) return encode_float(to, value, overflow);
+  if (to.kind == ElementKind::boolean) return value != 0 ? 1 : 0;
+  if (!(std::fabs(value) < 0x1p64)) return std::nullopt;
+  return encode_integer(to, {value < 0, static_cast<std::uint64_t>(std::fabs(value))}, overflow);
+}
+
+/// The conversion that runtimes ask for most, in a form that compilers vectorise. It keeps the
+/// payloads of NaNs, as numpy does.
+void widen_halves(bool bfloat, const char* source, char* target, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t half = load_little<std::uint16_t>(source + 2 * i);
+    const std::uint32_t shifted = (half & 0x7fff) << 13;
+    const std::uint32_t subnormal =
+        std::bit_cast<std::uint32_t>(static_cast<float>(half & 0x3ff) * 0x1p-24F);
+    const std::uint32_t rebias = shifted >= 0x7c00U << 13 ? 224U << 23 : 112U << 23;
+    const std::uint32_t magnitude = shifted < 0x400U << 13 ? subnormal : shifted + rebias;
+    store_little(target + 4 * i, bfloat ? half << 16 : (half & 0x8000) << 16 | magnitude);
+  }
+}
+
+}  // namespace
+
+std::uint64_t load_code(const char* stream, std::uint64_t index, int bits) noexcept {
+  const std::uint64_t position = index * static_cast<unsigned>(bits);
+  const char* at = stream + position / 8;
+  if (bits == 64) return load_little<std::uint64_t>(at);
+  if (bits == 32) return load_little<std::uint32_t>(at);
+  if (bits == 16) return load_little<std::uint16_t>(at);
+  const auto shift = static_cast<int>(position % 8);
+  const unsigned window =
+      shift + bits > 8 ? load_little<std::uint16_t>(at) : load_little<std::uint8_t>(at);
+  return (window >> shift) & low_bits(bits);
+}
+
+void store_code(char* stream, std::uint64_t index, int bits, std::uint64_t code) noexcept {
+  const std::uint64_t position = index * static_cast<unsigned>(bits);
+  char* at = stream + position / 8;
+  if (bits >= 8) {
+    for (int i = 0; i < bits / 8; ++i) at[i] = static_cast<char>(code >> (8 * i));
+    return;
+  }
+  const auto shift = static_cast<int>(position % 8);
+  const std::uint64_t window = (code & low_bits(bits)) << shift;
+  at[0] = static_cast<char>(load_little<std::uint8_t>(at) | window);
+  if (shift + bits > 8) at[1] = static_cast<char>(load_little<std::uint8_t>(at + 1) | window >> 8);
+}
+
+std::size_t convert_scalars(const ElementType& from, const char* source, std::uint64_t first,
+                            const ElementType& to, char* target, std::size_t count,
+                            Overflow overflow) noexcept {
+  const int from_bits = from.scalar_bits();
+  const int to_bits = to.scalar_bits();
+  if (count == 0) return 0;
+  const bool same = (&from == &to && to.kind != ElementKind::boolean) ||
+                    (is_floating(from) && is_floating(to) && from_bits == to_bits && to_bits >= 32);
+  if (same && to_bits >= 8) {
+    const auto width = static_cast<std::size_t>(to_bits / 8);
+    std::memcpy(target, source + first * width, count * width);
+    return count;
+  }
+  if (is_floating(from) && from_bits == 16 && is_floating(to) && to_bits == 32) {
+    widen_halves(from.format.exponent_bits == 8, source + 2 * first, target, count);
+    return count;
+  }
+
+  if (to_bits < 8) std::memset(target, 0, static_cast<std::size_t>(to.bytes_for(count)));
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto code = convert_code(from, load_code(source, first + i, from_bits), to, overflow);
+    if (!code) return i;
+    store_code(target, i, to_bits, *code);
+  }
+  return count;
+}
+
+void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_t size) noexcept {
+  if (type.scalar_bits() <= 8) return;
+  swap_all_on_big_endian(static_cast<char*>(array), size,
+                         static_cast<std::size_t>(type.scalar_bits() / 8));
+}
+
+Result<Bytes> encode_elements(std::int32_t data_type, Elements values, Overflow overflow) {
+  const ElementType& from = element_type(values.type);
+  const ElementType& to = element_type(data_type);
+  const std::size_t scalars = values.count * static_cast<std::size_t>(from.scalars());
+  if (!from.is_numeric() || !to.is_numeric()) {
+    return failure(ErrorCode::invalid_argument, {"cannot convert ", data_type_name(values.type),
+                                                 " to raw ", data_type_name(data_type)});
+  }
+  if (scalars % static_cast<std::size_t>(to.scalars()) != 0) {
+    return Error(ErrorCode::invalid_argument, "complex elements need an even number of values");
+  }
+
+  const auto* source = static_cast<const char*>(values.data);
+  std::string swapped;
+  if (!little_endian_host && values.count != 0) {
+    swapped.assign(source, static_cast<std::size_t>(from.bytes_for(values.count)));
+    swap_scalars_on_big_endian(from, swapped.data(), swapped.size());
+    source = swapped.data();
+  }
+
+  const std::uint64_t size = to.bytes_for(scalars / static_cast<std::size_t>(to.scalars()));
+  auto buffer = os::Buffer::create(size);
+  if (!buffer) return buffer.error();
+  const std::size_t done =
+      convert_scalars(from, source, 0, to, (*buffer)->data(), scalars, overflow);
+  if (done != scalars) {
+    return failure(ErrorCode::invalid_argument,
+                   {"value ", done, " does not fit ", data_type_name(data_type)});
+  }
+  return (*buffer)->first(static_cast<std::size_t>(size));
+}
+
+}  // namespace onnxwire::detail

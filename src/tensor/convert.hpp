@@ -1,0 +1,26 @@
+// Converting numbers between element types, in the layout of `raw_data`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tensor/element_types.hpp"
+
+namespace onnxwire::detail {
+
+/// The bits of scalar number `index` in a little-endian stream of `bits`-wide scalars.
+std::uint64_t load_code(const char* stream, std::uint64_t index, int bits) noexcept;
+
+/// Scalars narrower than a byte are or-ed in, so their bytes must start as zero.
+void store_code(char* stream, std::uint64_t index, int bits, std::uint64_t code) noexcept;
+
+/// Converts `count` scalars, from number `first` of `source` on, to the start of `target`. Returns
+/// how many it converted before meeting one that the target type cannot hold.
+std::size_t convert_scalars(const ElementType& from, const char* source, std::uint64_t first,
+                            const ElementType& to, char* target, std::size_t count,
+                            Overflow overflow) noexcept;
+
+/// Turns an array of `type` from little-endian to the machine's order, or back.
+void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_t size) noexcept;
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,96 @@
+#include "tensor/raw_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/endian.hpp"
+#include "message/slots.hpp"
+#include "tensor/convert.hpp"
+#include "tensor/shape.hpp"
+#include "wire/packed.hpp"
+
+namespace onnxwire::detail {
+
+RawReader::RawReader(const TensorView& view, os::Evictor* evictor) noexcept
+    : type_(element_type(view.data_type())),
+      bytes_left_(view.byte_size()),
+      in_place_(view.bytes_.has_value()),
+      stored_(view.bytes_.value_or("")),
+      evictor_(evictor),
+      owner_(view.owner_) {
+  if (!in_place_) {
+    const FieldDescriptor& field = *typed_field_of(type_);
+    const Slot slot = slot_of(view.tensor(), field);
+    field_type_ = field.type;
+    values_left_ = count_in(slot);
+    if (is_packed(slot)) {
+      stored_ = {packed_in(slot).payload.data, packed_in(slot).payload.size};
+    } else {
+      list_ = Storage::elements(slot);
+    }
+  }
+  kept_from_ = stored_.data();
+}
+
+std::string_view RawReader::next() {
+  constexpr std::size_t piece_size = granule << 14;
+  const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(bytes_left_, piece_size));
+  let_go();
+  if (!in_place_) {
+    buffer_.resize(size);
+    read(buffer_.data(), size);
+    return buffer_;
+  }
+  const std::string_view piece = stored_.substr(0, size);
+  stored_.remove_prefix(size);
+  bytes_left_ -= size;
+  return piece;
+}
+
+void RawReader::read(char* out, std::size_t size) {
+  if (size == 0) return;
+  bytes_left_ -= size;
+  if (in_place_) {
+    std::memcpy(out, stored_.data(), size);
+    stored_.remove_prefix(size);
+  } else if (type_.bits != 6) {
+    const auto width = static_cast<std::size_t>(std::max(1, type_.scalar_bits() / 8));
+    read_values(out, size / width, width);
+  } else {
+    std::memset(out, 0, size);
+    constexpr std::size_t codes_in_granule = granule * 8 / 6;
+    for (std::size_t done = 0; done < size; done += granule) {
+      char codes[codes_in_granule];
+      const auto count =
+          static_cast<std::size_t>(std::min<std::uint64_t>(values_left_, sizeof codes));
+      read_values(codes, count, 1);
+      for (std::size_t i = 0; i < count; ++i) {
+        store_code(out + done, i, 6, static_cast<unsigned char>(codes[i]));
+      }
+    }
+  }
+}
+
+/// Writes the low `width` bytes of each value, little-endian.
+void RawReader::read_values(char* out, std::size_t count, std::size_t width) {
+  values_left_ -= count;
+  if (list_ != nullptr) {
+    for (std::size_t i = 0; i < count; ++i) {
+      store_code(out, i, static_cast<int>(8 * width), element_as_slot(field_type_, list_, i));
+    }
+    list_ = static_cast<const char*>(list_) + count * element_size(field_type_);
+    return;
+  }
+  if (width == 1) wire::decode_varints<std::uint8_t>(stored_, out, count);
+  if (width == 2) wire::decode_varints<std::uint16_t>(stored_, out, count);
+  if (width == 4) wire::decode_varints<std::uint32_t>(stored_, out, count);
+  if (width == 8) wire::decode_varints<std::uint64_t>(stored_, out, count);
+  swap_all_on_big_endian(out, count * width, width);
+}
+
+void RawReader::let_go() noexcept {
+  if (evictor_ != nullptr) evictor_->done_with({kept_from_, stored_.data()}, owner_);
+  kept_from_ = stored_.data();
+}
+
+}  // namespace onnxwire::detail

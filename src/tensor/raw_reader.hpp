@@ -1,0 +1,53 @@
+// A tensor's numbers in the layout of `raw_data`, a piece at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "onnxwire/tensor_view.hpp"
+#include "os/paging.hpp"
+#include "tensor/element_types.hpp"
+
+namespace onnxwire::detail {
+
+class RawReader {
+ public:
+  /// A multiple of this many bytes is a whole number of elements of any type.
+  static constexpr std::size_t granule = 48;
+
+  /// `view` must be numeric. `evictor`, if not null, is told of mapped pages once they are read.
+  explicit RawReader(const TensorView& view, os::Evictor* evictor = nullptr) noexcept;
+  RawReader(const RawReader&) = delete;
+  RawReader& operator=(const RawReader&) = delete;
+  ~RawReader() { let_go(); }
+
+  /// The next piece, in place if it can be, and valid until the next call. Empty at the end. Its
+  /// size depends only on the bytes left, and is a multiple of `granule` unless it is the last.
+  std::string_view next();
+
+  /// Copies the next `size` bytes, which must be a multiple of `granule` or all that is left.
+  void read(char* out, std::size_t size);
+
+ private:
+  void read_values(char* out, std::size_t count, std::size_t width);
+  void let_go() noexcept;
+
+  const ElementType& type_;
+  std::uint64_t bytes_left_;
+  std::uint64_t values_left_ = 0;  // In the typed field.
+
+  // The data is in place, or encoded as in a packed field, or else in `list_`.
+  bool in_place_;
+  std::string_view stored_;
+  const void* list_ = nullptr;
+  FieldType field_type_ = FieldType::int32;
+
+  os::Evictor* evictor_;
+  const Shared* owner_;
+  const char* kept_from_;  // The start of what the evictor has yet to hear of.
+  std::string buffer_;
+};
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,44 @@
+// Runs of varints: checking, counting and decoding them in bulk.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace onnxwire::wire {
+
+/// The ways to do it. All give the same results; `bytewise` is the one to test the others against.
+enum class Technique { bytewise, words, sse2 };
+
+#if defined(__SSE2__)
+inline constexpr Technique fastest_technique = Technique::sse2;
+#else
+inline constexpr Technique fastest_technique = Technique::words;
+#endif
+
+struct VarintCensus {
+  std::size_t count = 0;
+  bool valid = true;      ///< If not, the other members mean nothing.
+  bool canonical = true;  ///< Writing the values again as 64-bit integers gives the same bytes.
+  bool canonical_int32 = true;  ///< The same, after cutting each to a signed 32 bits.
+
+  VarintCensus& operator+=(const VarintCensus& other) noexcept;
+  bool operator==(const VarintCensus&) const = default;
+};
+
+/// Checks that `bytes` is a whole number of varints, and counts them.
+VarintCensus survey_varints(std::string_view bytes,
+                            Technique technique = fastest_technique) noexcept;
+
+/// Decodes the first `count` varints of `bytes`, keeping the low bits of each, and removes them
+/// from `bytes`. `out` gets them in the machine's order, and need not be aligned. A mapped file can
+/// change after its survey: varints that are then missing read as zero.
+template <class Unsigned>
+void decode_varints(std::string_view& bytes, char* out, std::size_t count,
+                    Technique technique = fastest_technique) noexcept;
+
+/// How many of the varint fields that follow have the one-byte `tag`, before any other field. It
+/// is for sizing an array: never too low, and close for ordinary data.
+std::size_t estimate_varint_run(std::string_view bytes, unsigned tag) noexcept;
+
+}  // namespace onnxwire::wire

@@ -1,0 +1,70 @@
+// Base-128 integers, as libprotobuf reads and writes them.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/compiler.hpp"
+#include "base/endian.hpp"
+
+namespace onnxwire::wire {
+
+inline constexpr std::size_t max_varint_size = 10;
+
+inline unsigned byte_at(const char* at) noexcept { return static_cast<unsigned char>(*at); }
+
+/// Reads a varint of up to `max_size` bytes, and returns the position after it. Returns null if it
+/// is longer or reaches past `end`. Padding is allowed, and bits above the 64th are dropped.
+inline const char* read_varint_bytewise(const char* at, const char* end, std::uint64_t& value,
+                                        std::size_t max_size = max_varint_size) noexcept {
+  value = 0;
+  for (std::size_t i = 0; i < max_size && at != end; ++i) {
+    const std::uint64_t byte = byte_at(at++);
+    value |= (byte & 0x7f) << (7 * i);
+    if (byte < 0x80) return at;
+  }
+  return nullptr;
+}
+
+/// The same, quick for one and two bytes.
+ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
+                                               std::uint64_t& value) noexcept {
+  if (at != end && byte_at(at) < 0x80) {
+    value = byte_at(at);
+    return at + 1;
+  }
+  if (end - at >= 2 && byte_at(at + 1) < 0x80) {
+    value = (byte_at(at) & 0x7f) | byte_at(at + 1) << 7;
+    return at + 2;
+  }
+  return read_varint_bytewise(at, end, value);
+}
+
+constexpr std::size_t varint_size(std::uint64_t value) noexcept {
+  // Multiplying by 9/64 divides by 7 exactly enough for widths up to 64.
+  return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
+}
+
+/// Writes the shortest form, and returns the position after it. Needs room for `max_varint_size`.
+ONNXWIRE_ALWAYS_INLINE char* write_varint(char* at, std::uint64_t value) noexcept {
+  if (value < 0x4000) {
+    // Without a branch, as sizes of one and two bytes often alternate at random.
+    const std::uint64_t two_bytes = value >= 0x80 ? 1 : 0;
+    const std::uint64_t both = (value & 0x7f) | two_bytes << 7 | (value >> 7) << 8;
+    detail::store_little(at, static_cast<std::uint16_t>(both));
+    return at + 1 + two_bytes;
+  }
+  for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
+  *at = static_cast<char>(value);
+  return at + 1;
+}
+
+/// Writes exactly `size` bytes, which must be enough.
+inline char* write_padded_varint(char* at, std::uint64_t value, std::size_t size) noexcept {
+  for (; size > 1; --size, value >>= 7) *at++ = static_cast<char>(value | 0x80);
+  *at = static_cast<char>(value);
+  return at + 1;
+}
+
+}  // namespace onnxwire::wire
