@@ -1,0 +1,42 @@
+catch = dependency('catch2-with-main', version: '>=3', required: false, include_type: 'system')
+catch_args = ['-DONNXWIRE_CATCH2_V3']
+if not catch.found()
+  catch = dependency('catch2', version: '>=2.13', include_type: 'system')
+  catch_args = []
+endif
+
+# Optimising Catch2's macros takes far longer than it saves.
+unoptimised = ['optimization=0']
+test_headers = include_directories('.')
+
+test_support = declare_dependency(
+  compile_args: catch_args,
+  include_directories: test_headers,
+  dependencies: [catch, onnxwire_dep, dependency('threads')],
+  link_whole: static_library(
+    'test_support',
+    'support/main.cpp',
+    'support/scratch.cpp',
+    cpp_args: catch_args,
+    include_directories: test_headers,
+    dependencies: catch,
+    override_options: unoptimised,
+  ),
+)
+
+unit_sources = files('wire/packed_test.cpp')
+subdir('helper')
+subdir('text')
+
+unit = executable(
+  'unit',
+  unit_sources,
+  include_directories: private_headers,
+  dependencies: test_support,
+  override_options: unoptimised,
+)
+test('unit', unit, timeout: 600)
+
+if reference != ''
+  subdir('reference')
+endif

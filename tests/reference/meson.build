@@ -1,0 +1,22 @@
+# Comparisons with onnx, libprotobuf and ONNX Runtime.
+reference_env = {
+  'ONNXWIRE_BUILD': meson.project_build_root(),
+  'ONNXWIRE_REFERENCE': reference,
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+reference_python = find_program(reference / 'onnx/bin/python')
+
+# Each is a unittest script, with the programs that it runs.
+reference_scripts = {}
+
+foreach name, programs : reference_scripts
+  test(
+    name,
+    reference_python,
+    args: files('test_' + name + '.py'),
+    depends: programs,
+    env: reference_env,
+    suite: 'reference',
+    timeout: 600,
+  )
+endforeach

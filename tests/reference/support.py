@@ -1,0 +1,33 @@
+"""What the comparisons with the reference implementations share."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import onnx
+
+BUILD = Path(os.environ["ONNXWIRE_BUILD"])
+REFERENCE = Path(os.environ["ONNXWIRE_REFERENCE"])
+COMMAND = BUILD / "src" / "onnxwire"
+ONNX_PACKAGE = Path(onnx.__file__).parent
+TEST_DATA = ONNX_PACKAGE / "backend" / "test" / "data"
+
+
+def onnx_test_models() -> list[Path]:
+    models = sorted(TEST_DATA.rglob("*.onnx"))
+    assert len(models) == 1914, "expected the test data of onnx 1.22"
+    return models
+
+
+def extra_models() -> list[Path]:
+    """Real models to compare on too: those in the folder that ONNXWIRE_MODELS names, if any."""
+    folder = os.environ.get("ONNXWIRE_MODELS")
+    return sorted(Path(folder).glob("*.onnx")) if folder else []
+
+
+def run(*arguments: object, stdin: bytes | None = None, status: int = 0) -> bytes:
+    """Runs a program, checks its exit status, and returns its standard output."""
+    words = [str(argument) for argument in arguments]
+    done = subprocess.run(words, input=stdin, capture_output=True, check=False)
+    assert done.returncode == status, (words, done.returncode, done.stderr, done.stdout[:2000])
+    return done.stdout

@@ -1,0 +1,120 @@
+#include "wire/packed.hpp"
+
+#include <random>
+#include <vector>
+
+#include "support/catch.hpp"
+#include "support/wire.hpp"
+#include "wire/varint.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+using wire::Technique;
+constexpr Technique bulk_techniques[] = {Technique::words, wire::fastest_technique};
+
+struct Varints {
+  std::string bytes;
+  std::vector<std::uint64_t> values;
+};
+
+/// One in `rarity` is of any width, or padded; the others have up to `bits` bits.
+Varints random_varints(std::mt19937_64& random, std::size_t count, unsigned bits, unsigned rarity) {
+  Varints run;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint64_t width = 1 + random() % (random() % rarity == 0 ? 64 : bits);
+    run.values.push_back(random() >> (64 - width));
+    run.bytes += varint(run.values.back(), random() % rarity == 0 ? random() % 11 : 0);
+  }
+  return run;
+}
+
+template <class Unsigned>
+void check_decoding(const Varints& run, Technique technique) {
+  std::vector<Unsigned> decoded(run.values.size());
+  std::string_view rest = run.bytes;
+  const std::size_t half = decoded.size() / 2;
+  wire::decode_varints<Unsigned>(rest, reinterpret_cast<char*>(decoded.data()), half, technique);
+  wire::decode_varints<Unsigned>(rest, reinterpret_cast<char*>(decoded.data() + half),
+                                 decoded.size() - half, technique);
+  std::vector<Unsigned> expected;
+  for (const std::uint64_t value : run.values) expected.push_back(static_cast<Unsigned>(value));
+  CHECK(rest.empty());
+  CHECK(decoded == expected);
+}
+
+TEST_CASE("varints of every width are written in their shortest form and read back") {
+  for (int bits = 0; bits < 64; ++bits) {
+    for (const std::uint64_t value : {std::uint64_t{1} << bits, ~std::uint64_t{0} >> bits}) {
+      char buffer[wire::max_varint_size];
+      const char* end = wire::write_varint(buffer, value);
+      CHECK(std::string(static_cast<const char*>(buffer), end) == varint(value));
+      CHECK(wire::varint_size(value) == varint(value).size());
+      std::uint64_t read = 0;
+      CHECK((wire::read_varint(buffer, end, read) == end));
+      CHECK(read == value);
+      CHECK((wire::read_varint(buffer, end - 1, read) == nullptr));
+    }
+  }
+}
+
+TEST_CASE("bulk techniques survey and decode as the bytewise one does") {
+  std::mt19937_64 random(1);
+  for (unsigned round = 0; round < 400; ++round) {
+    const Varints run =
+        random_varints(random, random() % 400, 7 + round % 30, round % 2 != 0 ? 9 : 900);
+    const wire::VarintCensus expected = wire::survey_varints(run.bytes, Technique::bytewise);
+    REQUIRE(expected.valid);
+    REQUIRE(expected.count == run.values.size());
+    for (const Technique technique : bulk_techniques) {
+      CHECK((wire::survey_varints(run.bytes, technique) == expected));
+      check_decoding<std::uint8_t>(run, technique);
+      check_decoding<std::uint16_t>(run, technique);
+      check_decoding<std::uint32_t>(run, technique);
+      check_decoding<std::uint64_t>(run, technique);
+    }
+  }
+}
+
+TEST_CASE("a survey finds an odd varint wherever it lies in a block") {
+  struct Odd {
+    std::string bytes;
+    bool valid, canonical, canonical_int32;
+  };
+  const Odd odd_ones[] = {
+      {varint(1, 2), true, false, false},
+      {varint(~std::uint64_t{0}), true, true, true},
+      {varint(0xffff'ffff), true, true, false},
+      {repeat("\xff", 9) + "\x03", true, false, false},
+      {repeat("\xff", 10) + "\x01", false, false, false},
+  };
+  for (const Technique technique : bulk_techniques) {
+    for (std::size_t before = 0; before < 140; ++before) {
+      CHECK_FALSE(wire::survey_varints(repeat("\x01", before) + "\x80", technique).valid);
+      for (const Odd& odd : odd_ones) {
+        const auto census = wire::survey_varints(
+            repeat("\x01", before) + odd.bytes + repeat("\x01", 70), technique);
+        REQUIRE(census.valid == odd.valid);
+        if (!odd.valid) continue;
+        CHECK(
+            (census == wire::VarintCensus{before + 71, true, odd.canonical, odd.canonical_int32}));
+      }
+    }
+  }
+}
+
+TEST_CASE("the estimate of a run is never too low") {
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 300; ++round) {
+    std::string bytes;
+    const Varints run = random_varints(random, random() % 300, round % 2 != 0 ? 8 : 64, 50);
+    for (const std::uint64_t value : run.values) bytes += tag(8, 0) + varint(value);
+    const std::size_t estimate =
+        wire::estimate_varint_run(bytes + repeat("x", random() % 200), 0x40);
+    CHECK(estimate >= run.values.size());
+    CHECK(estimate <= 2 * run.values.size() + 32);
+  }
+}
+
+}  // namespace
+}  // namespace onnxwire::test
