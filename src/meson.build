@@ -2,6 +2,8 @@ sources = files(
   'base/bytes.cpp',
   'base/error.cpp',
   'base/escape.cpp',
+  'base/name_map.cpp',
+  'base/sha1.cpp',
   'base/strings.cpp',
   'wire/packed.cpp',
   'wire/token.cpp',
@@ -29,7 +31,12 @@ sources = files(
   'tensor/small_float.cpp',
   'tensor/sparse_tensor_view.cpp',
   'tensor/tensor_view.cpp',
+  'model/check/dependencies.cpp',
+  'model/check/graphs.cpp',
+  'model/check/model.cpp',
+  'model/check/tensors.cpp',
   'model/destination.cpp',
+  'model/diff.cpp',
   'model/initializer_index.cpp',
   'model/input.cpp',
   'model/load.cpp',
@@ -56,3 +63,6 @@ onnxwire_lib = library(
 )
 
 onnxwire_dep = declare_dependency(include_directories: public_headers, link_with: onnxwire_lib)
+
+subdir('cli')
+onnxwire_cli = executable('onnxwire', cli_sources, dependencies: onnxwire_dep, install: true)

@@ -29,6 +29,9 @@ enum class DataPlacement {
   external,
 };
 
+/// The largest `SaveOptions::align`: 1 GiB.
+inline constexpr std::uint64_t highest_alignment = std::uint64_t{1} << 30;
+
 struct SaveOptions {
   DataPlacement placement = DataPlacement::automatic;
 
@@ -43,7 +46,7 @@ struct SaveOptions {
   /// `w.data` becomes `w-00001-of-00003.data` and so on.
   std::optional<std::uint64_t> shard_size = {};
 
-  /// A power of two, up to 1 GiB. Offsets in data files are multiples of it, or by default of 4096.
+  /// A power of two. Offsets in data files are multiples of it, or by default of 4096.
   /// If it is set, inline numeric tensors of at least `threshold` bytes are also written as
   /// `raw_data` at such an offset: still ordinary ONNX, but not the bytes that libprotobuf writes.
   std::optional<std::uint64_t> align = {};

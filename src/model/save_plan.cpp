@@ -14,11 +14,10 @@ namespace onnxwire::detail {
 namespace {
 
 constexpr std::uint64_t default_file_alignment = 4096;
-constexpr std::uint64_t largest_alignment = std::uint64_t{1} << 30;
 
 Result<void> check_options(const SaveOptions& options, const Destination* destination) {
   if (options.align &&
-      (!std::has_single_bit(*options.align) || *options.align > largest_alignment)) {
+      (!std::has_single_bit(*options.align) || *options.align > highest_alignment)) {
     return failure(ErrorCode::invalid_argument,
                    {"align must be a power of two up to 1 GiB, not ", *options.align});
   }

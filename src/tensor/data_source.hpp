@@ -71,6 +71,9 @@ class DataSource final : public Shared {
   std::map<os::FileId, Bytes> by_id_;  // So that a file with several names is mapped once.
 };
 
+/// Names the tensor and the file.
+Error data_file_error(const TensorProto& tensor, std::string_view location, std::string_view cause);
+
 /// The tensor's range of its data file.
 Result<Bytes> read_external_data(const TensorProto& tensor);
 

@@ -30,12 +30,17 @@ std::optional<std::string_view> external_entry(const TensorProto& tensor, std::s
   return value;
 }
 
+Error data_file_error(const TensorProto& tensor, std::string_view location,
+                      std::string_view cause) {
+  return tensor_error(tensor, {"data file ", quoted_name(location), ": ", cause},
+                      ErrorCode::external_data);
+}
+
 Result<Bytes> read_external_data(const TensorProto& tensor) {
   const Result<ExternalData> data = external_data_of(tensor);
   if (!data) return data.error();
   const auto refuse = [&](std::string_view cause) {
-    return tensor_error(tensor, {"data file ", quoted_name(data->location), ": ", cause},
-                        ErrorCode::external_data);
+    return data_file_error(tensor, data->location, cause);
   };
 
   const Result<std::string> location = normalize_location(data->location);
@@ -74,8 +79,9 @@ Result<ExternalData> external_data_of(const TensorProto& tensor) {
   const Result<std::uint64_t> length = detail::number_entry(tensor, "length");
   if (!length) return length.error();
   if (*length != 0 && *length != *size) {
-    return refuse({"data file ", detail::quoted_name(*location), ": the length is ", *length,
-                   ", but the shape needs ", *size, " bytes"});
+    return detail::data_file_error(
+        tensor, *location,
+        detail::concat({"the length is ", *length, ", but the shape needs ", *size, " bytes"}));
   }
   return ExternalData{*location, *offset, *size,
                       detail::external_entry(tensor, "checksum").value_or("")};

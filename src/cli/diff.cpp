@@ -1,0 +1,46 @@
+// onnxwire diff
+#include "onnxwire/diff.hpp"
+
+#include "files.hpp"
+#include "format.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+Status run_diff(const Arguments& arguments) {
+  if (arguments.operand(0) == "-" && arguments.operand(1) == "-") {
+    return fail_usage(usage_error("only one file can be standard input"));
+  }
+  const auto a = load_message(arguments, arguments.operand(0));
+  if (!a) return fail(a.error());
+  const auto b = load_message(arguments, arguments.operand(1));
+  if (!b) return fail(b.error());
+
+  DiffOptions options;
+  options.max_differences = arguments.count("--max-differences", options.max_differences);
+  options.max_depth = max_depth(arguments);
+  const Result<DiffReport> report = diff(*a, *b, options);
+  if (!report) return fail(report.error());
+  for (const auto& [path, description] : report->differences) {
+    print((path.empty() ? "" : path + ": ") + description + "\n");
+  }
+  if (const std::size_t unlisted = report->difference_count - report->differences.size();
+      unlisted != 0) {
+    print("... and " + with_commas(unlisted) + " more; see --max-differences\n");
+  }
+  return report->same() ? Status::success : Status::failure;
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {"diff",
+          {"A", "B"},
+          "List differences by field path, comparing tensors by content",
+          {kind_flag, {"--max-differences", "N", "list at most this many (default: 10000)"}},
+          {"diff model.onnx repacked.onnx", "diff expected.pb actual.pb --as tensor"},
+          run_diff};
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,103 @@
+#include "files.hpp"
+
+#include "onnxwire/escape.hpp"
+#include "onnxwire/save.hpp"
+#include "onnxwire/schema.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+const Descriptor& type_for(std::string_view kind) {
+  if (kind == "graph") return GraphProto::descriptor();
+  if (kind == "node") return NodeProto::descriptor();
+  if (kind == "function") return FunctionProto::descriptor();
+  if (kind == "tensor") return TensorProto::descriptor();
+  if (kind == "sparse-tensor") return SparseTensorProto::descriptor();
+  if (kind == "sequence") return SequenceProto::descriptor();
+  if (kind == "map") return MapProto::descriptor();
+  if (kind == "optional") return OptionalProto::descriptor();
+  if (kind == "opset") return OperatorSetProto::descriptor();
+  return ModelProto::descriptor();
+}
+
+LoadOptions load_options(const Arguments& arguments) {
+  LoadOptions options;
+  options.max_depth = max_depth(arguments);
+  options.max_memory = arguments.size("--max-memory");
+  options.max_pipe_size = arguments.size("--max-pipe-size").value_or(options.max_pipe_size);
+  options.read_into_memory = arguments.has("--read-into-memory");
+  options.external_data.base_folder = arguments.value("--data-folder").value_or("");
+  options.external_data.refuse_links = arguments.has("--refuse-links");
+  for (const std::string& folder : arguments.values("--allow-folder")) {
+    options.external_data.allowed_folders.emplace_back(folder);
+  }
+  return options;
+}
+
+}  // namespace
+
+std::vector<Flag> loading_flags() {
+  return {
+      {"--max-depth", "N", "levels of nesting allowed (default: 100)"},
+      {"--max-memory", "BYTES",
+       "memory that decoding may use (default: 16M plus 32 times the input, at most 2G)"},
+      {"--max-pipe-size", "BYTES", "the most to read from a pipe (default: 8G)"},
+      {"--read-into-memory", "", "copy files instead of mapping them"},
+      {"--data-folder", "FOLDER", "where external data is (default: beside the model)"},
+      {"--allow-folder", "FOLDER",
+       "another folder that links to data files may lead into; repeatable"},
+      {"--refuse-links", "", "refuse data files that are symbolic or hard links"},
+  };
+}
+
+Result<void> check_loading_flags(const Arguments& arguments) {
+  if (arguments.size("--max-depth").value_or(0) <= highest_max_depth) return {};
+  return usage_error("--max-depth can be at most " + std::to_string(highest_max_depth));
+}
+
+int max_depth(const Arguments& arguments) {
+  return static_cast<int>(arguments.size("--max-depth").value_or(default_max_depth));
+}
+
+Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file) {
+  const Descriptor& type = type_for(arguments.value("--as").value_or("model"));
+  const LoadOptions options = load_options(arguments);
+  const auto read = [&](const auto& source) { return load(type, source, options); };
+  if (file != "-") return read(Path(file));
+  auto document = read(OpenFile{.descriptor = 0});
+  if (document) return document;
+  const Error& error = document.error();
+  return Error(error.code(), display_name(file) + ": " + std::string(error.cause()), error.offset(),
+               error.field_path());
+}
+
+Result<Document<ModelProto>> load_model(const Arguments& arguments, const std::string& file) {
+  auto document = load_message(arguments, file);
+  if (!document) return document.error();
+  return Document<ModelProto>(*std::move(document));
+}
+
+Result<void> require_graph(const ModelProto& model, const std::string& file) {
+  if (model.has_graph()) return {};
+  return Error(
+      ErrorCode::not_onnx,
+      display_name(file) +
+          ": it parses but has no graph, so it is not a whole model; if it holds a tensor or "
+          "another message, try `onnxwire print --as KIND`");
+}
+
+std::string display_name(const std::string& file) {
+  return file == "-" ? "standard input" : escape_for_terminal(file);
+}
+
+Result<void> write_binary(const std::string& file,
+                          const std::function<Result<void>(const Sink&)>& produce) {
+  if (file != "-") return write_file(file, produce);
+  if (is_terminal(stdout)) {
+    return Error(ErrorCode::io, "standard output is a terminal; redirect it, or name a file");
+  }
+  return produce(print);
+}
+
+}  // namespace onnxwire::cli

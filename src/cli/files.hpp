@@ -1,0 +1,40 @@
+// The files that operands name, where `-` is standard input or output.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "onnxwire/load.hpp"
+#include "onnxwire/sink.hpp"
+
+namespace onnxwire::cli {
+
+/// The flags that every subcommand takes.
+std::vector<Flag> loading_flags();
+Result<void> check_loading_flags(const Arguments& arguments);
+
+inline constexpr Flag kind_flag = {
+    "--as", "model|graph|node|function|tensor|sparse-tensor|sequence|map|optional|opset",
+    "what the input holds (default: model)"};
+
+int max_depth(const Arguments& arguments);
+
+/// Loads `file` as the kind that `--as` names.
+Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file);
+
+/// For subcommands without `--as`.
+Result<Document<ModelProto>> load_model(const Arguments& arguments, const std::string& file);
+
+/// Fails if the model has no graph, which is how other messages look when read as models.
+Result<void> require_graph(const ModelProto& model, const std::string& file);
+
+/// What to call `file` in a message.
+std::string display_name(const std::string& file);
+
+/// Replaces `file` safely with what `produce` gives. Refuses to put binary data on a terminal.
+Result<void> write_binary(const std::string& file,
+                          const std::function<Result<void>(const Sink&)>& produce);
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,115 @@
+#include "find_tensor.hpp"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "format.hpp"
+#include "onnxwire/schema/graph.hpp"
+#include "onnxwire/sparse_tensor_view.hpp"
+#include "onnxwire/walk.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+using Found = Result<Document<TensorProto>>;
+
+Found expand(const SparseTensorProto& sparse, std::uint64_t max_size) {
+  const Result<SparseTensorView> view = view_sparse_tensor(sparse);
+  if (!view) return view.error();
+  const bool strings = view->values().data_type() == TensorProto::STRING;
+  if (strings ? view->element_count() > max_size / 32 : view->byte_size() > max_size) {
+    return Error(ErrorCode::memory_limit,
+                 "the sparse tensor's " + count_of(view->element_count(), "element") +
+                     " need more than the limit of " + byte_count(max_size) +
+                     "; raise --max-memory to allow it");
+  }
+
+  Document<TensorProto> dense;
+  dense->set_data_type(view->values().data_type());
+  dense->mutable_dims()->add_all(sparse.dims());
+  if (strings) {
+    std::vector<std::string_view> values(static_cast<std::size_t>(view->element_count()));
+    if (auto copied = view->copy_to(values); !copied) return copied.error();
+    dense->mutable_string_data()->add_all(values);
+  } else {
+    std::string bytes(static_cast<std::size_t>(view->byte_size()), '\0');
+    if (auto copied = view->copy_bytes(bytes.data(), bytes.size()); !copied) return copied.error();
+    dense->set_raw_data(Bytes(std::move(bytes)));
+  }
+  return dense;
+}
+
+Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
+  for (const AttributeProto& attribute : node.attribute()) {
+    const std::string_view name = attribute.name();
+    if (name == "value" && attribute.has_t()) return attribute.t().clone();
+    if (name == "sparse_value") return expand(attribute.sparse_tensor(), max_dense_size);
+    if (!attribute.ref_attr_name().empty()) continue;
+
+    Document<TensorProto> tensor;
+    const auto fill = [&](TensorProto::DataType type, auto* field, auto scalar, const auto& list) {
+      tensor->set_data_type(type);
+      if (!name.ends_with('s')) return field->add(scalar);
+      tensor->add_dims(static_cast<std::int64_t>(list.size()));
+      field->add_all(list);
+    };
+    if (name == "value_float" || name == "value_floats") {
+      fill(TensorProto::FLOAT, tensor->mutable_float_data(), attribute.f(), attribute.floats());
+    } else if (name == "value_int" || name == "value_ints") {
+      fill(TensorProto::INT64, tensor->mutable_int64_data(), attribute.i(), attribute.ints());
+    } else if (name == "value_string" || name == "value_strings") {
+      fill(TensorProto::STRING, tensor->mutable_string_data(), attribute.s(), attribute.strings());
+    }
+    if (tensor->has_data_type()) return tensor;
+  }
+  return Error(ErrorCode::invalid_tensor,
+               "the Constant node for " + quote(node.output(0)) + " has no value");
+}
+
+bool is_constant_called(const NodeProto& node, std::string_view name) {
+  const bool standard = node.domain().empty() || node.domain() == "ai.onnx";
+  return standard && node.op_type() == "Constant" && !node.output().empty() &&
+         node.output(0) == name;
+}
+
+}  // namespace
+
+Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_dense_size) {
+  // Lower is better: whether the name is only a label and no value's, and then the depth.
+  using Rank = std::pair<bool, std::size_t>;
+  const Message* best = nullptr;
+  Rank best_rank;
+  const auto consider = [&](const Message& candidate, Rank rank) {
+    if (best != nullptr && best_rank <= rank) return;
+    best = &candidate;
+    best_rank = rank;
+  };
+  const auto rank_of = [](const FieldPath& path) {
+    const bool initializer =
+        !path.steps().empty() && path.steps().back().field->name.ends_with("initializer");
+    return Rank(!initializer, path.steps().size());
+  };
+  walk<TensorProto>(root, [&](const TensorProto& tensor, const FieldPath& path) {
+    if (tensor.name() == name) consider(tensor, rank_of(path));
+  });
+  walk<SparseTensorProto>(root, [&](const SparseTensorProto& tensor, const FieldPath& path) {
+    if (tensor.values().name() == name) consider(tensor, rank_of(path));
+  });
+  walk<NodeProto>(root, [&](const NodeProto& node, const FieldPath& path) {
+    if (is_constant_called(node, name)) consider(node, {false, path.steps().size()});
+  });
+
+  if (best == nullptr) {
+    return Error(ErrorCode::invalid_argument,
+                 "no initializer, Constant output or other tensor is called " + quote(name) +
+                     "; `onnxwire print` shows the names");
+  }
+  const Descriptor* type = &best->descriptor();
+  if (type == &TensorProto::descriptor()) return static_cast<const TensorProto*>(best)->clone();
+  if (type == &NodeProto::descriptor())
+    return constant_value(*static_cast<const NodeProto*>(best), max_dense_size);
+  return expand(*static_cast<const SparseTensorProto*>(best), max_dense_size);
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,57 @@
+#include "format.hpp"
+
+#include <cstdio>
+
+#include "onnxwire/escape.hpp"
+#include "onnxwire/schema/tensor.hpp"
+
+namespace onnxwire::cli {
+
+std::string quote(std::string_view text) { return '\'' + escape_for_terminal(text) + '\''; }
+
+std::string with_commas(std::uint64_t number) {
+  const std::string digits = std::to_string(number);
+  std::string text;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (i != 0 && (digits.size() - i) % 3 == 0) text += ',';
+    text += digits[i];
+  }
+  return text;
+}
+
+std::string count_of(std::uint64_t count, std::string_view noun) {
+  return with_commas(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string byte_count(std::uint64_t bytes) {
+  if (bytes < 1024) return std::to_string(bytes) + " B";
+  auto size = static_cast<double>(bytes) / 1024;
+  const char* prefix = "KMGTPE";
+  for (; size >= 1024; ++prefix) size /= 1024;
+  char text[16];
+  std::snprintf(text, sizeof text, "%.1f %ciB", size, *prefix);
+  return text;
+}
+
+std::string data_type_name(std::int32_t data_type) {
+  const std::string_view name = enum_name(static_cast<TensorProto::DataType>(data_type));
+  return name.empty() ? std::to_string(data_type) : std::string(name);
+}
+
+std::string pad(std::string text, std::size_t width) {
+  if (text.size() < width) text.resize(width, ' ');
+  return text;
+}
+
+std::string json_object(const JsonMembers& members) {
+  std::string text = "{";
+  for (const auto& [name, value] : members) {
+    text.append(text.size() > 1 ? ", " : "")
+        .append(quote_for_json(name))
+        .append(": ")
+        .append(value);
+  }
+  return text + "}";
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,44 @@
+// Small pieces of output, for people and in JSON.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace onnxwire::cli {
+
+/// Escaped, in single quotes.
+std::string quote(std::string_view text);
+
+/// Such as "1,234,567".
+std::string with_commas(std::uint64_t number);
+
+/// Such as "1 error" and "2 errors".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+/// Such as "512 B" and "1.5 GiB".
+std::string byte_count(std::uint64_t bytes);
+
+/// Such as "FLOAT", or the number if it has no name.
+std::string data_type_name(std::int32_t data_type);
+
+/// With spaces added to reach `width`.
+std::string pad(std::string text, std::size_t width);
+
+/// `format(item)` for each item, with commas between, in square brackets. It is JSON if they are.
+template <class Items, class Format>
+std::string bracketed(const Items& items, Format format) {
+  std::string text = "[";
+  const char* separator = "";
+  for (const auto& item : items) text.append(std::exchange(separator, ", ")).append(format(item));
+  return text + "]";
+}
+
+/// Names, and values that are already JSON.
+using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
+std::string json_object(const JsonMembers& members);
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,16 @@
+cli_sources = files(
+  'arguments.cpp',
+  'check.cpp',
+  'diff.cpp',
+  'files.cpp',
+  'find_tensor.cpp',
+  'format.cpp',
+  'info.cpp',
+  'main.cpp',
+  'npy.cpp',
+  'progress_bar.cpp',
+  'repack.cpp',
+  'summary.cpp',
+  'tensor.cpp',
+  'terminal.cpp',
+)

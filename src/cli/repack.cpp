@@ -1,0 +1,108 @@
+// onnxwire repack
+#include <bit>
+
+#include "files.hpp"
+#include "format.hpp"
+#include "onnxwire/save.hpp"
+#include "onnxwire/tensor_view.hpp"
+#include "onnxwire/walk.hpp"
+#include "progress_bar.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+Result<SaveOptions> save_options(const Arguments& arguments) {
+  if (auto one = arguments.allow_one_of({"--external", "--inline", "--keep-references"}); !one)
+    return one.error();
+  SaveOptions options;
+  if (arguments.has("--external")) options.placement = DataPlacement::external;
+  if (arguments.has("--inline")) options.placement = DataPlacement::all_inline;
+  if (arguments.has("--keep-references")) options.placement = DataPlacement::keep_references;
+  options.data_file = arguments.value("--external").value_or("");
+  options.threshold = arguments.size("--threshold").value_or(options.threshold);
+  options.shard_size = arguments.size("--shard-size");
+  options.align = arguments.size("--align");
+  options.allow_over_2gib = arguments.has("--allow-over-2gib");
+  options.max_depth = max_depth(arguments);
+
+  const bool external = options.placement == DataPlacement::external;
+  if (options.align &&
+      (!std::has_single_bit(*options.align) || *options.align > highest_alignment)) {
+    return usage_error("--align needs a power of two up to 1G");
+  }
+  if (options.shard_size == 0U) return usage_error("--shard-size must be more than 0");
+  if (options.shard_size && !external) return usage_error("--shard-size needs --external NAME");
+  if (external && arguments.operand(1) == "-")
+    return usage_error("--external needs OUT to be a file");
+  return options;
+}
+
+/// Standard output has no folder, so data files cannot go along to it.
+Result<void> refuse_data_files(const Message& root) {
+  Result<void> outcome;
+  walk<TensorProto>(root, [&](const TensorProto& tensor) {
+    if (!outcome || !is_external(tensor)) return;
+    if (const Result<ExternalData> data = external_data_of(tensor)) {
+      outcome =
+          Error(ErrorCode::external_data,
+                "the data file " + quote(data->location) +
+                    " cannot go along to standard output; choose --inline or --keep-references");
+    }
+  });
+  return outcome;
+}
+
+Result<void> write_output(const Message& root, const Arguments& arguments, SaveOptions options) {
+  ProgressBar bar;
+  options.progress = [&](std::uint64_t done, std::uint64_t total) {
+    bar.show(done, total);
+    return !interrupted();
+  };
+  const std::string& output = arguments.operand(1);
+  if (output != "-") {
+    catch_interrupts();
+    return save(root, output, options);
+  }
+  if (options.placement == DataPlacement::automatic && arguments.operand(0) != "-") {
+    if (auto self_contained = refuse_data_files(root); !self_contained) return self_contained;
+  }
+  return write_binary(output, [&](const Sink& sink) { return serialize_to(root, sink, options); });
+}
+
+Status run_repack(const Arguments& arguments) {
+  const Result<SaveOptions> options = save_options(arguments);
+  if (!options) return fail_usage(options.error());
+  const auto document = load_message(arguments, arguments.operand(0));
+  if (!document) return fail(document.error());
+  const Result<void> written = write_output(document->root(), arguments, *options);
+  return written ? Status::success : fail(written.error());
+}
+
+}  // namespace
+
+Command repack_command() {
+  return {
+      "repack",
+      {"IN", "OUT"},
+      "Write a file again, perhaps with its weights moved or aligned",
+      {
+          kind_flag,
+          {"--align", "N",
+           "start each weight at a multiple of N (default: 4096 in data files, none inline)"},
+          {"--external", "NAME", "move weights to the data file NAME, beside OUT"},
+          {"--inline", "", "move external data into OUT"},
+          {"--keep-references", "", "leave references to data files as they are, wherever OUT is"},
+          {"--threshold", "BYTES", "leave smaller tensors inline and unaligned (default: 1K)"},
+          {"--shard-size", "BYTES", "split the data into files of at most this size"},
+          {"--allow-over-2gib", "", "allow an OUT that other ONNX readers cannot open"},
+      },
+      {
+          "repack model.onnx aligned.onnx --align 64",
+          "repack model.onnx out/model.onnx --external weights.data --shard-size 2G",
+          "repack out/model.onnx single.onnx --inline",
+      },
+      run_repack};
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,35 @@
+// The totals that `info` reports. Gathering them reads no weight and opens no data file.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "onnxwire/schema/model.hpp"
+
+namespace onnxwire::cli {
+
+/// Weights count as aligned at a multiple of this, which suits every vector instruction.
+inline constexpr std::uint64_t wanted_alignment = 64;
+
+/// Sums stop at the largest number instead of wrapping, as shapes can claim any size.
+struct Totals {
+  std::uint64_t tensors = 0;
+  std::uint64_t elements = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Over the whole model: subgraphs, functions and tensors in attributes too.
+struct Summary {
+  explicit Summary(const ModelProto& model);
+
+  std::uint64_t nodes = 0;
+  std::map<std::string, std::uint64_t> operators;  ///< Outside the default domain, `domain::op`.
+  Totals parameters;
+  std::map<std::int32_t, Totals> parameters_by_type;
+  std::map<std::string_view, Totals> data_files;
+  std::uint64_t aligned_bytes = 0;
+  std::uint64_t unsized_tensors = 0;  ///< Those with a faulty shape or an unknown type.
+};
+
+}  // namespace onnxwire::cli

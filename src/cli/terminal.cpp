@@ -1,0 +1,106 @@
+#include "terminal.hpp"
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#if defined(_WIN32)
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+// After <windows.h>, which it needs.
+#include <shellapi.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace onnxwire::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupt_seen = 0;
+int output_errno = 0;
+
+void note_interrupt(int signal) {
+  interrupt_seen = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+#if defined(_WIN32)
+
+std::vector<std::string> start_up(int /*argc*/, char** /*argv*/) {
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+  SetConsoleOutputCP(CP_UTF8);
+
+  // `argv` is in a legacy code page, which cannot spell every file name.
+  int count = 0;
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+  std::vector<std::string> words;
+  for (int i = 1; wide != nullptr && i < count; ++i) {
+    const int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, nullptr, 0, nullptr, nullptr);
+    std::string word(static_cast<std::size_t>(size), '\0');
+    WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, word.data(), size, nullptr, nullptr);
+    words.emplace_back(word.c_str());
+  }
+  LocalFree(wide);
+  return words;
+}
+
+bool is_terminal(std::FILE* stream) {
+  DWORD mode = 0;
+  return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &mode) != 0;
+}
+
+#else
+
+std::vector<std::string> start_up(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a file-size limit is an error and not a crash.
+  return {argv + (argc > 0 ? 1 : 0), argv + argc};
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+#endif
+
+bool print(std::string_view text) {
+  if (output_errno == 0 && !text.empty() &&
+      std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    output_errno = errno != 0 ? errno : EIO;
+  }
+  return output_errno == 0;
+}
+
+void print_to_errors(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+Status finish(Status status) {
+  if (output_errno == 0 && std::fflush(stdout) != 0) output_errno = errno;
+  if (output_errno == 0) return status;
+  return fail(Error(ErrorCode::io,
+                    std::string("cannot write standard output: ") + std::strerror(output_errno)));
+}
+
+Status fail(const Error& error) {
+  // When standard output is why the work stopped, `finish` gives the cause.
+  if (error.code() != ErrorCode::cancelled || output_errno == 0) {
+    print_to_errors("onnxwire: " + error.message() + "\n");
+  }
+  return Status::failure;
+}
+
+Status fail_usage(const Error& error) {
+  fail(error);
+  print_to_errors("Try `onnxwire --help`.\n");
+  return Status::bad_usage;
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (std::signal(signal, note_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+bool interrupted() { return interrupt_seen != 0; }
+
+}  // namespace onnxwire::cli
