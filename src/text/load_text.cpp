@@ -1,0 +1,71 @@
+// Getting text from a file or from memory to the parser, and saying what it is if it is not text.
+#include "onnxwire/text_format.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "model/input.hpp"
+#include "tensor/data_source.hpp"
+#include "text/parser.hpp"
+#include "text/scanner.hpp"
+
+namespace onnxwire {
+namespace {
+
+/// For an input that failed to parse. Null if it starts as text format would.
+const char* recognize_other_than_text(const Descriptor& type, std::string_view input) {
+  const detail::TextScanner start(input);
+  if (type.find_field(start.word()) != nullptr) return nullptr;
+  if (input.starts_with("\xff\xfe") || input.starts_with("\xfe\xff")) {
+    return "UTF-16 text; convert it to UTF-8";
+  }
+  const auto is_binary = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r');
+  };
+  const std::string_view sample = input.substr(0, 4096);
+  if (std::any_of(sample.begin(), sample.end(), is_binary)) {
+    return "binary, not text format; if it is ONNX, read it with load (without --from text)";
+  }
+  if (detail::is_git_lfs_pointer(input)) {
+    return "a Git LFS pointer, not the text itself; fetch that with `git lfs pull`";
+  }
+  if (start.at('{')) return "JSON, not protobuf text format";
+  if (start.at('<')) return "HTML, XML or ONNX's own textual syntax, not protobuf text format";
+  return nullptr;
+}
+
+Result<Document<Message>> decode_text_input(const Descriptor& type,
+                                            const Result<detail::Input>& input,
+                                            const LoadOptions& options) {
+  if (!input) return input.error();
+  const auto source = detail::DataSource::create(type, input->path, options);
+  if (!source) return source.error();
+  const std::string_view text = input->bytes.view();
+  auto document =
+      detail::decode_text(type, text, {options.max_depth, options.max_memory}, source->get());
+  if (document || document.error().code() != ErrorCode::malformed) return document;
+  const char* verdict = recognize_other_than_text(type, text);
+  if (verdict == nullptr) return document;
+  return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
+}
+
+}  // namespace
+
+Result<Document<Message>> parse_text(const Descriptor& type, std::string_view text,
+                                     const LoadOptions& options) {
+  return decode_text_input(type, detail::Input{borrow(text), ""}, options);
+}
+
+Result<Document<Message>> load_text(const Descriptor& type, const Path& path,
+                                    const LoadOptions& options) {
+  auto document = decode_text_input(type, detail::read_input(type, path, options), options);
+  if (!document) return detail::about(path.string(), document.error());
+  return document;
+}
+
+Result<Document<Message>> load_text(const Descriptor& type, const OpenFile& file,
+                                    const LoadOptions& options) {
+  return decode_text_input(type, detail::read_input(type, file, options), options);
+}
+
+}  // namespace onnxwire
