@@ -40,6 +40,9 @@ endif
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('fuzz')
+  subdir('fuzz')
+endif
 if get_option('bench')
   subdir('bench')
 endif

@@ -16,9 +16,10 @@ test_support = declare_dependency(
   link_whole: static_library(
     'test_support',
     'support/main.cpp',
+    'support/random_wire.cpp',
     'support/scratch.cpp',
     cpp_args: catch_args,
-    include_directories: test_headers,
+    include_directories: [test_headers, public_headers],
     dependencies: catch,
     override_options: unoptimised,
   ),

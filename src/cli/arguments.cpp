@@ -34,8 +34,8 @@ Result<void> check_value(const Flag& flag, const std::string& value) {
   if (flag.value == "BYTES" || flag.value == "N") {
     if (!parse_size(value)) return refuse("a number such as 64, 4K or 2G");
   } else if (flag.value.find('|') != std::string_view::npos) {
-    const bool listed =
-        ("|" + std::string(flag.value) + "|").find("|" + value + "|") != std::string::npos;
+    const std::string choices = '|' + std::string(flag.value) + '|';
+    const bool listed = choices.find('|' + value + '|') != std::string::npos;
     if (!listed || value.find('|') != std::string::npos)
       return refuse("one of " + std::string(flag.value));
   } else if (value.empty()) {

@@ -87,8 +87,13 @@ const char* Decoder::read_field(Message& message, const char* at, const char* en
     fail_token(token, field, at, depth);
     return fail_within(*field, index);
   }
+  // libprotobuf cuts an enum to 32 bits even where it keeps the value as an unknown field.
+  if (field->type == FieldType::int32 || field->type == FieldType::enumeration) {
+    if (token.type == WireType::varint)
+      token.value = slot_from(number_in<std::int32_t>(token.value));
+  }
   if (field->enum_type != nullptr &&
-      field->enum_type->name_of(static_cast<std::int32_t>(token.value)).empty()) {
+      field->enum_type->name_of(number_in<std::int64_t>(token.value)).empty()) {
     return read_unknown(message, token, at, end, depth);
   }
 
@@ -117,8 +122,6 @@ const char* Decoder::read_known(Message& message, const FieldDescriptor& field, 
   } else if (is_text(field.type)) {
     value = view_text(token.payload);
     if (value == 0) return fail_for_memory(at);
-  } else if (field.type == FieldType::int32 || field.type == FieldType::enumeration) {
-    value = slot_from(static_cast<std::int32_t>(value));
   }
 
   if (!field.repeated) {

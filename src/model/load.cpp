@@ -16,7 +16,7 @@ Result<Document<Message>> decode_input(const Descriptor& type, const Result<deta
   if (!source) return source.error();
   auto document =
       detail::decode(type, input->bytes, {options.max_depth, options.max_memory}, source->get());
-  if (!document) return detail::explain_failure(input->bytes.view(), document.error());
+  if (!document) return detail::explain_failure(type, input->bytes.view(), document.error());
   return document;
 }
 

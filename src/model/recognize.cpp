@@ -4,6 +4,7 @@
 
 #include "base/endian.hpp"
 #include "base/strings.hpp"
+#include "message/decode.hpp"
 #include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
@@ -118,12 +119,28 @@ bool is_zero_filled_at(std::string_view input, std::uint64_t offset) {
   return rest.size() >= 4 && rest.find_first_not_of("\0"sv) == std::string_view::npos;
 }
 
+/// The other kinds of ONNX message that are often saved to files of their own.
+const char* recognize_other_root(std::string_view input) {
+  const auto read_as = [&](const Descriptor& type) { return decode(type, borrow(input), {}); };
+  if (const auto tensor = with_root<TensorProto>(read_as(TensorProto::descriptor()));
+      tensor && tensor->root().has_data_type() && !tensor->root().has_unknown_fields()) {
+    return "a single tensor, not a model; load it as a TensorProto (--as tensor)";
+  }
+  if (const auto graph = with_root<GraphProto>(read_as(GraphProto::descriptor()));
+      graph && !graph->root().node().empty() && !graph->root().has_unknown_fields()) {
+    return "a bare graph, not a model; load it as a GraphProto (--as graph)";
+  }
+  return nullptr;
+}
+
 }  // namespace
 
-Error explain_failure(std::string_view input, const Error& error) {
+Error explain_failure(const Descriptor& type, std::string_view input, const Error& error) {
   if (error.code() != ErrorCode::malformed && error.code() != ErrorCode::truncated) return error;
-  if (const char* verdict = recognize(input))
-    return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  const char* verdict = recognize(input);
+  if (verdict == nullptr && &type == &ModelProto::descriptor())
+    verdict = recognize_other_root(input);
+  if (verdict != nullptr) return failure(ErrorCode::not_onnx, {"it is ", verdict});
   if (is_zero_filled_at(input, error.offset().value_or(0))) {
     return {ErrorCode::truncated,
             "it is zero-filled where data should be, like a partial download; download it again",

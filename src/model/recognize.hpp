@@ -3,12 +3,13 @@
 
 #include <string_view>
 
+#include "onnxwire/descriptor.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
 
 /// A better error for an input that failed to decode, or `error` itself. It is consulted only after
 /// a failure, so a wrong guess can never refuse a valid model.
-Error explain_failure(std::string_view input, const Error& error);
+Error explain_failure(const Descriptor& type, std::string_view input, const Error& error);
 
 }  // namespace onnxwire::detail

@@ -6,6 +6,15 @@ reference_env = {
 }
 reference_python = find_program(reference / 'onnx/bin/python')
 
+codec_test = executable(
+  'codec',
+  'codec_test.cpp',
+  'libprotobuf.cpp',
+  dependencies: [test_support, libonnx_proto],
+  override_options: unoptimised,
+)
+test('codec', codec_test, suite: 'reference', timeout: 600)
+
 # Each is a unittest script, with the programs that it runs.
 reference_scripts = {}
 

@@ -1,0 +1,42 @@
+// onnxwire and its peers, behind one interface.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace onnxwire::bench {
+
+/// A decoded model. Destroying it frees the model and closes its file.
+class Loaded {
+ public:
+  virtual ~Loaded() = default;
+
+  /// Serializes to a new buffer, frees that, and returns its size.
+  virtual std::size_t serialize() const = 0;
+
+  /// Writes the float16 initializers' bits end to end, and returns their number.
+  virtual std::size_t decode_float16(std::span<std::uint16_t> out) const = 0;
+};
+
+struct Contender {
+  const char* name;
+  std::unique_ptr<Loaded> (*load)(const std::string& path);
+};
+
+std::unique_ptr<Loaded> load_with_onnxwire(const std::string& path);
+std::unique_ptr<Loaded> load_with_protobuf_heap(const std::string& path);
+std::unique_ptr<Loaded> load_with_protobuf_arena(const std::string& path);
+std::unique_ptr<Loaded> load_with_upb(const std::string& path);
+
+/// Ours first.
+inline constexpr Contender contenders[] = {
+    {"onnxwire", load_with_onnxwire},
+    {"protobuf heap", load_with_protobuf_heap},
+    {"protobuf arena", load_with_protobuf_arena},
+    {"upb", load_with_upb},
+};
+
+}  // namespace onnxwire::bench

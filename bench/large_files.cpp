@@ -1,0 +1,116 @@
+// Time and peak memory of the command on files of several gigabytes.
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+
+#include "measure.hpp"
+#include "onnxwire/onnxwire.hpp"
+#include "sections.hpp"
+#include "workloads.hpp"
+
+namespace onnxwire::bench {
+namespace {
+
+struct Cost {
+  double milliseconds;
+  double megabytes;  ///< Peak resident, mapped pages included.
+};
+
+/// The program must succeed. Its output is dropped.
+Cost run_program(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  rusage usage = {};
+  const double time = milliseconds_for([&] {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
+      ::execvp(arguments[0], arguments.data());
+      ::_exit(127);
+    }
+    int status = 0;
+    require(::wait4(child, &status, 0, &usage) == child && status == 0,
+            "running " + words[0] + " " + words[1]);
+  });
+  return {time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
+}
+
+void print_cost(const char* label, Cost cost) {
+  std::printf("| %s | %.0f | %.1f |\n", label, cost.milliseconds, cost.megabytes);
+}
+
+void compare_with_cp(const Setting& setting, const std::string& weights, const std::string& out) {
+  std::vector<double> times[2];
+  double peaks[2] = {};
+  for (std::size_t turn = 0; turn < 10; ++turn) {
+    const Cost cost =
+        turn % 2 == 0
+            ? run_program({setting.command, "repack", weights, out})
+            : run_program({"sh", "-c", R"(cp --reflink=never "$0" "$1" && sync "$1" "${1%/*}")",
+                           weights, out});
+    times[turn % 2].push_back(cost.milliseconds);
+    peaks[turn % 2] = std::max(peaks[turn % 2], cost.megabytes);
+    std::filesystem::remove(out);
+    ::sync();
+  }
+  print_cost("`repack` weights to a new file", {median(times[0]), peaks[0]});
+  print_cost("`cp` and `sync` weights", {median(times[1]), peaks[1]});
+}
+
+/// A runtime's first pass over its weights must be no slower for the advice that loading gave.
+void compare_first_reads(const std::string& weights) {
+  const auto touch = [](std::string_view bytes) {
+    for (std::size_t i = 0; i < bytes.size(); i += 4096)
+      static_cast<void>(*static_cast<const volatile char*>(&bytes[i]));
+  };
+  const auto cold = [&](const std::function<void()>& work) {
+    drop_from_page_cache(weights);
+    return milliseconds_for(work);
+  };
+  const auto ours = [&] {
+    const auto model = load(weights).value();
+    for (const TensorProto& tensor : model->graph().initializer()) touch(tensor.raw_data());
+  };
+  const auto plain = [&] { touch(MappedFile(weights).bytes); };
+  const std::vector<double> times =
+      take_turns({[&] { return cold(ours); }, [&] { return cold(plain); }}, 3);
+  std::printf(
+      "\nFrom a cold cache, loading weights and then reading every page takes %.0f ms; through a "
+      "plain mapping, %.0f ms.\n",
+      times[0], times[1]);
+}
+
+}  // namespace
+
+void measure_large_files(const Setting& setting) {
+  const std::string& command = setting.command;
+  const std::string scratch = setting.folder + "/scratch";
+  const std::string weights = workload(setting.folder, "weights");
+  std::filesystem::create_directories(scratch);
+  load_into_page_cache(weights);
+
+  std::printf("\n| command | ms | peak resident MB |\n| --- | ---: | ---: |\n");
+  print_cost("`info` on weights", run_program({command, "info", weights}));
+  compare_with_cp(setting, weights, scratch + "/copy.onnx");
+
+  const std::string single = workload(scratch, "weights-5gb");
+  const std::string sharded = scratch + "/sharded.onnx";
+  const std::string again = scratch + "/again.onnx";
+  print_cost("5 GB, single file to 1 GiB shards",
+             run_program({command, "repack", single, sharded, "--external", "w.data",
+                          "--shard-size", "1G"}));
+  print_cost("5 GB, shards to single file",
+             run_program({command, "repack", sharded, again, "--inline", "--allow-over-2gib"}));
+  print_cost("5 GB, `diff` of single file and shards",
+             run_program({command, "diff", single, sharded}));
+  run_program({"cmp", single, again});
+  std::printf("\nThe 5 GB file came back byte for byte.\n");
+  std::filesystem::remove_all(scratch);
+  compare_first_reads(weights);
+}
+
+}  // namespace onnxwire::bench

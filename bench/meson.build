@@ -1,0 +1,41 @@
+add_languages('c', native: false)
+
+# upb's tables are generated from the reference package's schema.
+schema_root = reference / 'onnx/lib/python3.11/site-packages'
+upb_sources = custom_target(
+  output: ['onnx-ml.upb.h', 'onnx-ml.upb_minitable.h', 'onnx-ml.upb_minitable.c'],
+  command: [
+    reference / 'onnx/bin/protoc',
+    '--proto_path=' + schema_root / 'onnx',
+    '--upb_out=@OUTDIR@',
+    '--upb_minitable_out=@OUTDIR@',
+    'onnx-ml.proto',
+  ],
+  env: {'PATH': reference / 'onnx/bin'},
+)
+
+# Their headers do not pass our warnings.
+peers = static_library(
+  'peers',
+  'with_protobuf.cpp',
+  'with_upb.cpp',
+  upb_sources,
+  c_args: ['-DNDEBUG', '-w'],
+  cpp_args: ['-DNDEBUG', '-w'],
+  dependencies: libonnx_proto,
+)
+
+executable(
+  'bench',
+  'awkward.cpp',
+  'compare.cpp',
+  'large_files.cpp',
+  'main.cpp',
+  'measure.cpp',
+  'with_onnxwire.cpp',
+  'workloads.cpp',
+  include_directories: '../tests',
+  dependencies: [onnxwire_dep, libonnx_proto],
+  link_with: peers,
+  link_args: ['-lupb', '-lutf8_range'],
+)

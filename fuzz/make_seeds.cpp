@@ -1,0 +1,70 @@
+// Writes the fuzzers' first inputs: make_seeds FOLDER SAMPLE.onnx
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "onnxwire/onnxwire.hpp"
+#include "support/random_wire.hpp"
+
+namespace {
+
+using namespace onnxwire;
+
+/// A model with one tensor of each type, in raw_data or in its typed field, and a sparse one.
+Document<ModelProto> model_with_tensors(TensorProto::DataType type) {
+  Document<ModelProto> model;
+  TensorProto* raw = model->mutable_graph()->add_initializer();
+  raw->set_data_type(type);
+  raw->add_dims(3);
+  TensorProto* typed = model->mutable_graph()->add_initializer(*raw);
+  if (const auto bytes = encode_elements(type, std::vector<int>{1, 0, 1}))
+    raw->set_raw_data(*bytes);
+  typed->set_dims(0, 140);
+  for (int i = 0; i < 140; ++i) typed->add_int32_data(200 * i);
+
+  SparseTensorProto* sparse = model->mutable_graph()->add_sparse_initializer();
+  sparse->mutable_dims()->add_all({2, 4});
+  sparse->mutable_values()->copy_from(*raw);
+  sparse->mutable_indices()->set_data_type(TensorProto::INT64);
+  sparse->mutable_indices()->add_dims(3);
+  sparse->mutable_indices()->mutable_int64_data()->add_all({0, 3, 7});
+  return model;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 3) return 2;
+  int count = 0;
+  const auto write = [&](const char* target, std::string_view bytes) {
+    const std::filesystem::path folder = std::filesystem::path(argv[1]) / target;
+    std::filesystem::create_directories(folder);
+    if (bytes.size() <= 8192)
+      std::ofstream(folder / ("seed-" + std::to_string(count++)), std::ios::binary) << bytes;
+  };
+  const auto write_model = [&](const ModelProto& model) {
+    write("load", serialize(model)->view());
+    // TEXT
+  };
+
+  write_model(*load(argv[2]).value());
+  for (const EnumValue& type : enum_descriptor<TensorProto::DataType>().values) {
+    write_model(*model_with_tensors(static_cast<TensorProto::DataType>(type.number)));
+  }
+  for (const test::Style style :
+       {test::Style::canonical, test::Style::eccentric, test::Style::damaged}) {
+    test::RandomWire random(1, style);
+    for (std::size_t i = 0; i < 3 * all_descriptors().size(); ++i) {
+      const std::size_t type = i % all_descriptors().size();
+      write("differential", static_cast<char>(type) + random.message(all_descriptors()[type], 2));
+      if (const auto model = parse(random.message(ModelProto::descriptor(), 4));
+          model && i % 3 == 0)
+        write_model(model->root());
+      if (i % 10 == 0) write("edits", random.message(GraphProto::descriptor(), 2));
+    }
+  }
+  for (const char* location :
+       {"w", "sub\\w", "in", "out", "twin", "loop", "empty", "up/model/w", "sub/../w"}) {
+    write("external", std::string("location=") + location + "\noffset=8\nlength=8\nchecksum=0");
+  }
+}
