@@ -30,6 +30,7 @@ struct Command {
 Command check_command();
 Command diff_command();
 Command info_command();
+Command print_command();
 Command repack_command();
 Command tensor_command();
 

@@ -3,6 +3,7 @@
 #include "onnxwire/escape.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/schema.hpp"
+#include "onnxwire/text_format.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -63,7 +64,10 @@ int max_depth(const Arguments& arguments) {
 Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file) {
   const Descriptor& type = type_for(arguments.value("--as").value_or("model"));
   const LoadOptions options = load_options(arguments);
-  const auto read = [&](const auto& source) { return load(type, source, options); };
+  const auto read = [&](const auto& source) {
+    return arguments.value("--from") == "text" ? load_text(type, source, options)
+                                               : load(type, source, options);
+  };
   if (file != "-") return read(Path(file));
   auto document = read(OpenFile{.descriptor = 0});
   if (document) return document;

@@ -21,7 +21,7 @@ inline constexpr Flag kind_flag = {
 
 int max_depth(const Arguments& arguments);
 
-/// Loads `file` as the kind that `--as` names.
+/// Loads `file` as the kind that `--as` names, in the format that `--from` names.
 Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file);
 
 /// For subcommands without `--as`.

@@ -8,6 +8,7 @@ cli_sources = files(
   'info.cpp',
   'main.cpp',
   'npy.cpp',
+  'print.cpp',
   'progress_bar.cpp',
   'repack.cpp',
   'summary.cpp',

@@ -88,6 +88,7 @@ Command repack_command() {
       "Write a file again, perhaps with its weights moved or aligned",
       {
           kind_flag,
+          {"--from", "binary|text", "the format of IN (default: binary)"},
           {"--align", "N",
            "start each weight at a multiple of N (default: 4096 in data files, none inline)"},
           {"--external", "NAME", "move weights to the data file NAME, beside OUT"},
@@ -101,6 +102,7 @@ Command repack_command() {
           "repack model.onnx aligned.onnx --align 64",
           "repack model.onnx out/model.onnx --external weights.data --shard-size 2G",
           "repack out/model.onnx single.onnx --inline",
+          "repack model.txtpb model.onnx --from text",
       },
       run_repack};
 }

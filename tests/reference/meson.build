@@ -16,7 +16,9 @@ codec_test = executable(
 test('codec', codec_test, suite: 'reference', timeout: 600)
 
 # Each is a unittest script, with the programs that it runs.
-reference_scripts = {}
+reference_scripts = {
+  'text': [onnxwire_cli],
+}
 
 foreach name, programs : reference_scripts
   test(

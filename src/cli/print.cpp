@@ -1,0 +1,86 @@
+// onnxwire print
+#include "files.hpp"
+#include "onnxwire/printable.hpp"
+#include "onnxwire/text_format.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+bool has_listing(std::string_view kind) {
+  return kind == "model" || kind == "graph" || kind == "node" || kind == "tensor";
+}
+
+std::string node_listing(const NodeProto& node) {
+  std::vector<const GraphProto*> subgraphs;
+  std::string text = printable_node(node, "", &subgraphs);
+  for (const GraphProto* graph : subgraphs) text += "\n\n" + printable_graph(*graph);
+  return text;
+}
+
+/// `root` is of a kind that `has_listing`.
+Result<std::string> listing_of(const Message& root, const std::string& file) {
+  const Descriptor* type = &root.descriptor();
+  if (type == &GraphProto::descriptor()) {
+    return printable_graph(static_cast<const GraphProto&>(root));
+  }
+  if (type == &TensorProto::descriptor()) {
+    return printable_tensor_proto(static_cast<const TensorProto&>(root));
+  }
+  if (type == &NodeProto::descriptor()) return node_listing(static_cast<const NodeProto&>(root));
+  const auto& model = static_cast<const ModelProto&>(root);
+  if (auto whole = require_graph(model, file); !whole) return whole.error();
+  return printable_graph(model.graph());
+}
+
+Status print_listing(const Message& root, const std::string& file) {
+  const Result<std::string> listing = listing_of(root, file);
+  if (!listing) return fail(listing.error());
+  print(*listing);
+  print("\n");
+  return Status::success;
+}
+
+Status print_text_format(const Message& root, const Arguments& arguments) {
+  constexpr std::size_t shown_on_terminal = 32;
+  PrintOptions options;
+  options.max_depth = max_depth(arguments);
+  options.guess_unknown_messages = !arguments.has("--no-guess");
+  if (is_terminal(stdout) && !arguments.has("--full")) options.shorten_to = shown_on_terminal;
+  const Result<void> printed = print_text(root, print, options);
+  return printed ? Status::success : fail(printed.error());
+}
+
+Status run_print(const Arguments& arguments) {
+  const std::string kind = arguments.value("--as").value_or("model");
+  const bool text =
+      arguments.has("--format") ? arguments.value("--format") == "text" : !has_listing(kind);
+  if (!text && !has_listing(kind)) {
+    return fail_usage(usage_error("--as " + kind + " prints only with --format text"));
+  }
+  const std::string& file = arguments.operand(0);
+  const auto document = load_message(arguments, file);
+  if (!document) return fail(document.error());
+  return text ? print_text_format(*document, arguments) : print_listing(*document, file);
+}
+
+}  // namespace
+
+Command print_command() {
+  return {
+      "print",
+      {"FILE"},
+      "List a model's graph, or print all of a file in protobuf text format",
+      {
+          {"--format", "graph|text",
+           "a line for each node, or every field (default: graph, if the kind has one)"},
+          kind_flag,
+          {"--full", "", "do not shorten long data in text on a terminal"},
+          {"--no-guess", "", "quote unknown fields that look like messages, so they parse back"},
+      },
+      {"print model.onnx", "print model.onnx --format text > model.txtpb",
+       "print input_0.pb --as tensor --format text"},
+      run_print};
+}
+
+}  // namespace onnxwire::cli
