@@ -1,0 +1,72 @@
+#include "os/windows/system.hpp"
+
+#include <limits>
+
+#include "os/memory.hpp"
+#include "os/paging.hpp"
+
+namespace onnxwire::os {
+namespace {
+
+/// A view must start at a multiple of this.
+std::uint64_t view_granularity() {
+  SYSTEM_INFO system = {};
+  ::GetSystemInfo(&system);
+  return system.dwAllocationGranularity;
+}
+
+class Mapping final : public detail::Shared {
+ public:
+  Mapping(File file, const void* start, std::size_t size)
+      : file_(std::move(file)), start_(start), size_(size) {}
+  ~Mapping() override { ::UnmapViewOfFile(start_); }
+
+  std::string_view mapped_bytes() const noexcept override {
+    return {static_cast<const char*>(start_), size_};
+  }
+
+ private:
+  File file_;  // A replaced file is deleted when its last handle closes, which must be after this.
+  const void* start_;
+  std::size_t size_;
+};
+
+}  // namespace
+
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
+  if (size == 0) return Bytes();
+  const auto lead = static_cast<std::size_t>(offset % view_granularity());
+  if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
+    return Error(ErrorCode::out_of_memory, "the file is too large for this address space");
+  }
+  Result<File> file = duplicate_handle(handle_of(*this));
+  if (!file) return file.error();
+  HANDLE section = ::CreateFileMappingW(handle_of(*this), nullptr, PAGE_READONLY, 0, 0, nullptr);
+  if (section == nullptr) return last_error();
+
+  const std::uint64_t first = offset - lead;
+  const std::size_t length = lead + static_cast<std::size_t>(size);
+  const void* start = ::MapViewOfFile(section, FILE_MAP_READ, static_cast<DWORD>(first >> 32),
+                                      static_cast<DWORD>(first), length);
+  const DWORD cause = ::GetLastError();
+  ::CloseHandle(section);
+  if (start == nullptr) return error_from(cause);
+  const detail::Ref<Mapping> mapping(new Mapping(*std::move(file), start, length));
+  return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
+}
+
+void advise(std::string_view range, Advice advice) noexcept {
+  // Unlocking pages that were never locked takes them out of the working set. The other advice is
+  // left to the system's own read-ahead.
+  if (advice == Advice::evict) ::VirtualUnlock(const_cast<char*>(range.data()), range.size());
+}
+
+void* allocate_pages(std::size_t size) noexcept {
+  return ::VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void free_pages(void* pages, std::size_t /*size*/) noexcept {
+  ::VirtualFree(pages, 0, MEM_RELEASE);
+}
+
+}  // namespace onnxwire::os
