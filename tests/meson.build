@@ -12,7 +12,7 @@ test_headers = include_directories('.')
 test_support = declare_dependency(
   compile_args: catch_args,
   include_directories: test_headers,
-  dependencies: [catch, onnxwire_dep, dependency('threads')],
+  dependencies: [catch, onnxwire_static_dep, threads],
   link_whole: static_library(
     'test_support',
     'support/main.cpp',
@@ -41,3 +41,4 @@ test('unit', unit, timeout: 600)
 if reference != ''
   subdir('reference')
 endif
+subdir('packaging')

@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Writes the library as onnxwire.hpp and onnxwire.cpp, with the optional compat.hpp beside them."""
+
+import argparse
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PUBLIC = ROOT / "include"
+PRIVATE = ROOT / "src"
+OWN_INCLUDE = re.compile(r'#include "([^"]+)"')
+NOTICE = "// Generated from onnxwire's sources by src/package/amalgamate.py. Do not edit.\n"
+INCLUDE_HEADER = '#include "onnxwire.hpp"\n'
+
+# This has to come before the first system header.
+LARGE_FILES = """\
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#endif
+"""
+
+
+def expand(path: Path, written: set[Path]) -> str:
+    """The file with our own headers in place of their includes. Adds them all to `written`."""
+    if path in written:
+        return ""
+    written.add(path)
+    text = f"\n// ---- {path.relative_to(ROOT).as_posix()}\n"
+    for line in path.read_text(encoding="utf-8").splitlines(keepends=True):
+        if include := OWN_INCLUDE.match(line):
+            name = include[1]
+            text += expand((PUBLIC if name.startswith("onnxwire/") else PRIVATE) / name, written)
+        elif line != "#pragma once\n":
+            text += line
+    return text
+
+
+def expand_all(paths: Iterable[Path], written: set[Path]) -> str:
+    return "".join(expand(path, written) for path in sorted(paths))
+
+
+def library_source(in_header: set[Path]) -> str:
+    """Both platforms come last, so that the system's macros reach nothing else."""
+    windows, posix, command = (
+        set((PRIVATE / folder).rglob("*.cpp")) for folder in ("os/windows", "os/posix", "cli")
+    )
+    written = set(in_header)
+    portable = expand_all(set(PRIVATE.rglob("*.cpp")) - windows - posix - command, written)
+    return (
+        f"{LARGE_FILES}\n{INCLUDE_HEADER}{portable}\n"
+        f"#if defined(_WIN32)\n{expand_all(windows, set(written))}\n"
+        f"#else\n{expand_all(posix, set(written))}\n"
+        "#endif\n"
+    )
+
+
+def amalgamate() -> dict[str, str]:
+    """The contents of each file, by name."""
+    in_header: set[Path] = set()
+    header = expand(PUBLIC / "onnxwire/onnxwire.hpp", in_header)
+    compat = expand(PUBLIC / "onnxwire/compat.hpp", set(in_header))
+    return {
+        "onnxwire.hpp": f"#pragma once\n{header}",
+        "compat.hpp": f"#pragma once\n\n{INCLUDE_HEADER}{compat}",
+        "onnxwire.cpp": library_source(in_header),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to write them; made if it is missing")
+    folder = parser.parse_args().folder
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in amalgamate().items():
+        (folder / name).write_bytes((NOTICE + text).encode())
+
+
+if __name__ == "__main__":
+    main()

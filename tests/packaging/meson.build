@@ -1,0 +1,21 @@
+# Uses onnxwire from outside the checkout. These make builds of their own, and so run only when
+# asked for, with `--suite packaging`.
+add_test_setup('plain', exclude_suites: 'packaging', is_default: true)
+
+packaging_env = {
+  'ONNXWIRE_BUILD': meson.project_build_root(),
+  'ONNXWIRE_VERSION': meson.project_version(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+
+foreach name : ['shared', 'single_file', 'headers', 'subproject', 'static', 'manual']
+  test(
+    name,
+    find_program('python3'),
+    args: files('test_' + name + '.py'),
+    depends: onnxwire_lib,
+    env: packaging_env,
+    suite: 'packaging',
+    timeout: 900,
+  )
+endforeach

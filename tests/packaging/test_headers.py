@@ -1,0 +1,30 @@
+"""The public headers, under the warnings that users turn on."""
+
+import unittest
+
+from support import CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
+
+INCLUDE = ROOT / "include"
+HEADERS = sorted(
+    path.relative_to(INCLUDE).as_posix()
+    for path in INCLUDE.rglob("*.hpp")
+    if path.parent.name != "detail"
+)
+CHECK = [*STRICT, "-fsyntax-only", "-I", INCLUDE]
+
+
+class Headers(Case):
+    def test_each_compiles_alone(self) -> None:
+        self.assertIn("onnxwire/onnxwire.hpp", HEADERS)
+        for header in HEADERS:
+            with self.subTest(header):
+                run(*CXX, *CHECK, self.write("alone.cpp", f"#include <{header}>\n"))
+
+    def test_all_compile_after_windows_h_and_keep_its_macros(self) -> None:
+        text = "".join(f"#include <{header}>\n" for header in ["windows.h", *HEADERS])
+        text += "void declare(OPTIONAL int value);\n"
+        run(*WINDOWS_CXX, *CHECK, self.write("after.cpp", text))
+
+
+if __name__ == "__main__":
+    unittest.main()

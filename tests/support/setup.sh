@@ -1,0 +1,61 @@
+# What the project's scripts share: getting tools, and building. They source it, with bash.
+# All that it says goes to standard error, and it never reads standard input.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/onnxwire
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+# need_packages PACKAGE...
+# Installs those that are missing, with apt. Without apt, they are left to the user.
+need_packages() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package; do
+    if ! command -v "$package" >/dev/null &&
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing with apt: ${missing[*]}" >&2
+  { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } \
+    </dev/null >&2
+}
+
+# conda_package NAME VERSION
+# Installs it from conda-forge, without dependencies, unless it is there. Prints its folder.
+conda_package() {
+  local prefix=$cache/$1-$2
+  if ! compgen -G "$prefix/conda-meta/$1-*.json" >/dev/null; then
+    if ! command -v micromamba >/dev/null; then
+      echo "$0: micromamba is needed to install $1 $2; see https://mamba.readthedocs.io" >&2
+      return 1
+    fi
+    echo "Installing $1 $2 into $prefix" >&2
+    micromamba create --yes --quiet --no-deps --channel conda-forge --prefix "$prefix" "$1=$2" \
+      </dev/null >&2 || return
+  fi
+  echo "$prefix"
+}
+
+# configure FOLDER [MESON_OPTION...]
+# Sets the folder up, unless it already has these options. Silent unless that fails.
+configure() {
+  local folder=$1 log again=()
+  shift
+  local wanted="$root $*" stamp=$folder/configured-with
+  [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
+  [[ -f $folder/build.ninja ]] && again=(--reconfigure)
+  if ! log=$(meson setup "${again[@]}" "$@" "$folder" "$root" 2>&1 </dev/null); then
+    echo "$log" >&2
+    return 1
+  fi
+  echo "$wanted" >"$stamp"
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+  ninja -j "$jobs" -C "$@" </dev/null >&2
+}

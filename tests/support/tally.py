@@ -1,0 +1,57 @@
+"""Adds up the test cases in Meson's logs, for the last line of tests/run."""
+
+import argparse
+import json
+import re
+import sys
+from pathlib import Path
+
+
+def number_in(output: str, pattern: str) -> int:
+    return sum(int(number) for number in re.findall(pattern, output, re.MULTILINE))
+
+
+def count_cases(output: str) -> tuple[int, int]:
+    """How many cases Catch2 or unittest says that it ran, and how many of those failed."""
+    ran = number_in(output, r"^(?:Ran|test cases:|All tests passed \(.* in) +(\d+)")
+    failed = number_in(output, r"^test cases:.* (\d+) failed$")
+    return ran, failed + len(set(re.findall(r"^(?:FAIL|ERROR): \w+ \S+", output, re.MULTILINE)))
+
+
+def count_log(log: Path) -> tuple[int, int]:
+    """Passes and failures. A program that gives no count, or that crashes, is one case."""
+    passes = failures = 0
+    for line in log.read_text(encoding="utf-8").splitlines():
+        test = json.loads(line)
+        output = test["stdout"] + "\n" + test.get("stderr", "")
+        ran, failed = count_cases(output)
+        if test["result"] != "OK" or re.search(r"^(No tests ran|Ran 0 tests)", output, re.MULTILINE):
+            failed = max(failed, 1)
+        passes += max(ran, failed, 1) - failed
+        failures += failed
+    return passes, failures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("logs", type=Path, help="a folder with CONFIGURATION*.json")
+    parser.add_argument("configurations", nargs="+")
+    parser.add_argument("--failed", nargs="*", default=[], help="those whose commands failed")
+    arguments = parser.parse_args()
+
+    all_passes = all_failures = 0
+    for name in arguments.configurations:
+        log = next(arguments.logs.glob(f"{name}*.json"), None)
+        passes, failures = count_log(log) if log else (0, 0)
+        if name in arguments.failed or passes == 0:
+            failures = max(failures, 1)
+        if failures:
+            print(f"{name} FAILED")
+        all_passes += passes
+        all_failures += failures
+    print(f"{all_passes} passed, {all_failures} failed")
+    return 1 if all_failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
