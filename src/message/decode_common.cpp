@@ -1,4 +1,4 @@
-// The decoder's fast half. Writers put fields in ascending order, so each message type gets
+// The decoder's fast half. Writers put fields in ascending order, so each frequent type gets
 // straight-line code that expects its common fields in that order: every branch then has a
 // prediction of its own. A step that meets anything unusual, errors included, declines by returning
 // its position unchanged, and Decoder::read_field takes the field.
@@ -171,6 +171,28 @@ template <class M>
 const char* read_fields(Decoder& decoder, Message& message, const char* at, const char* end,
                         int depth);
 
+const char* read_by_table(Decoder& decoder, Message& message, const char* at, const char* end,
+                          int depth) {
+  while (at != end && at != nullptr) at = decoder.read_field(message, at, end, depth);
+  return at;
+}
+
+template <class M, class... Types>
+constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
+
+/// Only the types that large models have by the thousand get straight-line code, as each costs one
+/// to five kilobytes.
+template <class M>
+constexpr auto reader_of() {
+  if constexpr (is_one_of<M, GraphProto, NodeProto, AttributeProto, TensorProto, ValueInfoProto,
+                          TypeProto, TypeProto::Tensor, TensorShapeProto,
+                          TensorShapeProto::Dimension, StringStringEntryProto>) {
+    return read_fields<M>;
+  } else {
+    return read_by_table;
+  }
+}
+
 template <class M>
 ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
   constexpr std::uint8_t id = message_id<M>();
@@ -246,7 +268,7 @@ struct Step {
     if (message == nullptr) [[unlikely]]
       return at;
     slot = slot_for(message);
-    return read_fields<Child>(decoder, *message, payload, payload + size, depth - 1);
+    return reader_of<Child>()(decoder, *message, payload, payload + size, depth - 1);
   }
 
   ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
@@ -297,9 +319,8 @@ const char* read_fields(Decoder& decoder, Message& message, const char* at, cons
 }  // namespace
 
 const char* Decoder::read_message(Message& message, const char* at, const char* end, int depth) {
-#define ONNXWIRE_READER(Type, name) read_fields<Type>,
-  static constexpr decltype(&read_fields<ModelProto>) readers[] = {
-      ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
+#define ONNXWIRE_READER(Type, name) reader_of<Type>(),
+  static constexpr decltype(&read_by_table) readers[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
 #undef ONNXWIRE_READER
   return readers[type_of(message).internal.id](*this, message, at, end, depth);
 }

@@ -239,6 +239,10 @@ auto with_frequent_type(const Message& message, Visit visit, Otherwise otherwise
 
 }  // namespace
 
+void LengthQueue::keep_large(std::size_t place, std::uint64_t length) {
+  large_.emplace_back(place, length);
+}
+
 void LengthQueue::rewind() {
   std::sort(large_.begin(), large_.end());
   small_position_ = large_position_ = 0;

@@ -23,7 +23,7 @@ class LengthQueue {
 
   void fill(std::size_t place, std::uint64_t length) {
     if (length >= overflow) [[unlikely]]
-      large_.emplace_back(place, length);
+      keep_large(place, length);
     small_[place] = length >= overflow ? overflow : static_cast<std::uint16_t>(length);
   }
 
@@ -37,6 +37,8 @@ class LengthQueue {
 
  private:
   static constexpr std::uint16_t overflow = 0xffff;
+
+  ONNXWIRE_COLD void keep_large(std::size_t place, std::uint64_t length);
 
   std::vector<std::uint16_t> small_;
   std::vector<std::pair<std::size_t, std::uint64_t>> large_;
