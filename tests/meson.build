@@ -28,6 +28,9 @@ test_support = declare_dependency(
 unit_sources = files('wire/packed_test.cpp')
 subdir('helper')
 subdir('text')
+if host_machine.system() == 'windows'
+  unit_sources += files('os/windows_test.cpp')  # Last, for the sake of unity builds.
+endif
 
 unit = executable(
   'unit',
