@@ -25,7 +25,8 @@ def count_log(log: Path) -> tuple[int, int]:
         test = json.loads(line)
         output = test["stdout"] + "\n" + test.get("stderr", "")
         ran, failed = count_cases(output)
-        if test["result"] != "OK" or re.search(r"^(No tests ran|Ran 0 tests)", output, re.MULTILINE):
+        ran_nothing = re.search(r"^(No tests ran|Ran 0 tests)", output, re.MULTILINE)
+        if test["result"] != "OK" or ran_nothing:
             failed = max(failed, 1)
         passes += max(ran, failed, 1) - failed
         failures += failed
