@@ -13,7 +13,7 @@ std::string severity_name(const Finding& finding) {
   return finding.severity == Severity::error ? "error" : "warning";
 }
 
-void print_json(const CheckReport& report) {
+void print_report_json(const CheckReport& report) {
   const auto finding_json = [](const Finding& finding) {
     return json_object({{"severity", quote_for_json(severity_name(finding))},
                         {"path", quote_for_json(finding.field_path)},
@@ -26,7 +26,7 @@ void print_json(const CheckReport& report) {
   print("\n");
 }
 
-void print_for_people(const CheckReport& report, const std::string& file) {
+void print_report(const CheckReport& report, const std::string& file) {
   for (const Finding& finding : report.findings) {
     const std::string place = finding.field_path.empty() ? "" : finding.field_path + ": ";
     print_to_errors(severity_name(finding) + ": " + place + finding.message + "\n");
@@ -46,7 +46,8 @@ Status run_check(const Arguments& arguments) {
   if (!document) {
     const Error& error = document.error();
     if (arguments.has("--json"))
-      print_json({{{Severity::error, std::string(error.field_path()), error.message()}}, 1, 0});
+      print_report_json(
+          {{{Severity::error, std::string(error.field_path()), error.message()}}, 1, 0});
     return fail(error);
   }
 
@@ -57,9 +58,9 @@ Status run_check(const Arguments& arguments) {
   options.max_depth = max_depth(arguments);
   const CheckReport report = check(document->root(), options);
   if (arguments.has("--json")) {
-    print_json(report);
+    print_report_json(report);
   } else {
-    print_for_people(report, arguments.operand(0));
+    print_report(report, arguments.operand(0));
   }
   return report.passed() ? Status::success : Status::failure;
 }

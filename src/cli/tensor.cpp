@@ -66,7 +66,7 @@ std::string dims_text(const TensorView& view) {
   return bracketed(view.dims(), [](std::int64_t dim) { return std::to_string(dim); });
 }
 
-Result<void> print_json(const TensorView& view, std::string_view name) {
+Result<void> print_tensor_json(const TensorView& view, std::string_view name) {
   print("{\"name\": " + quote_for_json(name) +
         ", \"dtype\": " + quote_for_json(enum_name(view.data_type())) +
         ", \"dims\": " + dims_text(view) + ", \"values\": [");
@@ -97,7 +97,7 @@ Result<void> show(const TensorView& view, const Arguments& arguments) {
   if (const auto file = arguments.value("--npy")) {
     return write_binary(*file, [&](const Sink& sink) { return write_npy(view, sink); });
   }
-  return (arguments.has("--json") ? print_json : print_summary)(view, arguments.operand(1));
+  return (arguments.has("--json") ? print_tensor_json : print_summary)(view, arguments.operand(1));
 }
 
 Status run_tensor(const Arguments& arguments) {
