@@ -6,6 +6,7 @@
 
 #include "onnxwire/load.hpp"
 #include "onnxwire/save.hpp"
+#include "os/pending_file.hpp"
 #include "os/windows/system.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
@@ -44,7 +45,10 @@ TEST_CASE("Windows: a path may be longer than 260 characters") {
     REQUIRE(::CreateDirectoryW(folders.back().c_str(), nullptr));
   }
   path += "model.onnx";
-  save_model_by("far", path).value();
+
+  // Not `save`, which resolves the folder: Wine's GetFinalPathNameByHandle fails on long paths.
+  os::PendingFile file = must(os::PendingFile::create(path));
+  REQUIRE((file.write(model_by("far")) && file.close() && file.commit()));
   CHECK(must(load(path)).root().producer_name() == "far");
 
   CHECK(::DeleteFileW(must(os::system_path(path)).c_str()));
