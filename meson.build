@@ -8,13 +8,8 @@ project(
     'buildtype=release',
     'default_library=static',
     'warning_level=2',
-    'pkgconfig.relocatable=true',
   ],
 )
-
-# Until 1.0, only releases with the same minor version can stand in for each other.
-version_parts = meson.project_version().split('.')
-abi_version = version_parts[0] + '.' + version_parts[1]
 
 cpp = meson.get_compiler('cpp')
 add_project_arguments(

@@ -108,6 +108,10 @@ foreach kind, arguments : arguments_by_kind
   settings_by_kind += {kind: settings}
 endforeach
 
+# Until 1.0, only releases with the same minor version can stand in for each other.
+version_parts = meson.project_version().split('.')
+abi_version = version_parts[0] + '.' + version_parts[1]
+
 # The static library is always defined, because the unit tests reach past the API.
 wants_static = get_option('default_library') != 'shared'
 wants_shared = get_option('default_library') != 'static'
