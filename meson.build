@@ -24,7 +24,12 @@ reference = get_option('reference')
 if reference != ''
   reference_lib = reference / 'onnx/lib'
   libonnx_proto = declare_dependency(
-    compile_args: ['-isystem', reference / 'onnx/include', '-DONNX_ML', '-DONNX_NAMESPACE=onnx'],
+    compile_args: [
+      '-isystem' + reference / 'onnx/include',
+      '-include' + meson.project_source_root() / 'tests/reference/source_location.hpp',
+      '-DONNX_ML',
+      '-DONNX_NAMESPACE=onnx',
+    ],
     link_args: [
       '-L' + reference_lib,
       '-Wl,-rpath,' + reference_lib,

@@ -55,7 +55,8 @@ std::vector<double> measure_shape(const Shape& shape, std::size_t count) {
       typical_milliseconds([&] { parse(borrow(input), options).value(); }),
       typical_milliseconds([&] { require(!check(*model).passed(), "finding faults"); }),
       typical_milliseconds([&] {
-        // PRINT
+        print_text(*model, discard).value();
+        require(!printable_graph(model->graph()).empty(), "printing");
       }),
       typical_milliseconds([&] { require(diff(*model, *twin)->same(), "finding no difference"); }),
       typical_milliseconds([&] { serialize_to(*model, discard).value(); }),

@@ -42,6 +42,13 @@ void read_sparse_tensor(const SparseTensorProto& tensor) {
   view->copy_to(std::vector<float>(view->element_count() * (complex ? 2 : 1))).value();
 }
 
+void print_all(const ModelProto& model) {
+  for (const std::string& text :
+       {printable_graph(model.graph()), to_string(model), to_string(model, {.shorten_to = 2})}) {
+    require(text.find('\x1b') == std::string::npos, "printed text cannot steer a terminal");
+  }
+}
+
 void save_and_compare(const ModelProto& model) {
   const Bytes bytes = *serialize(model);
   const auto again = *parse(bytes);
@@ -75,7 +82,7 @@ void import_model(const ModelProto& model) {
   for (const Finding& finding : check(model).findings) {
     require(finding.message == escape_for_terminal(finding.message), "findings are safe to print");
   }
-  // PRINT
+  print_all(model);
   save_and_compare(model);
 }
 

@@ -44,10 +44,10 @@ int main(int argc, char** argv) {
   };
   const auto write_model = [&](const ModelProto& model) {
     write("load", serialize(model)->view());
-    // TEXT
+    write("text", to_string(model));
   };
 
-  write_model(*load(argv[2]).value());
+  if (const auto sample = load(argv[2])) write_model(sample->root());
   for (const EnumValue& type : enum_descriptor<TensorProto::DataType>().values) {
     write_model(*model_with_tensors(static_cast<TensorProto::DataType>(type.number)));
   }

@@ -31,7 +31,7 @@ reference_parser = declare_dependency(
   ),
 )
 
-foreach name : ['load', 'differential', 'external', 'edits']
+foreach name : ['load', 'differential', 'text', 'external', 'edits']
   executable(
     name,
     [name + '.cpp', name == 'load' ? 'entry.cpp' : []],
