@@ -43,6 +43,7 @@ if reference != ''
 endif
 
 if get_option('tests')
+  subdir('docs/examples')
   subdir('tests')
 endif
 if get_option('fuzz')

@@ -1,1 +1,15 @@
-sources += files()
+sources += files(
+  'arguments.cpp',
+  'attribute.cpp',
+  'attribute_value.cpp',
+  'container.cpp',
+  'dtype.cpp',
+  'graph.cpp',
+  'metadata.cpp',
+  'model.cpp',
+  'operator_set.cpp',
+  'shape.cpp',
+  'tensor.cpp',
+  'type.cpp',
+  'versions.cpp',
+)

@@ -20,6 +20,17 @@ reference_scripts = {
   'text': [onnxwire_cli],
 }
 
+helpers_driver = executable(
+  'helpers_driver',
+  'helpers_driver.cpp',
+  dependencies: onnxwire_dep,
+  override_options: unoptimised,
+)
+reference_scripts += {
+  'helpers': [helpers_driver],
+  'examples': [examples['build_convnet'], examples['edit_model']],
+}
+
 foreach name, programs : reference_scripts
   test(
     name,

@@ -1,0 +1,136 @@
+// Reading attributes, whoever wrote them. Strings, messages and Repeated values are views, valid
+// while the attribute's document lives.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "onnxwire/helper/attribute.hpp"
+#include "onnxwire/result.hpp"
+
+namespace onnxwire {
+
+/// The first attribute of this name, or null.
+ONNXWIRE_API const AttributeProto* find_attribute(const NodeProto& node, std::string_view name);
+
+/// Its `type` or, in the oldest models, which have none, the type of the field that is present.
+ONNXWIRE_API AttributeProto::AttributeType attribute_type_of(const AttributeProto& attribute);
+
+/// The index of each alternative is its AttributeType.
+using AttributeValue =
+    std::variant<std::monostate, float, std::int64_t, std::string_view, const TensorProto*,
+                 const GraphProto*, Repeated<float>, Repeated<std::int64_t>,
+                 Repeated<std::string_view>, Repeated<TensorProto>, Repeated<GraphProto>,
+                 const SparseTensorProto*, Repeated<SparseTensorProto>, const TypeProto*,
+                 Repeated<TypeProto>>;
+
+/// A zero that a proto3 writer left out reads as zero. Fails for a reference to an attribute of a
+/// function, which has no value of its own.
+ONNXWIRE_API Result<AttributeValue> get_attribute_value(const AttributeProto& attribute);
+
+namespace detail {
+
+ONNXWIRE_API Result<void> expect_attribute_type(const AttributeProto& attribute,
+                                                AttributeProto::AttributeType type);
+ONNXWIRE_API Error attribute_out_of_range(const AttributeProto& attribute, std::int64_t value);
+
+/// Null if there is none and it is not `required`.
+ONNXWIRE_API Result<const AttributeProto*> only_attribute(const NodeProto& node,
+                                                          std::string_view name, bool required);
+
+/// The field for one value of this form, and the field for a list of them.
+template <class Form>
+auto attribute_fields(const AttributeProto& a) {
+  struct Fields {
+    std::conditional_t<std::is_base_of_v<Message, Form>, const Form&, Form> single;
+    Repeated<Form> list;
+  };
+  if constexpr (std::is_same_v<Form, std::int64_t>) return Fields{a.i(), a.ints()};
+  if constexpr (std::is_same_v<Form, float>) return Fields{a.f(), a.floats()};
+  if constexpr (std::is_same_v<Form, std::string_view>) return Fields{a.s(), a.strings()};
+  if constexpr (std::is_same_v<Form, TensorProto>) return Fields{a.t(), a.tensors()};
+  if constexpr (std::is_same_v<Form, GraphProto>) return Fields{a.g(), a.graphs()};
+  if constexpr (std::is_same_v<Form, TypeProto>) return Fields{a.tp(), a.type_protos()};
+  if constexpr (std::is_same_v<Form, SparseTensorProto>) {
+    return Fields{a.sparse_tensor(), a.sparse_tensors()};
+  }
+}
+
+template <class T, class Form>
+Result<T> attribute_element(const AttributeProto& attribute, const Form& value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return &value;
+  } else {
+    if constexpr (Integer<T> && !std::is_same_v<T, bool>) {
+      const bool fits = static_cast<Form>(static_cast<T>(value)) == value;
+      if (!fits || (std::is_unsigned_v<T> && value < 0)) {
+        return attribute_out_of_range(attribute, value);
+      }
+    }
+    return static_cast<T>(value);
+  }
+}
+
+template <class T>
+struct AttributeReader {
+  using Form = FieldForm<std::remove_pointer_t<T>>;
+
+  static Result<T> read(const AttributeProto& attribute) {
+    const auto typed = expect_attribute_type(attribute, attribute_types_for<Form>().single);
+    if (!typed) return typed.error();
+    return attribute_element<T, Form>(attribute, attribute_fields<Form>(attribute).single);
+  }
+};
+
+template <class T>
+struct AttributeReader<std::vector<T>> {
+  using Form = typename AttributeReader<T>::Form;
+
+  static Result<std::vector<T>> read(const AttributeProto& attribute) {
+    const auto typed = expect_attribute_type(attribute, attribute_types_for<Form>().list);
+    if (!typed) return typed.error();
+    std::vector<T> values;
+    for (const Form& value : attribute_fields<Form>(attribute).list) {
+      Result<T> element = attribute_element<T, Form>(attribute, value);
+      if (!element) return element.error();
+      values.push_back(*std::move(element));
+    }
+    return values;
+  }
+};
+
+}  // namespace detail
+
+/// The value as a T: an integer, floating-point or string type, a pointer to a const message, or a
+/// `std::vector` of one of these. Also fails if the attribute has another type, or an integer does
+/// not fit. An attribute with neither type nor value is zero or empty.
+template <class T>
+Result<T> get_attribute_value(const AttributeProto& attribute) {
+  return detail::AttributeReader<T>::read(attribute);
+}
+
+/// The same for a node's attribute. Also fails unless the node has just one of this name.
+template <class T>
+Result<T> get_node_attr_value(const NodeProto& node, std::string_view name) {
+  const auto found = detail::only_attribute(node, name, true);
+  if (!found) return found.error();
+  return get_attribute_value<T>(**found);
+}
+
+/// Gives `fallback` if the node has none. One of another type is still an error.
+///
+///     get_node_attr_value<std::vector<int>>(node, "strides", {1, 1})
+template <class T>
+Result<T> get_node_attr_value(const NodeProto& node, std::string_view name,
+                              std::type_identity_t<T> fallback) {
+  const auto found = detail::only_attribute(node, name, false);
+  if (!found) return found.error();
+  if (*found == nullptr) return fallback;
+  return get_attribute_value<T>(**found);
+}
+
+}  // namespace onnxwire
