@@ -127,6 +127,19 @@ class MutableRepeated : public Repeated<T> {
     while (size() < count.value) add(fill);
     remove(count, size() - count.value);
   }
+  template <class Input>
+  void Assign(Input first, Input last) {
+    const std::size_t replaced = size();
+    Add(first, last);
+    remove(0, replaced);
+  }
+  iterator erase(iterator position) { return erase(position, position + 1); }
+  iterator erase(iterator first, iterator last) {
+    const std::ptrdiff_t position = first - begin();
+    remove(position, last - first);
+    return begin() + position;
+  }
+  void Truncate(detail::Index count) { remove(count, size() - count.value); }
   void RemoveLast() { remove(size() - 1); }
   void DeleteSubrange(detail::Index first, detail::Index count) { remove(first, count); }
   void SwapElements(detail::Index a, detail::Index b) { swap_elements(a, b); }

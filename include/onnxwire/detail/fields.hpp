@@ -54,6 +54,13 @@ class MessageOf : public Message {
   /// A deep copy in a new document. Weights are shared, not copied.
   Document<Self> clone() const { return {AdoptRoot(), clone_document(*this)}; }
 
+  /// libprotobuf's spelling. It exchanges copies: references to submessages do not follow.
+  void Swap(Self* other) {
+    const Document<Self> before = clone();
+    copy_from(*other);
+    other->copy_from(*before);
+  }
+
  protected:
   static constexpr FieldSet common_fields = field_set(Common...);
   template <int Number>
@@ -200,21 +207,25 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 // An enum's values are listed once, in a macro that applies its argument to each name and number.
 #define ONNXWIRE_ENUMERATOR(name, number) name = number,
 #define ONNXWIRE_ENUM_VALUE(name, number) {#name, number},
+#define ONNXWIRE_PLUS_ONE(name, number) +1
 
-/// Declares an enum inside a message, with libprotobuf's functions for it.
-#define ONNXWIRE_NESTED_ENUM(Enum, VALUES)                \
-  enum Enum : int { VALUES(ONNXWIRE_ENUMERATOR) };        \
-  template <class E = Enum>                               \
-  static std::string Enum##_Name(int v) {                 \
-    return std::string(enum_name(static_cast<E>(v)));     \
-  }                                                       \
-  template <class E = Enum>                               \
-  static bool Enum##_IsValid(int v) {                     \
-    return enum_is_valid<E>(v);                           \
-  }                                                       \
-  template <class E = Enum>                               \
-  static bool Enum##_Parse(std::string_view text, E* v) { \
-    return detail::parse_enum_into(text, v);              \
+/// Declares an enum inside a message, with libprotobuf's names for it. Its values count from zero.
+#define ONNXWIRE_NESTED_ENUM(Enum, VALUES)                                    \
+  enum Enum : int { VALUES(ONNXWIRE_ENUMERATOR) };                            \
+  static constexpr int Enum##_ARRAYSIZE = 0 VALUES(ONNXWIRE_PLUS_ONE);        \
+  static constexpr Enum Enum##_MIN = static_cast<Enum>(0);                    \
+  static constexpr Enum Enum##_MAX = static_cast<Enum>(Enum##_ARRAYSIZE - 1); \
+  template <class E = Enum>                                                   \
+  static std::string Enum##_Name(int v) {                                     \
+    return std::string(enum_name(static_cast<E>(v)));                         \
+  }                                                                           \
+  template <class E = Enum>                                                   \
+  static bool Enum##_IsValid(int v) {                                         \
+    return enum_is_valid<E>(v);                                               \
+  }                                                                           \
+  template <class E = Enum>                                                   \
+  static bool Enum##_Parse(std::string_view text, E* v) {                     \
+    return detail::parse_enum_into(text, v);                                  \
   }
 
 /// Gives an enum its descriptor. Used at namespace scope.
