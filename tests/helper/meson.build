@@ -1,1 +1,1 @@
-unit_sources += files('helper_test.cpp')
+unit_sources += files('compat_test.cpp', 'helper_test.cpp')

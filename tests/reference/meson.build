@@ -31,6 +31,8 @@ reference_scripts += {
   'examples': [examples['build_convnet'], examples['edit_model']],
 }
 
+subdir('drop_in')
+
 foreach name, programs : reference_scripts
   test(
     name,
