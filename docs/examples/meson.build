@@ -10,6 +10,21 @@ foreach name : ['build_convnet', 'edit_model']
   }
 endforeach
 
+if reference != ''
+  runtime = reference / 'runtime-cpp'
+  examples += {
+    'onnxruntime_zero_copy': executable(
+      'onnxruntime_zero_copy',
+      'onnxruntime_zero_copy.cpp',
+      cpp_args: ['-isystem', runtime / 'include/onnxruntime/core/session'],
+      link_args: ['-L' + runtime / 'lib', '-lonnxruntime'],
+      build_rpath: runtime / 'lib',
+      dependencies: onnxwire_dep,
+      override_options: ['optimization=0'],
+    ),
+  }
+endif
+
 # tests/reference/test_examples.py checks what they write.
 test('build_convnet', examples['build_convnet'], args: 'convnet.onnx', suite: 'examples')
 test(

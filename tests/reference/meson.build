@@ -28,7 +28,12 @@ helpers_driver = executable(
 )
 reference_scripts += {
   'helpers': [helpers_driver],
-  'examples': [examples['build_convnet'], examples['edit_model']],
+  'examples': [
+    examples['build_convnet'],
+    examples['edit_model'],
+    examples['onnxruntime_zero_copy'],
+    onnxwire_cli,
+  ],
 }
 
 subdir('drop_in')
