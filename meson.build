@@ -8,6 +8,7 @@ project(
     'buildtype=release',
     'default_library=static',
     'warning_level=2',
+    'pkgconfig.relocatable=true',
   ],
 )
 
