@@ -16,7 +16,7 @@ if reference != ''
     'onnxruntime_zero_copy': executable(
       'onnxruntime_zero_copy',
       'onnxruntime_zero_copy.cpp',
-      cpp_args: ['-isystem', runtime / 'include/onnxruntime/core/session'],
+      cpp_args: '-isystem' + runtime / 'include/onnxruntime/core/session',
       link_args: ['-L' + runtime / 'lib', '-lonnxruntime'],
       build_rpath: runtime / 'lib',
       dependencies: onnxwire_dep,
