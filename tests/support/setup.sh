@@ -55,7 +55,7 @@ configure() {
   echo "$wanted" >"$stamp"
 }
 
-# compile FOLDER [TARGET...]
+# compile FOLDER [NINJA_ARGUMENT...]
 compile() {
   ninja -j "$jobs" -C "$@" </dev/null >&2
 }
