@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
     write("text", to_string(model));
   };
 
-  if (const auto sample = load(argv[2])) write_model(sample->root());
+  write_model(*load(argv[2]).value());
   for (const EnumValue& type : enum_descriptor<TensorProto::DataType>().values) {
     write_model(*model_with_tensors(static_cast<TensorProto::DataType>(type.number)));
   }

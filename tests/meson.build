@@ -25,7 +25,18 @@ test_support = declare_dependency(
   ),
 )
 
-unit_sources = files('wire/packed_test.cpp')
+unit_sources = files(
+  'base/escape_test.cpp',
+  'wire/packed_test.cpp',
+  'message/decode_test.cpp',
+  'message/edit_test.cpp',
+  'tensor/external_data_test.cpp',
+  'tensor/tensor_view_test.cpp',
+  'model/check_test.cpp',
+  'model/load_test.cpp',
+  'model/save_test.cpp',
+  'model/traversal_test.cpp',
+)
 subdir('helper')
 subdir('text')
 if host_machine.system() == 'windows'

@@ -92,7 +92,9 @@ const char* recognize_text(std::string_view text) {
   if (starts_with_field(text)) {
     return "in protobuf text format, not binary; read it with load_text (repack --from text)";
   }
-  return "plain text, not ONNX";
+  // A few bytes, or any that are not ASCII, could as well be a damaged message.
+  const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
+  return ascii && text.size() >= 4 ? "plain text, not ONNX" : nullptr;
 }
 
 const char* recognize(std::string_view input) {
@@ -108,9 +110,8 @@ const char* recognize(std::string_view input) {
       return signature.verdict;
     }
   }
-  // Fewer bytes could as well be the start of a message.
   const std::string_view start = input.substr(0, 4096);
-  return start.size() >= 2 && is_plain_text(start) ? recognize_text(start) : nullptr;
+  return is_plain_text(start) ? recognize_text(start) : nullptr;
 }
 
 /// Whether the input is zero from `offset` for a page, or for a few bytes and to its end.

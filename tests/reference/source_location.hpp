@@ -3,7 +3,7 @@
 #pragma once
 
 #if defined(__cplusplus)
-#include <source_location>
+#include <version>
 #endif
 
 #if !defined(__cpp_lib_source_location) && defined(__GLIBCXX__)

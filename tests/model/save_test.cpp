@@ -1,0 +1,218 @@
+// tests/cli has the failures that need a process of their own: limits, permissions and signals.
+#include "onnxwire/onnxwire.hpp"
+#include "support/scratch.hpp"
+#include "support/tensor_model.hpp"
+#include "support/wire.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+using Names = std::set<std::string>;
+
+SaveOptions external_to(std::string name, std::optional<std::uint64_t> shard_size = {}) {
+  return {
+      .placement = DataPlacement::external, .data_file = std::move(name), .shard_size = shard_size};
+}
+
+bool has_same_content(const std::string& path) {
+  return must(diff(*must(load(path)), *model_with_tensors_everywhere())).same();
+}
+
+/// Saves the usual model as m/model.onnx and m/w.data, and loads it.
+Document<ModelProto> saved_and_loaded(const Scratch& scratch) {
+  must(save(*model_with_tensors_everywhere(), scratch / "m/model.onnx", external_to("w.data")));
+  return must(load(scratch / "m/model.onnx"));
+}
+
+TEST_CASE("a buffer, a sink and a file get the same bytes") {
+  auto model = model_with_tensors_everywhere();
+  model->set_doc_string(repeat("large", 1'000'000));
+  for (int i = 0; i < 30'000; ++i)
+    model->mutable_graph()->add_node()->set_name("many small pieces");
+  const std::string bytes = wire_bytes(*model);
+  CHECK(must(serialized_size(*model)) == bytes.size());
+
+  std::string streamed;
+  must(serialize_to(*model,
+                    [&](std::string_view piece) { return !streamed.append(piece).empty(); }));
+  CHECK((streamed == bytes));
+  CHECK((wire_bytes(*model, {.progress = [](std::uint64_t done, std::uint64_t total) {
+           return done <= total;
+         }}) == bytes));
+
+  const Scratch scratch;
+  must(save(*model, scratch / "模型.onnx"));
+  CHECK((scratch.read("模型.onnx") == bytes));
+  CHECK(scratch.files() == Names{"模型.onnx"});
+}
+
+TEST_CASE("saving over the mapped file works, and the model stays readable") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.onnx", wire_bytes(*model_with_tensors_everywhere()));
+  auto model = must(load(path));
+  for (const char* name : {"a long first name", "second"}) {
+    model->set_producer_name(name);
+    must(save(*model, path));
+    CHECK((*must(load(path)) == *model));
+  }
+}
+
+TEST_CASE("every large numeric tensor goes external, aligned, and comes back") {
+  const Scratch scratch;
+  const auto model = model_with_tensors_everywhere();
+  const std::string before = wire_bytes(*model);
+  must(save(*model, scratch / "m.onnx", external_to("w.data")));
+  CHECK((wire_bytes(*model) == before));
+
+  const auto loaded = must(load(scratch / "m.onnx"));
+  CHECK(tensor_names(*loaded, is_external) == "adefghijk");
+  CHECK(has_same_content(scratch / "m.onnx"));
+  const auto expected = from_text<TensorProto>(R"(
+    name: "e" doc_string: "kept" metadata_props { key: "kept" }
+    dims: 304 data_type: 6 data_location: EXTERNAL
+    external_data { key: "location" value: "w.data" }
+    external_data { key: "offset" value: "8192" }
+    external_data { key: "length" value: "1216" })");
+  CHECK((first_weight(*loaded) == *expected));
+
+  const auto back = must(parse(wire_bytes(*loaded, {.placement = DataPlacement::all_inline})));
+  CHECK(tensor_names(*back, [](const TensorProto& t) {
+          return t.has_data_location() || !t.external_data().empty();
+        }).empty());
+  CHECK(must(diff(*back, *model)).same());
+}
+
+TEST_CASE("the threshold, alignment and shard size are obeyed") {
+  const Scratch scratch;
+  SaveOptions options = external_to("w.data", 2600);
+  options.threshold = 1220;
+  options.align = 64;
+  must(save(*model_with_tensors_everywhere(), scratch / "m.onnx", options));
+  CHECK(scratch.files() ==
+        Names{"m.onnx", "w-00001-of-00003.data", "w-00002-of-00003.data", "w-00003-of-00003.data"});
+  CHECK(scratch.read("w-00001-of-00003.data").size() == 1280 + 1224);
+  CHECK(tensor_names(*must(load(scratch / "m.onnx")), is_external) == "fghijk");
+  CHECK(has_same_content(scratch / "m.onnx"));
+}
+
+TEST_CASE("aligning puts every large tensor's raw_data on a boundary") {
+  auto model = model_with_tensors_everywhere();
+  for (const std::uint64_t align : {1U, 2U, 64U, 4096U, 1U << 17}) {
+    for (std::size_t shift = 0; shift < (align == 64 ? 66U : 2U); ++shift) {
+      model->set_producer_name(repeat("p", shift));
+      const std::string bytes = wire_bytes(*model, {.align = align});
+      const auto loaded = must(parse(borrow(bytes)));
+      const auto is_aligned = [&](const TensorProto& tensor) {
+        const std::string_view raw = tensor.raw_data();
+        return raw.size() > 1000 &&
+               static_cast<std::uint64_t>(raw.data() - bytes.data()) % align == 0;
+      };
+      REQUIRE(tensor_names(*loaded, is_aligned) == "adefghijk");
+      REQUIRE(must(diff(*loaded, *model)).same());
+      REQUIRE((wire_bytes(*loaded, {.align = align}) == bytes));
+    }
+  }
+  check_fails(serialize(*model, {.align = 48}), ErrorCode::invalid_argument, "power of two");
+}
+
+TEST_CASE("saving twice, or over the model's own files, gives the same bytes") {
+  const Scratch scratch;
+  const auto model = saved_and_loaded(scratch);
+  const std::string before = scratch.read("m/model.onnx") + scratch.read("m/w.data");
+  for (int round = 0; round < 2; ++round) {
+    must(save(*model, scratch / "m/model.onnx", external_to("w.data")));
+    CHECK((scratch.read("m/model.onnx") + scratch.read("m/w.data") == before));
+  }
+}
+
+TEST_CASE("references that an earlier save has outdated are not written") {
+  const Scratch scratch;
+  const auto model = saved_and_loaded(scratch);
+  SaveOptions tighter = external_to("w.data");
+  tighter.align = 1;
+  must(save(*model, scratch / "m/model.onnx", tighter));
+  must(save(*model, scratch / "m/model.onnx"));
+  CHECK(has_same_content(scratch / "m/model.onnx"));
+}
+
+TEST_CASE("data stays in the same folder, and goes along to another") {
+  const Scratch scratch;
+  auto model = saved_and_loaded(scratch);
+  must(save(*model, scratch / "m/copy.onnx"));
+  must(save(*model, scratch / "along/x.onnx"));
+  must(save(*model, scratch / "kept/x.onnx", {.placement = DataPlacement::keep_references}));
+  CHECK(scratch.files() == Names{"m/model.onnx", "m/w.data", "m/copy.onnx", "along/x.onnx",
+                                 "along/x.onnx.data", "kept/x.onnx"});
+  CHECK(scratch.read("m/copy.onnx") == scratch.read("m/model.onnx"));
+  CHECK(scratch.read("kept/x.onnx") == scratch.read("m/model.onnx"));
+  CHECK(has_same_content(scratch / "along/x.onnx"));
+}
+
+TEST_CASE("missing data is no obstacle in the same folder, and an error elsewhere") {
+  const Scratch scratch;
+  const auto model =
+      must(load(scratch.write("m/model.onnx", wire_bytes(*external_model("gone.data")))));
+  must(save(*model, scratch / "m/model.onnx"));
+  check_fails(save(*model, scratch / "other/x.onnx"), ErrorCode::external_data,
+              "keep the references");
+  check_fails(save(*external_model("gone.data"), scratch / "other/x.onnx"),
+              ErrorCode::external_data, "gone.data");
+  CHECK(scratch.files() == Names{"m/model.onnx"});
+}
+
+TEST_CASE("moving data drops its checksum and keeps unknown keys") {
+  const Scratch scratch;
+  scratch.write("m/w.data", repeat("x", 16));
+  auto built = external_model("w.data");
+  add_entry(*built->mutable_graph()->mutable_initializer(0), "checksum", "0");
+  add_entry(*built->mutable_graph()->mutable_initializer(0), "vendor", "v");
+  must(save(*must(load(scratch.write("m/model.onnx", wire_bytes(*built)))), scratch / "x.onnx"));
+  std::string keys;
+  const auto moved = must(load(scratch / "x.onnx"));
+  for (const auto& entry : first_weight(*moved).external_data())
+    keys.append(entry.key()).append(" ");
+  CHECK(keys == "location offset length vendor ");
+}
+
+TEST_CASE("a save that would break the source, or itself, is refused") {
+  const Scratch scratch;
+  auto model = saved_and_loaded(scratch);
+  constexpr ErrorCode misuse = ErrorCode::invalid_argument;
+  check_fails(save(*model, scratch / "m/copy.onnx", external_to("w.data")), misuse, "still needs");
+  check_fails(save(*model, scratch / "copy.onnx", external_to("m/w.data")), misuse, "still needs");
+  check_fails(save(*model, scratch / "m/w.data"), misuse, "still needs");
+  check_fails(save(*model, scratch / "m/copy.onnx", external_to("model.onnx")), misuse,
+              "source model");
+  check_fails(save(*model, scratch / "m/copy.onnx", external_to("copy.onnx")), misuse, "own name");
+  check_fails(save(*model, scratch / "m/copy.onnx", external_to("../w.data")), misuse, "outside");
+  check_fails(save(*model, scratch / "m"), ErrorCode::io, "folder");
+  check_fails(serialize(*model, external_to("w.data")), misuse, "saved to a path");
+
+  model->copy_from(*model_with_tensors_everywhere());
+  check_fails(save(*model, scratch / "m/copy.onnx", external_to("w.data")), misuse, "still needs");
+  CHECK(scratch.files() == Names{"m/model.onnx", "m/w.data"});
+  CHECK(has_same_content(scratch / "m/model.onnx"));
+}
+
+TEST_CASE("cancelling at any point leaves the old files and nothing else") {
+  const Scratch scratch;
+  const auto model = saved_and_loaded(scratch);
+  const std::string before = scratch.read("m/model.onnx") + scratch.read("m/w.data");
+  SaveOptions options = external_to("w.data", 3000);
+  options.align = 8;
+  for (int allowed = 0;; ++allowed) {
+    int calls = 0;
+    bool finished = false;
+    options.progress = [&](std::uint64_t done, std::uint64_t total) {
+      finished = done == total;
+      return calls++ < allowed;
+    };
+    check_fails(save(*model, scratch / "m/model.onnx", options), ErrorCode::cancelled, "cancelled");
+    CHECK(scratch.files() == Names{"m/model.onnx", "m/w.data"});
+    CHECK((scratch.read("m/model.onnx") + scratch.read("m/w.data") == before));
+    if (finished) break;
+  }
+}
+
+}  // namespace
+}  // namespace onnxwire::test
