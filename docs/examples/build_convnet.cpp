@@ -6,9 +6,9 @@
 using namespace onnxwire;
 
 /// Stands in for training: sixteenths from -1/2 to 1/2, in a fixed order.
-static std::vector<float> weights(int count) {
-  std::vector<float> values;
-  for (int i = 0; i < count; ++i) values.push_back(static_cast<float>(i * 7 % 17 - 8) / 16);
+static std::vector<float> weights(std::size_t count) {
+  std::vector<float> values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<float>(i * 7 % 17) / 16 - 0.5F;
   return values;
 }
 
@@ -31,6 +31,7 @@ int main(int argc, char** argv) {
       "convnet", {make_tensor_value_info("image", TensorProto::FLOAT, {1, 1, 8, 8})},
       {make_tensor_value_info("scores", TensorProto::FLOAT, {1, 10})},
       {
+          // `*` aborts with the reason if the values do not fill the shape.
           *make_tensor("conv.weight", TensorProto::FLOAT, {4, 1, 3, 3}, weights(36)),
           *make_tensor("conv.bias", TensorProto::FLOAT, {4}, {0.5, -0.25, 0, 1}),
           *make_tensor("dense.weight", TensorProto::FLOAT, {10, 64}, weights(640)),

@@ -20,8 +20,7 @@ struct ONNXWIRE_API detail::Item<StringStringEntryProto> {
   Document<Message> value;
 };
 
-/// `{{"key", "value"}, ...}`, a range of pairs such as a `std::map`, or a repeated field of
-/// entries.
+/// `{{"key", "value"}, ...}`, a range of pairs such as a `std::map`, or a repeated field.
 using Entries = ListOf<StringStringEntryProto>;
 
 /// Replaces all of `metadata_props`.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -66,6 +67,7 @@ Result<Document<TensorProto>> make_tensor(std::string_view name, std::int32_t da
   } else {
     // The element type is made to depend on Values, so that only callers instantiate the vector.
     std::vector<std::conditional_t<true, detail::Number, Values>> numbers;
+    numbers.reserve(static_cast<std::size_t>(std::distance(std::begin(values), std::end(values))));
     for (const detail::ValueOf<Values>& value : values) numbers.emplace_back(value);
     return detail::tensor_of_numbers(heading, numbers.data(), numbers.size());
   }
