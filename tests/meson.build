@@ -52,6 +52,9 @@ unit = executable(
 )
 test('unit', unit, timeout: 600)
 
+if host_machine.system() == 'linux' and not meson.is_cross_build()
+  subdir('cli')
+endif
 if reference != ''
   subdir('reference')
 endif

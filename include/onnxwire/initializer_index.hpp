@@ -9,7 +9,7 @@
 namespace onnxwire {
 
 /// A graph's initializers by name, as they were when the index was made. Look-up takes logarithmic
-/// time. Of several with one name, it finds the first.
+/// time. Of several with one name, it finds the last, as ONNX Runtime does.
 class ONNXWIRE_API InitializerIndex {
  public:
   explicit InitializerIndex(const GraphProto& graph);

@@ -81,7 +81,7 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
   const Message* best = nullptr;
   Rank best_rank;
   const auto consider = [&](const Message& candidate, Rank rank) {
-    if (best != nullptr && best_rank <= rank) return;
+    if (best != nullptr && best_rank < rank) return;
     best = &candidate;
     best_rank = rank;
   };

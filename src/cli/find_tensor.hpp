@@ -10,8 +10,8 @@
 namespace onnxwire::cli {
 
 /// A dense copy, which shares its data, of the initializer or Constant output called `name`;
-/// failing that, of any tensor so called. The outermost wins. A sparse tensor is expanded only if
-/// that takes at most `max_dense_size` bytes.
+/// failing that, of any tensor so called. The outermost wins, and then the last. A sparse tensor is
+/// expanded only if that takes at most `max_dense_size` bytes.
 Result<Document<TensorProto>> find_tensor(const Message& root, std::string_view name,
                                           std::uint64_t max_dense_size);
 

@@ -13,9 +13,9 @@ void sort_by_name(std::vector<Entry>& entries) {
 
 template <class Entry>
 const Message* find_by_name(const std::vector<Entry>& entries, std::string_view name) {
-  const auto found = std::partition_point(entries.begin(), entries.end(),
-                                          [&](const Entry& entry) { return entry.name < name; });
-  return found != entries.end() && found->name == name ? found->initializer : nullptr;
+  const auto after = std::partition_point(entries.begin(), entries.end(),
+                                          [&](const Entry& entry) { return entry.name <= name; });
+  return after != entries.begin() && after[-1].name == name ? after[-1].initializer : nullptr;
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST_CASE("each fault is found once, with its place and severity") {
        "warning graph.node[1]: duplicate node name 'n'"},
       {"input { name: 'y' }", "", "error graph.input[1]: the input 'y' has no type"},
       {"initializer [{ name: 'w' data_type: 1 dims: 0 }, { name: 'w' data_type: 1 dims: 0 }]", "",
-       "error graph.initializer[1]: duplicate initializer"},
+       "warning graph.initializer[1]: duplicate initializer"},
       {"initializer { name: 'w' data_type: 1 dims: -2 }", "",
        "error graph.initializer[0]: tensor 'w': the dimension -2"},
       {"initializer { name: 'w' data_type: 1 float_data: 1 raw_data: '1234' }", "",

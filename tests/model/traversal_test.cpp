@@ -27,7 +27,7 @@ TEST_CASE("initializers are found by name") {
       "initializer [{ name: 'b' }, { name: 'a' }, { name: 'b' }] sparse_initializer { values { "
       "name: 's' } }");
   const InitializerIndex index(*graph);
-  CHECK((index.find("a") == &graph->initializer(1) && index.find("b") == &graph->initializer(0)));
+  CHECK((index.find("a") == &graph->initializer(1) && index.find("b") == &graph->initializer(2)));
   CHECK((index.find("s") == nullptr && index.find("") == nullptr));
   CHECK((index.find_sparse("s") == &graph->sparse_initializer(0)));
 }

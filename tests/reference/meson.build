@@ -15,8 +15,15 @@ codec_test = executable(
 )
 test('codec', codec_test, suite: 'reference', timeout: 600)
 
+corpus_driver = executable('corpus_driver', 'corpus_driver.cpp', dependencies: onnxwire_dep)
+
 # Each is a unittest script, with the programs that it runs.
 reference_scripts = {
+  'check': [corpus_driver],
+  'conversions': [corpus_driver],
+  'corpus': [corpus_driver],
+  'schema': [corpus_driver],
+  'storage': [onnxwire_cli],
   'text': [onnxwire_cli],
 }
 

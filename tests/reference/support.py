@@ -1,5 +1,6 @@
 """What the comparisons with the reference implementations share."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import onnx
 BUILD = Path(os.environ["ONNXWIRE_BUILD"])
 REFERENCE = Path(os.environ["ONNXWIRE_REFERENCE"])
 COMMAND = BUILD / "src" / "onnxwire"
+CORPUS_DRIVER = BUILD / "tests" / "reference" / "corpus_driver"
 ONNX_PACKAGE = Path(onnx.__file__).parent
 TEST_DATA = ONNX_PACKAGE / "backend" / "test" / "data"
 
@@ -31,3 +33,17 @@ def run(*arguments: object, stdin: bytes | None = None, status: int = 0) -> byte
     done = subprocess.run(words, input=stdin, capture_output=True, check=False)
     assert done.returncode == status, (words, done.returncode, done.stderr, done.stdout[:2000])
     return done.stdout
+
+
+def drive(mode: str, files: list[tuple[str, Path]]) -> list:
+    """What corpus_driver reports for each pair of a message type's name and a file."""
+    lines = "".join(f"{name} {path}\n" for name, path in files).encode()
+    reports = [json.loads(line) for line in run(CORPUS_DRIVER, mode, stdin=lines).splitlines()]
+    assert len(reports) == len(files)
+    return reports
+
+
+def onnxruntime_digests(models: list[Path]) -> list[str]:
+    """For each model, a digest of its outputs in ONNX Runtime, or why it was refused."""
+    script = Path(__file__).with_name("digest_in_onnxruntime.py")
+    return json.loads(run(REFERENCE / "runtime" / "bin" / "python", script, *models))

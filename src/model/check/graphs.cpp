@@ -78,9 +78,10 @@ void GraphChecker::define_input(std::string_view name, const Place& place, Scope
 /// An initializer may share its name with an input, and is then its default.
 void GraphChecker::define_initializer(std::string_view name, const Place& place, Scope& scope) {
   if (name.empty()) {
-    findings_.error(place, {"the initializer has no name"});
+    findings_.warning(place, {"the initializer has no name"});
   } else if (std::exchange(scope.values[name].initializer, true)) {
-    findings_.error(place, {"duplicate initializer: ", quoted_name(name), " is defined twice"});
+    findings_.warning(place, {"duplicate initializer: ", quoted_name(name),
+                              " is defined twice; ONNX Runtime takes the last"});
   }
 }
 

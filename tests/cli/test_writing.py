@@ -1,0 +1,148 @@
+"""repack, and what a failed write leaves behind."""
+
+import os
+import pty
+import resource
+import shutil
+import signal
+import subprocess
+import termios
+import unittest
+
+from support import COMMAND, CommandTest, field, floats, model, weight
+
+LARGE = model(b"".join(weight(f"w{i}", bytes([i]) * 3_000_000) for i in range(4)))
+
+
+def limited(kind, size):
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (size, size))}
+
+
+class WritingTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("m.onnx", LARGE)
+
+    def test_pipes_and_other_kinds_of_message(self):
+        self.assertTrue(self.command("repack", "-", "-", input=LARGE).stdout == LARGE)
+        self.assertTrue(self.command("repack", "m.onnx", "/dev/stdout").stdout == LARGE)
+        packed_dims = field(1, b"\2\3")
+        done = self.command("repack", "-", "-", "--as", "tensor", input=packed_dims)
+        self.assertEqual(done.stdout, field(1, 2) + field(1, 3))
+
+    def test_permissions_and_links_are_kept(self):
+        (self.folder / "m.onnx").chmod(0o640)
+        (self.folder / "link.onnx").symlink_to("m.onnx")
+        self.command("repack", "m.onnx", "link.onnx", "--align", 64)
+        self.command("repack", "m.onnx", "new.onnx", umask=0o022)
+        self.assertTrue((self.folder / "link.onnx").is_symlink())
+        self.assertGreater(len(self.read("m.onnx")), len(LARGE))
+        self.assertEqual((self.folder / "m.onnx").stat().st_mode & 0o777, 0o640)
+        self.assertEqual((self.folder / "new.onnx").stat().st_mode & 0o777, 0o644)
+
+    def test_saving_in_the_same_folder_does_not_touch_the_data(self):
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")
+        before = (self.folder / "w.data").stat()
+        self.command("repack", "m.onnx", "m.onnx")
+        after = (self.folder / "w.data").stat()
+        self.assertEqual((before.st_ino, before.st_mtime_ns), (after.st_ino, after.st_mtime_ns))
+        self.fails("cannot go along to standard output", "repack", "m.onnx", "-")
+        self.assertTrue(self.command("repack", "m.onnx", "-", "--inline").stdout == LARGE)
+
+    def test_thousands_of_data_files_need_few_descriptors(self):
+        tensors = ""
+        for i in range(5000):
+            self.write(f"{i}.data", floats(i))
+            entry = f"external_data {{ key: 'location' value: '{i}.data' }}"
+            tensors += (
+                f"initializer {{ dims: 1 data_type: 1 name: 'w{i}' {entry} data_location: 1 }}"
+            )
+        self.write_text(
+            "m.onnx",
+            f"ir_version: 10 graph {{ name: 'g' {tensors} }} opset_import {{ version: 21 }}",
+        )
+        few = limited(resource.RLIMIT_NOFILE, 256)
+        self.command("check", "m.onnx", **few)
+        flags = ("--external", "w", "--threshold", 1, "--align", 4, "--shard-size", 64)
+        self.command("repack", "m.onnx", "m.onnx", *flags, **few)
+        self.assertEqual(len(list(self.folder.glob("w-*"))), 313)
+        self.assertEqual(
+            self.command("repack", "m.onnx", "-", "--inline", **few).stdout,
+            model(b"".join(weight(f"w{i}", floats(i)) for i in range(5000))),
+        )
+
+    def test_a_file_size_limit_leaves_the_old_files_and_no_debris(self):
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")
+        before = self.snapshot()
+        small = limited(resource.RLIMIT_FSIZE, 1 << 20)
+        for flags in (["--inline"], ["--external", "w.data", "--align", 8]):
+            self.fails("File too large", "repack", "m.onnx", "m.onnx", *flags, **small)
+            self.assertTrue(self.snapshot() == before)
+
+    def test_a_full_device_is_reported(self):
+        with open("/dev/full", "wb") as full:
+            self.fails("No space left", "repack", "m.onnx", "-", stdout=full)
+            self.fails("No space left", "info", "m.onnx", stdout=full)
+
+    def test_a_read_only_folder_leaves_the_old_file(self):
+        # Root may write anywhere, so it runs a copy of the command as someone else.
+        copy = shutil.copy(COMMAND, self.folder)
+        as_user = {"user": 65534, "executable": copy} if os.geteuid() == 0 else {}
+        (self.folder / "m.onnx").chmod(0o644)
+        self.folder.chmod(0o555)
+        self.addCleanup(self.folder.chmod, 0o755)
+        self.fails(
+            "cannot write m.onnx: Permission denied", "repack", "m.onnx", "m.onnx", **as_user
+        )
+        self.assertTrue(self.read("m.onnx") == LARGE)
+
+    def start_and_stall(self):
+        """Starts a repack that stops midway, when it first draws on a terminal that is paused."""
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        termios.tcflow(terminal, termios.TCOOFF)
+        words = [COMMAND, "repack", "m.onnx", "m.onnx", "--external", "w.data"]
+        process = subprocess.Popen(
+            words, cwd=self.folder, stderr=terminal, preexec_fn=self.hear_signals
+        )
+        self.addCleanup(process.kill)
+        while True:
+            with open(f"/proc/{process.pid}/io") as counters:
+                if int(dict(map(str.split, counters))["wchar:"]) > 100_000:
+                    return process, screen, terminal
+            self.assertIsNone(process.poll())
+
+    @staticmethod
+    def hear_signals():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def test_a_killed_process_leaves_the_old_model(self):
+        process, _, _ = self.start_and_stall()
+        process.kill()
+        self.assertEqual(process.wait(), -signal.SIGKILL)
+        files = self.snapshot()
+        if "ONNXWIRE_PLAIN_POSIX" in os.environ["ONNXWIRE_COMPILE_ARGUMENTS"]:
+            files = {name: data for name, data in files.items() if not name.endswith(".tmp")}
+        self.assertTrue(files == {"m.onnx": LARGE}, list(files))
+
+    def test_an_interrupt_cancels_and_tidies_up(self):
+        process, _, terminal = self.start_and_stall()
+        process.send_signal(signal.SIGINT)
+        termios.tcflow(terminal, termios.TCOON)
+        self.assertEqual(process.wait(), 1)
+        self.assertTrue(self.snapshot() == {"m.onnx": LARGE})
+
+    def test_only_a_terminal_gets_a_progress_bar(self):
+        process, screen, terminal = self.start_and_stall()
+        termios.tcflow(terminal, termios.TCOON)
+        self.assertEqual(process.wait(), 0)
+        drawn = b""
+        while not drawn.endswith(b" \r") or b"100%" not in drawn:
+            drawn += os.read(screen, 4096)
+        self.assertIn(b"[" + b"#" * 25 + b"] 100%", drawn)
+        self.assertEqual(self.command("repack", "m.onnx", "copy.onnx").stderr, b"")
+
+
+if __name__ == "__main__":
+    unittest.main()
