@@ -13,6 +13,10 @@ namespace {
 using wire::Technique;
 constexpr Technique bulk_techniques[] = {Technique::words, wire::fastest_technique};
 
+std::size_t below(std::size_t limit, std::mt19937_64& random) {
+  return static_cast<std::size_t>(random() % limit);
+}
+
 struct Varints {
   std::string bytes;
   std::vector<std::uint64_t> values;
@@ -24,7 +28,7 @@ Varints random_varints(std::mt19937_64& random, std::size_t count, unsigned bits
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t width = 1 + random() % (random() % rarity == 0 ? 64 : bits);
     run.values.push_back(random() >> (64 - width));
-    run.bytes += varint(run.values.back(), random() % rarity == 0 ? random() % 11 : 0);
+    run.bytes += varint(run.values.back(), random() % rarity == 0 ? below(11, random) : 0);
   }
   return run;
 }
@@ -62,7 +66,7 @@ TEST_CASE("bulk techniques survey and decode as the bytewise one does") {
   std::mt19937_64 random(1);
   for (unsigned round = 0; round < 400; ++round) {
     const Varints run =
-        random_varints(random, random() % 400, 7 + round % 30, round % 2 != 0 ? 9 : 900);
+        random_varints(random, below(400, random), 7 + round % 30, round % 2 != 0 ? 9 : 900);
     const wire::VarintCensus expected = wire::survey_varints(run.bytes, Technique::bytewise);
     REQUIRE(expected.valid);
     REQUIRE(expected.count == run.values.size());
@@ -107,10 +111,10 @@ TEST_CASE("the estimate of a run is never too low") {
   std::mt19937_64 random(2);
   for (int round = 0; round < 300; ++round) {
     std::string bytes;
-    const Varints run = random_varints(random, random() % 300, round % 2 != 0 ? 8 : 64, 50);
+    const Varints run = random_varints(random, below(300, random), round % 2 != 0 ? 8 : 64, 50);
     for (const std::uint64_t value : run.values) bytes += tag(8, 0) + varint(value);
     const std::size_t estimate =
-        wire::estimate_varint_run(bytes + repeat("x", random() % 200), 0x40);
+        wire::estimate_varint_run(bytes + repeat("x", below(200, random)), 0x40);
     CHECK(estimate >= run.values.size());
     CHECK(estimate <= 2 * run.values.size() + 32);
   }
