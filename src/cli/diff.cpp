@@ -23,7 +23,8 @@ Status run_diff(const Arguments& arguments) {
   const Result<DiffReport> report = diff(*a, *b, options);
   if (!report) return fail(report.error());
   for (const auto& [path, description] : report->differences) {
-    print((path.empty() ? "" : path + ": ") + description + "\n");
+    if (!path.empty()) print(path + ": ");
+    print(description + "\n");
   }
   if (const std::size_t unlisted = report->difference_count - report->differences.size();
       unlisted != 0) {

@@ -19,7 +19,7 @@ struct FileId {
   std::uint64_t volume = 0;
   std::uint64_t index = 0;
 
-  auto operator<=>(const FileId&) const = default;
+  auto operator<=>(const FileId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 enum class FileKind { regular, folder, pipe, device };
