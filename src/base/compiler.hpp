@@ -1,6 +1,8 @@
 // Hints to the compiler. Each is empty where it is not understood.
 #pragma once
 
+#include <cstdint>
+
 #if defined(__GNUC__)
 #define ONNXWIRE_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define ONNXWIRE_NEVER_INLINE [[gnu::noinline]]
@@ -10,6 +12,20 @@
 #define ONNXWIRE_NEVER_INLINE
 #define ONNXWIRE_COLD
 #endif
+
+namespace onnxwire::detail {
+
+/// Starts loading the memory that a forward pass will reach a little after `position`. Processors
+/// do so themselves, but not across pages. The address need not be valid.
+inline void prefetch_ahead([[maybe_unused]] const void* position) noexcept {
+#if defined(__GNUC__)
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(position) + 2048;
+  for (std::uintptr_t line = 0; line < 256; line += 64)
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + line));
+#endif
+}
+
+}  // namespace onnxwire::detail
 
 #if defined(__SANITIZE_ADDRESS__)
 #define ONNXWIRE_ADDRESS_SANITIZER

@@ -18,6 +18,10 @@ constexpr std::size_t batch_size = 8;
 
 /// Reads a length and checks that its payload is within `end`. Returns the payload's start or null.
 ONNXWIRE_ALWAYS_INLINE const char* read_length(const char* at, const char* end, std::size_t& size) {
+  if (at != end && byte_at(at) < 0x80) [[likely]] {
+    size = byte_at(at);
+    return size < static_cast<std::size_t>(end - at) ? at + 1 : nullptr;
+  }
   std::uint64_t length = 0;
   const char* payload = wire::read_varint(at, end, length);
   if (payload == nullptr || length > static_cast<std::size_t>(end - payload) ||
@@ -168,11 +172,17 @@ ONNXWIRE_ALWAYS_INLINE const char* read_values(Decoder& decoder, Slot& slot, uns
 }
 
 template <class M>
-const char* read_fields(Decoder& decoder, Message& message, const char* at, const char* end,
-                        int depth);
+ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
+                                               const char* end, int depth);
 
-const char* read_by_table(Decoder& decoder, Message& message, const char* at, const char* end,
-                          int depth) {
+template <class M>
+ONNXWIRE_NEVER_INLINE const char* read_fields(Decoder& decoder, Message& message, const char* at,
+                                              const char* end, int depth) {
+  return read_inline<M>(decoder, message, at, end, depth);
+}
+
+ONNXWIRE_NEVER_INLINE const char* read_by_table(Decoder& decoder, Message& message, const char* at,
+                                                const char* end, int depth) {
   while (at != end && at != nullptr) at = decoder.read_field(message, at, end, depth);
   return at;
 }
@@ -185,13 +195,17 @@ constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
 template <class M>
 constexpr auto reader_of() {
   if constexpr (is_one_of<M, GraphProto, NodeProto, AttributeProto, TensorProto, ValueInfoProto,
-                          TypeProto, TypeProto::Tensor, TensorShapeProto,
-                          TensorShapeProto::Dimension, StringStringEntryProto>) {
+                          TypeProto, StringStringEntryProto>) {
     return read_fields<M>;
   } else {
     return read_by_table;
   }
 }
+
+/// These have one parent each and a few bytes, so a call would cost as much as reading them.
+template <class M>
+constexpr bool is_tiny =
+    is_one_of<M, TypeProto::Tensor, TensorShapeProto, TensorShapeProto::Dimension>;
 
 template <class M>
 ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
@@ -256,19 +270,23 @@ struct Step {
     return next;
   }
 
-  /// Merges into the message in `slot`, making it first if there is none.
+  /// It declines to merge into a message that is already there.
   ONNXWIRE_ALWAYS_INLINE static const char* child(Decoder& decoder, Slot& slot, const char* at,
                                                   const char* end, int depth) {
     using Child = FieldTypeOf<M, Number>;
     std::size_t size = 0;
     const char* payload = read_length(at + tag_size, end, size);
-    if (payload == nullptr || depth == 0) [[unlikely]]
+    if (payload == nullptr || depth == 0 || slot != 0) [[unlikely]]
       return at;
-    Message* message = slot == 0 ? try_new<Child>(decoder) : address_in<Message>(slot);
+    Message* message = try_new<Child>(decoder);
     if (message == nullptr) [[unlikely]]
       return at;
     slot = slot_for(message);
-    return reader_of<Child>()(decoder, *message, payload, payload + size, depth - 1);
+    if constexpr (is_tiny<Child>) {
+      return read_inline<Child>(decoder, *message, payload, payload + size, depth - 1);
+    } else {
+      return reader_of<Child>()(decoder, *message, payload, payload + size, depth - 1);
+    }
   }
 
   ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
@@ -276,6 +294,7 @@ struct Step {
     Slot batch[batch_size];
     std::size_t count = 0;
     do {
+      if constexpr (std::is_same_v<M, GraphProto>) prefetch_ahead(at);
       batch[count] = 0;
       const char* next = child(decoder, batch[count], at, end, depth);
       if (next == nullptr) [[unlikely]]
@@ -304,16 +323,23 @@ ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& mess
   return at;
 }
 
+/// A graph's lists are long, so it returns to the fast path after each batch and each odd field.
+/// Any other message has little left after its one pass.
 template <class M>
-const char* read_fields(Decoder& decoder, Message& message, const char* at, const char* end,
-                        int depth) {
-  while (at != end) {
-    const char* next = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
-    at = next != at ? next : decoder.read_field(message, at, end, depth);
-    if (at == nullptr) [[unlikely]]
-      break;
+ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
+                                               const char* end, int depth) {
+  if constexpr (std::is_same_v<M, GraphProto>) {
+    while (at != end && at != nullptr) {
+      const char* next = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
+      at = next != at ? next : decoder.read_field(message, at, end, depth);
+    }
+    return at;
+  } else {
+    at = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
+    if (at == end) [[likely]]
+      return at;
+    return read_by_table(decoder, message, at, end, depth);
   }
-  return at;
 }
 
 }  // namespace

@@ -99,6 +99,10 @@ const char* Decoder::read_field(Message& message, const char* at, const char* en
 
   const char* next = read_known(message, *field, token, at, depth);
   if (next == nullptr) return fail_within(*field, index);
+  if (!field->repeated && is_number(field->type) && next - at == 2) {
+    // Aligned files are padded with thousands of such repeats, which change nothing.
+    while (end - next >= 2 && next[0] == at[0] && next[1] == at[1]) next += 2;
+  }
   if (!field->repeated || field->type == FieldType::message || next == end) return next;
 
   const unsigned tag = wire::make_tag(token.number, wire_type_of(field->type));

@@ -39,17 +39,22 @@ ONNXWIRE_ALWAYS_INLINE char* write_text(Output& output, char* at, std::uint32_t 
   return output.write(at, text, owner_in(slot));
 }
 
-/// Calls `visit` with each number of a list. A field that is packed may be held in the file.
-template <FieldType Type, class Visit>
-ONNXWIRE_ALWAYS_INLINE void for_each_number(Slot list, Visit visit) {
-  if (is_packed(list)) {
-    for (ValueReader values(Type, list); values.left() != 0;) visit(values.next());
-    return;
+/// Calls `visit(elements, count)` for the numbers of a list, at most `Most` at a time.
+template <FieldType Type, std::size_t Most, class Visit>
+ONNXWIRE_ALWAYS_INLINE void for_each_batch(Slot list, Visit visit) {
+  std::string_view payload = is_packed(list) ? text_in(slot_for(&packed_in(list).payload)) : "";
+  Slot unpacked[Most];
+  for (std::size_t done = 0, total = count_in(list); done < total; done += Most) {
+    const std::size_t count = std::min(Most, total - done);
+    if (is_packed(list)) unpack(Type, payload, unpacked, count);
+    visit(is_packed(list) ? static_cast<const void*>(unpacked)
+                          : address_in<List>(list)->elements<char>() + done * element_size(Type),
+          count);
   }
-  const void* elements = address_in<List>(list)->elements<void>();
-  const std::size_t count = address_in<List>(list)->size;
-  for (std::size_t i = 0; i < count; ++i) visit(element_as_slot(Type, elements, i));
 }
+
+/// So many numbers, with their tags, fit the room that an Output makes.
+constexpr std::size_t numbers_per_batch = Output::room / (2 + wire::max_varint_size);
 
 template <FieldType Type>
 using Constant = std::integral_constant<FieldType, Type>;
@@ -65,23 +70,33 @@ auto with_number_type(FieldType type, Visit visit) {
 
 /// Without their tags.
 template <FieldType Type>
-std::uint64_t measure_numbers(Slot list) {
+ONNXWIRE_NEVER_INLINE std::uint64_t measure_numbers(Slot list) {
   if (!is_varint(Type)) return std::uint64_t{count_in(list)} * element_size(Type);
   if (is_packed(list) && packed_in(list).canonical) return packed_in(list).payload.size;
   std::uint64_t size = 0;
-  for_each_number<Type>(list, [&](Slot value) { size += varint_size(value); });
+  for_each_batch<Type, numbers_per_batch>(list, [&](const void* elements, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) size += varint_size(element_as_slot(Type, elements, i));
+  });
   return size;
 }
 
 /// Each with `tag` in front, unless that is zero.
 template <FieldType Type>
-char* write_numbers(Output& output, char* at, std::uint32_t tag, Slot list) {
+ONNXWIRE_NEVER_INLINE char* write_numbers(Output& output, char* at, std::uint32_t tag, Slot list) {
   if (is_packed(list) && packed_in(list).canonical) {
     const LongText& payload = packed_in(list).payload;
     return output.write(at, {payload.data, payload.size}, payload.owner);
   }
-  for_each_number<Type>(list, [&](Slot value) {
-    at = write_number(tag != 0 ? write_tag(output, at, tag) : output.make_room(at), Type, value);
+  char tag_bytes[wire::max_varint_size] = {};
+  const auto tag_size = tag == 0 ? 0 : wire::write_varint(tag_bytes, tag) - tag_bytes;
+  const auto tag_pair = load_little<std::uint16_t>(tag_bytes);
+  for_each_batch<Type, numbers_per_batch>(list, [&](const void* elements, std::size_t count) {
+    char* out = output.make_room(at);
+    for (std::size_t i = 0; i < count; ++i) {
+      store_little(out, tag_pair);
+      out = write_number(out + tag_size, Type, element_as_slot(Type, elements, i));
+    }
+    at = out;
   });
   return at;
 }

@@ -16,7 +16,7 @@ namespace onnxwire::detail {
 class Output {
  public:
   /// How much may be written after each `make_room`.
-  static constexpr std::size_t room = 32;
+  static constexpr std::size_t room = 1024;
   static constexpr std::size_t streaming_buffer_size = std::size_t{256} << 10;
 
   /// `buffer` has `size + room` bytes. Without a sink, the output is at most `size`.
@@ -32,7 +32,7 @@ class Output {
     if (owner != nullptr || limit_ - at < static_cast<std::ptrdiff_t>(bytes.size())) [[unlikely]] {
       return write_in_pieces(at, bytes, owner);
     }
-    std::memcpy(at, bytes.data(), bytes.size());
+    copy(at, bytes.data(), bytes.size());
     return at + bytes.size();
   }
 
@@ -42,6 +42,27 @@ class Output {
   bool stopped() const noexcept { return stopped_; }
 
  private:
+  /// Most names are this short, and of sizes that memcpy's branches cannot predict.
+  ONNXWIRE_ALWAYS_INLINE static void copy(char* to, const char* from, std::size_t size) {
+    if (size >= 4 && size <= 16) {
+      copy_in_quarters<4>(to, from, size);
+    } else if (size > 16 && size <= 64) {
+      copy_in_quarters<16>(to, from, size);
+    } else {
+      std::memcpy(to, from, size);
+    }
+  }
+
+  /// Four overlapping moves cover any size from one to four times their width.
+  template <std::size_t Width>
+  ONNXWIRE_ALWAYS_INLINE static void copy_in_quarters(char* to, const char* from,
+                                                      std::size_t size) {
+    const std::size_t last = size - Width;
+    const std::size_t step = size / (2 * Width) * Width;
+    for (const std::size_t offset : {std::size_t{0}, step, last - step, last})
+      std::memcpy(to + offset, from + offset, Width);
+  }
+
   char* write_in_pieces(char* at, std::string_view bytes, const Shared* owner);
   void send(std::string_view piece);
 

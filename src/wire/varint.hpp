@@ -42,6 +42,7 @@ ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
+  if (value < 0x4000) return 1 + (value + 0x3f80) / 0x4000;
   // Multiplying by 9/64 divides by 7 exactly enough for widths up to 64.
   return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
 }
@@ -50,8 +51,8 @@ constexpr std::size_t varint_size(std::uint64_t value) noexcept {
 ONNXWIRE_ALWAYS_INLINE char* write_varint(char* at, std::uint64_t value) noexcept {
   if (value < 0x4000) {
     // Without a branch, as sizes of one and two bytes often alternate at random.
-    const std::uint64_t two_bytes = value >= 0x80 ? 1 : 0;
-    const std::uint64_t both = (value & 0x7f) | two_bytes << 7 | (value >> 7) << 8;
+    const std::uint64_t two_bytes = (value + 0x3f80) / 0x4000;
+    const std::uint64_t both = value + (value & 0x3f80) + (two_bytes << 7);
     detail::store_little(at, static_cast<std::uint16_t>(both));
     return at + 1 + two_bytes;
   }
