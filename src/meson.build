@@ -10,21 +10,22 @@ sources = files(
   'message/decode_common.cpp',
   'message/decoder.cpp',
   'message/encoder.cpp',
+  'message/equality.cpp',
+  'message/merge_wire.cpp',
   'message/output.cpp',
   'message/reflection.cpp',
   'message/slots.cpp',
-  'message/storage.cpp',
   'tensor/convert.cpp',
   'tensor/raw_reader.cpp',
   'tensor/small_float.cpp',
   'tensor/sparse_tensor_view.cpp',
+  'tensor/tensor_copy.cpp',
   'model/check/dependencies.cpp',
   'model/check/graphs.cpp',
   'model/check/model.cpp',
   'model/check/tensors.cpp',
   'model/diff.cpp',
   'model/initializer_index.cpp',
-  'model/walk.cpp',
 )
 subdir('helper')
 subdir('text')
@@ -40,6 +41,7 @@ compact_sources = files(
   'message/decode.cpp',
   'message/message.cpp',
   'message/schema.cpp',
+  'message/storage.cpp',
   'tensor/data_source.cpp',
   'tensor/element_types.cpp',
   'tensor/external_data.cpp',
@@ -53,6 +55,8 @@ compact_sources = files(
   'model/save.cpp',
   'model/save_plan.cpp',
   'model/serialize.cpp',
+  'model/streaming.cpp',
+  'model/walk.cpp',
 )
 # Last, so that in a unity build the system's macros reach nothing else.
 if host_machine.system() == 'windows'
@@ -76,12 +80,19 @@ threads = dependency('threads')
 
 # A parent project's standard may be older than ours.
 cpp20 = ['cpp_std=c++20']
-library_options = cpp20 + (get_option('exceptions') ? [] : ['cpp_eh=none', 'cpp_rtti=false'])
+library_options = cpp20 + ['cpp_rtti=false'] + (get_option('exceptions') ? [] : ['cpp_eh=none'])
+# The codec inlines by hand what matters, and -O3 only makes it larger.
+for_speed = get_option('optimization') == '3' ? ['optimization=2'] : []
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 
 # The two kinds are compiled apart, as only the shared one may mark its API for export.
 arguments_by_kind = {
-  'static': cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
+  'static': cpp.get_supported_arguments(
+    '-ffunction-sections',
+    '-fdata-sections',
+    '-fno-align-jumps',
+    '-fno-reorder-blocks-and-partition',  # Each cold part would need its own unwind table.
+  ),
   'shared': ['-DONNXWIRE_BUILDING_SHARED'],
 }
 settings_by_kind = {}
@@ -103,7 +114,7 @@ foreach kind, arguments : arguments_by_kind
   settings += {
     'sources': sources,
     'objects': compact.extract_all_objects(recursive: false),
-    'override_options': library_options,
+    'override_options': library_options + for_speed,
   }
   settings_by_kind += {kind: settings}
 endforeach

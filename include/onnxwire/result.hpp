@@ -61,6 +61,7 @@ class ONNXWIRE_API Error {
 
   Error() = default;
   void destroy() noexcept;
+  [[noreturn]] void abort() const noexcept;
 
   Details* details_ = nullptr;
 };
@@ -80,7 +81,7 @@ class [[nodiscard]] Result<void> {
 
   /// Aborts with the error's message unless this is a success.
   void value() const {
-    if (!has_value()) detail::panic(error_.message().c_str());
+    if (!has_value()) error_.abort();
   }
 
   /// Aborts unless this is a failure.

@@ -40,6 +40,8 @@ Error::Error(const Error& other)
 
 void Error::destroy() noexcept { delete details_; }
 
+void Error::abort() const noexcept { detail::panic(details_->message.c_str()); }
+
 ErrorCode Error::code() const noexcept { return details_->code; }
 
 const std::string& Error::message() const noexcept { return details_->message; }

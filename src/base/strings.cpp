@@ -8,14 +8,14 @@
 namespace onnxwire::detail {
 
 void Word::append_to(std::string& out) const {
-  if (kind_ == Kind::text) {
-    out += text_;
+  if (text_ != nullptr && text_ != &signed_mark) {
+    out.append(text_, static_cast<std::size_t>(value_));
     return;
   }
-  const bool negative = kind_ == Kind::signed_number && static_cast<std::int64_t>(number_) < 0;
+  const bool negative = text_ != nullptr && static_cast<std::int64_t>(value_) < 0;
   if (negative) out += '-';
   char digits[20];
-  out.append(digits, std::to_chars(digits, std::end(digits), negative ? 0 - number_ : number_).ptr);
+  out.append(digits, std::to_chars(digits, std::end(digits), negative ? 0 - value_ : value_).ptr);
 }
 
 std::string concat(std::initializer_list<Word> words) {

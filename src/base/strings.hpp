@@ -14,23 +14,23 @@ namespace onnxwire::detail {
 /// A string or an integer, as an argument of `concat`.
 class Word {
  public:
-  Word(const char* text) : text_(text) {}
-  Word(std::string_view text) : text_(text) {}
-  Word(const std::string& text) : text_(text) {}
+  Word(const char* text) : Word(std::string_view(text)) {}
+  Word(std::string_view text) : text_(text.empty() ? "" : text.data()), value_(text.size()) {}
+  Word(const std::string& text) : text_(text.data()), value_(text.size()) {}
   template <std::integral Integer>
   Word(Integer number)
-      : number_(static_cast<std::uint64_t>(number)),
-        kind_(std::signed_integral<Integer> ? Kind::signed_number : Kind::unsigned_number) {}
+      : text_(std::signed_integral<Integer> ? &signed_mark : nullptr),
+        value_(static_cast<std::uint64_t>(number)) {}
   Word(char) = delete;
 
   void append_to(std::string& out) const;
 
  private:
-  enum class Kind : char { text, signed_number, unsigned_number };
-
-  std::string_view text_;
-  std::uint64_t number_ = 0;
-  Kind kind_ = Kind::text;
+  // Two members and no more, as each error site stores them all: a text and its size, or else null
+  // or the address of `signed_mark`, and a number.
+  static constexpr char signed_mark = 0;
+  const char* text_;
+  std::uint64_t value_;
 };
 
 std::string concat(std::initializer_list<Word> words);

@@ -119,32 +119,14 @@ void require_same_type(const Message& a, const Message& b) {
 
 }  // namespace
 
-Slot copy_text(Arena& arena, std::string_view text) {
-  if (text.size() >= long_text_size) {
-    const Bytes copy(text.data(), text.size());
-    return share_text(arena, copy.view(), Access::owner_of(copy));
-  }
-  if (text.empty()) return or_abort(try_view_text(arena, "", nullptr));
-  auto* copy = static_cast<char*>(or_abort(arena.try_allocate(Arena::round_up(text.size()))));
-  std::memcpy(copy, text.data(), text.size());
-  return or_abort(try_view_text(arena, {copy, text.size()}, nullptr));
-}
-
-Slot share_text(Arena& arena, std::string_view text, Shared* owner) {
-  or_abort(arena.try_keep(owner));
-  return or_abort(try_view_as_long_text(arena, text, owner));
-}
-
 Message& copy_message(Arena& arena, const Message& source) {
   Message& copy = *or_abort(try_new_message(arena, type_of(source)));
   Merger(arena).merge(copy, source);
   return copy;
 }
 
-Shared* origin_of(const Message& tensor) noexcept {
-  if (is_default_instance(tensor)) return nullptr;
-  const Slot own = Storage::get(tensor, -data_origin);
-  return own != 0 ? address_in<Shared>(own) : arena_of(tensor).origin;
+Slot Storage::store_copy(Message& owner, const Message& source) {
+  return slot_for(&copy_message(arena_of(owner), source));
 }
 
 Message* clone_document(const Message& source) {

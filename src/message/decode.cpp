@@ -5,32 +5,13 @@
 #include "base/strings.hpp"
 #include "message/decoder.hpp"
 
-namespace onnxwire {
-namespace detail {
+namespace onnxwire::detail {
 namespace {
 
 /// Small models stay within malloc's cached memory, and large ones soon outgrow any first block.
 std::size_t first_block_size(std::size_t input_size) {
   constexpr std::size_t largest = 64 << 10;
   return Arena::round_up(std::min(512 + 3 * std::min(input_size, largest), largest));
-}
-
-/// Merges a copy of `wire_bytes` into `target`, but only once it has merged into a scratch message.
-Result<void> merge_checked(Message& target, std::string_view wire_bytes,
-                           Result<void> (Decoder::*merge)(Message&)) {
-  const Bytes input(wire_bytes.data(), wire_bytes.size());
-  const std::uint64_t budget = default_memory_budget(input.size());
-  {
-    Arena& trial = *or_abort(Arena::create(first_block_size(input.size()), budget));
-    Document<Message> scratch(AdoptRoot(), or_abort(try_new_message(trial, target.descriptor())));
-    Decoder decoder(trial, input, default_max_depth, budget);
-    if (auto tried = (decoder.*merge)(*scratch); !tried) return tried;
-  }
-  Arena& arena = arena_of(target);
-  or_abort(arena.try_keep(Access::owner_of(input)));
-  Decoder decoder(arena, input, default_max_depth, budget);
-  or_abort((decoder.*merge)(target).has_value());
-  return {};
 }
 
 }  // namespace
@@ -83,22 +64,4 @@ Result<Document<Message>> decode(const Descriptor& type, const Bytes& input,
   return document;
 }
 
-}  // namespace detail
-
-Result<void> Message::merge_from(std::string_view wire_bytes) {
-  return detail::merge_checked(*this, wire_bytes, &detail::Decoder::merge_into);
-}
-
-Result<void> Message::merge_unknown_fields(std::string_view wire_bytes) {
-  return detail::merge_checked(*this, wire_bytes, &detail::Decoder::merge_as_unknown);
-}
-
-Result<void> Message::set_unknown_fields(std::string_view wire_bytes) {
-  Document<Message> holder(descriptor());
-  if (auto merged = holder->merge_unknown_fields(wire_bytes); !merged) return merged;
-  clear_unknown_fields();
-  merge_from(*holder);
-  return {};
-}
-
-}  // namespace onnxwire
+}  // namespace onnxwire::detail

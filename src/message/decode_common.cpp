@@ -162,8 +162,8 @@ ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, un
 }
 
 template <class Kind>
-ONNXWIRE_ALWAYS_INLINE const char* read_values(Decoder& decoder, Slot& slot, unsigned tag,
-                                               const char* at, const char* end) {
+ONNXWIRE_NEVER_INLINE const char* read_values(Decoder& decoder, Slot& slot, unsigned tag,
+                                              const char* at, const char* end) {
   typename Kind::Stored batch[batch_size];
   const std::size_t count = read_elements<Kind>(decoder, tag, at, end, batch, batch_size);
   if (!append_batch(decoder.arena(), slot, batch, count)) return decoder.fail_for_memory(at);
@@ -187,9 +187,6 @@ ONNXWIRE_NEVER_INLINE const char* read_by_table(Decoder& decoder, Message& messa
   return at;
 }
 
-template <class M, class... Types>
-constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
-
 /// Only the types that large models have by the thousand get straight-line code, as each costs one
 /// to five kilobytes.
 template <class M>
@@ -201,11 +198,6 @@ constexpr auto reader_of() {
     return read_by_table;
   }
 }
-
-/// These have one parent each and a few bytes, so a call would cost as much as reading them.
-template <class M>
-constexpr bool is_tiny =
-    is_one_of<M, TypeProto::Tensor, TensorShapeProto, TensorShapeProto::Dimension>;
 
 template <class M>
 ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
@@ -353,19 +345,12 @@ const char* Decoder::read_message(Message& message, const char* at, const char* 
 
 const char* Decoder::read_run(Slot& list, FieldType type, unsigned tag, const char* at,
                               const char* end) {
-  switch (type) {
-    case FieldType::int32:
-      return read_values<ValueKind<FieldType::int32>>(*this, list, tag, at, end);
-    case FieldType::int64:
-    case FieldType::uint64:
-      return read_values<ValueKind<FieldType::int64>>(*this, list, tag, at, end);
-    case FieldType::float32:
-      return read_values<ValueKind<FieldType::float32>>(*this, list, tag, at, end);
-    case FieldType::float64:
-      return read_values<ValueKind<FieldType::float64>>(*this, list, tag, at, end);
-    default:
-      return read_values<TextValue>(*this, list, tag, at, end);
-  }
+  if (is_text(type)) return read_values<TextValue>(*this, list, tag, at, end);
+  if (type == FieldType::float32)
+    return read_values<ValueKind<FieldType::float32>>(*this, list, tag, at, end);
+  if (type == FieldType::int64)
+    return read_values<ValueKind<FieldType::int64>>(*this, list, tag, at, end);
+  return at;  // Only fields that writers pack have the other types.
 }
 
 }  // namespace onnxwire::detail

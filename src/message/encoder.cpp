@@ -12,6 +12,9 @@ namespace {
 
 using wire::varint_size;
 
+/// The messages of a list this long lie in order in the arena, and beyond the caches.
+constexpr std::size_t long_list = 1000;
+
 constexpr std::uint64_t number_size(FieldType type, Slot value) {
   return is_varint(type) ? varint_size(value) : element_size(type);
 }
@@ -129,6 +132,8 @@ ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_field(Measurer& measurer, const Fie
   if (!is_number(field.type)) {
     std::uint64_t size = 0;
     for (const Slot value : slots_in(slot)) {
+      if (field.type == FieldType::message && count_in(slot) > long_list)
+        prefetch_ahead(&message_in(value));
       size += tag_size + measure_value(measurer, field.type, value, depth, measure_child);
     }
     return size;
@@ -159,7 +164,11 @@ ONNXWIRE_ALWAYS_INLINE char* write_field(Writer& writer, char* at, const FieldDe
     return write_value(writer, at, field, slot, write_child);
   }
   if (!is_number(field.type)) {
-    for (const Slot value : slots_in(slot)) at = write_value(writer, at, field, value, write_child);
+    for (const Slot value : slots_in(slot)) {
+      if (field.type == FieldType::message && count_in(slot) > long_list)
+        prefetch_ahead(&message_in(value));
+      at = write_value(writer, at, field, value, write_child);
+    }
     return at;
   }
   if (count_in(slot) == 0) return at;
@@ -171,7 +180,8 @@ ONNXWIRE_ALWAYS_INLINE char* write_field(Writer& writer, char* at, const FieldDe
       field.type, [&](auto type) { return write_numbers<type()>(writer.output, at, tag, slot); });
 }
 
-std::uint64_t measure_by_table(Measurer& measurer, const Message& message, int depth) {
+ONNXWIRE_NEVER_INLINE std::uint64_t measure_by_table(Measurer& measurer, const Message& message,
+                                                     int depth) {
   std::uint64_t size = 0;
   for (const FieldDescriptor& field : type_of(message).fields) {
     if (is_present(message, field)) size += measurer.field(message, field, depth);
@@ -179,7 +189,7 @@ std::uint64_t measure_by_table(Measurer& measurer, const Message& message, int d
   return size + Measurer::unknown_fields(message);
 }
 
-char* write_by_table(Writer& writer, char* at, const Message& message) {
+ONNXWIRE_NEVER_INLINE char* write_by_table(Writer& writer, char* at, const Message& message) {
   for (const FieldDescriptor& field : type_of(message).fields) {
     if (is_present(message, field)) at = writer.field(at, message, field);
   }
@@ -191,7 +201,17 @@ struct Straight;
 
 template <class M, int... Number>
 struct Straight<M, std::integer_sequence<int, Number...>> {
-  static std::uint64_t measure(Measurer& measurer, const Message& message, int depth) {
+  ONNXWIRE_NEVER_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
+                                                     int depth) {
+    return measure_inline(measurer, message, depth);
+  }
+
+  ONNXWIRE_NEVER_INLINE static char* write(Writer& writer, char* at, const Message& message) {
+    return write_inline(writer, at, message);
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_inline(Measurer& measurer,
+                                                             const Message& message, int depth) {
     if (Storage::extras(message) != nullptr) return measure_by_table(measurer, message, depth);
     const Slot* slots = slots_of(message);
     std::uint64_t size = 0;
@@ -199,7 +219,8 @@ struct Straight<M, std::integer_sequence<int, Number...>> {
     return size;
   }
 
-  static char* write(Writer& writer, char* at, const Message& message) {
+  ONNXWIRE_ALWAYS_INLINE static char* write_inline(Writer& writer, char* at,
+                                                   const Message& message) {
     if (Storage::extras(message) != nullptr) return write_by_table(writer, at, message);
     const Slot* slots = slots_of(message);
     (..., (at = write_one<Number>(writer, at, slots)));
@@ -216,17 +237,26 @@ struct Straight<M, std::integer_sequence<int, Number...>> {
   ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_one(Measurer& measurer, const Slot* slots,
                                                           int depth) {
     constexpr FieldDescriptor field = Schema::field<M, N>();
-    return measure_field(
-        measurer, field, slots[field.internal.slot], static_cast<FieldSet>(slots[0]), depth,
-        [&](const Message& child, int below) { return Child<N>::measure(measurer, child, below); });
+    return measure_field(measurer, field, slots[field.internal.slot],
+                         static_cast<FieldSet>(slots[0]), depth,
+                         [&](const Message& child, int below) {
+                           if constexpr (is_tiny<FieldTypeOf<M, N>>)
+                             return Child<N>::measure_inline(measurer, child, below);
+                           else
+                             return Child<N>::measure(measurer, child, below);
+                         });
   }
 
   template <int N>
   ONNXWIRE_ALWAYS_INLINE static char* write_one(Writer& writer, char* at, const Slot* slots) {
     constexpr FieldDescriptor field = Schema::field<M, N>();
-    return write_field(
-        writer, at, field, slots[field.internal.slot], static_cast<FieldSet>(slots[0]),
-        [&](char* start, const Message& child) { return Child<N>::write(writer, start, child); });
+    return write_field(writer, at, field, slots[field.internal.slot],
+                       static_cast<FieldSet>(slots[0]), [&](char* start, const Message& child) {
+                         if constexpr (is_tiny<FieldTypeOf<M, N>>)
+                           return Child<N>::write_inline(writer, start, child);
+                         else
+                           return Child<N>::write(writer, start, child);
+                       });
   }
 };
 
@@ -235,8 +265,6 @@ struct Straight<M, std::integer_sequence<int, Number...>> {
 template <class Visit, class Otherwise>
 auto with_frequent_type(const Message& message, Visit visit, Otherwise otherwise) {
   switch (type_of(message).internal.id) {
-    case message_id<GraphProto>():
-      return visit(Straight<GraphProto>());
     case message_id<NodeProto>():
       return visit(Straight<NodeProto>());
     case message_id<AttributeProto>():
@@ -259,7 +287,8 @@ void LengthQueue::keep_large(std::size_t place, std::uint64_t length) {
 }
 
 void LengthQueue::rewind() {
-  std::sort(large_.begin(), large_.end());
+  std::make_heap(large_.begin(), large_.end());  // A third of the code of std::sort.
+  std::sort_heap(large_.begin(), large_.end());
   small_position_ = large_position_ = 0;
 }
 

@@ -1,38 +1,10 @@
-// Creating, clearing and comparing messages.
+// Creating and clearing messages.
 #include <algorithm>
-#include <utility>
-#include <vector>
 
-#include "message/values.hpp"
+#include "message/slots.hpp"
 
 namespace onnxwire {
 namespace detail {
-namespace {
-
-using MessagePairs = std::vector<std::pair<const Message*, const Message*>>;
-
-/// Compares all but the submessages, which it adds to `pending`.
-bool equal_at_top(const Message& a, const Message& b, MessagePairs& pending) {
-  for (const FieldDescriptor& field : type_of(a).fields) {
-    ValueReader left(a, field);
-    ValueReader right(b, field);
-    if (left.left() != right.left()) return false;
-    while (left.left() != 0) {
-      const Slot x = left.next();
-      const Slot y = right.next();
-      if (x == y) continue;
-      if (field.type == FieldType::message) {
-        pending.emplace_back(&message_in(x), &message_in(y));
-      } else if (is_number(field.type) || text_in(x) != text_in(y)) {
-        return false;
-      }
-    }
-  }
-  return a.unknown_fields() == b.unknown_fields();
-}
-
-}  // namespace
-
 Message* create_document(const Descriptor& type) {
   constexpr std::size_t enough_for_one_node = 512;
   return or_abort(try_new_message(*or_abort(Arena::create(enough_for_one_node)), type));
@@ -55,17 +27,6 @@ void Message::clear() {
     extras[detail::data_origin] = 0;
     std::fill(extras + detail::first_rare_slot, extras + layout.extra_slots, 0);
   }
-}
-
-bool Message::operator==(const Message& other) const {
-  if (&descriptor() != &other.descriptor()) return false;
-  detail::MessagePairs pending = {{this, &other}};
-  while (!pending.empty()) {
-    const auto [a, b] = pending.back();
-    pending.pop_back();
-    if (!detail::equal_at_top(*a, *b, pending)) return false;
-  }
-  return true;
 }
 
 std::string Message::unknown_fields() const {

@@ -155,6 +155,14 @@ using NumbersIn = decltype(numbers_in<Set>(std::make_integer_sequence<int, std::
 template <class M>
 using CommonNumbers = NumbersIn<Schema::common_fields<M>()>;
 
+template <class M, class... Types>
+constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
+
+/// These have one parent each and a few bytes, so a call would cost as much as handling them.
+template <class M>
+constexpr bool is_tiny =
+    is_one_of<M, TypeProto::Tensor, TensorShapeProto, TensorShapeProto::Dimension>;
+
 constexpr bool is_text(FieldType type) {
   return type == FieldType::string || type == FieldType::bytes;
 }

@@ -73,6 +73,9 @@ inline Shared* owner_in(Slot text) noexcept {
   return text == 0 || (text & 1) != 0 ? nullptr : address_in<const LongText>(text)->owner;
 }
 
+/// Where `tensor` finds its external data, or null.
+Shared* origin_of(const Message& tensor) noexcept;
+
 /// The whole of a Packed, whose public part is what the inline accessors need.
 struct PackedField : Packed {
   Arena* arena;
@@ -115,6 +118,12 @@ ONNXWIRE_ALWAYS_INLINE Slot try_view_text(Arena& arena, std::string_view text,
   }
   return try_view_as_long_text(arena, text, owner);
 }
+
+/// A copy of `text`. A long one gets memory of its own, which later copies share.
+Slot copy_text(Arena& arena, std::string_view text);
+
+/// A view of `text`, for which `arena` keeps `owner` alive.
+Slot share_text(Arena& arena, std::string_view text, Shared* owner);
 
 Slot try_view_packed(Arena& arena, FieldType type, const Packed& packed, bool canonical) noexcept;
 

@@ -5,7 +5,6 @@
 #include <new>
 
 #include "base/endian.hpp"
-#include "message/copy.hpp"
 #include "message/slots.hpp"
 
 namespace onnxwire::detail {
@@ -58,10 +57,6 @@ Slot Storage::store_bytes(Message& owner, const Bytes& bytes) {
   Shared* shared = Access::owner_of(bytes);
   const Ref<Shared> keeper(shared != nullptr ? retain(shared) : new Lender);
   return share_text(arena_of(owner), bytes.view(), keeper.get());
-}
-
-Slot Storage::store_copy(Message& owner, const Message& source) {
-  return slot_for(&copy_message(arena_of(owner), source));
 }
 
 Slot Storage::store_empty(Message& owner, int number) {

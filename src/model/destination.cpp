@@ -1,7 +1,6 @@
 #include "model/destination.hpp"
 
 #include <algorithm>
-#include <set>
 #include <vector>
 
 #include "base/strings.hpp"
@@ -49,8 +48,8 @@ bool reference_survives(const TensorProto& tensor, const Destination& destinatio
 }
 
 /// The files in `folder` that the tensors below `root` refer to.
-std::set<os::FileId> referenced_files(const Message& root, const std::string& folder) {
-  std::set<os::FileId> files;
+std::vector<os::FileId> referenced_files(const Message& root, const std::string& folder) {
+  std::vector<os::FileId> files;
   std::string_view previous;
   walk<TensorProto>(root, [&](const TensorProto& tensor) {
     if (!has_reference(tensor)) return;
@@ -58,14 +57,15 @@ std::set<os::FileId> referenced_files(const Message& root, const std::string& fo
     if (std::exchange(previous, written) == written) return;
     const Result<std::string> location = normalize_location(written);
     if (!location) return;
-    if (const auto info = os::file_info(os::join_path(folder, *location))) files.insert(info->id);
+    if (const auto info = os::file_info(os::join_path(folder, *location)))
+      files.push_back(info->id);
   });
   return files;
 }
 
-bool is_among(const std::string& path, const std::set<os::FileId>& files) {
+bool is_among(const std::string& path, const std::vector<os::FileId>& files) {
   const std::optional<os::FileInfo> info = os::file_info(path);
-  return info && files.contains(info->id);
+  return info && std::find(files.begin(), files.end(), info->id) != files.end();
 }
 
 Result<void> protect_source(const DataSource& source, const Destination& destination,
@@ -79,7 +79,7 @@ Result<void> protect_source(const DataSource& source, const Destination& destina
   // The file is read afresh, as edits may have removed references that it still has.
   const LoadOptions generous = {.max_depth = highest_max_depth};
   const auto on_disk = load(source.root_type(), *source_file, generous);
-  std::set<os::FileId> needed;
+  std::vector<os::FileId> needed;
   if (on_disk) needed = referenced_files(on_disk->root(), source.folder());
   for (const std::string& output : outputs) {
     if (output != destination.file && is_among(output, {info->id})) {
@@ -156,9 +156,11 @@ Result<void> check_overwrites(const Message& root, const Destination& destinatio
   std::erase_if(outputs, [](const std::string& path) { return !os::file_info(path); });
   if (outputs.empty()) return {};
 
-  std::set<const DataSource*> sources = {DataSource::of(root)};
+  std::vector<const DataSource*> sources = {DataSource::of(root)};
   walk<TensorProto>(root, [&](const TensorProto& tensor) {
-    if (has_reference(tensor)) sources.insert(DataSource::of(tensor));
+    const DataSource* source = DataSource::of(tensor);
+    if (has_reference(tensor) && std::find(sources.begin(), sources.end(), source) == sources.end())
+      sources.push_back(source);
   });
   for (const DataSource* source : sources) {
     if (source == nullptr) continue;

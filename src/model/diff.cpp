@@ -7,7 +7,7 @@
 #include "message/values.hpp"
 #include "model/destination.hpp"
 #include "model/place.hpp"
-#include "tensor/convert.hpp"
+#include "tensor/bit_stream.hpp"
 #include "tensor/raw_reader.hpp"
 
 namespace onnxwire {

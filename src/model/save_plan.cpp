@@ -122,7 +122,7 @@ class Planner {
     for (const StringStringEntryProto& entry : move.view.tensor().external_data()) {
       const std::string_view key = entry.key();
       if (key != "location" && key != "offset" && key != "length" && key != "checksum") {
-        reference.add_external_data(entry);
+        add(key, entry.value());
       }
     }
     reference.set_data_location(TensorProto::EXTERNAL);

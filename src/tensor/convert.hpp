@@ -4,15 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tensor/bit_stream.hpp"
 #include "tensor/element_types.hpp"
 
 namespace onnxwire::detail {
-
-/// The bits of scalar number `index` in a little-endian stream of `bits`-wide scalars.
-std::uint64_t load_code(const char* stream, std::uint64_t index, int bits) noexcept;
-
-/// Scalars narrower than a byte are or-ed in, so their bytes must start as zero.
-void store_code(char* stream, std::uint64_t index, int bits, std::uint64_t code) noexcept;
 
 /// Converts `count` scalars, from number `first` of `source` on, to the start of `target`. Returns
 /// how many it converted before meeting one that the target type cannot hold.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "message/copy.hpp"
+#include "message/slots.hpp"
 #include "os/memory.hpp"
 #include "os/path.hpp"
 

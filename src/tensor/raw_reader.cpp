@@ -5,7 +5,7 @@
 
 #include "base/endian.hpp"
 #include "message/slots.hpp"
-#include "tensor/convert.hpp"
+#include "tensor/bit_stream.hpp"
 #include "tensor/shape.hpp"
 #include "wire/packed.hpp"
 

@@ -7,15 +7,6 @@
 
 namespace onnxwire::wire {
 
-/// The ways to do it. All give the same results; `bytewise` is the one to test the others against.
-enum class Technique { bytewise, words, sse2 };
-
-#if defined(__SSE2__)
-inline constexpr Technique fastest_technique = Technique::sse2;
-#else
-inline constexpr Technique fastest_technique = Technique::words;
-#endif
-
 struct VarintCensus {
   std::size_t count = 0;
   bool valid = true;      ///< If not, the other members mean nothing.
@@ -27,15 +18,13 @@ struct VarintCensus {
 };
 
 /// Checks that `bytes` is a whole number of varints, and counts them.
-VarintCensus survey_varints(std::string_view bytes,
-                            Technique technique = fastest_technique) noexcept;
+VarintCensus survey_varints(std::string_view bytes) noexcept;
 
 /// Decodes the first `count` varints of `bytes`, keeping the low bits of each, and removes them
 /// from `bytes`. `out` gets them in the machine's order, and need not be aligned. A mapped file can
 /// change after its survey: varints that are then missing read as zero.
 template <class Unsigned>
-void decode_varints(std::string_view& bytes, char* out, std::size_t count,
-                    Technique technique = fastest_technique) noexcept;
+void decode_varints(std::string_view& bytes, char* out, std::size_t count) noexcept;
 
 /// How many of the varint fields that follow have the one-byte `tag`, before any other field. It
 /// is for sizing an array: never too low, and close for ordinary data.

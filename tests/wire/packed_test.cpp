@@ -5,13 +5,29 @@
 
 #include "support/catch.hpp"
 #include "support/wire.hpp"
-#include "wire/varint.hpp"
+#include "wire/blocks.hpp"
 
 namespace onnxwire::test {
 namespace {
 
-using wire::Technique;
-constexpr Technique bulk_techniques[] = {Technique::words, wire::fastest_technique};
+/// One way to work in bulk.
+struct Technique {
+  wire::VarintCensus (*survey_range)(const char*, const char*);
+  void (*decode[4])(std::string_view&, char*, std::size_t);  // By the width of the result.
+
+  wire::VarintCensus survey(std::string_view bytes) const {
+    return survey_range(bytes.data(), bytes.data() + bytes.size());
+  }
+};
+
+template <class Masks>
+constexpr Technique technique_of = {
+    wire::survey_blocks<Masks>,
+    {wire::decode_blocks<Masks, std::uint8_t>, wire::decode_blocks<Masks, std::uint16_t>,
+     wire::decode_blocks<Masks, std::uint32_t>, wire::decode_blocks<Masks, std::uint64_t>}};
+
+constexpr Technique bulk_techniques[] = {technique_of<wire::WordMasks>,
+                                         technique_of<wire::FastestMasks>};
 
 std::size_t below(std::size_t limit, std::mt19937_64& random) {
   return static_cast<std::size_t>(random() % limit);
@@ -34,13 +50,14 @@ Varints random_varints(std::mt19937_64& random, std::size_t count, unsigned bits
 }
 
 template <class Unsigned>
-void check_decoding(const Varints& run, Technique technique) {
+void check_decoding(const Varints& run, const Technique& technique) {
   std::vector<Unsigned> decoded(run.values.size());
   std::string_view rest = run.bytes;
   const std::size_t half = decoded.size() / 2;
-  wire::decode_varints<Unsigned>(rest, reinterpret_cast<char*>(decoded.data()), half, technique);
-  wire::decode_varints<Unsigned>(rest, reinterpret_cast<char*>(decoded.data() + half),
-                                 decoded.size() - half, technique);
+  technique.decode[std::countr_zero(sizeof(Unsigned))](
+      rest, reinterpret_cast<char*>(decoded.data()), half);
+  technique.decode[std::countr_zero(sizeof(Unsigned))](
+      rest, reinterpret_cast<char*>(decoded.data() + half), decoded.size() - half);
   std::vector<Unsigned> expected;
   for (const std::uint64_t value : run.values) expected.push_back(static_cast<Unsigned>(value));
   CHECK(rest.empty());
@@ -67,11 +84,13 @@ TEST_CASE("bulk techniques survey and decode as the bytewise one does") {
   for (unsigned round = 0; round < 400; ++round) {
     const Varints run =
         random_varints(random, below(400, random), 7 + round % 30, round % 2 != 0 ? 9 : 900);
-    const wire::VarintCensus expected = wire::survey_varints(run.bytes, Technique::bytewise);
+    wire::VarintCensus expected;
+    const char* end = run.bytes.data() + run.bytes.size();
+    wire::survey_bytewise(run.bytes.data(), end, end, expected);
     REQUIRE(expected.valid);
     REQUIRE(expected.count == run.values.size());
-    for (const Technique technique : bulk_techniques) {
-      CHECK((wire::survey_varints(run.bytes, technique) == expected));
+    for (const Technique& technique : bulk_techniques) {
+      CHECK((technique.survey(run.bytes) == expected));
       check_decoding<std::uint8_t>(run, technique);
       check_decoding<std::uint16_t>(run, technique);
       check_decoding<std::uint32_t>(run, technique);
@@ -92,12 +111,12 @@ TEST_CASE("a survey finds an odd varint wherever it lies in a block") {
       {repeat("\xff", 9) + "\x03", true, false, false},
       {repeat("\xff", 10) + "\x01", false, false, false},
   };
-  for (const Technique technique : bulk_techniques) {
+  for (const Technique& technique : bulk_techniques) {
     for (std::size_t before = 0; before < 140; ++before) {
-      CHECK_FALSE(wire::survey_varints(repeat("\x01", before) + "\x80", technique).valid);
+      CHECK_FALSE(technique.survey(repeat("\x01", before) + "\x80").valid);
       for (const Odd& odd : odd_ones) {
-        const auto census = wire::survey_varints(
-            repeat("\x01", before) + odd.bytes + repeat("\x01", 70), technique);
+        const auto census =
+            technique.survey(repeat("\x01", before) + odd.bytes + repeat("\x01", 70));
         REQUIRE(census.valid == odd.valid);
         if (!odd.valid) continue;
         CHECK(
