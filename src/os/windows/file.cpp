@@ -55,8 +55,7 @@ Result<std::size_t> read_fully(HANDLE file, char* out, std::size_t size,
       if (code == ERROR_HANDLE_EOF || code == ERROR_BROKEN_PIPE) break;
       return error_from(code);
     }
-    // On a pipe, no bytes means only that the writer wrote none.
-    if (got == 0 && ::GetFileType(file) != FILE_TYPE_PIPE) break;
+    if (got == 0) break;
     done += got;
   }
   return done;
