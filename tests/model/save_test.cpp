@@ -150,11 +150,13 @@ TEST_CASE("data stays in the same folder, and goes along to another") {
 
 TEST_CASE("missing data is no obstacle in the same folder, and an error elsewhere") {
   const Scratch scratch;
-  const auto model =
-      must(load(scratch.write("m/model.onnx", wire_bytes(*external_model("gone.data")))));
-  must(save(*model, scratch / "m/model.onnx"));
-  check_fails(save(*model, scratch / "other/x.onnx"), ErrorCode::external_data,
-              "keep the references");
+  {  // On Windows, a replaced file can linger for as long as it is mapped.
+    const auto model =
+        must(load(scratch.write("m/model.onnx", wire_bytes(*external_model("gone.data")))));
+    must(save(*model, scratch / "m/model.onnx"));
+    check_fails(save(*model, scratch / "other/x.onnx"), ErrorCode::external_data,
+                "keep the references");
+  }
   check_fails(save(*external_model("gone.data"), scratch / "other/x.onnx"),
               ErrorCode::external_data, "gone.data");
   CHECK(scratch.files() == Names{"m/model.onnx"});

@@ -78,12 +78,15 @@ Document<ModelProto> nested_model(int levels) {
   return model;
 }
 
-/// AddressSanitizer makes frames several times larger, so only other builds hold the promise.
+/// Frames are far larger under AddressSanitizer, and on s390x, where each has 160 bytes for saving
+/// registers. Only other builds hold the promise.
 void on_small_stack(std::function<void()> work) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
 #if defined(ONNXWIRE_ADDRESS_SANITIZER)
   REQUIRE(pthread_attr_setstacksize(&attributes, 8 << 20) == 0);
+#elif defined(__s390x__)
+  REQUIRE(pthread_attr_setstacksize(&attributes, 1 << 20) == 0);
 #else
   REQUIRE(pthread_attr_setstacksize(&attributes, 512 << 10) == 0);
 #endif
