@@ -174,7 +174,7 @@ TEST_CASE("threads read one document at once, and share one mapping", "[threads]
         right += model->graph().initializer(1).int32_data(4999) == 4999 ? 1 : 0;
         *seen = view_tensor(first_weight(*model))->bytes()->data();
         right += serialize(*model->clone())->view() == bytes ? 1 : 0;
-        right += check(*model).error_count == 2 && !to_string(*model).empty() ? 1 : 0;
+        right += check(*model).error_count == 1 && !to_string(*model).empty() ? 1 : 0;
       });
     }
     for (std::thread& thread : threads) thread.join();
