@@ -91,6 +91,7 @@ arguments_by_kind = {
     '-ffunction-sections',
     '-fdata-sections',
     '-fno-align-jumps',
+    '-fno-plt',
     '-fno-reorder-blocks-and-partition',  # Each cold part would need its own unwind table.
   ),
   'shared': ['-DONNXWIRE_BUILDING_SHARED'],

@@ -1,5 +1,6 @@
 #include "message/copy.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -149,14 +150,15 @@ void Message::copy_from(const Message& source) {
   // Copy first and take the copy's slots, as `source` may be inside or around this message.
   detail::Arena& arena = detail::arena_of(*this);
   const Message& copy = detail::copy_message(arena, source);
-  const auto take = [&](detail::SlotIndex index) {
-    const detail::Slot value = Storage::get(copy, index);
-    if (value != 0) *detail::or_abort(detail::try_open_slot(arena, *this, index)) = value;
-  };
   clear();
-  for (const FieldDescriptor& field : descriptor().fields) take(field.internal.slot);
-  take(-detail::unknown_pieces);
-  take(-detail::data_origin);
+  const auto& layout = descriptor().internal;
+  std::copy_n(detail::slots_of(copy) + 1, layout.common_slots, detail::slots_of(*this) + 1);
+  if (const detail::Slot* theirs = Storage::extras(copy)) {
+    detail::or_abort(detail::try_open_slot(arena, *this, -detail::unknown_pieces));
+    detail::Slot* ours = Storage::extras(*this);
+    std::copy(theirs + detail::unknown_pieces, theirs + layout.extra_slots,
+              ours + detail::unknown_pieces);
+  }
   detail::head_of(*this) |= Storage::present(copy);
 }
 

@@ -3,6 +3,7 @@
 // prediction of its own. A step that meets anything unusual, errors included, declines by returning
 // its position unchanged, and Decoder::read_field takes the field.
 #include <cstring>
+#include <new>
 
 #include "message/decoder.hpp"
 #include "wire/packed.hpp"
@@ -32,24 +33,27 @@ ONNXWIRE_ALWAYS_INLINE const char* read_length(const char* at, const char* end, 
   return payload;
 }
 
+ONNXWIRE_NEVER_INLINE bool append_to_list(Arena& arena, Slot& slot, const void* elements,
+                                          std::size_t width, std::size_t count) {
+  List* list = try_reserve(arena, slot, width, count);
+  if (list == nullptr) return false;
+  std::memcpy(list->elements<char>() + list->size * width, elements, count * width);
+  list->size += static_cast<std::uint32_t>(count);
+  return true;
+}
+
 template <class Stored>
 ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored* batch,
                                          std::size_t count) {
   if (count == 0) return true;
-  List* list = nullptr;
-  if (slot == 0) [[likely]] {
-    list = static_cast<List*>(
-        arena.try_allocate(sizeof(List) + Arena::round_up(count * sizeof(Stored))));
-    if (list == nullptr) return false;
-    *list = {0, static_cast<std::uint32_t>(count)};
-    slot = slot_for(list);
-  } else {
-    list = try_reserve(arena, slot, sizeof(Stored), count);
-    if (list == nullptr) return false;
-  }
-  Stored* out = list->elements<Stored>() + list->size;
-  for (std::size_t i = 0; i < batch_size && i < count; ++i) out[i] = batch[i];
-  list->size += static_cast<std::uint32_t>(count);
+  if (slot != 0) [[unlikely]]
+    return append_to_list(arena, slot, batch, sizeof(Stored), count);
+  void* memory = arena.try_allocate(sizeof(List) + Arena::round_up(count * sizeof(Stored)));
+  if (memory == nullptr) return false;
+  auto* list =
+      new (memory) List{static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count)};
+  for (std::size_t i = 0; i < batch_size && i < count; ++i) list->elements<Stored>()[i] = batch[i];
+  slot = slot_for(list);
   return true;
 }
 
@@ -205,6 +209,11 @@ ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
   return try_new_message(decoder.arena(), id, std::popcount(Schema::common_fields<M>()));
 }
 
+ONNXWIRE_COLD const char* fail_in_field(Decoder& decoder, const Descriptor& type, int number,
+                                        std::size_t index) {
+  return decoder.fail_within(*type.find_field(number), index);
+}
+
 /// The fast path for field `Number` of message `M`.
 template <class M, int Number>
 struct Step {
@@ -240,8 +249,8 @@ struct Step {
   }
 
  private:
-  static const char* failed(Decoder& decoder, std::size_t index) {
-    return decoder.fail_within(*M::descriptor().find_field(Number), index);
+  ONNXWIRE_ALWAYS_INLINE static const char* failed(Decoder& decoder, std::size_t index) {
+    return fail_in_field(decoder, M::descriptor(), Number, index);
   }
 
   ONNXWIRE_ALWAYS_INLINE static const char* value(Decoder& decoder, Slot& slot, FieldSet& present,

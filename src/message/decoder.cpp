@@ -222,6 +222,11 @@ bool Decoder::keep_unknown(Message& message, const Token& token, const char* at)
          (body.empty() || keep(view_text(body)));
 }
 
+Slot Decoder::view_long_text(std::string_view text) {
+  if (text.size() >= os::ReadAhead::long_hop) hop_over(text);
+  return try_view_as_long_text(arena_, text, owner_);
+}
+
 void Decoder::hop_over(std::string_view payload) {
   read_ahead_.hopped_to(payload.data() + payload.size());
 }

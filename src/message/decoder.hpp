@@ -36,9 +36,9 @@ class Decoder {
 
   /// Zero if out of memory.
   ONNXWIRE_ALWAYS_INLINE Slot view_text(std::string_view text) {
-    if (text.size() >= os::ReadAhead::long_hop) [[unlikely]]
-      hop_over(text);
-    return try_view_text(arena_, text, owner_);
+    if (fits_slot(text)) [[likely]]
+      return short_text_slot(text);
+    return view_long_text(text);
   }
 
   /// Tells the system that the decoder is working through the input at `position`.
@@ -62,6 +62,7 @@ class Decoder {
   ONNXWIRE_NEVER_INLINE const char* read_unknown(Message& message, wire::Token token,
                                                  const char* at, const char* end, int depth);
   bool keep_unknown(Message& message, const wire::Token& token, const char* at);
+  Slot view_long_text(std::string_view text);
   void hop_over(std::string_view payload);
 
   ONNXWIRE_COLD const char* fail(const Error& error, const char* at);

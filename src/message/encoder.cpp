@@ -12,9 +12,6 @@ namespace {
 
 using wire::varint_size;
 
-/// The messages of a list this long lie in order in the arena, and beyond the caches.
-constexpr std::size_t long_list = 1000;
-
 constexpr std::uint64_t number_size(FieldType type, Slot value) {
   return is_varint(type) ? varint_size(value) : element_size(type);
 }
@@ -36,7 +33,7 @@ ONNXWIRE_ALWAYS_INLINE char* write_tag(Output& output, char* at, std::uint32_t t
   return at + 1;
 }
 
-ONNXWIRE_ALWAYS_INLINE char* write_text(Output& output, char* at, std::uint32_t tag, Slot slot) {
+ONNXWIRE_NEVER_INLINE char* write_text(Output& output, char* at, std::uint32_t tag, Slot slot) {
   const std::string_view text = text_in(slot);
   at = wire::write_varint(write_tag(output, at, tag), text.size());
   return output.write(at, text, owner_in(slot));
@@ -73,7 +70,7 @@ auto with_number_type(FieldType type, Visit visit) {
 
 /// Without their tags.
 template <FieldType Type>
-ONNXWIRE_NEVER_INLINE std::uint64_t measure_numbers(Slot list) {
+std::uint64_t measure_numbers(Slot list) {
   if (!is_varint(Type)) return std::uint64_t{count_in(list)} * element_size(Type);
   if (is_packed(list) && packed_in(list).canonical) return packed_in(list).payload.size;
   std::uint64_t size = 0;
@@ -104,10 +101,32 @@ ONNXWIRE_NEVER_INLINE char* write_numbers(Output& output, char* at, std::uint32_
   return at;
 }
 
-/// `measure_child` is given a submessage and its depth.
-template <class MeasureChild>
+ONNXWIRE_NEVER_INLINE std::uint64_t measure_list(Measurer& measurer, FieldType element,
+                                                 std::uint64_t tag_size, bool packed, Slot slot) {
+  if (count_in(slot) == 0) return 0;
+  const std::uint64_t size =
+      with_number_type(element, [&](auto type) { return measure_numbers<type()>(slot); });
+  if (!packed) return size + tag_size * count_in(slot);
+  measurer.lengths.fill(measurer.lengths.open(), size);
+  return tag_size + delimited_size(size);
+}
+
+ONNXWIRE_NEVER_INLINE char* write_list(Writer& writer, char* at, FieldType element,
+                                       std::uint32_t field_tag, bool packed, Slot slot) {
+  if (count_in(slot) == 0) return at;
+  if (packed) {
+    at = wire::write_varint(write_tag(writer.output, at, field_tag), writer.lengths.next());
+  }
+  const std::uint32_t tag = packed ? 0 : field_tag;
+  return with_number_type(
+      element, [&](auto type) { return write_numbers<type()>(writer.output, at, tag, slot); });
+}
+
+// In these, `Child` measures and writes submessages: it is a Straight, or AnyType.
+
+template <class Child>
 ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_value(Measurer& measurer, FieldType type, Slot value,
-                                                   int depth, MeasureChild measure_child) {
+                                                   int depth) {
   if (is_number(type)) return number_size(type, value);
   if (is_text(type)) return delimited_size(text_in(value).size());
   if (depth == 0) [[unlikely]] {
@@ -115,69 +134,54 @@ ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_value(Measurer& measurer, FieldType
     return 0;
   }
   const std::size_t place = measurer.lengths.open();
-  const std::uint64_t length = measure_child(message_in(value), depth - 1);
+  const std::uint64_t length = Child::measure(measurer, message_in(value), depth - 1);
   measurer.lengths.fill(place, length);
   return delimited_size(length);
 }
 
-template <class MeasureChild>
+template <class Child>
 ONNXWIRE_ALWAYS_INLINE std::uint64_t measure_field(Measurer& measurer, const FieldDescriptor& field,
-                                                   Slot slot, FieldSet present, int depth,
-                                                   MeasureChild measure_child) {
+                                                   Slot slot, FieldSet present, int depth) {
   const std::uint64_t tag_size = varint_size(tag_of(field));
   if (!field.repeated) {
     if ((present & field_set(field.number)) == 0) return 0;
-    return tag_size + measure_value(measurer, field.type, slot, depth, measure_child);
+    return tag_size + measure_value<Child>(measurer, field.type, slot, depth);
   }
   if (!is_number(field.type)) {
     std::uint64_t size = 0;
     for (const Slot value : slots_in(slot)) {
-      if (field.type == FieldType::message && count_in(slot) > long_list)
-        prefetch_ahead(&message_in(value));
-      size += tag_size + measure_value(measurer, field.type, value, depth, measure_child);
+      size += tag_size + measure_value<Child>(measurer, field.type, value, depth);
     }
     return size;
   }
-  if (count_in(slot) == 0) return 0;
-  const std::uint64_t size =
-      with_number_type(field.type, [&](auto type) { return measure_numbers<type()>(slot); });
-  if (!field.packed) return size + tag_size * count_in(slot);
-  measurer.lengths.fill(measurer.lengths.open(), size);
-  return tag_size + delimited_size(size);
+  if (slot == 0) return 0;
+  return measure_list(measurer, field.type, tag_size, field.packed, slot);
 }
 
-/// `write_child` is given the position and a submessage.
-template <class WriteChild>
+template <class Child>
 ONNXWIRE_ALWAYS_INLINE char* write_value(Writer& writer, char* at, const FieldDescriptor& field,
-                                         Slot value, WriteChild write_child) {
+                                         Slot value) {
   if (is_text(field.type)) return write_text(writer.output, at, tag_of(field), value);
   at = write_tag(writer.output, at, tag_of(field));
   if (is_number(field.type)) return write_number(at, field.type, value);
-  return write_child(wire::write_varint(at, writer.lengths.next()), message_in(value));
+  return Child::write(writer, wire::write_varint(at, writer.lengths.next()), message_in(value));
 }
 
-template <class WriteChild>
+template <class Child>
 ONNXWIRE_ALWAYS_INLINE char* write_field(Writer& writer, char* at, const FieldDescriptor& field,
-                                         Slot slot, FieldSet present, WriteChild write_child) {
+                                         Slot slot, FieldSet present) {
   if (!field.repeated) {
     if ((present & field_set(field.number)) == 0) return at;
-    return write_value(writer, at, field, slot, write_child);
+    return write_value<Child>(writer, at, field, slot);
   }
   if (!is_number(field.type)) {
     for (const Slot value : slots_in(slot)) {
-      if (field.type == FieldType::message && count_in(slot) > long_list)
-        prefetch_ahead(&message_in(value));
-      at = write_value(writer, at, field, value, write_child);
+      at = write_value<Child>(writer, at, field, value);
     }
     return at;
   }
-  if (count_in(slot) == 0) return at;
-  if (field.packed) {
-    at = wire::write_varint(write_tag(writer.output, at, tag_of(field)), writer.lengths.next());
-  }
-  const std::uint32_t tag = field.packed ? 0 : tag_of(field);
-  return with_number_type(
-      field.type, [&](auto type) { return write_numbers<type()>(writer.output, at, tag, slot); });
+  if (slot == 0) return at;
+  return write_list(writer, at, field.type, tag_of(field), field.packed, slot);
 }
 
 ONNXWIRE_NEVER_INLINE std::uint64_t measure_by_table(Measurer& measurer, const Message& message,
@@ -196,67 +200,72 @@ ONNXWIRE_NEVER_INLINE char* write_by_table(Writer& writer, char* at, const Messa
   return writer.unknown_fields(at, message);
 }
 
-template <class M, class Numbers = CommonNumbers<M>>
-struct Straight;
+struct AnyType {
+  static std::uint64_t measure(Measurer& measurer, const Message& message, int depth) {
+    return measurer.message(message, depth);
+  }
+  static char* write(Writer& writer, char* at, const Message& message) {
+    return writer.message(at, message);
+  }
+};
 
-template <class M, int... Number>
-struct Straight<M, std::integer_sequence<int, Number...>> {
+template <class M, class Numbers = CommonNumbers<M>>
+struct Inlined;
+
+template <class M>
+struct Straight {
   ONNXWIRE_NEVER_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
                                                      int depth) {
-    return measure_inline(measurer, message, depth);
+    return Inlined<M>::measure(measurer, message, depth);
   }
-
   ONNXWIRE_NEVER_INLINE static char* write(Writer& writer, char* at, const Message& message) {
-    return write_inline(writer, at, message);
+    return Inlined<M>::write(writer, at, message);
   }
+};
 
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_inline(Measurer& measurer,
-                                                             const Message& message, int depth) {
+template <class M, int... Number>
+struct Inlined<M, std::integer_sequence<int, Number...>> {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
+                                                      int depth) {
     if (Storage::extras(message) != nullptr) return measure_by_table(measurer, message, depth);
-    const Slot* slots = slots_of(message);
     std::uint64_t size = 0;
-    (..., (size += measure_one<Number>(measurer, slots, depth)));
+    (..., (size += measure_one<Number>(measurer, slots_of(message), depth)));
     return size;
   }
 
-  ONNXWIRE_ALWAYS_INLINE static char* write_inline(Writer& writer, char* at,
-                                                   const Message& message) {
+  ONNXWIRE_ALWAYS_INLINE static char* write(Writer& writer, char* at, const Message& message) {
     if (Storage::extras(message) != nullptr) return write_by_table(writer, at, message);
-    const Slot* slots = slots_of(message);
-    (..., (at = write_one<Number>(writer, at, slots)));
+    (..., (at = write_one<Number>(writer, at, slots_of(message))));
     return at;
   }
 
  private:
-  /// For a field that holds no messages, any type will do.
-  template <int N>
-  using Child = Straight<
-      std::conditional_t<std::is_base_of_v<Message, FieldTypeOf<M, N>>, FieldTypeOf<M, N>, M>>;
+  template <class T>
+  static constexpr auto handler_for() {
+    if constexpr (is_tiny<T>) {
+      return std::type_identity<Inlined<T>>();
+    } else if constexpr (std::is_base_of_v<Message, T>) {
+      return std::type_identity<Straight<T>>();
+    } else {
+      return std::type_identity<AnyType>();
+    }
+  }
 
   template <int N>
   ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_one(Measurer& measurer, const Slot* slots,
                                                           int depth) {
+    using Child = typename decltype(handler_for<FieldTypeOf<M, N>>())::type;
     constexpr FieldDescriptor field = Schema::field<M, N>();
-    return measure_field(measurer, field, slots[field.internal.slot],
-                         static_cast<FieldSet>(slots[0]), depth,
-                         [&](const Message& child, int below) {
-                           if constexpr (is_tiny<FieldTypeOf<M, N>>)
-                             return Child<N>::measure_inline(measurer, child, below);
-                           else
-                             return Child<N>::measure(measurer, child, below);
-                         });
+    return measure_field<Child>(measurer, field, slots[field.internal.slot],
+                                static_cast<FieldSet>(slots[0]), depth);
   }
 
   template <int N>
   ONNXWIRE_ALWAYS_INLINE static char* write_one(Writer& writer, char* at, const Slot* slots) {
+    using Child = typename decltype(handler_for<FieldTypeOf<M, N>>())::type;
     constexpr FieldDescriptor field = Schema::field<M, N>();
-    return write_field(writer, at, field, slots[field.internal.slot],
-                       static_cast<FieldSet>(slots[0]), [&](char* start, const Message& child) {
-                         if constexpr (is_tiny<FieldTypeOf<M, N>>)
-                           return Child<N>::write_inline(writer, start, child);
-                         else
-                           return Child<N>::write(writer, start, child);
-                       });
+    return write_field<Child>(writer, at, field, slots[field.internal.slot],
+                              static_cast<FieldSet>(slots[0]));
   }
 };
 
@@ -282,6 +291,8 @@ auto with_frequent_type(const Message& message, Visit visit, Otherwise otherwise
 
 }  // namespace
 
+void LengthQueue::grow() { small_.resize(small_.size() + 2048); }
+
 void LengthQueue::keep_large(std::size_t place, std::uint64_t length) {
   large_.emplace_back(place, length);
 }
@@ -293,15 +304,15 @@ void LengthQueue::rewind() {
 }
 
 std::uint64_t Measurer::message(const Message& message, int depth) {
+  prefetch_ahead(&message);  // Siblings mostly follow each other in the arena.
   return with_frequent_type(
       message, [&](auto type) { return type.measure(*this, message, depth); },
       [&] { return measure_by_table(*this, message, depth); });
 }
 
 std::uint64_t Measurer::field(const Message& message, const FieldDescriptor& field, int depth) {
-  return measure_field(
-      *this, field, slot_of(message, field), Storage::present(message), depth,
-      [this](const Message& child, int below) { return this->message(child, below); });
+  return measure_field<AnyType>(*this, field, slot_of(message, field), Storage::present(message),
+                                depth);
 }
 
 std::uint64_t Measurer::unknown_fields(const Message& message) {
@@ -311,15 +322,15 @@ std::uint64_t Measurer::unknown_fields(const Message& message) {
 }
 
 char* Writer::message(char* at, const Message& message) {
+  prefetch_ahead(&message);
+  prefetch_ahead(at);
   return with_frequent_type(
       message, [&](auto type) { return type.write(*this, at, message); },
       [&] { return write_by_table(*this, at, message); });
 }
 
 char* Writer::field(char* at, const Message& message, const FieldDescriptor& field) {
-  return write_field(
-      *this, at, field, slot_of(message, field), Storage::present(message),
-      [this](char* start, const Message& child) { return this->message(start, child); });
+  return write_field<AnyType>(*this, at, field, slot_of(message, field), Storage::present(message));
 }
 
 char* Writer::unknown_fields(char* at, const Message& message) {

@@ -16,12 +16,13 @@ namespace onnxwire::detail {
 class LengthQueue {
  public:
   /// Keeps a place for a length that is known only after those within it.
-  std::size_t open() {
-    small_.push_back(0);
-    return small_.size() - 1;
+  ONNXWIRE_ALWAYS_INLINE std::size_t open() {
+    if (small_position_ == small_.size()) [[unlikely]]
+      grow();
+    return small_position_++;
   }
 
-  void fill(std::size_t place, std::uint64_t length) {
+  ONNXWIRE_ALWAYS_INLINE void fill(std::size_t place, std::uint64_t length) {
     if (length >= overflow) [[unlikely]]
       keep_large(place, length);
     small_[place] = length >= overflow ? overflow : static_cast<std::uint16_t>(length);
@@ -30,7 +31,7 @@ class LengthQueue {
   /// Between the passes.
   void rewind();
 
-  std::uint64_t next() {
+  ONNXWIRE_ALWAYS_INLINE std::uint64_t next() {
     const std::uint16_t length = small_[small_position_++];
     return length != overflow ? length : large_[large_position_++].second;
   }
@@ -38,6 +39,7 @@ class LengthQueue {
  private:
   static constexpr std::uint16_t overflow = 0xffff;
 
+  ONNXWIRE_COLD void grow();
   ONNXWIRE_COLD void keep_large(std::size_t place, std::uint64_t length);
 
   std::vector<std::uint16_t> small_;

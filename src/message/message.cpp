@@ -23,9 +23,7 @@ void Message::clear() {
   std::fill_n(detail::slots_of(*this) + 1, layout.common_slots, 0);
   detail::head_of(*this) &= ~detail::presence_bits;
   if (detail::Slot* extras = detail::Storage::extras(*this)) {
-    extras[detail::unknown_pieces] = 0;
-    extras[detail::data_origin] = 0;
-    std::fill(extras + detail::first_rare_slot, extras + layout.extra_slots, 0);
+    std::fill(extras + detail::unknown_pieces, extras + layout.extra_slots, 0);
   }
 }
 

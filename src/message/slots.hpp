@@ -109,14 +109,17 @@ void mark_present(Message& message, const FieldDescriptor& field) noexcept;
 
 Slot try_view_as_long_text(Arena& arena, std::string_view text, Shared* owner) noexcept;
 
+inline bool fits_slot(std::string_view text) noexcept {
+  return text.size() < long_text_size && slot_for(text.data()) >> 48 == 0;
+}
+
+inline Slot short_text_slot(std::string_view text) noexcept {
+  return slot_for(text.data()) << 16 | Slot{text.size()} << 1 | 1;
+}
+
 /// A slot that views `text`, which the arena or its user keeps alive.
-ONNXWIRE_ALWAYS_INLINE Slot try_view_text(Arena& arena, std::string_view text,
-                                          Shared* owner) noexcept {
-  const Slot address = slot_for(text.data());
-  if (text.size() < long_text_size && address >> 48 == 0) [[likely]] {
-    return address << 16 | Slot{text.size()} << 1 | 1;
-  }
-  return try_view_as_long_text(arena, text, owner);
+inline Slot try_view_text(Arena& arena, std::string_view text, Shared* owner) noexcept {
+  return fits_slot(text) ? short_text_slot(text) : try_view_as_long_text(arena, text, owner);
 }
 
 /// A copy of `text`. A long one gets memory of its own, which later copies share.

@@ -26,7 +26,7 @@ struct WordMasks {
 
   /// Which bytes have their high bit set after `transform`.
   template <class Transform>
-  static std::uint64_t gather(const char* block, Transform transform) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t gather(const char* block, Transform transform) {
     std::uint64_t mask = 0;
     for (int i = 0; i < block_size; i += 8) {
       const std::uint64_t bits = transform(load_little<std::uint64_t>(block + i)) & high_bits;
@@ -35,11 +35,11 @@ struct WordMasks {
     return mask;
   }
 
-  static std::uint64_t continuing(const char* block) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t continuing(const char* block) {
     return gather(block, [](std::uint64_t word) { return word; });
   }
 
-  static std::uint64_t equal(const char* block, unsigned byte) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t equal(const char* block, unsigned byte) {
     return gather(block, [byte](std::uint64_t word) {
       word ^= byte * (high_bits >> 7);
       return ~(((word & ~high_bits) + ~high_bits) | word);
@@ -51,7 +51,7 @@ struct WordMasks {
 // NOLINTBEGIN(portability-simd-intrinsics): WordMasks is the portable twin.
 struct Sse2Masks {
   template <class Transform>
-  static std::uint64_t gather(const char* block, Transform transform) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t gather(const char* block, Transform transform) {
     const auto part = [&](int i) {
       const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
       return static_cast<std::uint64_t>(_mm_movemask_epi8(transform(bytes))) << i;
@@ -59,11 +59,11 @@ struct Sse2Masks {
     return part(0) | part(16) | part(32) | part(48);
   }
 
-  static std::uint64_t continuing(const char* block) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t continuing(const char* block) {
     return gather(block, [](__m128i bytes) { return bytes; });
   }
 
-  static std::uint64_t equal(const char* block, unsigned byte) {
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t equal(const char* block, unsigned byte) {
     const __m128i wanted = _mm_set1_epi8(static_cast<char>(byte));
     return gather(block, [wanted](__m128i bytes) { return _mm_cmpeq_epi8(bytes, wanted); });
   }
@@ -75,7 +75,7 @@ using FastestMasks = WordMasks;
 #endif
 
 /// Spelled out because, for a baseline x86-64, std::popcount is a library call.
-inline std::size_t count_bits(std::uint64_t mask) {
+ONNXWIRE_ALWAYS_INLINE std::size_t count_bits(std::uint64_t mask) {
   mask -= (mask >> 1) & 0x5555'5555'5555'5555;
   mask = (mask & 0x3333'3333'3333'3333) + ((mask >> 2) & 0x3333'3333'3333'3333);
   mask = (mask + (mask >> 4)) & 0x0f0f'0f0f'0f0f'0f0f;
@@ -136,7 +136,7 @@ char* put(char* out, std::uint64_t value) {
 /// Joins the 7-bit groups of the varint at `at`, given that it has `size` bytes and that 16 bytes
 /// are readable. Only as many groups as `Unsigned` holds are right.
 template <class Unsigned>
-std::uint64_t join_groups(const char* at, std::size_t size) {
+ONNXWIRE_ALWAYS_INLINE std::uint64_t join_groups(const char* at, std::size_t size) {
   const std::uint64_t word = load_little<std::uint64_t>(at);
   const std::uint64_t last_bytes = ~word & WordMasks::high_bits;
   std::uint64_t value = word & (last_bytes ^ (last_bytes - 1));

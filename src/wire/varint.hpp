@@ -16,8 +16,9 @@ inline unsigned byte_at(const char* at) noexcept { return static_cast<unsigned c
 
 /// Reads a varint of up to `max_size` bytes, and returns the position after it. Returns null if it
 /// is longer or reaches past `end`. Padding is allowed, and bits above the 64th are dropped.
-inline const char* read_varint_bytewise(const char* at, const char* end, std::uint64_t& value,
-                                        std::size_t max_size = max_varint_size) noexcept {
+ONNXWIRE_NEVER_INLINE inline const char* read_varint_bytewise(
+    const char* at, const char* end, std::uint64_t& value,
+    std::size_t max_size = max_varint_size) noexcept {
   value = 0;
   for (std::size_t i = 0; i < max_size && at != end; ++i) {
     const std::uint64_t byte = byte_at(at++);
@@ -38,13 +39,22 @@ ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
     value = (byte_at(at) & 0x7f) | byte_at(at + 1) << 7;
     return at + 2;
   }
-  return read_varint_bytewise(at, end, value);
+  std::uint64_t long_value = 0;  // So that `value` can stay in a register.
+  at = read_varint_bytewise(at, end, long_value);
+  value = long_value;
+  return at;
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
   if (value < 0x4000) return 1 + (value + 0x3f80) / 0x4000;
   // Multiplying by 9/64 divides by 7 exactly enough for widths up to 64.
   return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
+}
+
+ONNXWIRE_NEVER_INLINE inline char* write_varint_bytewise(char* at, std::uint64_t value) noexcept {
+  for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
+  *at = static_cast<char>(value);
+  return at + 1;
 }
 
 /// Writes the shortest form, and returns the position after it. Needs room for `max_varint_size`.
@@ -56,9 +66,7 @@ ONNXWIRE_ALWAYS_INLINE char* write_varint(char* at, std::uint64_t value) noexcep
     detail::store_little(at, static_cast<std::uint16_t>(both));
     return at + 1 + two_bytes;
   }
-  for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
-  *at = static_cast<char>(value);
-  return at + 1;
+  return write_varint_bytewise(at, value);
 }
 
 /// Writes exactly `size` bytes, which must be enough.

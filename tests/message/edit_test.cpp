@@ -115,6 +115,24 @@ TEST_CASE("copying and merging are safe when source and target overlap") {
   CHECK((tree->sequence_values(0) == tree->sequence_values(1)));
 }
 
+TEST_CASE("every way to copy keeps a field that is present as zero") {
+  const std::pair<const Descriptor&, std::string> cases[] = {
+      {TensorProto::descriptor(), number_field(14, 0)},
+      {TensorProto::descriptor(), number_field(2, 0) + field(12, "")},
+      {ModelProto::descriptor(), number_field(5, 0)},
+  };
+  for (const auto& [type, bytes] : cases) {
+    const auto source = must(parse(type, bytes));
+    Document<Message> copied(type);
+    Document<Message> merged(type);
+    copied->copy_from(*source);
+    merged->merge_from(*source);
+    CHECK(wire_bytes(*copied) == bytes);
+    CHECK(wire_bytes(*merged) == bytes);
+    CHECK(wire_bytes(*source->clone()) == bytes);
+  }
+}
+
 TEST_CASE("a copy shares owned weights, and outlives their document") {
   const std::string weights = repeat("w", 4000);
   auto source = std::make_optional(

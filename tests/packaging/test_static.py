@@ -33,8 +33,6 @@ class Static(InstallationTests, Case):
         run(*CXX, "-fsyntax-only", source, *self.pkg_config("--cflags"))
 
     def test_a_program_grows_no_more_than_it_does_today(self) -> None:
-        """The aim is 200 KB, which the default build misses. Only ever lower these limits."""
-
         def size_of(*arguments: object) -> int:
             program = self.folder / "measured"
             run(*CXX, "-O2", "-s", "-o", program, *arguments)
@@ -42,8 +40,7 @@ class Static(InstallationTests, Case):
 
         empty = size_of(self.write("empty.cpp", "int main() {}"))
         consumer = [CONSUMER / "main.cpp", *self.pkg_config("--cflags", "--libs")]
-        self.assertLessEqual(size_of(*consumer) - empty, 265_000)
-        self.assertLessEqual(size_of(*consumer, "-Wl,--gc-sections") - empty, 235_000)
+        self.assertLessEqual(size_of(*consumer) - empty, 200_000)
 
 
 if __name__ == "__main__":

@@ -67,12 +67,13 @@ inline std::size_t count_in(Slot slot) noexcept {
 /// message's extras.
 using SlotIndex = int;
 
-/// Extras are a second row of slots, made when a message first needs one. Rare fields follow these.
+/// Extras are a second row of slots. A message has them once any rare field is present, even as
+/// zero. Rare fields follow these.
 enum ExtraSlot : SlotIndex {
   displaced_head,  ///< The message's head, whose own place now points to the extras.
+  editor_chain,    ///< The objects that `mutable_x()` has handed out for repeated fields.
   unknown_pieces,  ///< A List of texts that, joined, are the unknown fields.
   data_origin,     ///< Where a tensor copied from another document finds its external data.
-  editor_chain,    ///< The objects that `mutable_x()` has handed out for repeated fields.
   first_rare_slot,
 };
 
