@@ -32,7 +32,7 @@ void Evictor::flush() noexcept {
 }
 
 void ReadAhead::hopped_to(const char* landing) noexcept {
-  if (mapping_.empty()) return;
+  if (mapping_.size() < smallest_file) return;
   if (landing_ == nullptr) advise(mapping_, Advice::scattered);
   landing_ = landing;
 }

@@ -11,7 +11,6 @@ namespace onnxwire::os {
 enum class Advice {
   normal,     ///< Read ahead of each fault.
   scattered,  ///< Read only the page that is touched.
-  map_now,    ///< Map these pages in one go.
   evict,      ///< Unmap these pages from the process. They stay in the page cache.
 };
 
@@ -64,6 +63,8 @@ class ReadAhead {
   }
 
  private:
+  /// A smaller file is read in about the time that a few scattered reads would take.
+  static constexpr std::size_t smallest_file = std::size_t{16} << 20;
   static constexpr std::ptrdiff_t steady_after = 16 << 10;
 
   void resume() noexcept;

@@ -59,11 +59,6 @@ void advise(std::string_view range, Advice advice) noexcept {
     case Advice::scattered:
       ::posix_madvise(start, size, POSIX_MADV_RANDOM);
       break;
-    case Advice::map_now:
-#if defined(ONNXWIRE_LINUX) && defined(MADV_POPULATE_READ)
-      ::madvise(start, size, MADV_POPULATE_READ);
-#endif
-      break;
     case Advice::evict:
 #if defined(ONNXWIRE_LINUX)
       ::madvise(start, size, MADV_DONTNEED);  // glibc ignores the POSIX spelling.
