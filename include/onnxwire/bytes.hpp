@@ -32,6 +32,12 @@ concept OwnsHeapMemory = requires(Container& container) {
   container.get_allocator();
 };
 
+/// `std::string_view` or `std::span`, whose bytes outlive it.
+template <class Container>
+concept IsView = std::same_as<Container, std::string_view> || requires(Container& view) {
+  view.subspan(0);
+};
+
 template <Contiguous Container>
 std::string_view bytes_of(const Container& container) noexcept {
   return {static_cast<const char*>(static_cast<const void*>(container.data())),
@@ -118,6 +124,7 @@ Bytes borrow(const Container& container) noexcept {
 
 /// A temporary would be gone before it is read. Name it first, or pass it without `borrow`.
 template <detail::Contiguous Container>
-Bytes borrow(const Container&& temporary) = delete;
+requires(!detail::IsView<Container>) Bytes borrow(const Container&& temporary)
+= delete;
 
 }  // namespace onnxwire

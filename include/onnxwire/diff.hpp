@@ -11,8 +11,8 @@
 namespace onnxwire {
 
 struct Difference {
-  std::string field_path;   ///< Such as `graph.node[3].op_type`.
-  std::string description;  ///< One line, such as `'Add' != 'Mul'`. Text is escaped.
+  std::string field_path;  ///< Such as `graph.node[3].op_type`.
+  std::string message;     ///< One line, such as `'Add' != 'Mul'`. Text is escaped.
 };
 
 struct DiffOptions {

@@ -26,10 +26,12 @@ class MutableRepeated : public Repeated<T> {
   using Value = std::conditional_t<holds_messages, const T&, T>;
 
  public:
+  using const_iterator = typename Repeated<T>::const_iterator;
   using iterator =
       std::conditional_t<holds_numbers, T*,
                          detail::Iterator<std::conditional_t<holds_strings, const T, T>>>;
 
+  /// Not part of the API: get one from a message.
   MutableRepeated(Message& message, detail::SlotIndex index, int number)
       : Repeated<T>(message, index), number_(number) {}
   MutableRepeated(const MutableRepeated&) = delete;
@@ -50,11 +52,20 @@ class MutableRepeated : public Repeated<T> {
   using Repeated<T>::end;
   using Repeated<T>::operator[];
   using Repeated<T>::size;
+  using Repeated<T>::rbegin;
+  using Repeated<T>::rend;
+  using Repeated<T>::front;
+  using Repeated<T>::back;
+  using Repeated<T>::at;
 
   /// Numbers and messages can be changed through these; for strings use `replace`.
   iterator begin() { return iterator(stored()); }
   iterator end() { return begin() + static_cast<std::ptrdiff_t>(size()); }
   decltype(auto) operator[](detail::Index index) { return begin()[this->checked(index)]; }
+  auto rbegin() { return std::make_reverse_iterator(end()); }
+  auto rend() { return std::make_reverse_iterator(begin()); }
+  decltype(auto) front() { return (*this)[0]; }
+  decltype(auto) back() { return (*this)[size() - 1]; }
 
   /// Inserts before `position`, which may be `size()`. For messages, returns the new element.
   auto insert(detail::Index position, Value value) { return place(position, store(value)); }
@@ -121,6 +132,7 @@ class MutableRepeated : public Repeated<T> {
   }
   T* Mutable(detail::Index index) requires(!holds_strings) { return &(*this)[index]; }
   T* mutable_data() requires holds_numbers { return begin(); }
+  decltype(auto) at(detail::Index index) { return (*this)[index]; }
   void Set(detail::Index index, Value value) { replace(index, value); }
   void Resize(detail::Index count, Value fill) {
     reserve(count);
@@ -133,9 +145,9 @@ class MutableRepeated : public Repeated<T> {
     Add(first, last);
     remove(0, replaced);
   }
-  iterator erase(iterator position) { return erase(position, position + 1); }
-  iterator erase(iterator first, iterator last) {
-    const std::ptrdiff_t position = first - begin();
+  iterator erase(const_iterator position) { return erase(position, position + 1); }
+  iterator erase(const_iterator first, const_iterator last) {
+    const std::ptrdiff_t position = first - this->cbegin();
     remove(position, last - first);
     return begin() + position;
   }

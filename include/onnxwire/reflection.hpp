@@ -22,6 +22,7 @@ using FieldValue =
 class FieldRef {
  public:
   FieldRef(const FieldDescriptor& field) : key_(&field) {}
+  FieldRef(const FieldDescriptor* field) : key_(field) {}
   FieldRef(std::string_view name) : key_(name) {}
   FieldRef(const std::string& name) : key_(std::string_view(name)) {}
   FieldRef(const char* name) : key_(std::string_view(name)) {}

@@ -27,6 +27,7 @@ class Repeated {
   using const_iterator = std::conditional_t<holds_numbers, const T*, detail::Iterator<const T>>;
   using iterator = const_iterator;
 
+  /// Not part of the API: get one from a message.
   Repeated(const Message& owner, detail::SlotIndex index) : owner_(&owner), index_(index) {}
 
   std::size_t size() const noexcept { return detail::count_in(slot()); }

@@ -116,6 +116,8 @@ class [[nodiscard]] Result {
   /// A temporary gives its value away, so that `for (auto x : f().value())` is safe.
   T value() && { return std::move(value()); }
 
+  T value_or(T fallback) const { return has_value() ? *value_ : std::move(fallback); }
+
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }
   T operator*() && { return std::move(value()); }

@@ -35,7 +35,9 @@ inline constexpr std::uint64_t highest_alignment = std::uint64_t{1} << 30;
 struct SaveOptions {
   DataPlacement placement = DataPlacement::automatic;
 
-  /// Relative to the saved model's folder. By default, the model's file name plus ".data".
+  /// For `external`, and for data that goes along; it moves nothing by itself, nor does
+  /// `shard_size`. Relative to the saved model's folder. By default, the model's file name plus
+  /// ".data".
   std::string data_file = {};
 
   /// Smaller tensors are neither moved out nor aligned, so that shapes and scalars stay as they

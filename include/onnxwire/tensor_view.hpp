@@ -82,6 +82,7 @@ class ONNXWIRE_API TensorView {
 
   /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,
   /// converted by the rules of `encode_elements`. Without `first`, `out` must take them all.
+  /// Varints are decoded from their start on every call, so read them in few calls.
   template <detail::Contiguous Array>
   requires TensorElement<detail::ElementOf<Array>> Result<void> copy_to(
       Array&& out, std::optional<std::uint64_t> first = {})

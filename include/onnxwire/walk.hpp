@@ -40,6 +40,9 @@ ONNXWIRE_API void walk(const Message& root, const Descriptor* type, Visit visit,
 
 template <class M, class Visitor>
 void walk_as(const Message& root, Visitor& visitor) {
+  static_assert(
+      std::is_invocable_v<Visitor&, M&> || std::is_invocable_v<Visitor&, M&, const FieldPath&>,
+      "the visitor must take (const M&) or (const M&, const FieldPath&); to edit, pass &root");
   const Descriptor* type = nullptr;
   if constexpr (!std::is_same_v<const M, const Message>) type = &M::descriptor();
   auto call = [&](M& message, const FieldPath& path) {

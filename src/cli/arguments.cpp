@@ -26,6 +26,11 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
   return number << shift;
 }
 
+/// Replacing the file that /dev/stdout leads to would undo a shell's `>>`.
+std::string with_dash_for_streams(const std::string& word) {
+  return word == "/dev/stdout" ? "-" : word;
+}
+
 Result<void> check_value(const Flag& flag, const std::string& value) {
   const auto refuse = [&](std::string_view wanted) {
     return usage_error(std::string(flag.name) + " needs " + std::string(wanted) + ", not " +
@@ -55,7 +60,7 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (only_operands || word == "-" || !word.starts_with('-')) {
-      arguments.operands_.push_back(word);
+      arguments.operands_.push_back(with_dash_for_streams(word));
       continue;
     }
     only_operands = word == "--";
@@ -76,7 +81,7 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
       value = attached ? word.substr(name.size() + 1) : words[++i];
       if (auto valid = check_value(*flag, value); !valid) return valid.error();
     }
-    arguments.flags_.emplace_back(flag->name, value);
+    arguments.flags_.emplace_back(flag->name, with_dash_for_streams(value));
   }
 
   const std::size_t given = arguments.operands_.size();

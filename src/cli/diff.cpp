@@ -17,14 +17,16 @@ Status run_diff(const Arguments& arguments) {
   const auto b = load_message(arguments, arguments.operand(1));
   if (!b) return fail(b.error());
 
+  warn_if_tensor(*a, arguments, arguments.operand(0));
+
   DiffOptions options;
   options.max_differences = arguments.count("--max-differences", options.max_differences);
   options.max_depth = max_depth(arguments);
   const Result<DiffReport> report = diff(*a, *b, options);
   if (!report) return fail(report.error());
-  for (const auto& [path, description] : report->differences) {
+  for (const auto& [path, message] : report->differences) {
     if (!path.empty()) print(path + ": ");
-    print(description + "\n");
+    print(message + "\n");
   }
   if (const std::size_t unlisted = report->difference_count - report->differences.size();
       unlisted != 0) {

@@ -91,6 +91,16 @@ Result<void> require_graph(const ModelProto& model, const std::string& file) {
           "another message, try `onnxwire print --as KIND`");
 }
 
+bool warn_if_tensor(const Message& root, const Arguments& arguments, const std::string& file) {
+  if (arguments.has("--as") || static_cast<const ModelProto&>(root).has_graph()) return false;
+  const auto leftovers = parse<TensorProto>(root.unknown_fields());
+  if (!leftovers || !leftovers->root().has_data_type() || leftovers->root().has_unknown_fields())
+    return false;
+  print_to_errors("onnxwire: warning: " + display_name(file) +
+                  " has no graph, and looks like a tensor; if it is one, add --as tensor\n");
+  return true;
+}
+
 std::string display_name(const std::string& file) {
   return file == "-" ? "standard input" : escape_for_terminal(file);
 }

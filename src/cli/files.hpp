@@ -30,6 +30,10 @@ Result<Document<ModelProto>> load_model(const Arguments& arguments, const std::s
 /// Fails if the model has no graph, which is how other messages look when read as models.
 Result<void> require_graph(const ModelProto& model, const std::string& file);
 
+/// Whether a file that was read as a model, for want of `--as`, looks like a tensor. Some tensors
+/// parse as models, and lose their shape that way. If so, it prints a warning.
+bool warn_if_tensor(const Message& root, const Arguments& arguments, const std::string& file);
+
 /// What to call `file` in a message.
 std::string display_name(const std::string& file);
 

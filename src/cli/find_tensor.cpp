@@ -1,6 +1,7 @@
 #include "find_tensor.hpp"
 
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -76,8 +77,9 @@ bool is_constant_called(const NodeProto& node, std::string_view name) {
 }  // namespace
 
 Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_dense_size) {
-  // Lower is better: whether the name is only a label and no value's, and then the depth.
-  using Rank = std::pair<bool, std::size_t>;
+  // Lower is better: a value's name before a mere label, the main graph before functions and
+  // training info, and then the depth.
+  using Rank = std::tuple<bool, bool, std::size_t>;
   const Message* best = nullptr;
   Rank best_rank;
   const auto consider = [&](const Message& candidate, Rank rank) {
@@ -85,10 +87,12 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
     best = &candidate;
     best_rank = rank;
   };
-  const auto rank_of = [](const FieldPath& path) {
-    const bool initializer =
-        !path.steps().empty() && path.steps().back().field->name.ends_with("initializer");
-    return Rank(!initializer, path.steps().size());
+  const auto rank_of = [](const FieldPath& path, bool is_constant = false) {
+    const auto steps = path.steps();
+    if (steps.empty()) return Rank();
+    const std::string_view top = steps.front().field->name;
+    const bool is_value = is_constant || steps.back().field->name.ends_with("initializer");
+    return Rank(!is_value, top == "functions" || top == "training_info", steps.size());
   };
   walk<TensorProto>(root, [&](const TensorProto& tensor, const FieldPath& path) {
     if (tensor.name() == name) consider(tensor, rank_of(path));
@@ -97,7 +101,7 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
     if (tensor.values().name() == name) consider(tensor, rank_of(path));
   });
   walk<NodeProto>(root, [&](const NodeProto& node, const FieldPath& path) {
-    if (is_constant_called(node, name)) consider(node, {false, path.steps().size()});
+    if (is_constant_called(node, name)) consider(node, rank_of(path, true));
   });
 
   if (best == nullptr) {

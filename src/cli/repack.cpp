@@ -1,5 +1,6 @@
 // onnxwire repack
 #include <bit>
+#include <filesystem>
 
 #include "files.hpp"
 #include "format.hpp"
@@ -38,16 +39,15 @@ Result<SaveOptions> save_options(const Arguments& arguments) {
   return options;
 }
 
-/// Standard output has no folder, so data files cannot go along to it.
-Result<void> refuse_data_files(const Message& root) {
+/// A standard stream has no folder, so data files cannot go along from or to it.
+Result<void> refuse_data_files(const Message& root, const char* why) {
   Result<void> outcome;
   walk<TensorProto>(root, [&](const TensorProto& tensor) {
     if (!outcome || !is_external(tensor)) return;
     if (const Result<ExternalData> data = external_data_of(tensor)) {
       outcome =
-          Error(ErrorCode::external_data,
-                "the data file " + quote(data->location) +
-                    " cannot go along to standard output; choose --inline or --keep-references");
+          Error(ErrorCode::external_data, "the data file " + quote(data->location) +
+                                              " cannot go along " + why + " or --keep-references");
     }
   });
   return outcome;
@@ -60,14 +60,23 @@ Result<void> write_output(const Message& root, const Arguments& arguments, SaveO
     return !interrupted();
   };
   const std::string& output = arguments.operand(1);
+  const bool piped_in = arguments.operand(0) == "-" && !arguments.has("--data-folder");
+  if (options.placement == DataPlacement::automatic && piped_in != (output == "-")) {
+    const char* why = piped_in ? "from standard input; choose --data-folder"
+                               : "to standard output; choose --inline";
+    if (auto self_contained = refuse_data_files(root, why); !self_contained) return self_contained;
+  }
   if (output != "-") {
     catch_interrupts();
     return save(root, output, options);
   }
-  if (options.placement == DataPlacement::automatic && arguments.operand(0) != "-") {
-    if (auto self_contained = refuse_data_files(root); !self_contained) return self_contained;
-  }
   return write_binary(output, [&](const Sink& sink) { return serialize_to(root, sink, options); });
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code missing;
+  return std::filesystem::equivalent(std::u8string(a.begin(), a.end()),
+                                     std::u8string(b.begin(), b.end()), missing);
 }
 
 Status run_repack(const Arguments& arguments) {
@@ -75,6 +84,10 @@ Status run_repack(const Arguments& arguments) {
   if (!options) return fail_usage(options.error());
   const auto document = load_message(arguments, arguments.operand(0));
   if (!document) return fail(document.error());
+  if (warn_if_tensor(*document, arguments, arguments.operand(0)) &&
+      is_same_file(arguments.operand(0), arguments.operand(1))) {
+    return fail(Error(ErrorCode::not_onnx, "refusing to rewrite it in place without --as"));
+  }
   const Result<void> written = write_output(document->root(), arguments, *options);
   return written ? Status::success : fail(written.error());
 }

@@ -118,6 +118,7 @@ Result<const FieldDescriptor*> FieldRef::resolve(const Descriptor& type) const {
     return missing(*number);
   }
   const FieldDescriptor* field = *std::get_if<const FieldDescriptor*>(&key_);
+  if (field == nullptr) return missing("for a null descriptor");
   if (type.find_field(field->number) == field) return field;
   return missing(detail::concat({"with this descriptor of '", field->name, "'"}));
 }

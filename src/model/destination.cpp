@@ -68,7 +68,8 @@ bool is_among(const std::string& path, const std::vector<os::FileId>& files) {
   return info && std::find(files.begin(), files.end(), info->id) != files.end();
 }
 
-Result<void> protect_source(const DataSource& source, const Destination& destination,
+Result<void> protect_source(const DataSource& source, const Message& root,
+                            const Destination& destination,
                             const std::vector<std::string>& outputs) {
   if (source.model_path().empty()) return {};
   const Result<std::string> source_file = os::real_path(source.model_path());
@@ -76,11 +77,12 @@ Result<void> protect_source(const DataSource& source, const Destination& destina
   const std::optional<os::FileInfo> info = os::file_info(*source_file);
   if (!info || info->kind != os::FileKind::regular) return {};
 
-  // The file is read afresh, as edits may have removed references that it still has.
+  // The file is read afresh, as edits may have removed references that it still has. If that fails,
+  // as it does for text, `root` is the best guide.
   const LoadOptions generous = {.max_depth = highest_max_depth};
   const auto on_disk = load(source.root_type(), *source_file, generous);
-  std::vector<os::FileId> needed;
-  if (on_disk) needed = referenced_files(on_disk->root(), source.folder());
+  const std::vector<os::FileId> needed =
+      referenced_files(on_disk ? on_disk->root() : root, source.folder());
   for (const std::string& output : outputs) {
     if (output != destination.file && is_among(output, {info->id})) {
       return failure(
@@ -135,6 +137,11 @@ Result<std::string> resolve_data_file(const Destination& destination, const std:
   };
   constexpr ErrorCode misuse = ErrorCode::invalid_argument;
   if (is_special(destination.file)) return refuse(misuse, "a pipe or device has no folder for it");
+  if (os::join_path(destination.folder, os::file_name_of(destination.file)) != destination.file) {
+    return refuse(misuse,
+                  "the model is a link into another folder, where it would not find this file; "
+                  "save to the real path, or to a new name");
+  }
 
   Result<std::string> path = with_real_folder(os::join_path(destination.folder, location));
   if (!path) return refuse(ErrorCode::io, path.error().cause());
@@ -164,7 +171,7 @@ Result<void> check_overwrites(const Message& root, const Destination& destinatio
   });
   for (const DataSource* source : sources) {
     if (source == nullptr) continue;
-    if (auto safe = protect_source(*source, destination, outputs); !safe) return safe;
+    if (auto safe = protect_source(*source, root, destination, outputs); !safe) return safe;
   }
   if (keeps_references && is_among(destination.file, referenced_files(root, destination.folder))) {
     return Error(ErrorCode::invalid_argument, "refusing to overwrite the model's own data file");

@@ -19,13 +19,16 @@ using Producer = std::function<Result<void>(const Sink&)>;
 /// A set of files that replace their targets together, as nearly as file systems allow.
 class Transaction {
  public:
+  /// New files are as private as `main_file` is now.
+  explicit Transaction(const std::string& main_file) : main_file_(main_file) {}
+
   Result<void> write(const std::string& path, const Producer& produce) {
     // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
     constexpr std::size_t most_open = 32;
     if (files_.size() >= most_open) {
       if (auto closed = files_.back().close(); !closed) return closed;
     }
-    Result<os::PendingFile> file = os::PendingFile::create(path);
+    Result<os::PendingFile> file = os::PendingFile::create(path, main_file_);
     if (!file) return file.error();
     Result<void> written;
     Result<void> produced = produce([&](std::string_view piece) {
@@ -57,6 +60,7 @@ class Transaction {
   }
 
  private:
+  const std::string& main_file_;
   std::vector<os::PendingFile> files_;
 };
 
@@ -101,7 +105,7 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
     return safe;
   }
 
-  Transaction transaction;
+  Transaction transaction(destination->file);
   Progress progress(options, *total);
   const auto write = [&](const std::string& target, const std::function<char*(Output&)>& produce) {
     return transaction.write(target, [&](const Sink& file) {
@@ -124,7 +128,7 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
 Result<void> replace_file(const Path& path, const Producer& produce) {
   const Result<Destination> destination = resolve_destination(path);
   if (!destination) return destination.error();
-  Transaction transaction;
+  Transaction transaction(destination->file);
   auto written = transaction.write(destination->file, produce);
   return written ? transaction.commit() : written;
 }

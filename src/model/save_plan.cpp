@@ -6,9 +6,10 @@
 
 #include "base/strings.hpp"
 #include "message/decode.hpp"
+#include "message/slots.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/data_source.hpp"
-#include "tensor/element_types.hpp"
+#include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -35,6 +36,27 @@ bool is_large_and_numeric(const TensorProto& tensor, std::uint64_t threshold) {
   if (!element_type(tensor.data_type()).is_numeric() || tensor.has_segment()) return false;
   const Result<std::uint64_t> size = byte_size(tensor);
   return size && *size != 0 && *size >= threshold;
+}
+
+bool has_inline_numbers(const TensorProto& tensor) {
+  const FieldDescriptor* typed = typed_field_of(element_type(tensor.data_type()));
+  return !tensor.raw_data().empty() || (typed != nullptr && is_present(tensor, *typed));
+}
+
+bool has_misaligned_data(const Message& root, std::uint64_t align) {
+  bool found = false;
+  walk<TensorProto>(root, [&](const TensorProto& tensor) {
+    if (!is_external(tensor)) return;
+    const Result<ExternalData> data = external_data_of(tensor);
+    found = found || (data && data->offset % align != 0);
+  });
+  return found;
+}
+
+/// A location cannot have every character that a file name can.
+std::string default_data_file(std::string name) {
+  for (char& c : name) c = c == ':' || c == '\\' ? '_' : c;
+  return name += ".data";
 }
 
 std::string shard_name(const std::string& name, std::size_t number, std::size_t count) {
@@ -64,6 +86,12 @@ class Planner {
         placement == DataPlacement::all_inline || placement == DataPlacement::external;
     if (!to_file && !(is_external(tensor) ? to_inline : large && options_.align)) return {};
 
+    if (is_external(tensor) && has_inline_numbers(tensor)) {
+      const Error error =
+          tensor_error(tensor, {"it is external but also has inline data, which would be lost; to "
+                                "keep that, call clear_data_location() and clear_external_data()"});
+      return Error(error.code(), error.cause(), std::nullopt, path.string());
+    }
     const Result<TensorView> view = view_tensor(tensor);
     if (!view) {
       const bool unasked = to_file && placement == DataPlacement::automatic;
@@ -143,15 +171,17 @@ Result<SavePlan> plan_save(const Message& root, const SaveOptions& options,
   std::string data_file;
   bool data_goes_along = false;
   if (destination != nullptr) {
-    auto name = normalize_location(options.data_file.empty() ? destination->name + ".data"
-                                                             : options.data_file);
-    if (!name && !options.data_file.empty()) {
+    const std::string wanted =
+        options.data_file.empty() ? default_data_file(destination->name) : options.data_file;
+    Result<std::string> name = normalize_location(wanted);
+    if (!name) {
       return failure(ErrorCode::invalid_argument,
-                     {"data file ", quoted_name(options.data_file), ": ", name.error().cause()});
+                     {"data file ", quoted_name(wanted), ": ", name.error().cause()});
     }
-    data_file = name ? *std::move(name) : "model.data";
-    data_goes_along =
-        options.placement == DataPlacement::automatic && !references_survive(root, *destination);
+    data_file = *std::move(name);
+    data_goes_along = options.placement == DataPlacement::automatic &&
+                      (!references_survive(root, *destination) ||
+                       (options.align && has_misaligned_data(root, *options.align)));
   }
 
   Planner planner(options, data_goes_along);

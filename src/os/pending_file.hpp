@@ -13,9 +13,10 @@ namespace onnxwire::os {
 /// The next contents of a path. Unless it is committed, it leaves nothing behind.
 class PendingFile {
  public:
+  /// The file gets the permissions of `target`, or if that is new of `like`, if that exists.
   /// A symbolic link at `target` is replaced, not followed. A pipe or device cannot be replaced, so
   /// it is written directly.
-  static Result<PendingFile> create(const std::string& target);
+  static Result<PendingFile> create(const std::string& target, const std::string& like);
 
   PendingFile(PendingFile&& other) noexcept
       : file_(std::move(other.file_)),

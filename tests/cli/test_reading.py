@@ -10,6 +10,8 @@ MODEL = r"""
 ir_version: 9 producer_name: "maker" producer_version: "1.0"
 opset_import { version: 21 } opset_import { domain: "com.example" version: 1 }
 metadata_props { key: "note" value: "\033[2J\377\"\n" }
+functions { name: "F" opset_import { version: 21 } node { op_type: "Constant" output: "w"
+            attribute { name: "value_float" type: FLOAT f: 42 } } }
 graph {
   name: "g"
   input { name: "x" type { tensor_type { elem_type: 1 shape {
@@ -73,7 +75,7 @@ class ReadingTest(CommandTest):
             ],
         )
         self.assertEqual(info["outputs"][0]["type"], "sequence<INT64>")
-        self.assertEqual(info["operators"], {"Constant": 2, "com.example::Loop": 1})
+        self.assertEqual(info["operators"], {"Constant": 3, "com.example::Loop": 1})
         self.assertEqual(
             {row["dtype"]: (row["count"], row["bytes"]) for row in info["parameters"]["by_type"]},
             {"FLOAT": (4, 16), "INT32": (1, 4), "STRING": (1, 3), "FLOAT16": (1, 2)},

@@ -49,6 +49,39 @@ class WritingTest(CommandTest):
         self.fails("cannot go along to standard output", "repack", "m.onnx", "-")
         self.assertTrue(self.command("repack", "m.onnx", "-", "--inline").stdout == LARGE)
 
+    def test_a_new_data_file_is_as_private_as_its_model(self):
+        (self.folder / "m.onnx").chmod(0o600)
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data", umask=0o022)
+        self.assertEqual((self.folder / "w.data").stat().st_mode & 0o777, 0o600)
+
+    def test_no_route_overwrites_or_adopts_another_models_data(self):
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")
+        self.write("m.txt", self.command("print", "m.onnx", "--format", "text").stdout)
+        (self.folder / "links").mkdir()
+        for name in ("m.onnx", "w.data"):
+            (self.folder / "links" / name).symlink_to(f"../{name}")
+        again = ("--external", "w.data", "--align", "8K")
+        self.fails("still needs", "repack", "m.txt", "new.onnx", "--from", "text", *again)
+        self.fails("link into another folder", "repack", "links/m.onnx", "links/m.onnx", *again)
+        self.fails("from standard input", "repack", "-", "new.onnx", input=self.read("m.onnx"))
+        for name in ("links/a:1", "links/a:2"):
+            self.command("repack", "m.onnx", name)
+        self.assertEqual(len(list(self.folder.glob("links/*.data"))), 3)
+        self.assertTrue(self.command("repack", "m.onnx", "-", "--inline").stdout == LARGE)
+
+    def test_a_tensor_is_not_mistaken_for_a_model(self):
+        tensor = field(1, 1) + field(1, 2) + field(2, 1) + field(9, floats(1, 2))
+        self.write("t.pb", tensor)
+        self.fails("--as tensor", "repack", "t.pb", "./t.pb")
+        self.fails("--as tensor", "diff", "t.pb", "t.pb", status=0)
+        self.assertEqual(self.read("t.pb"), tensor)
+
+    def test_dev_stdout_can_be_appended_to(self):
+        self.write("log", b"before")
+        with open(self.folder / "log", "ab") as log:
+            self.command("repack", "m.onnx", "/dev/stdout", stdout=log)
+        self.assertTrue(self.read("log") == b"before" + LARGE)
+
     def test_thousands_of_data_files_need_few_descriptors(self):
         tensors = ""
         for i in range(5000):

@@ -25,6 +25,7 @@ concept Borrowable = requires(T&& value) {
 };
 static_assert(Borrowable<std::string&> && !Borrowable<std::string> &&
               !Borrowable<std::vector<float>>);
+static_assert(Borrowable<std::string_view> && Borrowable<std::span<float>>);
 static_assert(!std::is_copy_constructible_v<NodeProto> && !std::is_copy_assignable_v<NodeProto>);
 static_assert(!std::is_default_constructible_v<NodeProto> &&
               !std::is_copy_constructible_v<Document<NodeProto>>);
@@ -96,6 +97,19 @@ TEST_CASE("references to messages survive insertions and removals") {
   graph->mutable_node()->replace(0, a);
   graph->mutable_node()->swap_elements(1, 2);
   CHECK(node_names(*graph) == "aBd");
+}
+
+TEST_CASE("idioms of code written for libprotobuf work") {
+  auto graph = from_text<GraphProto>(R"(node { name: "a" input: "x" } node { name: "b" } node {})");
+  auto& name = graph->node(0).name();
+  auto& input = graph->node(0).input(0);
+  graph->mutable_node()->rbegin()->set_name(input);
+  graph->mutable_node()->at(0).set_name("A");
+  graph->mutable_node()->erase(graph->node().begin() + 1);
+  CHECK(node_names(*graph) == "Ax");
+  CHECK(name == "a");
+  CHECK((graph->mutable_node()->begin() + 2 == graph->node().end()));
+  CHECK(field_size(*graph, list_fields(*graph)[0]).value_or(0) == 2);
 }
 
 TEST_CASE("copying and merging are safe when source and target overlap") {

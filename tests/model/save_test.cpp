@@ -196,6 +196,28 @@ TEST_CASE("a save that would break the source, or itself, is refused") {
   CHECK(has_same_content(scratch / "m/model.onnx"));
 }
 
+TEST_CASE("new data in a tensor that is still external is never dropped") {
+  const Scratch scratch;
+  auto model = saved_and_loaded(scratch);
+  TensorProto& tensor = *model->mutable_graph()->mutable_initializer(0);
+  tensor.set_raw_data(repeat("n", 1216));
+  check_fails(save(*model, scratch / "x.onnx"), ErrorCode::invalid_tensor, "clear_data_location()");
+  tensor.clear_data_location();
+  tensor.clear_external_data();
+  must(save(*model, scratch / "x.onnx"));
+  CHECK(raw_bytes(first_weight(*must(load(scratch / "x.onnx")))) == repeat("n", 1216));
+}
+
+TEST_CASE("asking for alignment moves external data only if it lacks it") {
+  const Scratch scratch;
+  const auto model = saved_and_loaded(scratch);
+  must(save(*model, scratch / "m/a.onnx", {.align = 64}));
+  must(save(*model, scratch / "m/b.onnx", {.align = 8192}));
+  CHECK(scratch.files() ==
+        Names{"m/model.onnx", "m/w.data", "m/a.onnx", "m/b.onnx", "m/b.onnx.data"});
+  CHECK(must(external_data_of(first_weight(*must(load(scratch / "m/b.onnx"))))).offset == 16384);
+}
+
 TEST_CASE("cancelling at any point leaves the old files and nothing else") {
   const Scratch scratch;
   const auto model = saved_and_loaded(scratch);

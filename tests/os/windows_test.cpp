@@ -47,7 +47,7 @@ TEST_CASE("Windows: a path may be longer than 260 characters") {
   path += "model.onnx";
 
   // Not `save`, which resolves the folder: Wine's GetFinalPathNameByHandle fails on long paths.
-  os::PendingFile file = must(os::PendingFile::create(path));
+  os::PendingFile file = must(os::PendingFile::create(path, path));
   REQUIRE((file.write(model_by("far")) && file.close() && file.commit()));
   CHECK(must(load(path)).root().producer_name() == "far");
 

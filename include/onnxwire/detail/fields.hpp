@@ -32,6 +32,11 @@ struct FieldNumber {
 /// Tells `bytes` fields from `string` fields in a FieldRow.
 struct Binary {};
 
+/// Views of strings and lists are returned const, so that `auto&` binds to them as it does to
+/// libprotobuf's references.
+template <class T>
+using Returned = std::conditional_t<std::is_class_v<T>, const T, T>;
+
 enum class Label { singular, repeated, packed };
 
 template <class T>
@@ -122,7 +127,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 
 #define ONNXWIRE_TEXT(number, Type, name)                                        \
   ONNXWIRE_SINGULAR(number, Type, name)                                          \
-  std::string_view name() const noexcept {                                       \
+  const std::string_view name() const noexcept {                                 \
     return detail::text_in(detail::Storage::get(*this, slot_of<number>));        \
   }                                                                              \
   void set_##name(std::string_view v) {                                          \
@@ -147,7 +152,6 @@ bool parse_enum_into(std::string_view name, Enum* value) {
     return static_cast<Type*>(detail::Storage::mutable_child(*this, number));                 \
   }
 
-// The view is returned const so that `auto&` binds to it, as it does to libprotobuf's reference.
 #define ONNXWIRE_LIST(number, Type, name, View, Size)                            \
   const View<Type> name() const noexcept { return {*this, slot_of<number>}; }    \
   Size name##_size() const noexcept { return static_cast<Size>(name().size()); } \
@@ -157,10 +161,10 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 
 #define ONNXWIRE_EDIT(number, Type) MutableRepeated<Type>(*this, slot_of<number>, number)
 
-#define ONNXWIRE_VALUES(number, Type, name, View, Size)           \
-  ONNXWIRE_LIST(number, Type, name, View, Size)                   \
-  Type name(detail::Index at) const { return name()[at]; }        \
-  void add_##name(Type v) { ONNXWIRE_EDIT(number, Type).add(v); } \
+#define ONNXWIRE_VALUES(number, Type, name, View, Size)                      \
+  ONNXWIRE_LIST(number, Type, name, View, Size)                              \
+  detail::Returned<Type> name(detail::Index at) const { return name()[at]; } \
+  void add_##name(Type v) { ONNXWIRE_EDIT(number, Type).add(v); }            \
   void set_##name(detail::Index at, Type v) { ONNXWIRE_EDIT(number, Type).replace(at, v); }
 
 #define ONNXWIRE_NUMBERS(number, Type, name) \

@@ -53,6 +53,10 @@ class Iterator {
   Iterator() = default;
   explicit Iterator(const void* at) : at_(static_cast<const Stored*>(at)) {}
 
+  operator Iterator<const T>() const requires(!std::is_const_v<T>) {
+    return Iterator<const T>(at_);
+  }
+
   reference operator*() const { return Element<T>::read(*at_); }
   reference operator[](difference_type n) const { return Element<T>::read(at_[n]); }
   auto operator->() const {

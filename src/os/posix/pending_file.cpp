@@ -49,7 +49,7 @@ Result<void> copy_permissions(const struct stat& old, const File& file) {
 
 }  // namespace
 
-Result<PendingFile> PendingFile::create(const std::string& target) {
+Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
   PendingFile pending(target);
   struct stat old = {};
   const bool exists = ::stat(target.c_str(), &old) == 0;
@@ -62,7 +62,8 @@ Result<PendingFile> PendingFile::create(const std::string& target) {
     return pending;
   }
 
-  const mode_t mode = exists ? 0600 : 0666;
+  const bool inherits = exists || (::stat(like.c_str(), &old) == 0 && S_ISREG(old.st_mode));
+  const mode_t mode = inherits ? 0600 : 0666;
   pending.file_ = create_unnamed(folder_of(target), mode);
   if (!pending.file_.is_open()) {
     Result<std::string> name = claim_temporary_name(target, [&](const std::string& candidate) {
@@ -74,7 +75,7 @@ Result<PendingFile> PendingFile::create(const std::string& target) {
     if (!name) return name.error();
     pending.temporary_ = *std::move(name);
   }
-  if (exists) {
+  if (inherits) {
     if (auto copied = copy_permissions(old, pending.file_); !copied) return copied.error();
   }
   return pending;

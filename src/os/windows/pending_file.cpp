@@ -107,7 +107,7 @@ Result<void> rename_over(const std::wstring& from, const std::wstring& to) {
 
 }  // namespace
 
-Result<PendingFile> PendingFile::create(const std::string& target) {
+Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
   const Result<std::wstring> path = system_path(target);
   if (!path) return path.error();
   PendingFile pending(target);
@@ -120,7 +120,8 @@ Result<PendingFile> PendingFile::create(const std::string& target) {
     return pending;
   }
 
-  Permissions permissions = permissions_of(*path);
+  Permissions permissions =
+      permissions_of(file_info(target) ? *path : system_path(like).value_or(*path));
   SECURITY_ATTRIBUTES security = {sizeof security, nullptr, FALSE};
   if (!permissions.access_list.empty()) {
     security.lpSecurityDescriptor = permissions.access_list.data();
