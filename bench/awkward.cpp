@@ -68,12 +68,12 @@ std::vector<double> measure_shape(const Shape& shape, std::size_t count) {
 
 void measure_awkward_shapes(const Setting& /*setting*/) {
   std::printf(
-      "\n| 300,000 / 3,000,000 | load, ms | check, ms | print, ms | diff, ms | save, ms | peak MB "
+      "\n| 200,000 / 2,000,000 | load, ms | check, ms | print, ms | diff, ms | save, ms | peak MB "
       "|\n"
       "| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   for (const Shape& shape : shapes) {
-    const auto once = in_child([&] { return measure_shape(shape, 300'000); });
-    const auto tenfold = in_child([&] { return measure_shape(shape, 3'000'000); });
+    const auto once = in_child([&] { return measure_shape(shape, 200'000); });
+    const auto tenfold = in_child([&] { return measure_shape(shape, 2'000'000); });
     std::printf("| %s |", shape.name);
     for (std::size_t i = 0; i < once.size(); ++i)
       std::printf(" %.1f / %.1f |", once[i], tenfold[i]);

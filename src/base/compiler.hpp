@@ -3,12 +3,17 @@
 
 #include <cstdint>
 
-#if defined(__GNUC__)
+// Without optimisation, inlined functions share no stack space, and recursion would soon run out.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define ONNXWIRE_ALWAYS_INLINE [[gnu::always_inline]] inline
+#else
+#define ONNXWIRE_ALWAYS_INLINE inline
+#endif
+
+#if defined(__GNUC__)
 #define ONNXWIRE_NEVER_INLINE [[gnu::noinline]]
 #define ONNXWIRE_COLD [[gnu::cold, gnu::noinline]]
 #else
-#define ONNXWIRE_ALWAYS_INLINE inline
 #define ONNXWIRE_NEVER_INLINE
 #define ONNXWIRE_COLD
 #endif

@@ -46,7 +46,7 @@ ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
-  if (value < 0x4000) return 1 + (value + 0x3f80) / 0x4000;
+  if (value < 0x4000) return 1 + static_cast<std::size_t>(value + 0x3f80) / 0x4000;
   // Multiplying by 9/64 divides by 7 exactly enough for widths up to 64.
   return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
 }
