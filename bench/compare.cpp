@@ -27,7 +27,8 @@ std::vector<double> print_row(const std::string& label,
   std::vector<double> figures = take_turns(trials, rounds);
   std::printf("| %s |", label.c_str());
   for (const double figure : figures) std::printf(figure < 10 ? " %.2f |" : " %.1f |", figure);
-  std::printf(" %.2fx |\n", *std::min_element(figures.begin() + 1, figures.end()) / figures[0]);
+  const double best_peer = *std::min_element(figures.begin() + 1, figures.end());
+  std::printf(figures[0] > 0 ? " %.2fx |\n" : " |\n", best_peer / figures[0]);
   return figures;
 }
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "contenders.hpp"
 #include "measure.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "sections.hpp"
@@ -75,13 +76,19 @@ void compare_first_reads(const std::string& weights) {
     const auto model = load(weights).value();
     for (const TensorProto& tensor : model->graph().initializer()) touch(tensor.raw_data());
   };
-  const auto plain = [&] { touch(MappedFile(weights).bytes); };
+  const auto after_upb = [&] {
+    const auto model = load_with_upb(weights);
+    touch(MappedFile(weights).bytes);
+  };
+  const auto undecoded = [&] { touch(MappedFile(weights).bytes); };
   const std::vector<double> times =
-      take_turns({[&] { return cold(ours); }, [&] { return cold(plain); }}, 3);
+      take_turns({[&] { return cold(ours); }, [&] { return cold(after_upb); },
+                  [&] { return cold(undecoded); }},
+                 3);
   std::printf(
-      "\nFrom a cold cache, loading weights and then reading every page takes %.0f ms; through a "
-      "plain mapping, %.0f ms.\n",
-      times[0], times[1]);
+      "\nFrom a cold cache, loading weights and then reading every page takes %.0f ms, and with "
+      "upb %.0f ms.\nReading every page without decoding takes %.0f ms.\n",
+      times[0], times[1], times[2]);
 }
 
 }  // namespace
@@ -98,6 +105,7 @@ void measure_large_files(const Setting& setting) {
   compare_with_cp(setting, weights, scratch + "/copy.onnx");
 
   const std::string single = workload(scratch, "weights-5gb");
+  load_into_page_cache(single);
   const std::string sharded = scratch + "/sharded.onnx";
   const std::string again = scratch + "/again.onnx";
   print_cost("5 GB, single file to 1 GiB shards",

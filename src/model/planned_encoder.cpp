@@ -160,6 +160,8 @@ char* PlannedEncoder::write_moved(Writer& writer, char* at, const Move& move) {
       at = writer.field(at, *holder, field);
     }
   }
+  // Reading the tensor's name has mapped some of the weights beside it.
+  if (move.reference != nullptr) RawReader(move.view, &evictor_).skip_rest();
   return writer.unknown_fields(at, move.view.tensor());
 }
 

@@ -35,6 +35,10 @@ void ReadAhead::hopped_to(const char* landing) noexcept {
   if (mapping_.size() < smallest_file) return;
   if (landing_ == nullptr) advise(mapping_, Advice::scattered);
   landing_ = landing;
+
+  if (hops_++ % hops_between_evictions != 0) return;
+  if (resident_from_ != nullptr) advise({resident_from_, landing}, Advice::evict);
+  resident_from_ = landing;
 }
 
 void ReadAhead::resume() noexcept {

@@ -43,7 +43,7 @@ class Evictor {
 };
 
 /// Turns read-ahead off while a decoder hops from one weight to the next, and on again where it
-/// reads steadily, and when it is done.
+/// reads steadily, and when it is done. It evicts the pages that the hops leave behind.
 class ReadAhead {
  public:
   /// A payload this long is worth not reading.
@@ -65,12 +65,16 @@ class ReadAhead {
  private:
   /// A smaller file is read in about the time that a few scattered reads would take.
   static constexpr std::size_t smallest_file = std::size_t{16} << 20;
+  /// Each landing can map a huge page of cached weights around it.
+  static constexpr std::size_t hops_between_evictions = 8;
   static constexpr std::ptrdiff_t steady_after = 16 << 10;
 
   void resume() noexcept;
 
   std::string_view mapping_;
   const char* landing_ = nullptr;  // Null while read-ahead is on.
+  const char* resident_from_ = nullptr;
+  std::size_t hops_ = 0;
 };
 
 }  // namespace onnxwire::os

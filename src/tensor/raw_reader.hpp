@@ -30,6 +30,12 @@ class RawReader {
   /// Copies the next `size` bytes, which must be a multiple of `granule` or all that is left.
   void read(char* out, std::size_t size);
 
+  /// Passes over all that is left, as though it had been read.
+  void skip_rest() noexcept {
+    stored_.remove_prefix(stored_.size());
+    bytes_left_ = 0;
+  }
+
  private:
   void read_values(char* out, std::size_t count, std::size_t width);
   void let_go() noexcept;
