@@ -6,6 +6,8 @@ sources = files(
   'message/copy.cpp',
   'message/decode_common.cpp',
   'message/decoder.cpp',
+  'message/encode_common.cpp',
+  'message/encode_numbers.cpp',
   'message/encoder.cpp',
   'message/equality.cpp',
   'message/merge_wire.cpp',

@@ -30,6 +30,7 @@ unit_sources = files(
   'wire/packed_test.cpp',
   'message/decode_test.cpp',
   'message/edit_test.cpp',
+  'message/encode_test.cpp',
   'tensor/external_data_test.cpp',
   'tensor/tensor_view_test.cpp',
   'model/check_test.cpp',

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "message/output.hpp"
@@ -11,41 +10,20 @@
 
 namespace onnxwire::detail {
 
-/// The lengths that the first pass finds, in the order in which the second needs them. Most take
-/// two bytes, which matters when there are millions.
-class LengthQueue {
- public:
-  /// Keeps a place for a length that is known only after those within it.
-  ONNXWIRE_ALWAYS_INLINE std::size_t open() {
-    if (small_position_ == small_.size()) [[unlikely]]
-      grow();
-    return small_position_++;
+/// What the first pass finds, in the order in which the second needs it.
+struct Lengths {
+  static constexpr std::uint16_t not_common = 0xffff;
+
+  /// Keeps a place among `others` for a length that is known only after those within it.
+  std::size_t open() {
+    others.push_back(0);
+    return others.size() - 1;
   }
 
-  ONNXWIRE_ALWAYS_INLINE void fill(std::size_t place, std::uint64_t length) {
-    if (length >= overflow) [[unlikely]]
-      keep_large(place, length);
-    small_[place] = length >= overflow ? overflow : static_cast<std::uint16_t>(length);
-  }
-
-  /// Between the passes.
-  void rewind();
-
-  ONNXWIRE_ALWAYS_INLINE std::uint64_t next() {
-    const std::uint16_t length = small_[small_position_++];
-    return length != overflow ? length : large_[large_position_++].second;
-  }
-
- private:
-  static constexpr std::uint16_t overflow = 0xffff;
-
-  ONNXWIRE_COLD void grow();
-  ONNXWIRE_COLD void keep_large(std::size_t place, std::uint64_t length);
-
-  std::vector<std::uint16_t> small_;
-  std::vector<std::pair<std::size_t, std::uint64_t>> large_;
-  std::size_t small_position_ = 0;
-  std::size_t large_position_ = 0;
+  /// One for each submessage that the fast half is offered: its length, or `not_common`. Two bytes
+  /// each matter when there are millions.
+  std::vector<std::uint16_t> common;
+  std::vector<std::uint64_t> others;
 };
 
 /// The first pass. Each function returns a size in bytes; `depth` is the number of levels that may
@@ -54,25 +32,38 @@ class Measurer {
  public:
   /// The fields of `message`, without a tag or length of its own.
   std::uint64_t message(const Message& message, int depth);
+  /// The same with a length.
+  std::uint64_t child(const Message& message, int depth);
   /// All values of one field, with their tags.
   std::uint64_t field(const Message& message, const FieldDescriptor& field, int depth);
   static std::uint64_t unknown_fields(const Message& message);
 
-  LengthQueue lengths;
+  Lengths lengths;
   bool too_deep = false;  ///< If so, the sizes mean nothing.
 };
 
 /// The second pass. Its calls must repeat those made to the Measurer.
 class Writer {
  public:
-  Writer(LengthQueue& measured, Output& out) : lengths(measured), output(out) { lengths.rewind(); }
+  Writer(const Lengths& lengths, Output& out)
+      : output(out), common_(lengths.common.data()), others_(lengths.others.data()) {}
 
   char* message(char* at, const Message& message);
+  /// The caller has made room, and used it only for the tag.
+  char* child(char* at, const Message& message);
   char* field(char* at, const Message& message, const FieldDescriptor& field);
   char* unknown_fields(char* at, const Message& message);
 
-  LengthQueue& lengths;
+  /// The next of those that `Lengths::open` kept a place for.
+  std::uint64_t next_length() { return *others_++; }
+
   Output& output;
+
+ private:
+  char* text(char* at, Slot slot);
+
+  const std::uint16_t* common_;
+  const std::uint64_t* others_;
 };
 
 }  // namespace onnxwire::detail

@@ -1,5 +1,7 @@
 #include "message/output.hpp"
 
+#include <cstring>
+
 namespace onnxwire::detail {
 
 void Output::send(std::string_view piece) {
@@ -12,7 +14,7 @@ char* Output::flush(char* at) {
   return start_;
 }
 
-char* Output::write_in_pieces(char* at, std::string_view bytes, const Shared* owner) {
+char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
   while (!bytes.empty() && !stopped_) {
     const std::string_view piece = bytes.substr(0, os::Evictor::stride);
     const auto size = static_cast<std::ptrdiff_t>(piece.size());

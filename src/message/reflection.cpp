@@ -195,7 +195,7 @@ Result<Message*> mutable_submessage(Message& message, FieldRef field, std::size_
   if (!found) return found.error();
   const FieldDescriptor& row = **found;
   if (!row.repeated) return static_cast<Message*>(Storage::mutable_child(message, row.number));
-  return detail::address_in<Message>(detail::children_in(message, row)[index]);
+  return detail::address_in<Message>(detail::values_in(message, row)[index]);
 }
 
 Result<void> clear_field(Message& message, FieldRef field) {

@@ -35,8 +35,13 @@ inline Slot& head_of(Message& message) noexcept {
   return extras != nullptr ? extras[displaced_head] : slots_of(message)[0];
 }
 
+inline std::size_t type_id_of(const Message& message) noexcept {
+  constexpr std::size_t id_bits = (1 << (distance_shift - type_shift)) - 1;
+  return static_cast<std::size_t>(Storage::head(message) >> type_shift) & id_bits;
+}
+
 inline const Descriptor& type_of(const Message& message) noexcept {
-  return descriptors[(Storage::head(message) & ((Slot{1} << distance_shift) - 1)) >> type_shift];
+  return descriptors[type_id_of(message)];
 }
 
 /// Not for default instances, which have none.
@@ -68,9 +73,11 @@ inline std::span<const Slot> unknown_pieces_of(const Message& message) noexcept 
   return slots_in(Storage::get(message, -unknown_pieces));
 }
 
+inline bool is_short_text(Slot text) noexcept { return (text & 1) != 0; }
+
 /// What keeps a text alive for other documents, or null.
 inline Shared* owner_in(Slot text) noexcept {
-  return text == 0 || (text & 1) != 0 ? nullptr : address_in<const LongText>(text)->owner;
+  return text == 0 || is_short_text(text) ? nullptr : address_in<const LongText>(text)->owner;
 }
 
 /// Where `tensor` finds its external data, or null.

@@ -60,11 +60,11 @@ class ValueReader {
   Slot buffer_[buffer_size] = {};
 };
 
-/// The submessages in a field: none or one if it is singular.
-inline std::span<const Slot> children_in(const Message& message,
-                                         const FieldDescriptor& field) noexcept {
-  const Slot slot = slot_of(message, field);
-  if (field.repeated || slot == 0) return slots_in(slot);
+/// The texts or submessages in a field: none or one if it is singular.
+inline std::span<const Slot> values_in(const Message& message,
+                                       const FieldDescriptor& field) noexcept {
+  if (field.repeated) return slots_in(slot_of(message, field));
+  if (!is_present(message, field)) return {};
   const SlotIndex index = field.internal.slot;
   return {index > 0 ? slots_of(message) + index : Storage::extras(message) - index, 1};
 }

@@ -81,8 +81,8 @@ class Differ {
       if (!is_present(a, field) && !is_present(b, field)) continue;
       compare_values(a, b, field, place);
       if (field.type != FieldType::message) continue;
-      const std::span<const Slot> left = children_in(a, field);
-      const std::span<const Slot> right = children_in(b, field);
+      const std::span<const Slot> left = values_in(a, field);
+      const std::span<const Slot> right = values_in(b, field);
       for (std::size_t i = 0; i < left.size() && i < right.size(); ++i) {
         compare(message_in(left[i]), message_in(right[i]), place_of(field, i, place), depth - 1);
       }

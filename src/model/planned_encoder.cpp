@@ -90,7 +90,7 @@ std::uint64_t PlannedEncoder::measure_fields(const Message& message, std::uint64
       continue;
     }
     // The plan has already refused a moved tensor that is too deep, so `depth` is not zero.
-    for (const Slot child : children_in(message, field)) {
+    for (const Slot child : values_in(message, field)) {
       position =
           measure_child(message_in(child), position + wire::varint_size(tag_of(field)), depth - 1);
     }
@@ -100,11 +100,12 @@ std::uint64_t PlannedEncoder::measure_fields(const Message& message, std::uint64
 
 std::uint64_t PlannedEncoder::measure_child(const Message& child, std::uint64_t position,
                                             int depth) {
+  if (treatment_of(child) == Treatment::plain) return position + measurer_.child(child, depth);
   const bool fixed = has_fixed_length_size(child);
   const std::uint64_t start = position + (fixed ? fixed_length_size_ : 0);
   const std::size_t place = measurer_.lengths.open();
   const std::uint64_t length = measure_fields(child, start, depth) - start;
-  measurer_.lengths.fill(place, length);
+  measurer_.lengths.others[place] = length;
   return start + length + (fixed ? 0 : wire::varint_size(length));
 }
 
@@ -114,7 +115,7 @@ std::uint64_t PlannedEncoder::measure_moved(const Move& move, std::uint64_t posi
       position += 1 + wire::varint_size(move.view.byte_size());
       std::uint64_t padding = move.aligned ? (0 - position) % align_ : 0;
       if (padding == 1) padding += align_;
-      measurer_.lengths.fill(measurer_.lengths.open(), padding);
+      measurer_.lengths.others[measurer_.lengths.open()] = padding;
       position += padding + move.view.byte_size();
     } else if (const Message* holder = holder_of(move, field)) {
       position += measurer_.field(*holder, field, depth);
@@ -133,23 +134,27 @@ char* PlannedEncoder::write_fields(Writer& writer, char* at, const Message& mess
       at = writer.field(at, message, field);
       continue;
     }
-    for (const Slot slot : children_in(message, field)) {
-      const Message& child = message_in(slot);
-      const std::uint64_t length = writer.lengths.next();
+    for (const Slot slot : values_in(message, field)) {
       at = wire::write_varint(writer.output.make_room(at), tag_of(field));
-      at = has_fixed_length_size(child) ? wire::write_padded_varint(at, length, fixed_length_size_)
-                                        : wire::write_varint(at, length);
-      at = write_fields(writer, at, child);
+      at = write_child(writer, at, message_in(slot));
     }
   }
   return writer.unknown_fields(at, message);
+}
+
+char* PlannedEncoder::write_child(Writer& writer, char* at, const Message& child) {
+  if (treatment_of(child) == Treatment::plain) return writer.child(at, child);
+  const std::uint64_t length = writer.next_length();
+  at = has_fixed_length_size(child) ? wire::write_padded_varint(at, length, fixed_length_size_)
+                                    : wire::write_varint(at, length);
+  return write_fields(writer, at, child);
 }
 
 char* PlannedEncoder::write_moved(Writer& writer, char* at, const Move& move) {
   Output& output = writer.output;
   for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
     if (gets_raw_data(move, field)) {
-      at = write_padding(output, at, writer.lengths.next(), move.view.data_type());
+      at = write_padding(output, at, writer.next_length(), move.view.data_type());
       at = wire::write_varint(output.make_room(at), tag_of(field));
       at = wire::write_varint(at, move.view.byte_size());
       RawReader reader(move.view, &evictor_);

@@ -36,6 +36,7 @@ class PlannedEncoder {
   std::uint64_t measure_moved(const Move& move, std::uint64_t position, int depth);
 
   char* write_fields(Writer& writer, char* at, const Message& message);
+  char* write_child(Writer& writer, char* at, const Message& child);
   char* write_moved(Writer& writer, char* at, const Move& move);
 
   const Message& root_;

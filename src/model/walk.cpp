@@ -34,7 +34,7 @@ const Message* settle(FieldPath::Step& step, TypeSet wanted) {
   for (; step.field != fields.data() + fields.size(); ++step.field, step.index = 0) {
     const Descriptor* type = step.field->message_type;
     if (type == nullptr || (wanted >> type->internal.id & 1) == 0) continue;
-    const std::span<const Slot> children = children_in(*step.parent, *step.field);
+    const std::span<const Slot> children = values_in(*step.parent, *step.field);
     if (step.index < children.size()) return &message_in(children[step.index]);
   }
   return nullptr;

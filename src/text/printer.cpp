@@ -111,7 +111,7 @@ class TextPrinter {
         print_scalars(message, field);
         continue;
       }
-      for (const Slot child : children_in(message, field)) {
+      for (const Slot child : values_in(message, field)) {
         if (!may_descend()) return;
         open_block(field.name);
         print_fields(message_in(child));
