@@ -20,13 +20,17 @@
 
 namespace onnxwire::detail {
 
+inline constexpr int prefetch_distance = 2048;
+
 /// Starts loading the memory that a forward pass will reach a little after `position`. Processors
 /// do so themselves, but not across pages. The address need not be valid.
 inline void prefetch_ahead([[maybe_unused]] const void* position) noexcept {
 #if defined(__GNUC__)
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(position) + 2048;
-  for (std::uintptr_t line = 0; line < 256; line += 64)
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead + line));
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(position) + prefetch_distance;
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead + 64));
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead + 128));
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead + 192));
 #endif
 }
 

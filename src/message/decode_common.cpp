@@ -2,6 +2,7 @@
 // straight-line code that expects its common fields in that order: every branch then has a
 // prediction of its own. A step that meets anything unusual, errors included, declines by returning
 // its position unchanged, and Decoder::read_field takes the field.
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -17,20 +18,32 @@ using wire::byte_at;
 /// The elements of a short run gather on the stack, so that their list is allocated exactly.
 constexpr std::size_t batch_size = 8;
 
-/// Reads a length and checks that its payload is within `end`. Returns the payload's start or null.
-ONNXWIRE_ALWAYS_INLINE const char* read_length(const char* at, const char* end, std::size_t& size) {
-  if (at != end && byte_at(at) < 0x80) [[likely]] {
-    size = byte_at(at);
-    return size < static_cast<std::size_t>(end - at) ? at + 1 : nullptr;
+/// Null data if the length is malformed or reaches past `end`.
+ONNXWIRE_NEVER_INLINE std::string_view read_long_payload(const char* at, const char* end) {
+  std::uint64_t size = 0;
+  at = wire::read_varint_bytewise(at, end, size, wire::protobuf_length_size);
+  if (at == nullptr || size > static_cast<std::size_t>(end - at)) return {};
+  return {at, static_cast<std::size_t>(size)};
+}
+
+/// Reads a length, and finds the payload that it announces within `end`. False to decline.
+ONNXWIRE_ALWAYS_INLINE bool read_payload(const char* at, const char* end,
+                                         std::string_view& payload) {
+  const auto left = static_cast<std::size_t>(end - at);
+  if (left != 0 && byte_at(at) < 0x80) [[likely]] {
+    payload = {at + 1, byte_at(at)};
+    return payload.size() < left;
   }
-  std::uint64_t length = 0;
-  const char* payload = wire::read_varint(at, end, length);
-  if (payload == nullptr || length > static_cast<std::size_t>(end - payload) ||
-      static_cast<std::size_t>(payload - at) > wire::protobuf_length_size) [[unlikely]] {
-    return nullptr;
+  if (left >= 2 && byte_at(at + 1) < 0x80) {
+    payload = {at + 2, byte_at(at) - 0x80 + (byte_at(at + 1) << 7)};
+    return payload.size() <= left - 2;
   }
-  size = static_cast<std::size_t>(length);
-  return payload;
+  payload = read_long_payload(at, end);
+  return payload.data() != nullptr;
+}
+
+ONNXWIRE_ALWAYS_INLINE const char* end_of(std::string_view payload) {
+  return payload.data() + payload.size();
 }
 
 ONNXWIRE_NEVER_INLINE bool append_to_list(Arena& arena, Slot& slot, const void* elements,
@@ -52,7 +65,9 @@ ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored*
   if (memory == nullptr) return false;
   auto* list =
       new (memory) List{static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count)};
-  for (std::size_t i = 0; i < batch_size && i < count; ++i) list->elements<Stored>()[i] = batch[i];
+  Stored* elements = list->elements<Stored>();
+  elements[0] = batch[0];
+  for (std::size_t i = 1; i < batch_size && i < count; ++i) elements[i] = batch[i];
   slot = slot_for(list);
   return true;
 }
@@ -101,18 +116,18 @@ struct TextValue {
 
   ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& decoder, const char* at, const char* end,
                                                  Stored& out) {
-    std::size_t size = 0;
-    at = read_length(at, end, size);
-    if (at == nullptr) return nullptr;
-    out = decoder.view_text({at, size});
-    return out != 0 ? at + size : nullptr;
+    std::string_view text;
+    if (!read_payload(at, end, text)) [[unlikely]]
+      return nullptr;
+    out = decoder.view_text(text);
+    return out != 0 ? end_of(text) : nullptr;
   }
 
   static std::size_t count_run(unsigned tag, const char* at, const char* end) {
     std::size_t count = 0;
-    for (std::size_t size = 0; at != end && byte_at(at) == tag; at += size, ++count) {
-      at = read_length(at + 1, end, size);
-      if (at == nullptr) break;
+    for (std::string_view text; at != end && byte_at(at) == tag && read_payload(at + 1, end, text);
+         at = end_of(text)) {
+      ++count;
     }
     return count;
   }
@@ -151,6 +166,30 @@ ONNXWIRE_ALWAYS_INLINE std::size_t read_elements(Decoder& decoder, unsigned tag,
   return count;
 }
 
+/// As `read_elements`, for as long as the values take one or two bytes, which most ids do.
+ONNXWIRE_NEVER_INLINE std::size_t read_small_varints(unsigned tag, const char*& position,
+                                                     const char* end, std::int64_t* out,
+                                                     std::size_t room) {
+  const char* at = position;
+  const std::size_t surely_whole = std::min(room, static_cast<std::size_t>(end - at) / 3);
+  std::size_t count = 0;
+  for (; count != surely_whole && byte_at(at) == tag; ++count) {
+    const unsigned low = byte_at(at + 1);
+    const unsigned high = byte_at(at + 2);
+    if (low < 0x80) {
+      out[count] = low;
+      at += 2;
+    } else if (high < 0x80) {
+      out[count] = low - 0x80 + (high << 7);
+      at += 3;
+    } else {
+      break;
+    }
+  }
+  position = at;
+  return count;
+}
+
 /// Counts first, so that the list grows once.
 template <class Kind>
 ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, unsigned tag,
@@ -160,8 +199,12 @@ ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, un
   const std::size_t expected = Kind::count_run(tag, at, end);
   List* list = try_reserve(decoder.arena(), slot, sizeof(Stored), expected);
   if (list == nullptr) return decoder.fail_for_memory(at);
-  list->size += static_cast<std::uint32_t>(
-      read_elements<Kind>(decoder, tag, at, end, list->elements<Stored>() + list->size, expected));
+  Stored* out = list->elements<Stored>() + list->size;
+  std::size_t count = 0;
+  if constexpr (std::is_same_v<Stored, std::int64_t>)
+    count = read_small_varints(tag, at, end, out, expected);
+  count += read_elements<Kind>(decoder, tag, at, end, out + count, expected - count);
+  list->size += static_cast<std::uint32_t>(count);
   return at;
 }
 
@@ -275,18 +318,17 @@ struct Step {
   ONNXWIRE_ALWAYS_INLINE static const char* child(Decoder& decoder, Slot& slot, const char* at,
                                                   const char* end, int depth) {
     using Child = FieldTypeOf<M, Number>;
-    std::size_t size = 0;
-    const char* payload = read_length(at + tag_size, end, size);
-    if (payload == nullptr || depth == 0 || slot != 0) [[unlikely]]
+    std::string_view payload;
+    if (!read_payload(at + tag_size, end, payload) || depth == 0 || slot != 0) [[unlikely]]
       return at;
     Message* message = try_new<Child>(decoder);
     if (message == nullptr) [[unlikely]]
       return at;
     slot = slot_for(message);
     if constexpr (is_tiny<Child>) {
-      return read_inline<Child>(decoder, *message, payload, payload + size, depth - 1);
+      return read_inline<Child>(decoder, *message, payload.data(), end_of(payload), depth - 1);
     } else {
-      return reader_of<Child>()(decoder, *message, payload, payload + size, depth - 1);
+      return reader_of<Child>()(decoder, *message, payload.data(), end_of(payload), depth - 1);
     }
   }
 
@@ -295,13 +337,14 @@ struct Step {
     Slot batch[batch_size];
     std::size_t count = 0;
     do {
-      if constexpr (std::is_same_v<M, GraphProto>) prefetch_ahead(at);
       batch[count] = 0;
       const char* next = child(decoder, batch[count], at, end, depth);
       if (next == nullptr) [[unlikely]]
         return failed(decoder, count_in(slot) + count);
       if (next == at) [[unlikely]]
         break;
+      // After a weight, what follows is likely another, and not mapped.
+      if (std::is_same_v<M, GraphProto> && next - at < prefetch_distance) prefetch_ahead(next);
       at = next;
     } while (++count < batch_size && is_next(at, end));
 
@@ -317,15 +360,16 @@ template <class M, int... Number>
 ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& message, const char* at,
                                                  const char* end, int depth,
                                                  std::integer_sequence<int, Number...> /*common*/) {
-  FieldSet present = Storage::present(message);
+  FieldSet present = 0;
   Slot* slots = slots_of(message);
   if (!(... && Step<M, Number>::take(decoder, slots, present, at, end, depth))) return nullptr;
-  head_of(message) |= present;
+  (std::is_same_v<M, GraphProto> ? head_of(message) : slots[0]) |= present;
   return at;
 }
 
 /// A graph's lists are long, so it returns to the fast path after each batch and each odd field.
-/// Any other message has little left after its one pass.
+/// Any other message has little left after its one pass, which it must start with only its type in
+/// its head.
 template <class M>
 ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
                                                const char* end, int depth) {
@@ -349,7 +393,8 @@ const char* Decoder::read_message(Message& message, const char* at, const char* 
 #define ONNXWIRE_READER(Type, name) reader_of<Type>(),
   static constexpr decltype(&read_by_table) readers[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
 #undef ONNXWIRE_READER
-  return readers[type_of(message).internal.id](*this, message, at, end, depth);
+  const bool untouched = Storage::extras(message) == nullptr && Storage::present(message) == 0;
+  return (untouched ? readers[type_id_of(message)] : read_by_table)(*this, message, at, end, depth);
 }
 
 const char* Decoder::read_run(Slot& list, FieldType type, unsigned tag, const char* at,
