@@ -86,7 +86,11 @@ PendingFile::~PendingFile() {
 }
 
 Result<void> PendingFile::write(std::string_view bytes) {
-  if (auto written = file_.write(bytes); !written) return written;
+  // Linux caches a write in pages as large as it is, and large ones are slower to come by.
+  constexpr std::size_t piece_size = 128 << 10;
+  for (std::size_t done = 0; done < bytes.size(); done += piece_size) {
+    if (auto written = file_.write(bytes.substr(done, piece_size)); !written) return written;
+  }
   written_ += bytes.size();
 #if defined(ONNXWIRE_LINUX)
   // Start the disk now, so that it works while we copy and `sync` has little left to wait for.
