@@ -59,7 +59,7 @@ class Editor {
   Message& pick(const Descriptor* type = nullptr) {
     std::vector<Message*> found;
     for (Document<ModelProto>& model : models_) {
-      walk<Message>(&*model, [&](Message& message) {
+      walk_mutable<Message>(*model, [&](Message& message) {
         if (type == nullptr || &message.descriptor() == type) found.push_back(&message);
       });
     }
@@ -87,7 +87,7 @@ class Editor {
         list.insert(below(size + 1), list[index]);
         return require(list.size() == size + 1, "an insertion adds one");
       case 1:
-        return list.remove(index, below(size - index + 1));
+        return list.remove_at(index, below(size - index + 1));
       case 2:
         return list.replace(index, list[below(size)]);
       case 3:
@@ -124,7 +124,7 @@ class Editor {
           require(get_field(message, field.number, index).has_value(), "what is set can be read");
         return;
       case 1:
-        if (add_field(message, field, value_for(field)))
+        if (add_to_field(message, field, value_for(field)))
           require(*field_size(message, field) == size + 1, "adding adds one");
         return;
       case 2:

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   // Texts are compared, as the payload of a NaN does not survive.
-  const PrintOptions exactly = {.guess_unknown_messages = false};
+  const TextOptions exactly = {.guess_unknown_messages = false};
   const std::string printed = to_string(parsed->root(), exactly);
   const auto again = parse_text(printed);
   fuzz::require(again && to_string(again->root(), exactly) == printed, "printed text parses back");

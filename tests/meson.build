@@ -27,6 +27,7 @@ test_support = declare_dependency(
 
 unit_sources = files(
   'base/escape_test.cpp',
+  'base/result_test.cpp',
   'wire/packed_test.cpp',
   'message/decode_test.cpp',
   'message/edit_test.cpp',

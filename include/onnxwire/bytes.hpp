@@ -122,6 +122,9 @@ Bytes borrow(const Container& container) noexcept {
   return borrow(bytes.data(), bytes.size());
 }
 
+/// A Bytes is already shared without a copy, and safely: pass it as it is.
+Bytes borrow(const Bytes& shared) = delete;
+
 /// A temporary would be gone before it is read. Name it first, or pass it without `borrow`.
 template <detail::Contiguous Container>
 requires(!detail::IsView<Container>) Bytes borrow(const Container&& temporary)

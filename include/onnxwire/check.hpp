@@ -23,8 +23,8 @@ struct Finding {
 };
 
 struct CheckOptions {
-  /// Whether to open each data file and check the tensor's range in it.
-  bool open_data_files = true;
+  /// Leaves data files unopened, so that neither their presence nor the ranges in them are checked.
+  bool skip_data_files = false;
 
   /// Whether to read each data file that has a checksum, and compare.
   bool verify_checksums = false;

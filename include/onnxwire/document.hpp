@@ -48,23 +48,23 @@ class Document {
   }
 
   Document& operator=(Document&& other) noexcept {
-    std::swap(root_, other.root_);
+    detail::destroy_document(std::exchange(root_, std::exchange(other.root_, nullptr)));
     return *this;
   }
   ~Document() { detail::destroy_document(root_); }
 
   /// Aborts if the document was moved from.
-  Root& root() { return *checked_root(); }
-  const Root& root() const { return *checked_root(); }
+  Root& root() ONNXWIRE_BOUND { return *checked_root(); }
+  const Root& root() const ONNXWIRE_BOUND { return *checked_root(); }
 
-  Root* operator->() { return checked_root(); }
-  const Root* operator->() const { return checked_root(); }
-  Root& operator*() { return root(); }
-  const Root& operator*() const { return root(); }
+  Root* operator->() ONNXWIRE_BOUND { return checked_root(); }
+  const Root* operator->() const ONNXWIRE_BOUND { return checked_root(); }
+  Root& operator*() ONNXWIRE_BOUND { return root(); }
+  const Root& operator*() const ONNXWIRE_BOUND { return root(); }
 
   /// A document can be passed wherever its root can. One that is temporary only lends it const.
   operator Root&() & { return root(); }
-  operator const Root&() const& { return root(); }
+  operator const Root&() const& ONNXWIRE_BOUND { return root(); }
 
  private:
   template <class Other>

@@ -13,7 +13,8 @@
 
 namespace onnxwire {
 
-/// The bits of a floating-point number that C++20 has no type for.
+namespace detail {
+
 template <TensorProto::DataType Type, class Bits>
 struct EncodedFloat {
   static constexpr TensorProto::DataType data_type = Type;
@@ -22,22 +23,29 @@ struct EncodedFloat {
   friend constexpr bool operator==(EncodedFloat a, EncodedFloat b) { return a.bits == b.bits; }
 };
 
-using Float16 = EncodedFloat<TensorProto::FLOAT16, std::uint16_t>;
-using BFloat16 = EncodedFloat<TensorProto::BFLOAT16, std::uint16_t>;
-using Float8E4M3FN = EncodedFloat<TensorProto::FLOAT8E4M3FN, std::uint8_t>;
-using Float8E4M3FNUZ = EncodedFloat<TensorProto::FLOAT8E4M3FNUZ, std::uint8_t>;
-using Float8E5M2 = EncodedFloat<TensorProto::FLOAT8E5M2, std::uint8_t>;
-using Float8E5M2FNUZ = EncodedFloat<TensorProto::FLOAT8E5M2FNUZ, std::uint8_t>;
-using Float8E8M0 = EncodedFloat<TensorProto::FLOAT8E8M0, std::uint8_t>;
-
-/// Spares this header the compile time of <complex>. `std::complex` works wherever this does.
 template <class Float>
-struct Complex {
+struct ComplexPair {
   static constexpr TensorProto::DataType data_type =
       sizeof(Float) == 4 ? TensorProto::COMPLEX64 : TensorProto::COMPLEX128;
   Float real;
   Float imag;
 };
+
+}  // namespace detail
+
+// Floating-point numbers that C++20 has no type for. Each is a struct of one integer, `bits`.
+using Float16 = detail::EncodedFloat<TensorProto::FLOAT16, std::uint16_t>;
+using BFloat16 = detail::EncodedFloat<TensorProto::BFLOAT16, std::uint16_t>;
+using Float8E4M3FN = detail::EncodedFloat<TensorProto::FLOAT8E4M3FN, std::uint8_t>;
+using Float8E4M3FNUZ = detail::EncodedFloat<TensorProto::FLOAT8E4M3FNUZ, std::uint8_t>;
+using Float8E5M2 = detail::EncodedFloat<TensorProto::FLOAT8E5M2, std::uint8_t>;
+using Float8E5M2FNUZ = detail::EncodedFloat<TensorProto::FLOAT8E5M2FNUZ, std::uint8_t>;
+using Float8E8M0 = detail::EncodedFloat<TensorProto::FLOAT8E8M0, std::uint8_t>;
+
+// Structs of `real` and `imag`, which spare this header the compile time of <complex>.
+// `std::complex` works wherever they do.
+using Complex64 = detail::ComplexPair<float>;
+using Complex128 = detail::ComplexPair<double>;
 
 namespace detail {
 
@@ -97,8 +105,8 @@ template <TensorProto::DataType Type>
 using CppType =
     decltype(detail::find_cpp_type<Type, float, double, bool, std::int8_t, std::int16_t,
                                    std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
-                                   std::uint32_t, std::uint64_t, std::string_view, Complex<float>,
-                                   Complex<double>, Float16, BFloat16, Float8E4M3FN, Float8E4M3FNUZ,
+                                   std::uint32_t, std::uint64_t, std::string_view, Complex64,
+                                   Complex128, Float16, BFloat16, Float8E4M3FN, Float8E4M3FNUZ,
                                    Float8E5M2, Float8E5M2FNUZ, Float8E8M0>());
 
 enum class ElementKind {

@@ -9,10 +9,11 @@
 namespace onnxwire {
 
 /// A graph's initializers by name, as they were when the index was made. Look-up takes logarithmic
-/// time. Of several with one name, it finds the last, as ONNX Runtime does.
+/// time. Of several with one name, it finds the last, as ONNX Runtime does. It knows
+/// nothing of the graphs around a subgraph.
 class ONNXWIRE_API InitializerIndex {
  public:
-  explicit InitializerIndex(const GraphProto& graph);
+  explicit InitializerIndex(const GraphProto& graph ONNXWIRE_BOUND);
 
   /// Null if there is none.
   const TensorProto* find(std::string_view name) const noexcept;

@@ -55,7 +55,7 @@ struct LoadOptions {
 
 /// A C file descriptor, or a range of one. It stays the caller's, and may be closed after the load.
 struct OpenFile {
-  int descriptor = -1;
+  int fd = -1;
   std::optional<std::uint64_t> offset = {};  ///< By default the current position. Not for pipes.
   std::optional<std::uint64_t> size = {};    ///< By default all that follows.
 };

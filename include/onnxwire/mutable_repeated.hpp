@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "onnxwire/repeated.hpp"
 
@@ -77,8 +78,12 @@ class MutableRepeated : public Repeated<T> {
   }
   T* add() requires holds_messages { return insert(size()); }
 
+  /// Fractions do not go into a field of integers: round them first.
   template <class Range = std::initializer_list<T>>
   void add_all(const Range& values) {
+    static_assert(!std::is_integral_v<T> ||
+                      !std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(values))>>,
+                  "this field holds integers");
     for (const auto& value : values) add(static_cast<Value>(value));
   }
 
@@ -86,7 +91,7 @@ class MutableRepeated : public Repeated<T> {
   void assign(const Range& values) {
     const std::size_t replaced = size();
     add_all(values);
-    remove(0, replaced);
+    remove_at(0, replaced);
   }
 
   /// A message is replaced by a new one: references to the old one still show the old one.
@@ -96,22 +101,24 @@ class MutableRepeated : public Repeated<T> {
     stored()[position] = element;
   }
 
-  void remove(detail::Index first, detail::Index count = 1) {
+  void remove_at(detail::Index first, detail::Index count = 1) {
     const std::size_t position = first.below(size() + 1);
     Storage::erase(message(), number_, position, count.below(size() - position + 1));
   }
 
   /// Removes the elements for which `unwanted(element)` is true, in linear time, and counts them.
+  /// The field is unchanged until all have been judged, so `unwanted` may read it.
   template <class Predicate>
   std::size_t erase_if(Predicate unwanted) {
     const std::size_t before = size();
     Stored* const all = stored();
-    std::size_t kept = 0;
+    std::vector<Stored> kept;
     for (std::size_t i = 0; i < before; ++i) {
-      if (!unwanted(std::as_const(*this)[i])) all[kept++] = all[i];
+      if (!unwanted(std::as_const(*this)[i])) kept.push_back(all[i]);
     }
-    remove(kept, before - kept);
-    return before - kept;
+    for (std::size_t i = 0; i < kept.size(); ++i) all[i] = kept[i];
+    remove_at(kept.size(), before - kept.size());
+    return before - kept.size();
   }
 
   void swap_elements(detail::Index a, detail::Index b) {
@@ -137,23 +144,23 @@ class MutableRepeated : public Repeated<T> {
   void Resize(detail::Index count, Value fill) {
     reserve(count);
     while (size() < count.value) add(fill);
-    remove(count, size() - count.value);
+    remove_at(count, size() - count.value);
   }
   template <class Input>
   void Assign(Input first, Input last) {
     const std::size_t replaced = size();
     Add(first, last);
-    remove(0, replaced);
+    remove_at(0, replaced);
   }
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
     const std::ptrdiff_t position = first - this->cbegin();
-    remove(position, last - first);
+    remove_at(position, last - first);
     return begin() + position;
   }
-  void Truncate(detail::Index count) { remove(count, size() - count.value); }
-  void RemoveLast() { remove(size() - 1); }
-  void DeleteSubrange(detail::Index first, detail::Index count) { remove(first, count); }
+  void Truncate(detail::Index count) { remove_at(count, size() - count.value); }
+  void RemoveLast() { remove_at(size() - 1); }
+  void DeleteSubrange(detail::Index first, detail::Index count) { remove_at(first, count); }
   void SwapElements(detail::Index a, detail::Index b) { swap_elements(a, b); }
   void Reserve(detail::Index count) { reserve(count); }
   void Clear() { clear(); }

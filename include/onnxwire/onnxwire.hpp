@@ -6,6 +6,7 @@
 #include "onnxwire/diff.hpp"
 #include "onnxwire/element.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/helper.hpp"
 #include "onnxwire/initializer_index.hpp"
 #include "onnxwire/load.hpp"

@@ -14,9 +14,16 @@ namespace onnxwire {
 
 /// One value of a field. `int32` and enum fields read as `std::int64_t`. On writing, a number of
 /// any of these types is accepted if the field can hold it, an enum also takes a value's name, and
-/// strings and messages are copied.
+/// strings and messages are copied. It grows if ONNX takes up another kind of field.
 using FieldValue =
     std::variant<std::int64_t, std::uint64_t, float, double, std::string_view, const Message*>;
+
+class FieldRef;
+
+namespace detail {
+/// Fails if `type` has no such field.
+Result<const FieldDescriptor*> resolve(const FieldRef& ref, const Descriptor& type);
+}  // namespace detail
 
 /// A field, given by its descriptor, name or number. It is for arguments only: it views the name.
 class FieldRef {
@@ -28,10 +35,10 @@ class FieldRef {
   FieldRef(const char* name) : key_(std::string_view(name)) {}
   FieldRef(int number) : key_(number) {}
 
-  /// Fails if `type` has no such field.
-  ONNXWIRE_API Result<const FieldDescriptor*> resolve(const Descriptor& type) const;
-
  private:
+  friend Result<const FieldDescriptor*> detail::resolve(const FieldRef& ref,
+                                                        const Descriptor& type);
+
   std::variant<const FieldDescriptor*, std::string_view, int> key_;
 };
 
@@ -53,7 +60,7 @@ ONNXWIRE_API Result<void> set_field(Message& message, FieldRef field, const Fiel
                                     std::size_t index = 0);
 
 /// Appends to a repeated field.
-ONNXWIRE_API Result<void> add_field(Message& message, FieldRef field, const FieldValue& value);
+ONNXWIRE_API Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& value);
 
 /// Appends an empty message to a repeated field, and returns it.
 ONNXWIRE_API Result<Message*> add_submessage(Message& message, FieldRef field);

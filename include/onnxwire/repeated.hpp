@@ -88,11 +88,18 @@ class RepeatedFloats : public Repeated<Float> {
     return const_iterator(this->data());
   }
   const_iterator end() const { return begin() + static_cast<std::ptrdiff_t>(this->size()); }
-  const_iterator cbegin() const { return begin(); }
-  const_iterator cend() const { return end(); }
+  auto rbegin() const { return std::make_reverse_iterator(end()); }
+  auto rend() const { return std::make_reverse_iterator(begin()); }
 
   Float operator[](detail::Index index) const { return begin()[this->checked(index)]; }
+  Float front() const { return (*this)[0]; }
+  Float back() const { return (*this)[this->size() - 1]; }
+
+  // libprotobuf's spellings, for code written against onnx.pb.h.
   Float Get(detail::Index index) const { return (*this)[index]; }
+  Float at(detail::Index index) const { return (*this)[index]; }
+  const_iterator cbegin() const { return begin(); }
+  const_iterator cend() const { return end(); }
 };
 
 }  // namespace onnxwire

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,10 +24,15 @@ enum class ErrorCode {
   out_of_memory,     ///< The system has no more memory to give.
   too_large,         ///< The output is larger than the options allow.
   invalid_tensor,    ///< A tensor's type, shape and data disagree.
+  invalid_model,     ///< A message is well-formed, but does not hold what it should.
+  not_found,         ///< What was asked for by name is not there.
   external_data,     ///< A tensor's data file is missing, forbidden or too short.
   invalid_argument,  ///< An argument or option makes no sense.
   cancelled,         ///< A sink or progress callback asked to stop.
 };
+
+/// The enumerator's name, such as "truncated".
+ONNXWIRE_API std::string_view error_code_name(ErrorCode code) noexcept;
 
 /// Why an operation failed.
 class ONNXWIRE_API Error {
@@ -47,7 +53,7 @@ class ONNXWIRE_API Error {
   ErrorCode code() const noexcept;
   /// One line for people: the cause, then the place. Text from a model is escaped.
   const std::string& message() const noexcept;
-  /// The message without the place.
+  /// The message without the offset and field path.
   std::string_view cause() const noexcept;
   /// Where in the input the fault lies, in bytes from its start.
   std::optional<std::uint64_t> offset() const noexcept;
@@ -65,6 +71,13 @@ class ONNXWIRE_API Error {
 
   Details* details_ = nullptr;
 };
+
+/// Writes the message.
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const Error& error) {
+  return out << error.message();
+}
 
 template <class T>
 class Result;
@@ -85,10 +98,11 @@ class [[nodiscard]] Result<void> {
   }
 
   /// Aborts unless this is a failure.
-  const Error& error() const {
+  const Error& error() const& {
     if (has_value()) detail::panic("error() was called on a successful Result");
     return error_;
   }
+  Error error() && { return error(); }
 
  private:
   Error error_;
@@ -102,8 +116,10 @@ class [[nodiscard]] Result {
   Result(T value) : value_(std::move(value)) {}
 
   bool has_value() const noexcept { return value_.has_value(); }
-  explicit operator bool() const noexcept { return has_value(); }
-  const Error& error() const { return status_.error(); }
+  /// Not for `Result<bool>`, where it would pass for the value.
+  explicit operator bool() const noexcept requires(!std::is_same_v<T, bool>) { return has_value(); }
+  const Error& error() const& { return status_.error(); }
+  Error error() && { return error(); }
 
   T& value() & {
     status_.value();
@@ -113,7 +129,8 @@ class [[nodiscard]] Result {
     status_.value();
     return *value_;
   }
-  /// A temporary gives its value away, so that `for (auto x : f().value())` is safe.
+  /// A temporary gives its value away, so that `for (auto x : f().value())` is safe. Nothing
+  /// keeps it alive in `f()->g()` or `f().value().g()`.
   T value() && { return std::move(value()); }
 
   T value_or(T fallback) const { return has_value() ? *value_ : std::move(fallback); }
@@ -121,8 +138,8 @@ class [[nodiscard]] Result {
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }
   T operator*() && { return std::move(value()); }
-  T* operator->() { return &value(); }
-  const T* operator->() const { return &value(); }
+  T* operator->() ONNXWIRE_BOUND { return &value(); }
+  const T* operator->() const ONNXWIRE_BOUND { return &value(); }
 
  private:
   std::optional<T> value_;

@@ -30,7 +30,7 @@ enum class DataPlacement {
 };
 
 /// The largest `SaveOptions::align`: 1 GiB.
-inline constexpr std::uint64_t highest_alignment = std::uint64_t{1} << 30;
+inline constexpr std::uint64_t highest_align = std::uint64_t{1} << 30;
 
 struct SaveOptions {
   DataPlacement placement = DataPlacement::automatic;

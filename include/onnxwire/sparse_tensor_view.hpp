@@ -15,7 +15,8 @@ class SparseTensorView;
 
 /// Checks the values, and that the indices, whether flat `[n]` or coordinates `[n, rank]`, are in
 /// range and distinct. The view is valid while the document lives and the tensor is not edited.
-ONNXWIRE_API Result<SparseTensorView> view_sparse_tensor(const SparseTensorProto& tensor);
+ONNXWIRE_API Result<SparseTensorView> view_sparse_tensor(
+    const SparseTensorProto& tensor ONNXWIRE_BOUND);
 
 class ONNXWIRE_API SparseTensorView {
  public:
@@ -25,10 +26,12 @@ class ONNXWIRE_API SparseTensorView {
   std::uint64_t element_count() const noexcept { return element_count_; }
   std::uint64_t byte_size() const noexcept { return byte_size_; }
 
+  TensorProto::DataType data_type() const noexcept { return values_.data_type(); }
   const TensorView& values() const noexcept { return values_; }
 
-  /// For each value, its row-major position in the dense tensor.
-  std::span<const std::uint64_t> positions() const noexcept { return positions_; }
+  /// For each value, its row-major position in the dense tensor. They live in this view.
+  std::span<const std::uint64_t> positions() const& noexcept ONNXWIRE_BOUND { return positions_; }
+  void positions() const&& = delete;
 
   /// Writes the dense tensor as `raw_data` would hold it. `size` must be `byte_size()`.
   Result<void> copy_bytes(void* out, std::size_t size) const;

@@ -23,31 +23,17 @@ ONNXWIRE_API Result<std::uint64_t> element_count(const TensorProto& tensor);
 /// It opens no file.
 ONNXWIRE_API Result<std::uint64_t> byte_size(const TensorProto& tensor);
 
-/// What a tensor says about its external data.
-struct ExternalData {
-  std::string_view location;  ///< As written, and not yet checked.
-  std::uint64_t offset = 0;
-  std::uint64_t length = 0;   ///< From the shape.
-  std::string_view checksum;  ///< The SHA-1 of the whole file, or empty.
-};
-
-inline bool is_external(const TensorProto& tensor) noexcept {
-  return tensor.data_location() == TensorProto::EXTERNAL;
-}
-
-/// Fails if the tensor is not external or its entries are faulty. It opens no file.
-ONNXWIRE_API Result<ExternalData> external_data_of(const TensorProto& tensor);
-
 enum class TensorStorage { raw_data, typed_field, external };
 
 class TensorView;
 
 /// Checks the tensor's data against its shape and type, and maps its data file if it has one.
 /// The view is valid while the tensor's document lives and the tensor is not edited.
-ONNXWIRE_API Result<TensorView> view_tensor(const TensorProto& tensor);
+ONNXWIRE_API Result<TensorView> view_tensor(const TensorProto& tensor ONNXWIRE_BOUND);
 
 /// A tensor whose data is known to be all there. From cheapest to most general: `span` and `bytes`
-/// copy nothing but may be unavailable; `copy_bytes`, `copy_to` and `to_vector` always work.
+/// copy nothing but may be unavailable; `share_bytes` copies only if it must; `copy_bytes`,
+/// `copy_to` and `to_vector` always copy.
 class ONNXWIRE_API TensorView {
  public:
   const TensorProto& tensor() const noexcept { return *tensor_; }
@@ -74,6 +60,11 @@ class ONNXWIRE_API TensorView {
     return std::span(static_cast<const T*>(first), static_cast<std::size_t>(element_count_));
   }
 
+  /// The same bytes, to keep after the document is gone. They share its mapping or buffer, unless
+  /// they are varints, a typed field that was edited, inline `raw_data` under 1 KiB, or borrowed
+  /// input. Those are copied to a 64-byte boundary. Fails for strings.
+  Result<Bytes> share_bytes() const;
+
   /// Copies the elements as `raw_data` would hold them. `size` must be `byte_size()`.
   Result<void> copy_bytes(void* out, std::size_t size) const;
 
@@ -82,6 +73,7 @@ class ONNXWIRE_API TensorView {
 
   /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,
   /// converted by the rules of `encode_elements`. Without `first`, `out` must take them all.
+  /// Values convert, not bits: FLOAT16 keeps its bits in a Float16, not in a `std::uint16_t`.
   /// Varints are decoded from their start on every call, so read them in few calls.
   template <detail::Contiguous Array>
   requires TensorElement<detail::ElementOf<Array>> Result<void> copy_to(
@@ -117,7 +109,7 @@ class ONNXWIRE_API TensorView {
   std::uint64_t byte_size_ = 0;
   TensorStorage storage_ = TensorStorage::raw_data;
   std::optional<std::string_view> bytes_;
-  const detail::Shared* owner_ = nullptr;  // Of `bytes_`, or of the varints.
+  detail::Shared* owner_ = nullptr;  // Of `bytes_`, or of the varints.
 };
 
 }  // namespace onnxwire

@@ -7,13 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "onnxwire/enum.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/sink.hpp"
 
 namespace onnxwire {
 
-struct PrintOptions {
+struct TextOptions {
   /// Levels of nesting below the root, at most `highest_max_depth`.
   int max_depth = default_max_depth;
 
@@ -28,23 +27,16 @@ struct PrintOptions {
 
 /// Streams what `protoc --decode` would print, which is ASCII and the same in every locale.
 ONNXWIRE_API Result<void> print_text(const Message& message, const Sink& sink,
-                                     const PrintOptions& options = {});
+                                     const TextOptions& options = {});
 
 /// The same as a string. If printing fails, the last line is the error, and does not parse back.
-ONNXWIRE_API std::string to_string(const Message& message, const PrintOptions& options = {});
-
-/// The value's name, or its number if the enum lacks it.
-template <SchemaEnum Enum>
-std::string to_string(Enum value) {
-  const std::string_view name = enum_name(value);
-  return name.empty() ? std::to_string(static_cast<int>(value)) : std::string(name);
-}
+ONNXWIRE_API std::string to_string(const Message& message, const TextOptions& options = {});
 
 namespace detail {
 
 /// Streams what `to_string` returns. False if printing failed.
 ONNXWIRE_API bool print_text_or_error(const Message& message, const Sink& sink,
-                                      const PrintOptions& options);
+                                      const TextOptions& options);
 
 }  // namespace detail
 
@@ -59,11 +51,6 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
     out.setstate(std::basic_ostream<char, Traits>::failbit);
   }
   return out;
-}
-
-template <class Traits, SchemaEnum Enum>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Enum value) {
-  return out << to_string(value).c_str();
 }
 
 // For a root whose type is known only at run time.

@@ -5,10 +5,23 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "onnxwire/message.hpp"
 
 namespace onnxwire {
+
+class FieldPath;
+
+namespace detail {
+
+/// False to stop.
+using Visit = bool (*)(void* visitor, const Message& message, const FieldPath& path);
+
+/// `type` is null for all types. False if it was stopped.
+ONNXWIRE_API bool walk(const Message& root, const Descriptor* type, Visit visit, void* visitor);
+
+}  // namespace detail
 
 /// The way from the root of a walk to the message that it is at.
 class ONNXWIRE_API FieldPath {
@@ -19,8 +32,6 @@ class ONNXWIRE_API FieldPath {
     std::size_t index;  ///< Zero in a singular field.
   };
 
-  explicit FieldPath(std::span<const Step> from_root) noexcept : steps_(from_root) {}
-
   /// Valid only during the visit.
   std::span<const Step> steps() const noexcept { return steps_; }
 
@@ -28,35 +39,62 @@ class ONNXWIRE_API FieldPath {
   std::string string() const;
 
  private:
+  friend bool detail::walk(const Message& root, const Descriptor* type, detail::Visit visit,
+                           void* visitor);
+
+  explicit FieldPath(std::span<const Step> from_root) noexcept : steps_(from_root) {}
+
   std::span<const Step> steps_;
 };
 
 namespace detail {
 
-using Visit = void (*)(void* visitor, const Message& message, const FieldPath& path);
-
-/// `type` is null for all types.
-ONNXWIRE_API void walk(const Message& root, const Descriptor* type, Visit visit, void* visitor);
-
+/// M is const unless the root is mutable.
 template <class M, class Visitor>
-void walk_as(const Message& root, Visitor& visitor) {
-  static_assert(
-      std::is_invocable_v<Visitor&, M&> || std::is_invocable_v<Visitor&, M&, const FieldPath&>,
-      "the visitor must take (const M&) or (const M&, const FieldPath&); to edit, pass &root");
+bool walk_while(const Message& root, Visitor goes_on) {
   const Descriptor* type = nullptr;
   if constexpr (!std::is_same_v<const M, const Message>) type = &M::descriptor();
-  auto call = [&](M& message, const FieldPath& path) {
-    if constexpr (std::is_invocable_v<Visitor&, M&>) {
-      visitor(message);
-    } else {
-      visitor(message, path);
-    }
+  const Visit visit = [](void* erased, const Message& message, const FieldPath& path) -> bool {
+    return (*static_cast<Visitor*>(erased))(static_cast<M&>(const_cast<Message&>(message)), path);
   };
-  const Visit visit = [](void* erased, const Message& message, const FieldPath& path) {
-    // M is const unless the root was mutable.
-    (*static_cast<decltype(call)*>(erased))(static_cast<M&>(const_cast<Message&>(message)), path);
-  };
-  walk(root, type, visit, &call);
+  return walk(root, type, visit, &goes_on);
+}
+
+template <class M, class Visitor>
+auto call_visitor(Visitor& visitor, M& message, const FieldPath& path) {
+  if constexpr (std::is_invocable_v<Visitor&, M&>) {
+    return visitor(message);
+  } else {
+    static_assert(std::is_invocable_v<Visitor&, M&, const FieldPath&>,
+                  "the visitor must take (const M&) or (const M&, const FieldPath&); to edit, use "
+                  "walk_mutable");
+    return visitor(message, path);
+  }
+}
+
+template <class M, class Visitor>
+auto walk_as(const Message& root, Visitor& visitor) {
+  using Outcome =
+      decltype(call_visitor(visitor, std::declval<M&>(), std::declval<const FieldPath&>()));
+  if constexpr (std::is_void_v<Outcome>) {
+    walk_while<M>(root, [&](M& message, const FieldPath& path) {
+      call_visitor(visitor, message, path);
+      return true;
+    });
+  } else if constexpr (std::is_same_v<Outcome, bool>) {
+    return walk_while<M>(root, [&](M& message, const FieldPath& path) {
+      return call_visitor(visitor, message, path);
+    });
+  } else {
+    static_assert(std::is_same_v<Outcome, Result<void>>,
+                  "the visitor must return nothing, bool or Result<void>");
+    Result<void> outcome;
+    walk_while<M>(root, [&](M& message, const FieldPath& path) {
+      outcome = call_visitor(visitor, message, path);
+      return outcome.has_value();
+    });
+    return outcome;
+  }
 }
 
 }  // namespace detail
@@ -65,16 +103,19 @@ void walk_as(const Message& root, Visitor& visitor) {
 /// order, parents first: in initializers, attributes, subgraphs, functions, sparse tensors and
 /// training info alike. `walk<Message>` visits all. Any depth is safe.
 ///
+/// The visitor may return a `bool` or a `Result<void>`. The first `false` or error then ends the
+/// whole walk, which returns it.
+///
 ///     walk<TensorProto>(model, [](const TensorProto& tensor) { ... });
 template <class M, class Visitor>
-void walk(const Message& root, Visitor visitor) {
-  detail::walk_as<const M>(root, visitor);
+auto walk(const Message& root, Visitor&& visitor) {
+  return detail::walk_as<const M>(root, visitor);
 }
 
 /// The same, for a visitor that edits the message it is given. The walk goes on into the result.
 template <class M, class Visitor>
-void walk(Message* root, Visitor visitor) {
-  detail::walk_as<M>(*root, visitor);
+auto walk_mutable(Message& root, Visitor&& visitor) {
+  return detail::walk_as<M>(root, visitor);
 }
 
 }  // namespace onnxwire

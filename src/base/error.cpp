@@ -11,6 +11,40 @@ void detail::panic(const char* message) noexcept {
   std::abort();
 }
 
+std::string_view error_code_name(ErrorCode code) noexcept {
+  switch (code) {
+    case ErrorCode::io:
+      return "io";
+    case ErrorCode::not_onnx:
+      return "not_onnx";
+    case ErrorCode::truncated:
+      return "truncated";
+    case ErrorCode::malformed:
+      return "malformed";
+    case ErrorCode::too_deep:
+      return "too_deep";
+    case ErrorCode::memory_limit:
+      return "memory_limit";
+    case ErrorCode::out_of_memory:
+      return "out_of_memory";
+    case ErrorCode::too_large:
+      return "too_large";
+    case ErrorCode::invalid_tensor:
+      return "invalid_tensor";
+    case ErrorCode::invalid_model:
+      return "invalid_model";
+    case ErrorCode::not_found:
+      return "not_found";
+    case ErrorCode::external_data:
+      return "external_data";
+    case ErrorCode::invalid_argument:
+      return "invalid_argument";
+    case ErrorCode::cancelled:
+      return "cancelled";
+  }
+  return {};
+}
+
 struct Error::Details {
   ErrorCode code;
   std::string message;

@@ -16,7 +16,7 @@ std::string severity_name(const Finding& finding) {
 void print_report_json(const CheckReport& report) {
   const auto finding_json = [](const Finding& finding) {
     return json_object({{"severity", quote_for_json(severity_name(finding))},
-                        {"path", quote_for_json(finding.field_path)},
+                        {"field_path", quote_for_json(finding.field_path)},
                         {"message", quote_for_json(finding.message)}});
   };
   print(json_object({{"passed", report.passed() ? "true" : "false"},
@@ -40,7 +40,7 @@ void print_report(const CheckReport& report, const std::string& file) {
 }
 
 Status run_check(const Arguments& arguments) {
-  if (auto one = arguments.allow_one_of({"--checksums", "--skip-data-files"}); !one)
+  if (auto one = arguments.allow_one_of({"--verify-checksums", "--skip-data-files"}); !one)
     return fail_usage(one.error());
   const auto document = load_model(arguments, arguments.operand(0));
   if (!document) {
@@ -52,8 +52,8 @@ Status run_check(const Arguments& arguments) {
   }
 
   CheckOptions options;
-  options.open_data_files = !arguments.has("--skip-data-files");
-  options.verify_checksums = arguments.has("--checksums");
+  options.skip_data_files = arguments.has("--skip-data-files");
+  options.verify_checksums = arguments.has("--verify-checksums");
   options.max_findings = arguments.count("--max-findings", options.max_findings);
   options.max_depth = max_depth(arguments);
   const CheckReport report = check(document->root(), options);
@@ -74,11 +74,11 @@ Command check_command() {
       "List a model's structural faults (it knows no operator schemas)",
       {
           {"--json", "", "print JSON"},
-          {"--checksums", "", "read each data file that has a checksum, and compare"},
+          {"--verify-checksums", "", "read each data file that has a checksum, and compare"},
           {"--skip-data-files", "", "do not open data files"},
           {"--max-findings", "N", "list at most this many errors, and warnings (default: 10000)"},
       },
-      {"check model.onnx", "check model.onnx --checksums --json"},
+      {"check model.onnx", "check model.onnx --verify-checksums --json"},
       run_check};
 }
 

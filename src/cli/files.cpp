@@ -69,7 +69,7 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
                                                : load(type, source, options);
   };
   if (file != "-") return read(Path(file));
-  auto document = read(OpenFile{.descriptor = 0});
+  auto document = read(OpenFile{.fd = 0});
   if (document) return document;
   const Error& error = document.error();
   return Error(error.code(), display_name(file) + ": " + std::string(error.cause()), error.offset(),

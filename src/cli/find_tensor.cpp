@@ -7,6 +7,7 @@
 
 #include "format.hpp"
 #include "onnxwire/schema/graph.hpp"
+#include "onnxwire/schema/model.hpp"
 #include "onnxwire/sparse_tensor_view.hpp"
 #include "onnxwire/walk.hpp"
 
@@ -69,7 +70,7 @@ Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
 }
 
 bool is_constant_called(const NodeProto& node, std::string_view name) {
-  const bool standard = node.domain().empty() || node.domain() == "ai.onnx";
+  const bool standard = is_default_domain(node.domain());
   return standard && node.op_type() == "Constant" && !node.output().empty() &&
          node.output(0) == name;
 }

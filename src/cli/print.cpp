@@ -43,7 +43,7 @@ Status print_listing(const Message& root, const std::string& file) {
 
 Status print_text_format(const Message& root, const Arguments& arguments) {
   constexpr std::size_t shown_on_terminal = 32;
-  PrintOptions options;
+  TextOptions options;
   options.max_depth = max_depth(arguments);
   options.guess_unknown_messages = !arguments.has("--no-guess");
   if (is_terminal(stdout) && !arguments.has("--full")) options.shorten_to = shown_on_terminal;

@@ -4,6 +4,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
@@ -28,8 +29,7 @@ Result<SaveOptions> save_options(const Arguments& arguments) {
   options.max_depth = max_depth(arguments);
 
   const bool external = options.placement == DataPlacement::external;
-  if (options.align &&
-      (!std::has_single_bit(*options.align) || *options.align > highest_alignment)) {
+  if (options.align && (!std::has_single_bit(*options.align) || *options.align > highest_align)) {
     return usage_error("--align needs a power of two up to 1G");
   }
   if (options.shard_size == 0U) return usage_error("--shard-size must be more than 0");
@@ -41,16 +41,13 @@ Result<SaveOptions> save_options(const Arguments& arguments) {
 
 /// A standard stream has no folder, so data files cannot go along from or to it.
 Result<void> refuse_data_files(const Message& root, const char* why) {
-  Result<void> outcome;
-  walk<TensorProto>(root, [&](const TensorProto& tensor) {
-    if (!outcome || !is_external(tensor)) return;
-    if (const Result<ExternalData> data = external_data_of(tensor)) {
-      outcome =
-          Error(ErrorCode::external_data, "the data file " + quote(data->location) +
-                                              " cannot go along " + why + " or --keep-references");
-    }
+  return walk<TensorProto>(root, [&](const TensorProto& tensor) -> Result<void> {
+    if (!is_external(tensor)) return {};
+    const Result<ExternalData> data = external_data_of(tensor);
+    if (!data) return {};
+    return Error(ErrorCode::external_data, "the data file " + quote(data->location) +
+                                               " cannot go along " + why + " or --keep-references");
   });
-  return outcome;
 }
 
 Result<void> write_output(const Message& root, const Arguments& arguments, SaveOptions options) {

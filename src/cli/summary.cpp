@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
 
@@ -34,7 +35,7 @@ bool is_aligned(const TensorProto& tensor) {
 
 Summary::Summary(const ModelProto& model) {
   walk<NodeProto>(model, [&](const NodeProto& node) {
-    const bool standard = node.domain().empty() || node.domain() == "ai.onnx";
+    const bool standard = is_default_domain(node.domain());
     ++operators[(standard ? "" : std::string(node.domain()) + "::") + std::string(node.op_type())];
     ++nodes;
   });

@@ -8,6 +8,7 @@
 #include "format.hpp"
 #include "npy.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -51,7 +52,7 @@ Result<void> print_values(const TensorView& view, std::uint64_t limit, bool json
     case ElementKind::unsigned_integer:
       return print_as<std::uint64_t>(view, limit, integer);
     case ElementKind::complex:
-      return print_as<Complex<double>>(view, limit, [&](Complex<double> z) {
+      return print_as<Complex128>(view, limit, [&](Complex128 z) {
         return '[' + real(z.real) + ", " + real(z.imag) + ']';
       });
     default:

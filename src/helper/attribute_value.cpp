@@ -7,13 +7,20 @@ namespace detail {
 namespace {
 
 Error attribute_error(const AttributeProto& attribute, std::initializer_list<Word> words) {
-  return failure(ErrorCode::invalid_argument,
+  return failure(ErrorCode::invalid_model,
                  {"attribute ", quoted_name(attribute.name()), " ", concat(words)});
 }
 
 Error reference_has_no_value(const AttributeProto& attribute) {
   return attribute_error(attribute, {"has no value: it refers to the function's attribute ",
                                      quoted_name(attribute.ref_attr_name())});
+}
+
+/// Many nodes have no name, but nearly all have an output.
+std::string describe_node(const NodeProto& node) {
+  const std::string kind = concat({"the ", quoted_name(node.op_type()), " node"});
+  if (!node.name().empty()) return concat({kind, " ", quoted_name(node.name())});
+  return node.output().empty() ? kind : concat({kind, " that makes ", quoted_name(node.output(0))});
 }
 
 bool holds_one_message(AttributeProto::AttributeType type) {
@@ -73,19 +80,23 @@ Error attribute_out_of_range(const AttributeProto& attribute, std::int64_t value
   return attribute_error(attribute, {"holds ", value, ", which does not fit the type asked for"});
 }
 
+Error naming_node(const NodeProto& node, const Error& error) {
+  return about(describe_node(node), error);
+}
+
 Result<const AttributeProto*> only_attribute(const NodeProto& node, std::string_view name,
                                              bool required) {
-  const auto node_has = [&](const char* how_many) {
-    return failure(ErrorCode::invalid_argument, {"the ", quoted_name(node.op_type()), " node has ",
-                                                 how_many, " attribute ", quoted_name(name)});
+  const auto node_has = [&](ErrorCode code, const char* how_many) {
+    return failure(code,
+                   {describe_node(node), " has ", how_many, " attribute ", quoted_name(name)});
   };
   const AttributeProto* found = nullptr;
   for (const AttributeProto& attribute : node.attribute()) {
     if (attribute.name() != name) continue;
-    if (found != nullptr) return node_has("more than one");
+    if (found != nullptr) return node_has(ErrorCode::invalid_model, "more than one");
     found = &attribute;
   }
-  if (found == nullptr && required) return node_has("no");
+  if (found == nullptr && required) return node_has(ErrorCode::not_found, "no");
   return found;
 }
 

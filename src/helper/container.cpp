@@ -26,7 +26,7 @@ Result<void> put_in_container(Container& container, const Message& value) {
                    {quoted_name(container.name()), " has the elem_type ", enum_name(kind),
                     " and cannot hold a ", value.descriptor().name});
   }
-  return field->repeated ? add_field(container, *field, &value)
+  return field->repeated ? add_to_field(container, *field, &value)
                          : set_field(container, *field, &value);
 }
 

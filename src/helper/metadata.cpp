@@ -17,32 +17,32 @@ Item<StringStringEntryProto>::Item(const Document<StringStringEntryProto>& entry
 
 }  // namespace detail
 
-void set_metadata_props(ModelProto& model, const Entries& entries) {
+void set_metadata_props(ModelProto& model, const StringEntries& entries) {
   model.mutable_metadata_props()->assign(entries);
 }
 
-void set_metadata_props(GraphProto& graph, const Entries& entries) {
+void set_metadata_props(GraphProto& graph, const StringEntries& entries) {
   graph.mutable_metadata_props()->assign(entries);
 }
 
-void set_metadata_props(FunctionProto& function, const Entries& entries) {
+void set_metadata_props(FunctionProto& function, const StringEntries& entries) {
   function.mutable_metadata_props()->assign(entries);
 }
 
-void set_metadata_props(NodeProto& node, const Entries& entries) {
+void set_metadata_props(NodeProto& node, const StringEntries& entries) {
   node.mutable_metadata_props()->assign(entries);
 }
 
-void set_metadata_props(TensorProto& tensor, const Entries& entries) {
+void set_metadata_props(TensorProto& tensor, const StringEntries& entries) {
   tensor.mutable_metadata_props()->assign(entries);
 }
 
-void set_metadata_props(ValueInfoProto& value, const Entries& entries) {
+void set_metadata_props(ValueInfoProto& value, const StringEntries& entries) {
   value.mutable_metadata_props()->assign(entries);
 }
 
 void strip_doc_string(Message& message) {
-  walk<Message>(&message, [](Message& part) {
+  walk_mutable<Message>(message, [](Message& part) {
     const FieldDescriptor* field = part.descriptor().find_field("doc_string");
     if (field != nullptr) detail::Storage::clear(part, field->number);
   });

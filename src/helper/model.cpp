@@ -62,7 +62,7 @@ Document<FunctionProto> make_function(std::string_view domain, std::string_view 
 }
 
 Document<TrainingInfoProto> make_training_info(const GraphProto& algorithm,
-                                               const Entries& algorithm_bindings) {
+                                               const StringEntries& algorithm_bindings) {
   Document<TrainingInfoProto> info;
   info->mutable_algorithm()->merge_from(algorithm);
   info->mutable_update_binding()->add_all(algorithm_bindings);
@@ -70,9 +70,9 @@ Document<TrainingInfoProto> make_training_info(const GraphProto& algorithm,
 }
 
 Document<TrainingInfoProto> make_training_info(const GraphProto& algorithm,
-                                               const Entries& algorithm_bindings,
+                                               const StringEntries& algorithm_bindings,
                                                const GraphProto& initialization,
-                                               const Entries& initialization_bindings) {
+                                               const StringEntries& initialization_bindings) {
   Document<TrainingInfoProto> info = make_training_info(algorithm, algorithm_bindings);
   info->mutable_initialization()->merge_from(initialization);
   info->mutable_initialization_binding()->add_all(initialization_bindings);

@@ -10,8 +10,10 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
+constexpr std::string_view operator_set_magic = "ONNXOPSET";
+
 Error operator_set_fault(std::string_view field_path, std::initializer_list<Word> words) {
-  return {ErrorCode::invalid_argument, concat(words), std::nullopt, field_path};
+  return {ErrorCode::invalid_model, concat(words), std::nullopt, field_path};
 }
 
 Result<void> validate_operators(const OperatorSetProto& set) {
@@ -61,7 +63,7 @@ Document<OperatorSetProto> make_operator_set(std::string_view domain, std::int64
                                              const ListOf<OperatorProto>& operators,
                                              const OperatorSetOptions& options) {
   Document<OperatorSetProto> set;
-  set->set_magic(operator_set_magic);
+  set->set_magic(detail::operator_set_magic);
   set->set_ir_version(
       options.ir_version.value_or(detail::default_ir_version_for(domain, opset_version)));
   set->set_domain(domain);
@@ -92,9 +94,9 @@ const FunctionProto* find_function(const OperatorSetProto& set, std::string_view
 }
 
 Result<void> validate_operator_set(const OperatorSetProto& set) {
-  if (set.magic() != operator_set_magic) {
+  if (set.magic() != detail::operator_set_magic) {
     return detail::operator_set_fault("magic", {"the magic is ", detail::quoted_name(set.magic()),
-                                                ", not '", operator_set_magic, "'"});
+                                                ", not '", detail::operator_set_magic, "'"});
   }
   if (!set.has_ir_version()) {
     return detail::operator_set_fault("ir_version", {"the operator set has no IR version"});

@@ -24,8 +24,8 @@ Shape::Shape(std::initializer_list<Dim> dims) : Shape(scalar_shape) {
   for (const Dim& dim : dims) add(dim);
 }
 
-const TensorShapeProto* Shape::proto() const {
-  return holder_->has_shape() ? &holder_->shape() : nullptr;
+const TensorShapeProto* detail::proto_of(const Shape& shape) {
+  return shape.holder_->has_shape() ? &shape.holder_->shape() : nullptr;
 }
 
 void Shape::add(const Dim& dim) {

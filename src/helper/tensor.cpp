@@ -116,14 +116,7 @@ TensorProto::DataType common_type_of(std::span<const Number> numbers) {
 Result<Document<TensorProto>> tensor_of_bytes(TensorHeading heading, const Bytes& raw) {
   auto document = start_tensor(heading);
   if (!document) return document;
-  TensorProto& tensor = document->root();
-  if (heading.data_type == TensorProto::STRING) {
-    return tensor_error(tensor, {"raw_data cannot hold strings"});
-  }
-  if (const std::uint64_t size = *byte_size(tensor); raw.size() != size) {
-    return tensor_error(tensor, {"its shape needs ", size, " bytes, not ", raw.size()});
-  }
-  tensor.set_raw_data(raw);
+  if (auto set = set_tensor_bytes(*document, raw); !set) return set.error();
   return document;
 }
 
@@ -182,6 +175,23 @@ Result<Document<TensorProto>> make_tensor(std::string_view name, std::int32_t da
                                           const ListOf<std::int64_t>& dims,
                                           std::initializer_list<detail::Number> values) {
   return detail::tensor_of_numbers({name, data_type, dims}, values.begin(), values.size());
+}
+
+Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes) {
+  const Result<std::uint64_t> size = byte_size(tensor);
+  if (!size) return size.error();
+  if (tensor.data_type() == TensorProto::STRING) {
+    return detail::tensor_error(tensor, {"raw_data cannot hold strings"});
+  }
+  if (bytes.size() != *size) {
+    return detail::tensor_error(tensor, {"its shape needs ", *size, " bytes, not ", bytes.size()});
+  }
+  for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
+    if (detail::is_storage_field(field)) detail::Storage::clear(tensor, field.number);
+  }
+  tensor.clear_string_data();
+  tensor.set_raw_data(bytes);
+  return {};
 }
 
 Document<SparseTensorProto> make_sparse_tensor(const TensorProto& values,

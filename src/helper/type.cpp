@@ -6,7 +6,8 @@ namespace {
 template <class DenseOrSparse>
 void describe_tensor_type(DenseOrSparse& type, std::int32_t elem_type, const Shape& shape) {
   type.set_elem_type(elem_type);
-  if (const TensorShapeProto* known = shape.proto()) type.mutable_shape()->merge_from(*known);
+  if (const TensorShapeProto* known = detail::proto_of(shape))
+    type.mutable_shape()->merge_from(*known);
 }
 
 }  // namespace

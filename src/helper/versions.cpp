@@ -26,7 +26,7 @@ constexpr IrEra ml_eras[] = {{3, 1}, {6, 2}, {8, 3}, {9, 4}, {10, 5}};
 constexpr IrEra training_eras[] = {{7, 1}};
 
 std::span<const IrEra> eras_of(std::string_view domain) {
-  if (domain.empty() || domain == "ai.onnx" || domain == "ai.onnx.preview") return standard_eras;
+  if (is_default_domain(domain) || domain == "ai.onnx.preview") return standard_eras;
   if (domain == "ai.onnx.ml") return ml_eras;
   if (domain == "ai.onnx.training" || domain == "ai.onnx.preview.training") return training_eras;
   return {};
@@ -61,6 +61,15 @@ Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& o
     }
   }
   return needed;
+}
+
+std::optional<std::int64_t> find_opset_version(const ModelProto& model, std::string_view domain) {
+  std::optional<std::int64_t> version;
+  for (const OperatorSetIdProto& opset : model.opset_import()) {
+    const bool both_default = is_default_domain(domain) && is_default_domain(opset.domain());
+    if (both_default || opset.domain() == domain) version = opset.version();
+  }
+  return version;
 }
 
 }  // namespace onnxwire

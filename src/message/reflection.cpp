@@ -24,7 +24,7 @@ Error misuse(const Message& message, const FieldDescriptor& field, std::string_v
 
 Result<const FieldDescriptor*> resolve_for(const Message& message, FieldRef ref, unsigned needs,
                                            std::optional<std::size_t> index = {}) {
-  Result<const FieldDescriptor*> found = ref.resolve(message.descriptor());
+  Result<const FieldDescriptor*> found = detail::resolve(ref, message.descriptor());
   if (!found) return found;
   const FieldDescriptor& field = **found;
   if ((needs & a_list) != 0 && !field.repeated) return misuse(message, field, "is not repeated");
@@ -105,19 +105,19 @@ Result<const FieldDescriptor*> any_member_of(const Descriptor& type, std::string
 
 }  // namespace
 
-Result<const FieldDescriptor*> FieldRef::resolve(const Descriptor& type) const {
+Result<const FieldDescriptor*> detail::resolve(const FieldRef& ref, const Descriptor& type) {
   const auto missing = [&](detail::Word field) {
     return detail::failure(ErrorCode::invalid_argument, {type.name, " has no field ", field});
   };
-  if (const auto* name = std::get_if<std::string_view>(&key_)) {
+  if (const auto* name = std::get_if<std::string_view>(&ref.key_)) {
     if (const FieldDescriptor* field = type.find_field(*name)) return field;
     return missing(detail::quoted_name(*name));
   }
-  if (const auto* number = std::get_if<int>(&key_)) {
+  if (const auto* number = std::get_if<int>(&ref.key_)) {
     if (const FieldDescriptor* field = type.find_field(*number)) return field;
     return missing(*number);
   }
-  const FieldDescriptor* field = *std::get_if<const FieldDescriptor*>(&key_);
+  const FieldDescriptor* field = *std::get_if<const FieldDescriptor*>(&ref.key_);
   if (field == nullptr) return missing("for a null descriptor");
   if (type.find_field(field->number) == field) return field;
   return missing(detail::concat({"with this descriptor of '", field->name, "'"}));
@@ -169,7 +169,7 @@ Result<void> set_field(Message& message, FieldRef field, const FieldValue& value
   return {};
 }
 
-Result<void> add_field(Message& message, FieldRef field, const FieldValue& value) {
+Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& value) {
   const auto found = resolve_for(message, field, a_list);
   if (!found) return found.error();
   const std::optional<Slot> slot = store_value(message, **found, value);

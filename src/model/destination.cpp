@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "model/input.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/path.hpp"
@@ -120,11 +121,9 @@ bool has_reference(const TensorProto& tensor) {
 }
 
 bool references_survive(const Message& root, const Destination& destination) {
-  bool survive = true;
-  walk<TensorProto>(root, [&](const TensorProto& tensor) {
-    survive = survive && (!has_reference(tensor) || reference_survives(tensor, destination));
+  return walk<TensorProto>(root, [&](const TensorProto& tensor) {
+    return !has_reference(tensor) || reference_survives(tensor, destination);
   });
-  return survive;
 }
 
 Result<std::string> resolve_data_file(const Destination& destination, const std::string& location) {

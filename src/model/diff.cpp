@@ -9,6 +9,7 @@
 #include "model/place.hpp"
 #include "tensor/bit_stream.hpp"
 #include "tensor/raw_reader.hpp"
+#include "tensor/shape.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -31,11 +32,7 @@ std::string describe_value(const FieldDescriptor& field, Slot value) {
                                     : concat({number});
 }
 
-/// The fields of a numeric tensor that hold its elements or say where they are.
-bool is_storage_field(const FieldDescriptor& field) {
-  return field.packed || field.name == "raw_data" || field.name == "external_data" ||
-         field.name == "data_location";
-}
+bool is_no_field(const FieldDescriptor& /*field*/) { return false; }
 
 struct Mismatch {
   std::uint64_t count = 0;
@@ -73,21 +70,12 @@ class Differ {
   void compare(const Message& a, const Message& b, const Place& place, int depth) {
     if (depth < 0 && outcome) outcome = too_deep_error(options_.max_depth);
     if (!outcome) return;
-    const bool by_content = &type_of(a) == &TensorProto::descriptor() &&
-                            compare_contents(static_cast<const TensorProto&>(a),
-                                             static_cast<const TensorProto&>(b), place);
-    for (const FieldDescriptor& field : type_of(a).fields) {
-      if (by_content && is_storage_field(field)) continue;
-      if (!is_present(a, field) && !is_present(b, field)) continue;
-      compare_values(a, b, field, place);
-      if (field.type != FieldType::message) continue;
-      const std::span<const Slot> left = values_in(a, field);
-      const std::span<const Slot> right = values_in(b, field);
-      for (std::size_t i = 0; i < left.size() && i < right.size(); ++i) {
-        compare(message_in(left[i]), message_in(right[i]), place_of(field, i, place), depth - 1);
-      }
+    if (&type_of(a) == &TensorProto::descriptor()) {
+      compare_tensors(static_cast<const TensorProto&>(a), static_cast<const TensorProto&>(b), place,
+                      depth);
+    } else {
+      compare_fields(a, b, place, depth, is_no_field);
     }
-    compare_unknown_fields(a, b, place);
   }
 
   DiffReport report;
@@ -102,6 +90,21 @@ class Differ {
   void note(const Place& place, Describe describe) {
     if (report.difference_count++ >= options_.max_differences) return;
     report.differences.push_back({place.string(), describe()});
+  }
+
+  void compare_fields(const Message& a, const Message& b, const Place& place, int depth,
+                      bool (*is_left_out)(const FieldDescriptor&)) {
+    for (const FieldDescriptor& field : type_of(a).fields) {
+      if ((!is_present(a, field) && !is_present(b, field)) || is_left_out(field)) continue;
+      compare_values(a, b, field, place);
+      if (field.type != FieldType::message) continue;
+      const std::span<const Slot> left = values_in(a, field);
+      const std::span<const Slot> right = values_in(b, field);
+      for (std::size_t i = 0; i < left.size() && i < right.size(); ++i) {
+        compare(message_in(left[i]), message_in(right[i]), place_of(field, i, place), depth - 1);
+      }
+    }
+    compare_unknown_fields(a, b, place);
   }
 
   /// Of submessages, only whether they are there.
@@ -131,22 +134,22 @@ class Differ {
       note(place, [] { return "the unknown fields differ"; });
   }
 
-  /// False if the tensors have no numbers that can be read, and so must be compared as stored.
-  ONNXWIRE_NEVER_INLINE bool compare_contents(const TensorProto& a, const TensorProto& b,
-                                              const Place& place) {
+  /// Tensors without numbers that can be read are compared as they are stored.
+  ONNXWIRE_NEVER_INLINE void compare_tensors(const TensorProto& a, const TensorProto& b,
+                                             const Place& place, int depth) {
     const std::optional<TensorView> left = numbers_of(a, place);
     const std::optional<TensorView> right = numbers_of(b, place);
-    if (!left || !right) return !outcome;
-    // Otherwise `data_type` or `dims` shows the difference.
-    if (a.data_type() == b.data_type() && left->element_count() == right->element_count()) {
-      const Mismatch mismatch = compare_elements(*left, *right, evictors_);
-      if (mismatch.count == 0) return true;
-      note(place, [&] {
-        return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch.count, " of ",
-                       left->element_count(), " elements, first at ", mismatch.first});
-      });
-    }
-    return true;
+    if (!outcome) return;
+    if (!left || !right) return compare_fields(a, b, place, depth, is_no_field);
+    // The elements come last, so that evicting them also drops the pages that the names mapped.
+    compare_fields(a, b, place, depth, is_storage_field);
+    if (a.data_type() != b.data_type() || left->element_count() != right->element_count()) return;
+    const Mismatch mismatch = compare_elements(*left, *right, evictors_);
+    if (mismatch.count == 0) return;
+    note(place, [&] {
+      return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch.count, " of ",
+                     left->element_count(), " elements, first at ", mismatch.first});
+    });
   }
 
   std::optional<TensorView> numbers_of(const TensorProto& tensor, const Place& place) {

@@ -106,7 +106,7 @@ Result<Input> read_input(const Descriptor& type, const Path& path, const LoadOpt
 }
 
 Result<Input> read_input(const Descriptor& type, const OpenFile& file, const LoadOptions& options) {
-  return read_opened(type, os::File::duplicate(file.descriptor), "", file, options);
+  return read_opened(type, os::File::duplicate(file.fd), "", file, options);
 }
 
 }  // namespace onnxwire::detail

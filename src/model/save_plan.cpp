@@ -7,6 +7,7 @@
 #include "base/strings.hpp"
 #include "message/decode.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
@@ -17,8 +18,7 @@ namespace {
 constexpr std::uint64_t default_file_alignment = 4096;
 
 Result<void> check_options(const SaveOptions& options, const Destination* destination) {
-  if (options.align &&
-      (!std::has_single_bit(*options.align) || *options.align > highest_alignment)) {
+  if (options.align && (!std::has_single_bit(*options.align) || *options.align > highest_align)) {
     return failure(ErrorCode::invalid_argument,
                    {"align must be a power of two up to 1 GiB, not ", *options.align});
   }
@@ -43,14 +43,12 @@ bool has_inline_numbers(const TensorProto& tensor) {
   return !tensor.raw_data().empty() || (typed != nullptr && is_present(tensor, *typed));
 }
 
-bool has_misaligned_data(const Message& root, std::uint64_t align) {
-  bool found = false;
-  walk<TensorProto>(root, [&](const TensorProto& tensor) {
-    if (!is_external(tensor)) return;
+bool external_data_is_aligned(const Message& root, std::uint64_t align) {
+  return walk<TensorProto>(root, [&](const TensorProto& tensor) {
+    if (!is_external(tensor)) return true;
     const Result<ExternalData> data = external_data_of(tensor);
-    found = found || (data && data->offset % align != 0);
+    return !data || data->offset % align == 0;
   });
-  return found;
 }
 
 /// A location cannot have every character that a file name can.
@@ -181,21 +179,20 @@ Result<SavePlan> plan_save(const Message& root, const SaveOptions& options,
     data_file = *std::move(name);
     data_goes_along = options.placement == DataPlacement::automatic &&
                       (!references_survive(root, *destination) ||
-                       (options.align && has_misaligned_data(root, *options.align)));
+                       (options.align && !external_data_is_aligned(root, *options.align)));
   }
 
   Planner planner(options, data_goes_along);
   const bool moves_data = options.placement == DataPlacement::all_inline ||
                           options.placement == DataPlacement::external;
-  Result<void> planned;
   if (moves_data || data_goes_along || options.align) {
-    walk<TensorProto>(root, [&](const TensorProto& tensor, const FieldPath& path) {
-      if (!planned) return;
-      const bool too_deep = path.steps().size() > static_cast<std::size_t>(options.max_depth);
-      planned = too_deep ? too_deep_error(options.max_depth) : planner.consider(tensor, path);
-    });
+    const Result<void> planned =
+        walk<TensorProto>(root, [&](const TensorProto& tensor, const FieldPath& path) {
+          const bool too_deep = path.steps().size() > static_cast<std::size_t>(options.max_depth);
+          return too_deep ? too_deep_error(options.max_depth) : planner.consider(tensor, path);
+        });
+    if (!planned) return planned.error();
   }
-  if (!planned) return planned.error();
   return planner.finish(data_file);
 }
 

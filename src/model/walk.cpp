@@ -42,17 +42,19 @@ const Message* settle(FieldPath::Step& step, TypeSet wanted) {
 
 }  // namespace
 
-void walk(const Message& root, const Descriptor* type, Visit visit, void* visitor) {
+bool walk(const Message& root, const Descriptor* type, Visit visit, void* visitor) {
   const TypeSet wanted = type == nullptr ? ~TypeSet{0} : types_leading_to(*type);
   std::vector<FieldPath::Step> steps;
   for (const Message* message = &root; message != nullptr;) {
-    if (type == nullptr || &type_of(*message) == type) visit(visitor, *message, FieldPath(steps));
+    const bool matches = type == nullptr || &type_of(*message) == type;
+    if (matches && !visit(visitor, *message, FieldPath(steps))) return false;
     steps.push_back({message, type_of(*message).fields.data(), 0});
     while ((message = settle(steps.back(), wanted)) == nullptr && steps.size() > 1) {
       steps.pop_back();
       ++steps.back().index;
     }
   }
+  return true;
 }
 
 }  // namespace detail

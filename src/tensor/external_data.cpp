@@ -1,6 +1,7 @@
 // From a tensor's external_data entries to its bytes.
 #include <charconv>
 
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"

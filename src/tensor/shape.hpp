@@ -22,4 +22,10 @@ const FieldDescriptor* typed_field_of(const ElementType& type) noexcept;
 Error tensor_error(const TensorProto& tensor, std::initializer_list<Word> words,
                    ErrorCode code = ErrorCode::invalid_tensor);
 
+/// The fields of a numeric tensor that hold its elements or say where they are.
+inline bool is_storage_field(const FieldDescriptor& field) {
+  return field.packed || field.name == "raw_data" || field.name == "external_data" ||
+         field.name == "data_location";
+}
+
 }  // namespace onnxwire::detail

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "onnxwire/tensor_view.hpp"
+#include "os/memory.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
@@ -22,6 +23,15 @@ Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
   }
   detail::RawReader(*this).read(static_cast<char*>(out), size);
   return {};
+}
+
+Result<Bytes> TensorView::share_bytes() const {
+  if (bytes_ && owner_ != nullptr) return detail::Access::share(*bytes_, owner_);
+  const auto buffer = os::Buffer::create(byte_size_);
+  if (!buffer) return buffer.error();
+  const auto size = static_cast<std::size_t>(byte_size_);
+  if (auto copied = copy_bytes((*buffer)->data(), size); !copied) return copied.error();
+  return (*buffer)->first(size);
 }
 
 Result<void> TensorView::write_bytes(const Sink& sink) const {

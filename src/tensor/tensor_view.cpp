@@ -4,6 +4,7 @@
 
 #include "base/endian.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/external_data.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 

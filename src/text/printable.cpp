@@ -6,6 +6,7 @@
 #include "base/utf8.hpp"
 #include "message/values.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
 #include "tensor/element_types.hpp"
@@ -116,7 +117,7 @@ std::optional<std::string> show_raw_scalar(const TensorProto& tensor) {
     case ElementKind::floating:
       return show_elements_as<double>(*view, detail::float_repr);
     case ElementKind::complex:
-      return show_elements_as<Complex<double>>(*view, [](Complex<double> value) {
+      return show_elements_as<Complex128>(*view, [](Complex128 value) {
         return concat({detail::float_repr(value.real), ", ", detail::float_repr(value.imag)});
       });
     case ElementKind::signed_integer:

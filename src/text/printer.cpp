@@ -87,7 +87,7 @@ void append_c_escaped(std::string& out, std::string_view bytes) {
 
 class TextPrinter {
  public:
-  TextPrinter(const Sink& sink, const PrintOptions& options) : sink_(sink), options_(options) {}
+  TextPrinter(const Sink& sink, const TextOptions& options) : sink_(sink), options_(options) {}
 
   Result<void> print(const Message& root) {
     print_fields(root);
@@ -245,7 +245,7 @@ class TextPrinter {
   }
 
   const Sink& sink_;
-  const PrintOptions& options_;
+  const TextOptions& options_;
   std::string out_;
   os::Evictor evictor_;
   int depth_ = 0;
@@ -256,14 +256,14 @@ class TextPrinter {
 }  // namespace
 }  // namespace detail
 
-Result<void> print_text(const Message& message, const Sink& sink, const PrintOptions& options) {
+Result<void> print_text(const Message& message, const Sink& sink, const TextOptions& options) {
   if (auto valid = detail::check_depth_option(options.max_depth); !valid) return valid;
   if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
   return detail::TextPrinter(sink, options).print(message);
 }
 
 bool detail::print_text_or_error(const Message& message, const Sink& sink,
-                                 const PrintOptions& options) {
+                                 const TextOptions& options) {
   const Result<void> printed = print_text(message, sink, options);
   if (!printed && printed.error().code() != ErrorCode::cancelled) {
     sink(concat({"<error: ", printed.error().message(), ">\n"}));
@@ -271,7 +271,7 @@ bool detail::print_text_or_error(const Message& message, const Sink& sink,
   return printed.has_value();
 }
 
-std::string to_string(const Message& message, const PrintOptions& options) {
+std::string to_string(const Message& message, const TextOptions& options) {
   std::string text;
   const auto append = [&text](std::string_view piece) {
     text += piece;

@@ -144,7 +144,7 @@ class ReadingTest(CommandTest):
         self.fails("error: graph.node[0].input[0]: 'x' is undefined", "check", "-", input=faulty)
         report = self.json("check", "-", input=faulty, status=1)
         self.assertEqual((report["passed"], report["errors"]), (False, 1))
-        self.assertEqual(report["findings"][0]["path"], "graph.node[0].input[0]")
+        self.assertEqual(report["findings"][0]["field_path"], "graph.node[0].input[0]")
 
     def test_diff(self):
         self.write("a.onnx", model(weight("w", floats(1, 2))))

@@ -9,6 +9,7 @@
 #include "onnxwire/load.hpp"
 #include "onnxwire/save.hpp"
 #include "support/catch.hpp"
+#include "support/models.hpp"
 #include "support/scratch.hpp"
 
 namespace onnxwire::test {
@@ -59,10 +60,10 @@ TEST_CASE("shapes come from vectors and from other messages") {
   CHECK((*make_tensor_type_proto(FLOAT, std::vector<Dim>{shape.dim(0), 0U, unknown_dim}) == *type));
 
   const auto tensor = must(make_tensor("t", FLOAT, {0}, {}));
-  CHECK((*Shape(tensor->dims()).proto() == *Shape({0}).proto()));
-  CHECK(Shape({0}).proto()->dim(0).has_dim_value());
-  CHECK(Shape(std::vector<int>()).proto()->dim().empty());
-  CHECK(Shape(unknown_rank).proto() == nullptr);
+  CHECK((*detail::proto_of(Shape(tensor->dims())) == *detail::proto_of(Shape({0}))));
+  CHECK(detail::proto_of(Shape({0}))->dim(0).has_dim_value());
+  CHECK(detail::proto_of(Shape(std::vector<int>()))->dim().empty());
+  CHECK(detail::proto_of(Shape(unknown_rank)) == nullptr);
 }
 
 TEST_CASE("arguments outlive what they were made from") {
@@ -76,7 +77,7 @@ TEST_CASE("arguments outlive what they were made from") {
   CHECK(node->input(0) == name);
   CHECK(node->attribute(0).name() == name);
   CHECK(node->attribute(0).strings(0) == name);
-  CHECK(shape.proto()->dim(0).dim_param() == name);
+  CHECK(detail::proto_of(shape)->dim(0).dim_param() == name);
   CHECK(make_model(Document<GraphProto>(), options)->opset_import(0).domain() == name);
 }
 
@@ -169,14 +170,50 @@ TEST_CASE("attributes are looked up by type, with a default") {
   CHECK(find_attribute(node, "twice")->i() == 1);
   CHECK(find_attribute(node, "absent") == nullptr);
 
-  constexpr auto invalid = ErrorCode::invalid_argument;
-  check_fails(get_node_attr_value<int>(node, "absent"), invalid, "has no attribute 'absent'");
+  constexpr auto invalid = ErrorCode::invalid_model;
+  check_fails(get_node_attr_value<int>(node, "absent"), ErrorCode::not_found,
+              "has no attribute 'absent'");
   check_fails(get_node_attr_value<int>(node, "twice"), invalid, "more than one");
   check_fails(get_node_attr_value<int>(node, "f", 7), invalid, "'f' is FLOAT, not INT");
   check_fails(get_node_attr_value<std::uint64_t>(node, "i"), invalid, "holds -300");
   check_fails(get_node_attr_value<std::vector<std::int8_t>>(node, "ints"), invalid, "holds 300");
   check_fails(get_node_attr_value<int>(node, "ref"), invalid, "refers to");
   check_fails(get_attribute_value(*find_attribute(node, "ref")), invalid, "refers to");
+}
+
+TEST_CASE("an attribute's error names its node, and an enum must have the value") {
+  const auto node = make_node("Cast", {"x"}, {"y"}, {{"to", 999}, {"from", TensorProto::INT8}});
+  CHECK(must(get_node_attr_value<TensorProto::DataType>(node, "from")) == TensorProto::INT8);
+  check_fails(get_node_attr_value<TensorProto::DataType>(node, "to"), ErrorCode::invalid_model,
+              "the 'Cast' node that makes 'y': attribute 'to' holds 999");
+  const auto named = make_node("Cast", {}, {"y"}, {{"to", 0.5}}, {.name = "c\n"});
+  check_fails(get_node_attr_value<bool>(named, "to"), ErrorCode::invalid_model,
+              R"(the 'Cast' node 'c\n': attribute 'to' is FLOAT)");
+}
+
+TEST_CASE("a model's opset is found under either name of the default domain") {
+  const auto model =
+      make_model(Document<GraphProto>(),
+                 {.opset_imports = {make_opsetid("", 13), make_opsetid("ai.onnx.ml", 3),
+                                    make_opsetid("ai.onnx", 21)}});
+  CHECK(find_opset_version(*model) == 21);
+  CHECK(find_opset_version(*model, "ai.onnx") == 21);
+  CHECK(find_opset_version(*model, "ai.onnx.ml") == 3);
+  CHECK_FALSE(find_opset_version(*model, "com.example").has_value());
+}
+
+TEST_CASE("new bytes replace a tensor's data wherever that was") {
+  const auto expected = must(make_tensor("w", FLOAT, {2}, Bytes(std::vector<float>(2))));
+  auto typed = must(make_tensor("w", FLOAT, {2}, {1, 2}));
+  auto external = first_weight(*external_model("gone.data")).clone();
+  for (TensorProto* tensor : {&*typed, &*external}) {
+    const auto before = tensor->clone();
+    check_fails(set_tensor_bytes(*tensor, Bytes("abc", 3)), ErrorCode::invalid_tensor,
+                "8 bytes, not 3");
+    CHECK((*tensor == *before));
+    must(set_tensor_bytes(*tensor, Bytes(std::vector<float>(2))));
+    CHECK((*tensor == *expected));
+  }
 }
 
 TEST_CASE("an attribute's type or value may be left out") {
@@ -199,8 +236,7 @@ TEST_CASE("an attribute's type or value may be left out") {
   Document<AttributeProto> bare;
   CHECK(must(get_attribute_value(bare)).index() == 0);
   CHECK(must(get_attribute_value<std::vector<int>>(bare)).empty());
-  check_fails(get_attribute_value<const GraphProto*>(bare), ErrorCode::invalid_argument,
-              "UNDEFINED");
+  check_fails(get_attribute_value<const GraphProto*>(bare), ErrorCode::invalid_model, "UNDEFINED");
   bare->set_type(AttributeProto::INT);
   CHECK(std::get<std::int64_t>(must(get_attribute_value(bare))) == 0);
   CHECK(must(get_attribute_value<int>(bare)) == 0);
@@ -263,7 +299,7 @@ TEST_CASE("each fault of an operator set is found and placed") {
   // Each fault comes earlier in the set than the one before it, and so is the first.
   const auto check_fault = [&](std::string_view path, std::string_view words) {
     const Result<void> result = validate_operator_set(set);
-    check_fails(result, ErrorCode::invalid_argument, words);
+    check_fails(result, ErrorCode::invalid_model, words);
     CHECK(result.error().field_path() == path);
   };
   set->mutable_functions(1)->clear_overload();

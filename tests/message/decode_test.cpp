@@ -85,6 +85,20 @@ TEST_CASE("strings and weights view the input, at any alignment") {
   }
 }
 
+TEST_CASE("every way to read one float reads it in place") {
+  std::string input = field(8, "n") + field(4, float_bytes({1, 2, 3}));
+  const auto tensor = must(parse<TensorProto>(borrow(input)));
+  const auto ends = [floats = tensor->float_data()] {
+    return std::vector{floats.front(), floats.at(0), floats.rend()[-1], floats.back(),
+                       *floats.rbegin()};
+  };
+  CHECK(ends() == std::vector<float>{1, 1, 1, 3, 3});
+  if (std::endian::native != std::endian::little) return;
+  // Only a reader that made no copy sees this.
+  float_bytes({4, 5, 6}).copy(&input[5], 12);
+  CHECK(ends() == std::vector<float>{4, 4, 4, 6, 6});
+}
+
 TEST_CASE("large packed varints load in little memory, and read by index") {
   std::string payload;
   for (std::int64_t i = 0; i < 50'000; ++i) payload += varint(static_cast<std::uint64_t>(i - 9));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <optional>
 
 #include "onnxwire/onnxwire.hpp"
@@ -25,6 +26,7 @@ concept Borrowable = requires(T&& value) {
 };
 static_assert(Borrowable<std::string&> && !Borrowable<std::string> &&
               !Borrowable<std::vector<float>>);
+static_assert(!Borrowable<Bytes&> && !Borrowable<const Bytes&> && !Borrowable<Bytes>);
 static_assert(Borrowable<std::string_view> && Borrowable<std::span<float>>);
 static_assert(!std::is_copy_constructible_v<NodeProto> && !std::is_copy_assignable_v<NodeProto>);
 static_assert(!std::is_default_constructible_v<NodeProto> &&
@@ -68,7 +70,7 @@ TEST_CASE("lists of numbers and strings can be edited, from themselves too") {
   dims->add_all(tensor->dims());
   dims->insert(0, 9);
   dims->replace(1, 8);
-  dims->remove(2, 2);
+  dims->remove_at(2, 2);
   (*dims)[4] = -4;
   CHECK(as_vector(live) == std::vector<std::int64_t>{9, 8, 1, 2, -4});
   CHECK(dims->erase_if([](std::int64_t dim) { return dim % 2 == 0; }) == 3);
@@ -80,6 +82,31 @@ TEST_CASE("lists of numbers and strings can be edited, from themselves too") {
   tensor->set_string_data(0, tensor->string_data(1));
   tensor->add_string_data("xyz", 2);
   CHECK(as_vector(tensor->string_data()) == std::vector<std::string_view>{"b", "b", "xy"});
+}
+
+TEST_CASE("erase_if shows its predicate the whole list") {
+  const auto graph = from_text<GraphProto>("node [{ name: 'a' }, { name: 'b' }, { name: 'c' }]");
+  auto copy = graph->clone();
+  const std::size_t erased = copy->mutable_node()->erase_if([&](const NodeProto& node) {
+    CHECK((*copy == *graph));
+    return node.name() == "a";
+  });
+  CHECK(erased == 1);
+  CHECK((*copy == *from_text<GraphProto>("node [{ name: 'b' }, { name: 'c' }]")));
+}
+
+TEST_CASE("assigning to a document frees its old tree at once") {
+  struct Watched : std::string {
+    std::shared_ptr<int> alive;
+  };
+  Watched input = {field(3, "old"), std::make_shared<int>()};
+  const std::weak_ptr<int> alive = input.alive;
+  auto target = must(parse<NodeProto>(std::move(input)));
+  auto source = from_text<NodeProto>("name: 'new'");
+  REQUIRE_FALSE(alive.expired());
+  target = std::move(source);
+  CHECK(alive.expired());
+  CHECK(target->name() == "new");
 }
 
 TEST_CASE("references to messages survive insertions and removals") {
@@ -224,7 +251,7 @@ TEST_CASE("reflection sets, gets and clears every field") {
       Document<Message> message(type);
       const Document<Message> child(row.message_type != nullptr ? *row.message_type : type);
       const FieldValue value = sample_for(row, *child);
-      if (row.repeated) must(add_field(*message, row.number, value));
+      if (row.repeated) must(add_to_field(*message, row.number, value));
       must(set_field(*message, row.name, value));
 
       const auto loaded = must(parse(type, wire_bytes(*message)));
@@ -258,7 +285,7 @@ TEST_CASE("reflection opens submessages and oneofs, and refuses what does not fi
   check_fails(set_field(*attribute, "t", &type), misuse, "cannot hold");
   check_fails(set_field(*attribute->mutable_t(), "data_type", std::int64_t{1} << 31), misuse,
               "cannot hold");
-  check_fails(add_field(*attribute, "i", 1), misuse, "is not repeated");
+  check_fails(add_to_field(*attribute, "i", 1), misuse, "is not repeated");
   check_fails(add_submessage(*attribute, "ints"), misuse, "does not hold messages");
   check_fails(which_oneof(*attribute, "value"), misuse, "no oneof");
 }

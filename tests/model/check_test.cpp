@@ -163,7 +163,7 @@ TEST_CASE("data files are checked, and their checksums on request") {
   };
   CHECK(contains(findings_of(*with_checksum("0")),
                  "error graph.initializer[0]: tensor 'w': data file 'w.data'"));
-  CHECK(findings_of(*with_checksum("0"), {.open_data_files = false}).empty());
+  CHECK(findings_of(*with_checksum("0"), {.skip_data_files = true}).empty());
   scratch.write("w.data", std::string(1'000'000, 'a'));
   CHECK(findings_of(*with_checksum("0")).empty());
   CHECK(contains(findings_of(*with_checksum("0"), {.verify_checksums = true}),

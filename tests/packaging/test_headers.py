@@ -25,6 +25,28 @@ class Headers(Case):
         text += "void declare(OPTIONAL int value);\n"
         run(*WINDOWS_CXX, *CHECK, self.write("after.cpp", text))
 
+    def test_mistakes_are_pointed_out(self) -> None:
+        dangling = "will be destroyed at the end of the full-expression"
+        for statement, complaint in {
+            'const ModelProto& model = *load("m");': dangling,
+            'const ModelProto& model = load("m")->root();': dangling,
+            "const NodeProto& copy = node->clone();": dangling,
+            "auto view = view_tensor(Document<TensorProto>());": dangling,
+            "InitializerIndex index(*Document<GraphProto>());": dangling,
+            "walk<NodeProto>(*node, [](NodeProto&) {});": "use walk_mutable",
+            "walk<NodeProto>(*node, [](const NodeProto&) { return 1; });": "must return",
+            "node->add_attribute()->mutable_ints()->assign(std::vector{0.5});": "holds integers",
+        }.items():
+            source = self.write(
+                "mistake.cpp",
+                f"""#include <onnxwire/onnxwire.hpp>
+                using namespace onnxwire;
+                void edit([[maybe_unused]] Document<NodeProto>& node) {{ {statement} }}
+                """,
+            )
+            with self.subTest(statement), self.assertRaisesRegex(AssertionError, complaint):
+                run("clang++", "-std=c++20", *CHECK, source)
+
 
 if __name__ == "__main__":
     unittest.main()

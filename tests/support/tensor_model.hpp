@@ -21,7 +21,7 @@ inline Document<ModelProto> model_with_tensors_everywhere() {
     }
     training_info { initialization { initializer { name: "h" } } algorithm { initializer { name: "i" } } }
     functions { node { attribute { t { name: "j" } } } attribute_proto { t { name: "k" } } })");
-  walk<TensorProto>(&*model, [](TensorProto& tensor) {
+  walk_mutable<TensorProto>(*model, [](TensorProto& tensor) {
     const int number = tensor.name()[0] - 'a';
     std::vector<int> values(number == 2 ? 1U : 300U + static_cast<unsigned>(number));
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<int>(i) * number - 7;

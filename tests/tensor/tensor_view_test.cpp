@@ -25,6 +25,27 @@ static_assert(data_type_of<std::complex<float>> == P::COMPLEX64 &&
 static_assert(std::is_same_v<CppType<P::BFLOAT16>, BFloat16> &&
               std::is_same_v<CppType<P::INT64>, std::int64_t>);
 
+TEST_CASE("shared bytes outlive their document, and are a copy only where they must be") {
+  const std::string large = repeat("\1\2", 1000);
+  const auto shared_from = [](const Bytes& input, bool in_place) {
+    const auto tensor = must(parse<P>(input));
+    const Bytes kept = must(must(view_tensor(*tensor)).share_bytes());
+    CHECK(is_within(kept.view(), input.view()) == in_place);
+    CHECK((in_place || reinterpret_cast<std::uintptr_t>(kept.data()) % 64 == 0));
+    return kept;
+  };
+  const std::string bytes = number_field(1, 2000) + number_field(2, P::UINT8);
+  const std::string raw = bytes + field(9, large);
+  CHECK((shared_from(raw, true) == Bytes(large)));
+  CHECK((shared_from(borrow(raw), false) == Bytes(large)));
+  CHECK((shared_from(bytes + field(5, large), false) == Bytes(large)));
+  CHECK((shared_from(number_field(2, P::UINT8) + field(9, "x"), false) == Bytes("x", 1)));
+  CHECK((shared_from(number_field(1, 500) + number_field(2, P::FLOAT) + field(4, large), true) ==
+         Bytes(large)));
+  const auto strings = tensor_of("data_type: 8 string_data: 'a'");
+  check_fails(must(view_tensor(*strings)).share_bytes(), ErrorCode::invalid_argument, "strings");
+}
+
 TEST_CASE("typed fields give the right values and raw bytes") {
   struct Case {
     const char* text;

@@ -42,7 +42,7 @@ std::string reprinted(std::string_view text) {
   return to_string(must(parse_text<Root>(text)));
 }
 
-std::string tensor_bytes_as_text(const std::string& bytes, const PrintOptions& options = {}) {
+std::string tensor_bytes_as_text(const std::string& bytes, const TextOptions& options = {}) {
   return to_string(must(parse<TensorProto>(bytes)), options);
 }
 

@@ -1,4 +1,4 @@
-// What every public header needs: the export mark and the report of a caller's bug.
+// What every public header needs: marks for the compiler, and the report of a caller's bug.
 #pragma once
 
 #if !defined(ONNXWIRE_BUILDING_SHARED)
@@ -7,6 +7,13 @@
 #define ONNXWIRE_API __declspec(dllexport)
 #else
 #define ONNXWIRE_API __attribute__((visibility("default")))
+#endif
+
+// The result refers into this argument. Clang then warns if it is kept longer than a temporary.
+#if defined(__clang__)
+#define ONNXWIRE_BOUND [[clang::lifetimebound]]
+#else
+#define ONNXWIRE_BOUND
 #endif
 
 namespace onnxwire::detail {

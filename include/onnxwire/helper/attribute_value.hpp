@@ -9,18 +9,21 @@
 #include <variant>
 #include <vector>
 
+#include "onnxwire/enum.hpp"
 #include "onnxwire/helper/attribute.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire {
 
 /// The first attribute of this name, or null.
-ONNXWIRE_API const AttributeProto* find_attribute(const NodeProto& node, std::string_view name);
+ONNXWIRE_API const AttributeProto* find_attribute(const NodeProto& node ONNXWIRE_BOUND,
+                                                  std::string_view name);
 
 /// Its `type` or, in the oldest models, which have none, the type of the field that is present.
 ONNXWIRE_API AttributeProto::AttributeType attribute_type_of(const AttributeProto& attribute);
 
-/// The index of each alternative is its AttributeType.
+/// The index of each alternative is its AttributeType. It grows when ONNX adds a type, so give a
+/// visitor a case for any other.
 using AttributeValue =
     std::variant<std::monostate, float, std::int64_t, std::string_view, const TensorProto*,
                  const GraphProto*, Repeated<float>, Repeated<std::int64_t>,
@@ -37,6 +40,8 @@ namespace detail {
 ONNXWIRE_API Result<void> expect_attribute_type(const AttributeProto& attribute,
                                                 AttributeProto::AttributeType type);
 ONNXWIRE_API Error attribute_out_of_range(const AttributeProto& attribute, std::int64_t value);
+
+ONNXWIRE_API Error naming_node(const NodeProto& node, const Error& error);
 
 /// Null if there is none and it is not `required`.
 ONNXWIRE_API Result<const AttributeProto*> only_attribute(const NodeProto& node,
@@ -65,7 +70,9 @@ Result<T> attribute_element(const AttributeProto& attribute, const Form& value) 
   if constexpr (std::is_pointer_v<T>) {
     return &value;
   } else {
-    if constexpr (Integer<T> && !std::is_same_v<T, bool>) {
+    if constexpr (SchemaEnum<T>) {
+      if (!enum_is_valid<T>(value)) return attribute_out_of_range(attribute, value);
+    } else if constexpr (Integer<T> && !std::is_same_v<T, bool>) {
       const bool fits = static_cast<Form>(static_cast<T>(value)) == value;
       if (!fits || (std::is_unsigned_v<T> && value < 0)) {
         return attribute_out_of_range(attribute, value);
@@ -96,29 +103,38 @@ struct AttributeReader<std::vector<T>> {
     std::vector<T> values;
     for (const Form& value : attribute_fields<Form>(attribute).list) {
       Result<T> element = attribute_element<T, Form>(attribute, value);
-      if (!element) return element.error();
+      if (!element.has_value()) return element.error();
       values.push_back(*std::move(element));
     }
     return values;
   }
 };
 
+template <class T>
+Result<T> read_node_attribute(const NodeProto& node, const AttributeProto& attribute) {
+  Result<T> value = AttributeReader<T>::read(attribute);
+  if (!value.has_value()) return naming_node(node, value.error());
+  return value;
+}
+
 }  // namespace detail
 
-/// The value as a T: an integer, floating-point or string type, a pointer to a const message, or a
-/// `std::vector` of one of these. Also fails if the attribute has another type, or an integer does
-/// not fit. An attribute with neither type nor value is zero or empty.
+/// The value as a T: an integer, `bool`, enum, floating-point or string type, a pointer to a const
+/// message, or a `std::vector` of one of these. Also fails, with `invalid_model`, if the attribute
+/// has another type, an integer does not fit, or one of ONNX's enums lacks it. An attribute with
+/// neither type nor value is zero or empty.
 template <class T>
 Result<T> get_attribute_value(const AttributeProto& attribute) {
   return detail::AttributeReader<T>::read(attribute);
 }
 
-/// The same for a node's attribute. Also fails unless the node has just one of this name.
+/// The same for a node's attribute. Also fails if the node has several of this name or, with
+/// `not_found`, none.
 template <class T>
 Result<T> get_node_attr_value(const NodeProto& node, std::string_view name) {
   const auto found = detail::only_attribute(node, name, true);
   if (!found) return found.error();
-  return get_attribute_value<T>(**found);
+  return detail::read_node_attribute<T>(node, **found);
 }
 
 /// Gives `fallback` if the node has none. One of another type is still an error.
@@ -130,7 +146,7 @@ Result<T> get_node_attr_value(const NodeProto& node, std::string_view name,
   const auto found = detail::only_attribute(node, name, false);
   if (!found) return found.error();
   if (*found == nullptr) return fallback;
-  return get_attribute_value<T>(**found);
+  return detail::read_node_attribute<T>(node, **found);
 }
 
 }  // namespace onnxwire

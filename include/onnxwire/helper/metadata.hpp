@@ -21,15 +21,15 @@ struct ONNXWIRE_API detail::Item<StringStringEntryProto> {
 };
 
 /// `{{"key", "value"}, ...}`, a range of pairs such as a `std::map`, or a repeated field.
-using Entries = ListOf<StringStringEntryProto>;
+using StringEntries = ListOf<StringStringEntryProto>;
 
 /// Replaces all of `metadata_props`.
-ONNXWIRE_API void set_metadata_props(ModelProto& model, const Entries& entries);
-ONNXWIRE_API void set_metadata_props(GraphProto& graph, const Entries& entries);
-ONNXWIRE_API void set_metadata_props(FunctionProto& function, const Entries& entries);
-ONNXWIRE_API void set_metadata_props(NodeProto& node, const Entries& entries);
-ONNXWIRE_API void set_metadata_props(TensorProto& tensor, const Entries& entries);
-ONNXWIRE_API void set_metadata_props(ValueInfoProto& value, const Entries& entries);
+ONNXWIRE_API void set_metadata_props(ModelProto& model, const StringEntries& entries);
+ONNXWIRE_API void set_metadata_props(GraphProto& graph, const StringEntries& entries);
+ONNXWIRE_API void set_metadata_props(FunctionProto& function, const StringEntries& entries);
+ONNXWIRE_API void set_metadata_props(NodeProto& node, const StringEntries& entries);
+ONNXWIRE_API void set_metadata_props(TensorProto& tensor, const StringEntries& entries);
+ONNXWIRE_API void set_metadata_props(ValueInfoProto& value, const StringEntries& entries);
 
 /// Clears `doc_string` in the message and in all that is below it.
 ONNXWIRE_API void strip_doc_string(Message& message);

@@ -25,8 +25,13 @@ ONNXWIRE_API Document<OperatorSetIdProto> make_operatorsetid(std::string_view do
 ONNXWIRE_API Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& opsets,
                                                           bool ignore_unknown = false);
 
+/// The version that the model imports for `domain`; of several, the last, as ONNX Runtime takes it.
+ONNXWIRE_API std::optional<std::int64_t> find_opset_version(const ModelProto& model,
+                                                            std::string_view domain = {});
+
 struct ModelOptions {
-  /// If empty, version 27 of the standard operators, as in onnx 1.22. Few runtimes are that new.
+  /// If empty, version 27 of the standard operators, as in onnx 1.22, and so in every later
+  /// release. Few runtimes are that new.
   ListOf<OperatorSetIdProto> opset_imports = {};
 
   ListOf<FunctionProto> functions = {};
@@ -62,11 +67,10 @@ ONNXWIRE_API Document<FunctionProto> make_function(std::string_view domain, std:
                                                    const FunctionOptions& options = {});
 
 /// Each binding is the name of an initializer, and of the graph's output that is assigned to it.
-ONNXWIRE_API Document<TrainingInfoProto> make_training_info(const GraphProto& algorithm,
-                                                            const Entries& algorithm_bindings);
-ONNXWIRE_API Document<TrainingInfoProto> make_training_info(const GraphProto& algorithm,
-                                                            const Entries& algorithm_bindings,
-                                                            const GraphProto& initialization,
-                                                            const Entries& initialization_bindings);
+ONNXWIRE_API Document<TrainingInfoProto> make_training_info(
+    const GraphProto& algorithm, const StringEntries& algorithm_bindings);
+ONNXWIRE_API Document<TrainingInfoProto> make_training_info(
+    const GraphProto& algorithm, const StringEntries& algorithm_bindings,
+    const GraphProto& initialization, const StringEntries& initialization_bindings);
 
 }  // namespace onnxwire

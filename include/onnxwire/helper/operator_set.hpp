@@ -12,8 +12,6 @@
 
 namespace onnxwire {
 
-inline constexpr std::string_view operator_set_magic = "ONNXOPSET";
-
 ONNXWIRE_API Document<OperatorProto> make_operator(std::string_view op_type,
                                                    std::int64_t since_version,
                                                    OperatorStatus status = STABLE,
@@ -40,7 +38,7 @@ ONNXWIRE_API const OperatorProto* find_operator(const OperatorSetProto& set,
 ONNXWIRE_API const FunctionProto* find_function(const OperatorSetProto& set, std::string_view name,
                                                 std::string_view overload = {});
 
-/// Fails with `ErrorCode::invalid_argument`, and the field's path, at the first fault: the wrong
+/// Fails with `ErrorCode::invalid_model`, and the field's path, at the first fault: the wrong
 /// magic, no IR version, an operator or function without a name, an operator newer than the set,
 /// two operators of one name and version, or two functions of one name and overload.
 ONNXWIRE_API Result<void> validate_operator_set(const OperatorSetProto& set);

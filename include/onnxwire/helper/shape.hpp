@@ -10,7 +10,13 @@
 #include "onnxwire/schema/type.hpp"
 
 namespace onnxwire {
+
+class Shape;
+
 namespace detail {
+
+/// Null for `unknown_rank`.
+const TensorShapeProto* proto_of(const Shape& shape);
 
 // The constructors are explicit so that `{}` is none of these.
 struct UnknownDim {
@@ -73,10 +79,9 @@ class ONNXWIRE_API Shape {
     for (const auto& dim : dims) add(dim);
   }
 
-  /// Null for `unknown_rank`.
-  const TensorShapeProto* proto() const;
-
  private:
+  friend const TensorShapeProto* detail::proto_of(const Shape& shape);
+
   void add(const Dim& dim);
 
   Document<TypeProto::Tensor> holder_;

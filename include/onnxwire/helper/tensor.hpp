@@ -77,12 +77,16 @@ ONNXWIRE_API Result<Document<TensorProto>> make_tensor(
     std::string_view name, std::int32_t data_type, const ListOf<std::int64_t>& dims,
     std::initializer_list<detail::Number> values);
 
+/// Makes `bytes` the tensor's `raw_data`, and clears its typed fields and external data. Fails, and
+/// changes nothing, unless they are as many as its shape and type need, so set those first.
+ONNXWIRE_API Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes);
+
 /// `dims` are those of the dense tensor.
 ONNXWIRE_API Document<SparseTensorProto> make_sparse_tensor(const TensorProto& values,
                                                             const TensorProto& indices,
                                                             const ListOf<std::int64_t>& dims);
 
-/// The real and imaginary parts, in turn, of a range of `std::complex` or `Complex` numbers.
+/// The real and imaginary parts, in turn, of a range of complex numbers.
 template <class Range>
 requires(data_type_of<detail::ValueOf<Range>> == TensorProto::COMPLEX64 ||
          data_type_of<detail::ValueOf<Range>> ==
@@ -91,7 +95,7 @@ requires(data_type_of<detail::ValueOf<Range>> == TensorProto::COMPLEX64 ||
                                   float, double>;
   std::vector<Part> parts;
   for (const auto& number : numbers) {
-    const auto pair = std::bit_cast<Complex<Part>>(number);
+    const auto pair = std::bit_cast<detail::ComplexPair<Part>>(number);
     parts.push_back(pair.real);
     parts.push_back(pair.imag);
   }

@@ -30,7 +30,12 @@ namespace onnxwire {
 enum Version : int { ONNXWIRE_IR_VERSIONS(ONNXWIRE_ENUMERATOR) };
 ONNXWIRE_ENUM_TABLE(Version, "Version", ONNXWIRE_IR_VERSIONS);
 
-/// The version of one domain's operators. The domains "" and "ai.onnx" are the same.
+/// The standard operators' domain has two spellings.
+constexpr bool is_default_domain(std::string_view domain) noexcept {
+  return domain.empty() || domain == "ai.onnx";
+}
+
+/// The version of one domain's operators.
 class OperatorSetIdProto final : public detail::MessageOf<OperatorSetIdProto, 1, 2> {
   ONNXWIRE_MESSAGE(OperatorSetIdProto)
   ONNXWIRE_STRING(1, domain)

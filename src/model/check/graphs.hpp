@@ -12,7 +12,7 @@ namespace onnxwire::detail {
 
 /// "" for both spellings of the default domain.
 inline std::string_view canonical_domain(std::string_view domain) {
-  return domain == "ai.onnx" ? "" : domain;
+  return is_default_domain(domain) ? "" : domain;
 }
 
 /// The names that one graph or function defines.

@@ -15,10 +15,10 @@ constexpr std::int64_t first_version_with_imports = 3;
 
 bool check_depth(const ModelProto& model, int max_depth, Findings& findings) {
   Result<void> within = check_depth_option(max_depth);
-  walk<Message>(model, [&](const Message& /*message*/, const FieldPath& path) {
-    if (within && path.steps().size() > static_cast<std::size_t>(max_depth))
-      within = too_deep_error(max_depth);
-  });
+  const auto is_within = [&](const Message& /*message*/, const FieldPath& path) {
+    return path.steps().size() <= static_cast<std::size_t>(max_depth);
+  };
+  if (within && !walk<Message>(model, is_within)) within = too_deep_error(max_depth);
   if (!within) findings.error(Place(), {within.error().cause()});
   return within.has_value();
 }

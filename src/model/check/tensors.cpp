@@ -4,6 +4,7 @@
 
 #include "base/sha1.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/sparse_tensor_view.hpp"
 #include "os/paging.hpp"
 #include "tensor/data_source.hpp"
@@ -85,7 +86,7 @@ bool TensorChecker::check_external(const TensorProto& tensor, const Place& place
                 findings_.warning(here, {"the key ", quoted_name(key),
                                          " is unknown, and ONNX Runtime refuses it"});
               });
-  if (options_.open_data_files) return true;
+  if (!options_.skip_data_files) return true;
   if (const Result<ExternalData> data = external_data_of(tensor); !data) {
     findings_.error(place, {data.error().cause()});
   } else if (const auto location = normalize_location(data->location); !location) {

@@ -1,0 +1,29 @@
+#include "onnxwire/result.hpp"
+
+#include <sstream>
+
+#include "support/catch.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+static_assert(std::is_constructible_v<bool, Result<int>> &&
+              !std::is_constructible_v<bool, Result<bool>>);
+
+TEST_CASE("an error prints as its message, and its code has a name") {
+  std::ostringstream out;
+  out << Error(ErrorCode::truncated, "cut", 7, "graph");
+  CHECK(out.str() == "cut (at graph, byte 7)");
+  CHECK(error_code_name(ErrorCode::io) == "io");
+  CHECK(error_code_name(ErrorCode::not_found) == "not_found");
+}
+
+TEST_CASE("the error of a temporary result can be kept") {
+  const auto fail = [] { return Result<int>(Error(ErrorCode::io, "gone")); };
+  STATIC_REQUIRE(std::is_same_v<decltype(fail().error()), Error>);
+  const Error& kept = fail().error();
+  CHECK(kept.message() == "gone");
+}
+
+}  // namespace
+}  // namespace onnxwire::test
