@@ -10,7 +10,8 @@ Result<Bytes> serialize(const Message& message, const SaveOptions& options) {
   detail::PlannedEncoder encoder(message, *plan, options);
   const Result<std::uint64_t> measured = detail::measure_within_limit(encoder, options);
   if (!measured) return measured.error();
-  const auto buffer = os::Buffer::create(*measured + detail::Output::room);
+  const auto buffer =
+      os::Buffer::create(*measured + detail::Output::room, os::Buffer::Source::malloc);
   if (!buffer) return buffer.error();
 
   const auto size = static_cast<std::size_t>(*measured);

@@ -14,10 +14,6 @@ std::size_t past_boundary(const void* address, std::size_t alignment) {
   return reinterpret_cast<std::uintptr_t>(address) % alignment;
 }
 
-std::size_t whole_huge_pages(std::size_t size) {
-  return (size + huge_page_size - 1) / huge_page_size * huge_page_size;
-}
-
 class Mapping final : public detail::Shared {
  public:
   Mapping(void* start, std::size_t size) : start_(start), size_(size) {}
@@ -80,10 +76,14 @@ void* allocate_pages(std::size_t size) noexcept {
   char* pages = static_cast<char*>(mapped) + lead;
   if (lead != 0) ::munmap(mapped, lead);
   ::munmap(pages + size, huge_page_size - lead);
+  prefer_huge_pages(pages, size);
+  return pages;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* pages, [[maybe_unused]] std::size_t size) noexcept {
 #if defined(ONNXWIRE_LINUX)
   ::madvise(pages, size, MADV_HUGEPAGE);
 #endif
-  return pages;
 }
 
 void free_pages(void* pages, std::size_t size) noexcept { ::munmap(pages, whole_huge_pages(size)); }

@@ -65,6 +65,8 @@ void* allocate_pages(std::size_t size) noexcept {
   return ::VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
+void prefer_huge_pages(void* /*pages*/, std::size_t /*size*/) noexcept {}
+
 void free_pages(void* pages, std::size_t /*size*/) noexcept {
   ::VirtualFree(pages, 0, MEM_RELEASE);
 }
