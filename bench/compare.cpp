@@ -48,13 +48,24 @@ std::vector<double> print_loading(const std::string& path, int rounds = 7) {
 }
 
 void print_decoding(const std::string& path) {
-  std::vector<std::uint16_t> expected(16 << 20);
-  load_with_upb(path)->decode_float16(expected);
   print_row("varints, and decode all to float16", [&](const Contender& contender) {
-    std::vector<std::uint16_t> halves(expected.size());
+    std::vector<std::uint16_t> halves(16 << 20);
     const double time = typical_milliseconds([&] { contender.load(path)->decode_float16(halves); });
+    std::vector<std::uint16_t> expected(halves.size());
+    load_with_upb(path)->decode_float16(expected);
     require(halves == expected, "decoding the same values");
     return time;
+  });
+}
+
+void print_serializing(const std::string& path) {
+  const auto size = static_cast<std::size_t>(in_child([&] {
+    return std::vector{static_cast<double>(load_with_protobuf_heap(path)->serialize())};
+  })[0]);
+  print_row(std::filesystem::path(path).stem().string(), [&](const Contender& contender) {
+    const auto model = contender.load(path);
+    return typical_milliseconds(
+        [&] { require(model->serialize() == size, "writing the same size"); });
   });
 }
 
@@ -76,15 +87,9 @@ void compare_loading(const Setting& setting) {
 
 void compare_serializing(const Setting& setting) {
   print_header("serialize to a new buffer, ms");
-  for (const char* name : {"graph", "trees", "varints"}) {
-    const std::string path = warm_workload(setting, name);
-    const std::size_t size = std::filesystem::file_size(path);
-    print_row(name, [&](const Contender& contender) {
-      const auto model = contender.load(path);
-      return typical_milliseconds(
-          [&] { require(model->serialize() == size, "writing the same size"); });
-    });
-  }
+  for (const char* name : {"graph", "trees", "varints"})
+    print_serializing(warm_workload(setting, name));
+  for (const std::string& path : setting.models) print_serializing(path);
 }
 
 void compare_memory(const Setting& setting) {

@@ -12,9 +12,10 @@ int main(int argc, char** argv) {
     void (*run)(const Setting&);
   };
   const std::vector<Section> sections = {
-      {"load", compare_loading},      {"serialize", compare_serializing},
-      {"memory", compare_memory},     {"cold", compare_cold_loading},
-      {"large", measure_large_files}, {"awkward", measure_awkward_shapes},
+      {"load", compare_loading},           {"floor", measure_mapping_floor},
+      {"serialize", compare_serializing},  {"memory", compare_memory},
+      {"cold", compare_cold_loading},      {"large", measure_large_files},
+      {"awkward", measure_awkward_shapes},
   };
 
   require(argc >= 3, "start this with bench/run");

@@ -112,7 +112,7 @@ double share_in_page_cache(const std::string& path) {
 void load_into_page_cache(const std::string& path) {
   drop_from_page_cache(path);
   const int file = open_or_stop(path);
-  for (std::vector<char> buffer(128 << 10); ::read(file, buffer.data(), buffer.size()) > 0;) {
+  for (char buffer[128 << 10]; ::read(file, buffer, sizeof buffer) > 0;) {
   }
   ::close(file);
 }

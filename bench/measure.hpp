@@ -19,7 +19,8 @@ double median(std::vector<double> values);
 double typical_milliseconds(const std::function<void()>& work);
 
 /// Runs `measure` in a new process, so that no one inherits another's heap, and returns its
-/// figures.
+/// figures. The caller must itself free no block of 128 KiB or more: glibc then keeps more memory
+/// for reuse, in all later children too.
 std::vector<double> in_child(const std::function<std::vector<double>()>& measure);
 
 /// Takes turns between the trials for several rounds, each in a new process, and gives each one's

@@ -29,6 +29,7 @@ executable(
   'bench',
   'awkward.cpp',
   'compare.cpp',
+  'floor.cpp',
   'large_files.cpp',
   'main.cpp',
   'measure.cpp',
