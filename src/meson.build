@@ -86,6 +86,8 @@ library_options = cpp20 + ['cpp_rtti=false'] + (get_option('exceptions') ? [] : 
 # The codec inlines by hand what matters, and -O3 only makes it larger.
 for_speed = get_option('optimization') == '3' ? ['optimization=2'] : []
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
+# For size, g++ turns memcpy into one instruction that some processors are slow at.
+keep_memcpy = cpp.get_supported_arguments('-mstringop-strategy=libcall')
 
 # The two kinds are compiled apart, as only the shared one may mark its API for export.
 arguments_by_kind = {
@@ -109,7 +111,7 @@ foreach kind, arguments : arguments_by_kind
   compact = static_library(
     'compact_' + kind,
     compact_sources,
-    kwargs: settings,
+    kwargs: settings + {'cpp_args': arguments + keep_memcpy},
     override_options: library_options + for_size,
     pic: kind == 'shared' or get_option('b_staticpic'),
     build_by_default: false,
