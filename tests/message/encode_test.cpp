@@ -70,6 +70,22 @@ TEST_CASE("a built list of numbers is written right, whatever its length") {
   }
 }
 
+TEST_CASE("a run of numbers is written right wherever their sizes change") {
+  const std::int64_t edges[] = {0, 0x7f, 0x80, 0x3fff, 0x4000, -1};
+  for (std::size_t choice = 0; choice < std::size_t{6} * 6 * 6 * 6; ++choice) {
+    Document<TensorProto> tensor;
+    std::string dims, packed;
+    for (std::size_t i = 0, rest = choice; i < 9; ++i, rest /= 6) {
+      const std::int64_t value = edges[rest % 6];
+      tensor->add_dims(value);
+      tensor->add_int64_data(value);
+      dims += number_field(1, value);
+      packed += varint(static_cast<std::uint64_t>(value));
+    }
+    REQUIRE((wire_bytes(*tensor) == dims + field(7, packed)));
+  }
+}
+
 TEST_CASE("writing keeps to the depth limit exactly") {
   const auto graph = must(parse<GraphProto>(value_with(field(1, number_field(1, 3)))));
   for (int depth = 0; depth < 5; ++depth) {
