@@ -12,6 +12,11 @@
 namespace onnxwire::detail {
 namespace {
 
+struct Input {
+  Bytes bytes;
+  std::string path;  ///< Empty unless the input is a regular file that was opened by name.
+};
+
 /// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
 Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
                         std::uint64_t limit) {
@@ -92,6 +97,19 @@ Result<Input> read_opened(const Descriptor& type, const Result<os::File>& file,
   return Input{*std::move(bytes), pipe ? "" : path};
 }
 
+Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
+  if (auto valid = check_path(path); !valid) return valid.error();
+  return read_opened(type, os::File::open(path.string()), path.string(), {.offset = 0}, options);
+}
+
+Result<Document<Message>> decode_read(const Descriptor& type, const Result<Input>& input,
+                                      const LoadOptions& options, Decode decode) {
+  if (!input) return input.error();
+  const auto source = DataSource::create(type, input->path, options);
+  if (!source) return source.error();
+  return decode(type, input->bytes, {options.max_depth, options.max_memory}, source->get());
+}
+
 }  // namespace
 
 Result<void> check_path(const Path& path) {
@@ -100,13 +118,22 @@ Result<void> check_path(const Path& path) {
   return Error(ErrorCode::invalid_argument, "the file name has a zero byte");
 }
 
-Result<Input> read_input(const Descriptor& type, const Path& path, const LoadOptions& options) {
-  if (auto valid = check_path(path); !valid) return valid.error();
-  return read_opened(type, os::File::open(path.string()), path.string(), {.offset = 0}, options);
+Result<Document<Message>> decode_input(const Descriptor& type, const Path& path,
+                                       const LoadOptions& options, Decode decode) {
+  auto document = decode_read(type, read_path(type, path, options), options, decode);
+  if (!document) return about(path.string(), document.error());
+  return document;
 }
 
-Result<Input> read_input(const Descriptor& type, const OpenFile& file, const LoadOptions& options) {
-  return read_opened(type, os::File::duplicate(file.fd), "", file, options);
+Result<Document<Message>> decode_input(const Descriptor& type, const OpenFile& file,
+                                       const LoadOptions& options, Decode decode) {
+  return decode_read(type, read_opened(type, os::File::duplicate(file.fd), "", file, options),
+                     options, decode);
+}
+
+Result<Document<Message>> decode_input(const Descriptor& type, const Bytes& bytes,
+                                       const LoadOptions& options, Decode decode) {
+  return decode_read(type, Input{bytes, ""}, options, decode);
 }
 
 }  // namespace onnxwire::detail

@@ -1,22 +1,16 @@
 #include "onnxwire/load.hpp"
 
-#include "base/strings.hpp"
-#include "message/decode.hpp"
 #include "model/input.hpp"
 #include "model/recognize.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire {
 namespace {
 
-Result<Document<Message>> decode_input(const Descriptor& type, const Result<detail::Input>& input,
-                                       const LoadOptions& options) {
-  if (!input) return input.error();
-  const auto source = detail::DataSource::create(type, input->path, options);
-  if (!source) return source.error();
-  auto document =
-      detail::decode(type, input->bytes, {options.max_depth, options.max_memory}, source->get());
-  if (!document) return detail::explain_failure(type, input->bytes.view(), document.error());
+Result<Document<Message>> decode_or_explain(const Descriptor& type, const Bytes& input,
+                                            const detail::DecodeLimits& limits,
+                                            detail::Shared* origin) {
+  auto document = detail::decode(type, input, limits, origin);
+  if (!document) return detail::explain_failure(type, input.view(), document.error());
   return document;
 }
 
@@ -24,19 +18,17 @@ Result<Document<Message>> decode_input(const Descriptor& type, const Result<deta
 
 Result<Document<Message>> load(const Descriptor& type, const Path& path,
                                const LoadOptions& options) {
-  auto document = decode_input(type, detail::read_input(type, path, options), options);
-  if (!document) return detail::about(path.string(), document.error());
-  return document;
+  return detail::decode_input(type, path, options, decode_or_explain);
 }
 
 Result<Document<Message>> load(const Descriptor& type, const OpenFile& file,
                                const LoadOptions& options) {
-  return decode_input(type, detail::read_input(type, file, options), options);
+  return detail::decode_input(type, file, options, decode_or_explain);
 }
 
 Result<Document<Message>> parse(const Descriptor& type, const Bytes& bytes,
                                 const LoadOptions& options) {
-  return decode_input(type, detail::Input{bytes, ""}, options);
+  return detail::decode_input(type, bytes, options, decode_or_explain);
 }
 
 }  // namespace onnxwire

@@ -34,15 +34,11 @@ const char* recognize_other_than_text(const Descriptor& type, std::string_view i
   return nullptr;
 }
 
-Result<Document<Message>> decode_text_input(const Descriptor& type,
-                                            const Result<detail::Input>& input,
-                                            const LoadOptions& options) {
-  if (!input) return input.error();
-  const auto source = detail::DataSource::create(type, input->path, options);
-  if (!source) return source.error();
-  const std::string_view text = input->bytes.view();
-  auto document =
-      detail::decode_text(type, text, {options.max_depth, options.max_memory}, source->get());
+Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const Bytes& input,
+                                                 const detail::DecodeLimits& limits,
+                                                 detail::Shared* origin) {
+  const std::string_view text = input.view();
+  auto document = detail::decode_text(type, text, limits, origin);
   if (document || document.error().code() != ErrorCode::malformed) return document;
   const char* verdict = recognize_other_than_text(type, text);
   if (verdict == nullptr) return document;
@@ -53,19 +49,17 @@ Result<Document<Message>> decode_text_input(const Descriptor& type,
 
 Result<Document<Message>> parse_text(const Descriptor& type, std::string_view text,
                                      const LoadOptions& options) {
-  return decode_text_input(type, detail::Input{borrow(text), ""}, options);
+  return detail::decode_input(type, borrow(text), options, decode_text_or_explain);
 }
 
 Result<Document<Message>> load_text(const Descriptor& type, const Path& path,
                                     const LoadOptions& options) {
-  auto document = decode_text_input(type, detail::read_input(type, path, options), options);
-  if (!document) return detail::about(path.string(), document.error());
-  return document;
+  return detail::decode_input(type, path, options, decode_text_or_explain);
 }
 
 Result<Document<Message>> load_text(const Descriptor& type, const OpenFile& file,
                                     const LoadOptions& options) {
-  return decode_text_input(type, detail::read_input(type, file, options), options);
+  return detail::decode_input(type, file, options, decode_text_or_explain);
 }
 
 }  // namespace onnxwire
