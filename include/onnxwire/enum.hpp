@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "onnxwire/descriptor.hpp"
@@ -53,18 +51,6 @@ constexpr Enum enum_min() {
 template <SchemaEnum Enum>
 constexpr Enum enum_max() {
   return static_cast<Enum>(enum_descriptor<Enum>().values.back().number);
-}
-
-/// The value's name, or its number if the enum lacks it.
-template <SchemaEnum Enum>
-std::string to_string(Enum value) {
-  const std::string_view name = enum_name(value);
-  return name.empty() ? std::to_string(static_cast<int>(value)) : std::string(name);
-}
-
-template <class Traits, SchemaEnum Enum>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Enum value) {
-  return out << to_string(value).c_str();
 }
 
 }  // namespace onnxwire

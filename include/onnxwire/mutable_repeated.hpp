@@ -81,10 +81,12 @@ class MutableRepeated : public Repeated<T> {
   /// Fractions do not go into a field of integers: round them first.
   template <class Range = std::initializer_list<T>>
   void add_all(const Range& values) {
-    static_assert(!std::is_integral_v<T> ||
-                      !std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(values))>>,
-                  "this field holds integers");
-    for (const auto& value : values) add(static_cast<Value>(value));
+    for (const auto& value : values) {
+      static_assert(
+          !std::is_integral_v<T> || !std::is_floating_point_v<std::remove_cvref_t<decltype(value)>>,
+          "this field holds integers");
+      add(static_cast<Value>(value));
+    }
   }
 
   template <class Range = std::initializer_list<T>>

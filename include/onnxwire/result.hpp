@@ -25,7 +25,7 @@ enum class ErrorCode {
   too_large,         ///< The output is larger than the options allow.
   invalid_tensor,    ///< A tensor's type, shape and data disagree.
   invalid_model,     ///< A message is well-formed, but does not hold what it should.
-  not_found,         ///< What was asked for by name is not there.
+  not_found,         ///< The model lacks what was asked for, such as an attribute.
   external_data,     ///< A tensor's data file is missing, forbidden or too short.
   invalid_argument,  ///< An argument or option makes no sense.
   cancelled,         ///< A sink or progress callback asked to stop.

@@ -61,8 +61,8 @@ class ONNXWIRE_API TensorView {
   }
 
   /// The same bytes, to keep after the document is gone. They share its mapping or buffer, unless
-  /// they are varints, a typed field that was edited, inline `raw_data` under 1 KiB, or borrowed
-  /// input. Those are copied to a 64-byte boundary. Fails for strings.
+  /// they are varints, a typed field that was edited, inline `raw_data` under 1 KiB, or borrowed.
+  /// Those are copied to a 64-byte boundary. Fails for strings.
   Result<Bytes> share_bytes() const;
 
   /// Copies the elements as `raw_data` would hold them. `size` must be `byte_size()`.

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxwire/enum.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/sink.hpp"
 
@@ -32,6 +33,14 @@ ONNXWIRE_API Result<void> print_text(const Message& message, const Sink& sink,
 /// The same as a string. If printing fails, the last line is the error, and does not parse back.
 ONNXWIRE_API std::string to_string(const Message& message, const TextOptions& options = {});
 
+/// The value's name, or its number if the enum lacks it. This and `<<` are not in enum.hpp, so
+/// that code which includes only compat.hpp prints numbers, as it did with onnx.pb.h.
+template <SchemaEnum Enum>
+std::string to_string(Enum value) {
+  const std::string_view name = enum_name(value);
+  return name.empty() ? std::to_string(static_cast<int>(value)) : std::string(name);
+}
+
 namespace detail {
 
 /// Streams what `to_string` returns. False if printing failed.
@@ -51,6 +60,11 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
     out.setstate(std::basic_ostream<char, Traits>::failbit);
   }
   return out;
+}
+
+template <class Traits, SchemaEnum Enum>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Enum value) {
+  return out << to_string(value).c_str();
 }
 
 // For a root whose type is known only at run time.

@@ -21,6 +21,9 @@ class Shared {
   /// The whole mapping if this is a read-only view of a file, and otherwise empty.
   virtual std::string_view mapped_bytes() const noexcept { return {}; }
 
+  /// False if it only stands for bytes that the user lent.
+  virtual bool owns_bytes() const noexcept { return true; }
+
  private:
   friend Shared* retain(Shared* shared) noexcept;
   friend void release(Shared* shared) noexcept;

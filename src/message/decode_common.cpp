@@ -363,13 +363,15 @@ ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& mess
   FieldSet present = 0;
   Slot* slots = slots_of(message);
   if (!(... && Step<M, Number>::take(decoder, slots, present, at, end, depth))) return nullptr;
-  (std::is_same_v<M, GraphProto> ? head_of(message) : slots[0]) |= present;
+  // Only a graph comes back here after a rare field may have moved its head into extras.
+  Slot& head = std::is_same_v<M, GraphProto> ? head_of(message) : slots[0];
+  head |= present;
   return at;
 }
 
 /// A graph's lists are long, so it returns to the fast path after each batch and each odd field.
-/// Any other message has little left after its one pass, which it must start with only its type in
-/// its head.
+/// Any other message has little left after its one pass. Each must start without extras or singular
+/// fields.
 template <class M>
 ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
                                                const char* end, int depth) {

@@ -139,7 +139,7 @@ struct Fields<M, std::integer_sequence<int, Number...>> {
   }
 
   ONNXWIRE_ALWAYS_INLINE static char* write(char* at, const Message& message) {
-    const auto present = static_cast<FieldSet>(slots_of(message)[0]);
+    const auto present = static_cast<FieldSet>(slots_of(message)[0]);  // It has no extras.
     (..., (at = CommonField<M, Number>::write(at, slots_of(message), present)));
     return at;
   }
@@ -173,7 +173,8 @@ Outcome with_frequent_type(const Message& message, Outcome otherwise, Visit visi
 }  // namespace
 
 ONNXWIRE_NEVER_INLINE char* write_short_text(char* at, Slot text) noexcept {
-  const std::string_view bytes = text_in(text | 1);
+  const std::string_view bytes =
+      text_in(text | 1);  // The bit is set anyway; saying so saves a branch.
   const std::size_t size = bytes.size();
   if (size >= 4 && size <= 16) {
     copy_in_quarters<4>(at + 1, bytes.data(), size);

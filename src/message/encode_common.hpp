@@ -15,7 +15,7 @@ inline constexpr std::size_t longest_common_message = 4000;
 /// `depth` is the number of levels that may still open below the message.
 std::uint64_t measure_common(const Message& message, int depth) noexcept;
 
-/// Only for a message that `measure_common` took. It may scribble on the next `max_varint_size`.
+/// Only for a message that `measure_common` took. It may scribble on `max_varint_size` more bytes.
 char* write_common(char* at, const Message& message) noexcept;
 
 /// Writes the length and the bytes of a text that fits its slot.

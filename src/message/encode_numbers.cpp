@@ -1,6 +1,7 @@
 #include "message/encode_numbers.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 namespace onnxwire::detail {
@@ -27,10 +28,15 @@ class NumberBatches {
       elements = address_in<List>(list_)->elements<char>() + done_ * element_size(type_);
     }
     done_ += count;
-    if (element_size(type_) == sizeof(Slot)) return {static_cast<const Slot*>(elements), count};
-    // Backwards, as it may be in place. A float's upper half is never written out.
-    for (std::size_t i = count; i-- > 0;)
-      buffer_[i] = element_as_slot(FieldType::int32, elements, i);
+    if (type_ == FieldType::float64) {
+      std::memmove(buffer_, elements, count * sizeof(Slot));  // Doubles may not be read as slots.
+    } else if (element_size(type_) == sizeof(Slot)) {
+      return {static_cast<const Slot*>(elements), count};
+    } else {
+      // Backwards, as it may be in place. A float's upper half is never written out.
+      for (std::size_t i = count; i-- > 0;)
+        buffer_[i] = element_as_slot(FieldType::int32, elements, i);
+    }
     return {buffer_, count};
   }
 

@@ -11,7 +11,10 @@ namespace onnxwire::detail {
 namespace {
 
 /// Stands as the owner of borrowed bytes, so that copies of the message go on borrowing them.
-class Lender final : public Shared {};
+class Lender final : public Shared {
+ public:
+  bool owns_bytes() const noexcept override { return false; }
+};
 
 struct EditorLink {
   alignas(Slot) char editor[Storage::editor_size];

@@ -26,7 +26,8 @@ Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
 }
 
 Result<Bytes> TensorView::share_bytes() const {
-  if (bytes_ && owner_ != nullptr) return detail::Access::share(*bytes_, owner_);
+  if (bytes_ && owner_ != nullptr && owner_->owns_bytes())
+    return detail::Access::share(*bytes_, owner_);
   const auto buffer = os::Buffer::create(byte_size_);
   if (!buffer) return buffer.error();
   const auto size = static_cast<std::size_t>(byte_size_);

@@ -186,6 +186,9 @@ TEST_CASE("an attribute's error names its node, and an enum must have the value"
   CHECK(must(get_node_attr_value<TensorProto::DataType>(node, "from")) == TensorProto::INT8);
   check_fails(get_node_attr_value<TensorProto::DataType>(node, "to"), ErrorCode::invalid_model,
               "the 'Cast' node that makes 'y': attribute 'to' holds 999");
+  enum class Wide : std::uint64_t {};
+  check_fails(get_attribute_value<Wide>(make_attribute("a", -1)), ErrorCode::invalid_model,
+              "holds -1");
   const auto named = make_node("Cast", {}, {"y"}, {{"to", 0.5}}, {.name = "c\n"});
   check_fails(get_node_attr_value<bool>(named, "to"), ErrorCode::invalid_model,
               R"(the 'Cast' node 'c\n': attribute 'to' is FLOAT)");

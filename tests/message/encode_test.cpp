@@ -1,4 +1,5 @@
 // The encoder picks a path by size and depth, so these tests step across every limit that it has.
+#include "message/output.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/wire.hpp"
@@ -70,19 +71,35 @@ TEST_CASE("a built list of numbers is written right, whatever its length") {
   }
 }
 
-TEST_CASE("a run of numbers is written right wherever their sizes change") {
-  const std::int64_t edges[] = {0, 0x7f, 0x80, 0x3fff, 0x4000, -1};
-  for (std::size_t choice = 0; choice < std::size_t{6} * 6 * 6 * 6; ++choice) {
-    Document<TensorProto> tensor;
-    std::string dims, packed;
-    for (std::size_t i = 0, rest = choice; i < 9; ++i, rest /= 6) {
-      const std::int64_t value = edges[rest % 6];
-      tensor->add_dims(value);
-      tensor->add_int64_data(value);
-      dims += number_field(1, value);
-      packed += varint(static_cast<std::uint64_t>(value));
+TEST_CASE("a long run of numbers is read and written right wherever their sizes change") {
+  constexpr std::int64_t edges[] = {0, 0x7f, 0x80, 0x3fff, 0x4000, -1};
+  for (std::size_t choice = 0; choice < std::size_t{6} * 6 * 6; ++choice) {
+    std::vector<std::int64_t> values(10, 1);
+    values.insert(values.end(), {edges[choice % 6], edges[choice / 6 % 6], edges[choice / 36]});
+    std::string input;
+    for (const std::int64_t value : values) input += number_field(1, value);
+    const auto tensor = must(parse<TensorProto>(input));
+    REQUIRE(std::vector(tensor->dims().begin(), tensor->dims().end()) == values);
+    REQUIRE((wire_bytes(*tensor) == input));
+    input.pop_back();
+    check_fails(parse<TensorProto>(input), ErrorCode::truncated, "dims");
+  }
+}
+
+TEST_CASE("the longest unchecked writes fit wherever they start in a sink's buffer") {
+  constexpr std::size_t buffer_size = detail::Output::streaming_buffer_size;
+  const std::string longest_node = field(1, repeat(field(1, text_of_size(997)), 4));
+  const std::string widest_numbers = field(5, repeat(number_field(1, -1), 600));
+  const std::string filler = repeat(field(1, field(3, text_of_size(1018))), buffer_size / 1024 - 1);
+  for (std::size_t size = 1005; size < 1024; ++size) {
+    for (const std::string& last : {longest_node, widest_numbers}) {
+      const std::string input =
+          std::string(filler).append(field(1, field(3, text_of_size(size)))).append(last);
+      std::string streamed;
+      must(serialize_to(*must(parse<GraphProto>(borrow(input))),
+                        [&](std::string_view piece) { return !streamed.append(piece).empty(); }));
+      REQUIRE((streamed == input));
     }
-    REQUIRE((wire_bytes(*tensor) == dims + field(7, packed)));
   }
 }
 

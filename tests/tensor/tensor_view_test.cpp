@@ -29,7 +29,7 @@ TEST_CASE("shared bytes outlive their document, and are a copy only where they m
   const std::string large = repeat("\1\2", 1000);
   const auto shared_from = [](const Bytes& input, bool in_place) {
     const auto tensor = must(parse<P>(input));
-    const Bytes kept = must(must(view_tensor(*tensor)).share_bytes());
+    Bytes kept = must(must(view_tensor(*tensor)).share_bytes());
     CHECK(is_within(kept.view(), input.view()) == in_place);
     CHECK((in_place || reinterpret_cast<std::uintptr_t>(kept.data()) % 64 == 0));
     return kept;
@@ -42,6 +42,8 @@ TEST_CASE("shared bytes outlive their document, and are a copy only where they m
   CHECK((shared_from(number_field(2, P::UINT8) + field(9, "x"), false) == Bytes("x", 1)));
   CHECK((shared_from(number_field(1, 500) + number_field(2, P::FLOAT) + field(4, large), true) ==
          Bytes(large)));
+  const auto lent = must(make_tensor("w", P::UINT8, {2000}, borrow(large)));
+  CHECK_FALSE(is_within(must(must(view_tensor(*lent)).share_bytes()).view(), large));
   const auto strings = tensor_of("data_type: 8 string_data: 'a'");
   check_fails(must(view_tensor(*strings)).share_bytes(), ErrorCode::invalid_argument, "strings");
 }

@@ -74,7 +74,7 @@ Result<T> attribute_element(const AttributeProto& attribute, const Form& value) 
       if (!enum_is_valid<T>(value)) return attribute_out_of_range(attribute, value);
     } else if constexpr (Integer<T> && !std::is_same_v<T, bool>) {
       const bool fits = static_cast<Form>(static_cast<T>(value)) == value;
-      if (!fits || (std::is_unsigned_v<T> && value < 0)) {
+      if (!fits || (value < 0 && static_cast<T>(value) > T())) {
         return attribute_out_of_range(attribute, value);
       }
     }
@@ -121,8 +121,8 @@ Result<T> read_node_attribute(const NodeProto& node, const AttributeProto& attri
 
 /// The value as a T: an integer, `bool`, enum, floating-point or string type, a pointer to a const
 /// message, or a `std::vector` of one of these. Also fails, with `invalid_model`, if the attribute
-/// has another type, an integer does not fit, or one of ONNX's enums lacks it. An attribute with
-/// neither type nor value is zero or empty.
+/// has another type, an integer does not fit, or one of ONNX's enums lacks it. Any integer but
+/// zero is `true`. An attribute with neither type nor value is zero or empty.
 template <class T>
 Result<T> get_attribute_value(const AttributeProto& attribute) {
   return detail::AttributeReader<T>::read(attribute);

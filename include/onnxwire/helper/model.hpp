@@ -30,8 +30,8 @@ ONNXWIRE_API std::optional<std::int64_t> find_opset_version(const ModelProto& mo
                                                             std::string_view domain = {});
 
 struct ModelOptions {
-  /// If empty, version 27 of the standard operators, as in onnx 1.22, and so in every later
-  /// release. Few runtimes are that new.
+  /// If empty, version 27 of the standard operators, as in onnx 1.22. This default will
+  /// not change. Few runtimes are that new.
   ListOf<OperatorSetIdProto> opset_imports = {};
 
   ListOf<FunctionProto> functions = {};
