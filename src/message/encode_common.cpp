@@ -18,9 +18,6 @@ constexpr std::uint64_t declined = longest_common_message + 1;
 /// No element takes less than two bytes.
 constexpr std::size_t longest_common_list = longest_common_message / 2;
 
-/// As from a ValueInfoProto to its dimensions.
-constexpr int deepest_common_nesting = 4;
-
 /// Right for any length that is not declined, and never less than `length`.
 constexpr std::uint64_t with_length(std::uint64_t length) {
   return length + (length < 0x80 ? 1 : 2);
@@ -130,6 +127,7 @@ struct CommonField {
 
 template <class M, int... Number>
 struct Fields<M, std::integer_sequence<int, Number...>> {
+  /// How many levels its common fields can open below it.
   static constexpr int nesting() { return std::max({CommonField<M, Number>::nesting()...}); }
 
   ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(const Message& message) {
@@ -148,23 +146,19 @@ struct Fields<M, std::integer_sequence<int, Number...>> {
 /// Calls `visit` with the message's type, if that is a frequent one.
 template <class Outcome, class Visit>
 Outcome with_frequent_type(const Message& message, Outcome otherwise, Visit visit) {
-  const auto as = [&]<class M>(std::type_identity<M> type) {
-    static_assert(Fields<M>::nesting() <= deepest_common_nesting);
-    return visit(type);
-  };
   switch (type_id_of(message)) {
     case message_id<NodeProto>():
-      return as(std::type_identity<NodeProto>());
+      return visit(std::type_identity<NodeProto>());
     case message_id<AttributeProto>():
-      return as(std::type_identity<AttributeProto>());
+      return visit(std::type_identity<AttributeProto>());
     case message_id<TensorProto>():
-      return as(std::type_identity<TensorProto>());
+      return visit(std::type_identity<TensorProto>());
     case message_id<ValueInfoProto>():
-      return as(std::type_identity<ValueInfoProto>());
+      return visit(std::type_identity<ValueInfoProto>());
     case message_id<TypeProto>():
-      return as(std::type_identity<TypeProto>());
+      return visit(std::type_identity<TypeProto>());
     case message_id<StringStringEntryProto>():
-      return as(std::type_identity<StringStringEntryProto>());
+      return visit(std::type_identity<StringStringEntryProto>());
     default:
       return otherwise;
   }
@@ -188,9 +182,9 @@ ONNXWIRE_NEVER_INLINE char* write_short_text(char* at, Slot text) noexcept {
 }
 
 std::uint64_t measure_common(const Message& message, int depth) noexcept {
-  if (depth < deepest_common_nesting) return declined;
   return with_frequent_type(message, declined, [&]<class M>(std::type_identity<M>) {
-    return measure_outlined<M>(message);
+    constexpr int nesting = Fields<M>::nesting();
+    return depth < nesting ? declined : measure_outlined<M>(message);
   });
 }
 

@@ -2,6 +2,8 @@
 // half, in encode_common.cpp.
 #include "message/encoder.hpp"
 
+#include <algorithm>
+
 #include "message/encode_common.hpp"
 #include "message/encode_numbers.hpp"
 #include "message/values.hpp"
@@ -106,7 +108,9 @@ char* Writer::field(char* at, const Message& message, const FieldDescriptor& fie
 
 char* Writer::unknown_fields(char* at, const Message& message) {
   for (const Slot slot : unknown_pieces_of(message)) {
-    at = output.write(at, text_in(slot), owner_in(slot));
+    const std::string_view piece = text_in(slot);
+    at = is_short_text(slot) ? std::copy(piece.begin(), piece.end(), output.make_room(at))
+                             : output.write(at, piece, owner_in(slot));
   }
   return at;
 }

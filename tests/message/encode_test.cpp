@@ -104,13 +104,14 @@ TEST_CASE("the longest unchecked writes fit wherever they start in a sink's buff
 }
 
 TEST_CASE("writing keeps to the depth limit exactly") {
-  const auto graph = must(parse<GraphProto>(value_with(field(1, number_field(1, 3)))));
-  for (int depth = 0; depth < 5; ++depth) {
-    const Result<Bytes> refused = serialize(*graph, {.max_depth = depth});
-    REQUIRE_FALSE(refused.has_value());
-    CHECK(refused.error().code() == ErrorCode::too_deep);
+  for (const auto& [input, depth] : {std::pair{value_with(field(1, number_field(1, 3))), 5},
+                                     {field(1, field(5, field(5, ""))), 3}}) {
+    const auto graph = must(parse<GraphProto>(input));
+    for (int limit = 0; limit < depth; ++limit) {
+      check_fails(serialize(*graph, {.max_depth = limit}), ErrorCode::too_deep, "max_depth");
+    }
+    CHECK((wire_bytes(*graph, {.max_depth = depth}) == input));
   }
-  CHECK(serialize(*graph, {.max_depth = 5}).has_value());
 }
 
 }  // namespace
