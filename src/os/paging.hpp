@@ -65,8 +65,9 @@ class ReadAhead {
  private:
   /// A smaller file is read in about the time that a few scattered reads would take.
   static constexpr std::size_t smallest_file = std::size_t{16} << 20;
-  /// Each landing can map a huge page of cached weights around it.
-  static constexpr std::size_t hops_between_evictions = 8;
+  /// Each landing can map a huge page of cached weights around it, so this holds 22 MiB at most.
+  /// Evicting more often slows a load by several percent.
+  static constexpr std::size_t hops_between_evictions = 11;
   static constexpr std::ptrdiff_t steady_after = 16 << 10;
 
   void resume() noexcept;
