@@ -28,7 +28,8 @@ std::vector<double> print_row(const std::string& label,
   std::printf("| %s |", label.c_str());
   for (const double figure : figures) std::printf(figure < 10 ? " %.2f |" : " %.1f |", figure);
   const double best_peer = *std::min_element(figures.begin() + 1, figures.end());
-  std::printf(figures[0] > 0 ? " %.2fx |\n" : " |\n", best_peer / figures[0]);
+  constexpr double smallest_to_divide_by = 0.05;
+  std::printf(figures[0] >= smallest_to_divide_by ? " %.2fx |\n" : " |\n", best_peer / figures[0]);
   return figures;
 }
 
@@ -77,7 +78,7 @@ void compare_loading(const Setting& setting) {
   const double tenfold = print_loading(warm_workload(setting, "graph-10x"), 3)[0];
   for (const char* name : {"trees", "varints"}) print_loading(warm_workload(setting, name));
   print_decoding(workload(setting.folder, "varints"));
-  print_loading(warm_workload(setting, "weights"), 3);
+  print_loading(warm_workload(setting, "weights"));
   for (const std::string& path : setting.models) {
     load_into_page_cache(path);
     print_loading(path);

@@ -83,8 +83,7 @@ void compare_first_reads(const std::string& weights) {
   const auto undecoded = [&] { touch(MappedFile(weights).bytes); };
   const std::vector<double> times =
       take_turns({[&] { return cold(ours); }, [&] { return cold(after_upb); },
-                  [&] { return cold(undecoded); }},
-                 3);
+                  [&] { return cold(undecoded); }});
   std::printf(
       "\nFrom a cold cache, loading weights and then reading every page takes %.0f ms, and with "
       "upb %.0f ms.\nReading every page without decoding takes %.0f ms.\n",
