@@ -9,8 +9,8 @@
 namespace onnxwire {
 
 /// A graph's initializers by name, as they were when the index was made. Look-up takes logarithmic
-/// time. Of several with one name, it finds the last, as ONNX Runtime does. It knows
-/// nothing of the graphs around a subgraph.
+/// time. Of several with one name, it finds the last, as ONNX Runtime does. It knows nothing of the
+/// graphs around a subgraph.
 class ONNXWIRE_API InitializerIndex {
  public:
   explicit InitializerIndex(const GraphProto& graph ONNXWIRE_BOUND);

@@ -32,7 +32,7 @@ std::string describe_value(const FieldDescriptor& field, Slot value) {
                                     : concat({number});
 }
 
-bool is_no_field(const FieldDescriptor& /*field*/) { return false; }
+enum class Compared { all_fields, all_but_storage };
 
 struct Mismatch {
   std::uint64_t count = 0;
@@ -74,7 +74,7 @@ class Differ {
       compare_tensors(static_cast<const TensorProto&>(a), static_cast<const TensorProto&>(b), place,
                       depth);
     } else {
-      compare_fields(a, b, place, depth, is_no_field);
+      compare_fields(a, b, place, depth, Compared::all_fields);
     }
   }
 
@@ -93,9 +93,10 @@ class Differ {
   }
 
   void compare_fields(const Message& a, const Message& b, const Place& place, int depth,
-                      bool (*is_left_out)(const FieldDescriptor&)) {
+                      Compared compared) {
     for (const FieldDescriptor& field : type_of(a).fields) {
-      if ((!is_present(a, field) && !is_present(b, field)) || is_left_out(field)) continue;
+      if (!is_present(a, field) && !is_present(b, field)) continue;
+      if (compared == Compared::all_but_storage && is_storage_field(field)) continue;
       compare_values(a, b, field, place);
       if (field.type != FieldType::message) continue;
       const std::span<const Slot> left = values_in(a, field);
@@ -140,9 +141,9 @@ class Differ {
     const std::optional<TensorView> left = numbers_of(a, place);
     const std::optional<TensorView> right = numbers_of(b, place);
     if (!outcome) return;
-    if (!left || !right) return compare_fields(a, b, place, depth, is_no_field);
+    if (!left || !right) return compare_fields(a, b, place, depth, Compared::all_fields);
     // The elements come last, so that evicting them also drops the pages that the names mapped.
-    compare_fields(a, b, place, depth, is_storage_field);
+    compare_fields(a, b, place, depth, Compared::all_but_storage);
     if (a.data_type() != b.data_type() || left->element_count() != right->element_count()) return;
     const Mismatch mismatch = compare_elements(*left, *right, evictors_);
     if (mismatch.count == 0) return;

@@ -25,13 +25,13 @@ ONNXWIRE_API Document<OperatorSetIdProto> make_operatorsetid(std::string_view do
 ONNXWIRE_API Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& opsets,
                                                           bool ignore_unknown = false);
 
-/// The version that the model imports for `domain`; of several, the last, as ONNX Runtime takes it.
+/// The version that the model imports for `domain`; of several, the last.
 ONNXWIRE_API std::optional<std::int64_t> find_opset_version(const ModelProto& model,
                                                             std::string_view domain = {});
 
 struct ModelOptions {
-  /// If empty, version 27 of the standard operators, as in onnx 1.22. This default will
-  /// not change. Few runtimes are that new.
+  /// If empty, version 27 of the standard operators, as in onnx 1.22. This default will not change.
+  /// Few runtimes are that new.
   ListOf<OperatorSetIdProto> opset_imports = {};
 
   ListOf<FunctionProto> functions = {};
