@@ -51,7 +51,7 @@ std::uint64_t Measurer::field(const Message& message, const FieldDescriptor& fie
     if (!field.repeated) return tag_size + number_size(field.type, slot);
     const std::uint64_t size = measure_numbers(field.type, slot);
     if (!field.packed) return size + tag_size * count_in(slot);
-    lengths.others[lengths.open()] = size;
+    lengths.others.push_back(size);
     return tag_size + delimited_size(size);
   }
 

@@ -54,7 +54,7 @@ class Writer {
   char* field(char* at, const Message& message, const FieldDescriptor& field);
   char* unknown_fields(char* at, const Message& message);
 
-  /// The next of those that `Lengths::open` kept a place for.
+  /// The next of `Lengths::others`.
   std::uint64_t next_length() { return *others_++; }
 
   Output& output;

@@ -73,8 +73,6 @@ inline std::span<const Slot> unknown_pieces_of(const Message& message) noexcept 
   return slots_in(Storage::get(message, -unknown_pieces));
 }
 
-inline bool is_short_text(Slot text) noexcept { return (text & 1) != 0; }
-
 /// What keeps a text alive for other documents, or null.
 inline Shared* owner_in(Slot text) noexcept {
   return text == 0 || is_short_text(text) ? nullptr : address_in<const LongText>(text)->owner;

@@ -115,7 +115,7 @@ std::uint64_t PlannedEncoder::measure_moved(const Move& move, std::uint64_t posi
       position += 1 + wire::varint_size(move.view.byte_size());
       std::uint64_t padding = move.aligned ? (0 - position) % align_ : 0;
       if (padding == 1) padding += align_;
-      measurer_.lengths.others[measurer_.lengths.open()] = padding;
+      measurer_.lengths.others.push_back(padding);
       position += padding + move.view.byte_size();
     } else if (const Message* holder = holder_of(move, field)) {
       position += measurer_.field(*holder, field, depth);

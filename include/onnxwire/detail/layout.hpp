@@ -30,8 +30,10 @@ struct LongText {
   Shared* owner;  ///< Keeps `data` alive for other documents. If null, they copy.
 };
 
+inline bool is_short_text(Slot slot) noexcept { return (slot & 1) != 0; }
+
 inline std::string_view text_in(Slot slot) noexcept {
-  if ((slot & 1) != 0) {
+  if (is_short_text(slot)) {
     return {address_in<const char>(slot >> 16), static_cast<std::size_t>((slot & 0xffff) >> 1)};
   }
   if (slot == 0) return "";

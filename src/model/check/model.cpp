@@ -31,7 +31,7 @@ Imports read_imports(Repeated<OperatorSetIdProto> opsets, const Place& place, Fi
           findings.warning(here, {"duplicate import of the domain ", quoted_name(opset.domain())});
         }
         if (opset.version() < 1) {
-          const bool standard = canonical_domain(opset.domain()).empty();
+          const bool standard = is_default_domain(opset.domain());
           findings.add(standard ? Severity::error : Severity::warning, here,
                        {"the opset version is ", opset.version(), ", but versions start at 1"});
         }
