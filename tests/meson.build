@@ -25,25 +25,11 @@ test_support = declare_dependency(
   ),
 )
 
-unit_sources = files(
-  'base/escape_test.cpp',
-  'base/result_test.cpp',
-  'wire/packed_test.cpp',
-  'message/decode_test.cpp',
-  'message/edit_test.cpp',
-  'message/encode_test.cpp',
-  'tensor/external_data_test.cpp',
-  'tensor/tensor_view_test.cpp',
-  'model/check_test.cpp',
-  'model/load_test.cpp',
-  'model/save_test.cpp',
-  'model/traversal_test.cpp',
-)
-subdir('helper')
-subdir('text')
-if host_machine.system() == 'windows'
-  unit_sources += files('os/windows_test.cpp')  # Last, for the sake of unity builds.
-endif
+unit_sources = []
+foreach layer : layers
+  subdir(layer)
+endforeach
+unit_sources += platform_unit_sources  # Last, for the sake of unity builds.
 
 unit = executable(
   'unit',

@@ -34,20 +34,28 @@ enum class ErrorCode {
 /// The enumerator's name, such as "truncated".
 ONNXWIRE_API std::string_view error_code_name(ErrorCode code) noexcept;
 
+class Error;
+
+namespace detail {
+Error out_of_memory_error() noexcept;
+}  // namespace detail
+
 /// Why an operation failed.
 class ONNXWIRE_API Error {
  public:
   /// `offset` and `field_path`, where given, are appended to `cause` to form the message.
   Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset = {},
         std::string_view field_path = {});
-  Error(const Error& other);
-  Error(Error&& other) noexcept : details_(std::exchange(other.details_, nullptr)) {}
+  /// Copies share their text, so there is no move: an error that was moved from is unchanged.
+  Error(const Error& other) noexcept : details_(other.details_) {
+    if (details_ != nullptr) retain();
+  }
   Error& operator=(Error other) noexcept {
     std::swap(details_, other.details_);
     return *this;
   }
   ~Error() {
-    if (details_ != nullptr) destroy();
+    if (details_ != nullptr) release();
   }
 
   ErrorCode code() const noexcept;
@@ -63,13 +71,15 @@ class ONNXWIRE_API Error {
  private:
   template <class T>
   friend class Result;
+  friend Error detail::out_of_memory_error() noexcept;
   struct Details;
 
   Error() = default;
-  void destroy() noexcept;
+  void retain() const noexcept;
+  void release() const noexcept;
   [[noreturn]] void abort() const noexcept;
 
-  Details* details_ = nullptr;
+  const Details* details_ = nullptr;  // Null only inside a successful Result.
 };
 
 /// Writes the message.
@@ -87,7 +97,7 @@ template <>
 class [[nodiscard]] Result<void> {
  public:
   Result() = default;
-  Result(Error error) : error_(std::move(error)) {}
+  Result(const Error& error) noexcept : error_(error) {}
 
   bool has_value() const noexcept { return error_.details_ == nullptr; }
   explicit operator bool() const noexcept { return has_value(); }
@@ -112,7 +122,7 @@ class [[nodiscard]] Result<void> {
 template <class T>
 class [[nodiscard]] Result {
  public:
-  Result(Error error) : status_(std::move(error)) {}
+  Result(const Error& error) noexcept : status_(error) {}
   Result(T value) : value_(std::move(value)) {}
 
   bool has_value() const noexcept { return value_.has_value(); }

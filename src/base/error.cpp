@@ -1,6 +1,8 @@
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/result.hpp"
 
@@ -49,15 +51,17 @@ struct Error::Details {
   ErrorCode code;
   std::string message;
   std::size_t cause_size;
-  std::optional<std::uint64_t> offset;
-  std::string field_path;
+  std::optional<std::uint64_t> offset = {};
+  std::string field_path = {};
+  bool permanent = false;
+  mutable std::atomic<std::size_t> references = 1;
 };
 
-Error::Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset,
-             std::string_view field_path)
-    : details_(
-          new Details{code, std::string(cause), cause.size(), offset, std::string(field_path)}) {
-  if (field_path.empty() && !offset) return;
+namespace {
+
+std::string message_for(std::string_view cause, std::optional<std::uint64_t> offset,
+                        std::string_view field_path) {
+  if (field_path.empty() && !offset) return std::string(cause);
 
   // A path through a hundred levels would bury the cause.
   constexpr std::size_t shown_at_each_end = 80;
@@ -66,13 +70,43 @@ Error::Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t
     place.replace(shown_at_each_end, place.size() - 2 * shown_at_each_end, " ... ");
   }
   if (offset) place += detail::concat({place.empty() ? "byte " : ", byte ", *offset});
-  details_->message += detail::concat({" (at ", place, ")"});
+  return detail::concat({cause, " (at ", place, ")"});
 }
 
-Error::Error(const Error& other)
-    : details_(other.details_ == nullptr ? nullptr : new Details(*other.details_)) {}
+}  // namespace
 
-void Error::destroy() noexcept { delete details_; }
+Error::Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset,
+             std::string_view field_path)
+    : details_(new Details{code, message_for(cause, offset, field_path), cause.size(), offset,
+                           std::string(field_path)}) {}
+
+Error detail::out_of_memory_error() noexcept {
+  constexpr std::string_view cause = "out of memory";  // Short enough to live inside its string.
+  static const Error::Details details = {.code = ErrorCode::out_of_memory,
+                                         .message = std::string(cause),
+                                         .cause_size = cause.size(),
+                                         .permanent = true};
+  Error error;
+  error.details_ = &details;
+  return error;
+}
+
+void detail::throw_out_of_memory() {
+#if defined(__cpp_exceptions)
+  throw std::bad_alloc();
+#else
+  panic("out of memory");
+#endif
+}
+
+void Error::retain() const noexcept {
+  if (!details_->permanent) details_->references.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Error::release() const noexcept {
+  if (details_->permanent) return;
+  if (details_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete details_;
+}
 
 void Error::abort() const noexcept { detail::panic(details_->message.c_str()); }
 

@@ -5,6 +5,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
+#include "onnxwire/detail/try.hpp"
 
 namespace onnxwire::cli {
 namespace {
@@ -79,7 +80,7 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
         return usage_error(name + " needs a value: " + std::string(flag->value));
       }
       value = attached ? word.substr(name.size() + 1) : words[++i];
-      if (auto valid = check_value(*flag, value); !valid) return valid.error();
+      ONNXWIRE_TRY(check_value(*flag, value));
     }
     arguments.flags_.emplace_back(flag->name, with_dash_for_streams(value));
   }
@@ -89,7 +90,7 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
   if (given < wanted) return usage_error("missing " + std::string(command.operands[given]));
   if (given > wanted)
     return usage_error("unexpected argument " + quote(arguments.operands_[wanted]));
-  if (auto valid = check_loading_flags(arguments); !valid) return valid.error();
+  ONNXWIRE_TRY(check_loading_flags(arguments));
   return arguments;
 }
 

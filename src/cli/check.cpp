@@ -3,6 +3,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
+#include "hints.hpp"
 #include "onnxwire/escape.hpp"
 #include "terminal.hpp"
 
@@ -17,7 +18,7 @@ void print_report_json(const CheckReport& report) {
   const auto finding_json = [](const Finding& finding) {
     return json_object({{"severity", quote_for_json(severity_name(finding))},
                         {"field_path", quote_for_json(finding.field_path)},
-                        {"message", quote_for_json(finding.message)}});
+                        {"message", quote_for_json(with_flags(finding.message))}});
   };
   print(json_object({{"passed", report.passed() ? "true" : "false"},
                      {"errors", std::to_string(report.error_count)},
@@ -29,7 +30,7 @@ void print_report_json(const CheckReport& report) {
 void print_report(const CheckReport& report, const std::string& file) {
   for (const Finding& finding : report.findings) {
     const std::string place = finding.field_path.empty() ? "" : finding.field_path + ": ";
-    print_to_errors(severity_name(finding) + ": " + place + finding.message + "\n");
+    print_to_errors(severity_name(finding) + ": " + place + with_flags(finding.message) + "\n");
   }
   const std::size_t unlisted = report.error_count + report.warning_count - report.findings.size();
   std::string verdict = display_name(file) +

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire::cli {
@@ -20,7 +21,7 @@ Result<void> for_each_batch(const TensorView& view, std::uint64_t limit, Visit v
   std::vector<T> batch;
   for (std::uint64_t done = 0; done < total; done += batch.size()) {
     batch.resize(static_cast<std::size_t>(std::min(batch_size, total - done)));
-    if (auto copied = view.copy_to(batch, done); !copied) return copied;
+    ONNXWIRE_TRY(view.copy_to(batch, done));
     if (!visit(std::span<const T>(batch))) return Error(ErrorCode::cancelled, "cancelled");
   }
   return {};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/schema/graph.hpp"
 #include "onnxwire/schema/model.hpp"
 #include "onnxwire/sparse_tensor_view.hpp"
@@ -32,11 +33,11 @@ Found expand(const SparseTensorProto& sparse, std::uint64_t max_size) {
   dense->mutable_dims()->add_all(sparse.dims());
   if (strings) {
     std::vector<std::string_view> values(static_cast<std::size_t>(view->element_count()));
-    if (auto copied = view->copy_to(values); !copied) return copied.error();
+    ONNXWIRE_TRY(view->copy_to(values));
     dense->mutable_string_data()->add_all(values);
   } else {
     std::string bytes(static_cast<std::size_t>(view->byte_size()), '\0');
-    if (auto copied = view->copy_bytes(bytes.data(), bytes.size()); !copied) return copied.error();
+    ONNXWIRE_TRY(view->copy_bytes(bytes.data(), bytes.size()));
     dense->set_raw_data(Bytes(std::move(bytes)));
   }
   return dense;

@@ -5,6 +5,7 @@ cli_sources = files(
   'files.cpp',
   'find_tensor.cpp',
   'format.cpp',
+  'hints.cpp',
   'info.cpp',
   'main.cpp',
   'npy.cpp',

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "elements.hpp"
+#include "onnxwire/detail/try.hpp"
 
 namespace onnxwire::cli {
 namespace {
@@ -28,7 +29,7 @@ Result<void> send(const Sink& sink, std::string_view bytes) {
 
 template <class Wide>
 Result<void> write_widened(const TensorView& view, const char* dtype, const Sink& sink) {
-  if (auto sent = send(sink, npy_header(view.dims(), dtype)); !sent) return sent;
+  ONNXWIRE_TRY(send(sink, npy_header(view.dims(), dtype)));
   return for_each_batch<Wide>(view, view.element_count(), [&](std::span<const Wide> batch) {
     return sink(encode_elements(data_type_of<Wide>, batch)->view());
   });
@@ -71,7 +72,7 @@ Result<void> write_npy(const TensorView& view, const Sink& sink) {
 
   const std::string dtype =
       std::string{bits == 8 ? '|' : '<', numpy_kind(kind)} + std::to_string(bits / 8);
-  if (auto sent = send(sink, npy_header(view.dims(), dtype)); !sent) return sent;
+  ONNXWIRE_TRY(send(sink, npy_header(view.dims(), dtype)));
   return view.write_bytes(sink);
 }
 

@@ -1,5 +1,6 @@
 // onnxwire print
 #include "files.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/text_format.hpp"
 #include "terminal.hpp"
@@ -29,7 +30,7 @@ Result<std::string> listing_of(const Message& root, const std::string& file) {
   }
   if (type == &NodeProto::descriptor()) return node_listing(static_cast<const NodeProto&>(root));
   const auto& model = static_cast<const ModelProto&>(root);
-  if (auto whole = require_graph(model, file); !whole) return whole.error();
+  ONNXWIRE_TRY(require_graph(model, file));
   return printable_graph(model.graph());
 }
 

@@ -4,6 +4,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
@@ -15,8 +16,7 @@ namespace onnxwire::cli {
 namespace {
 
 Result<SaveOptions> save_options(const Arguments& arguments) {
-  if (auto one = arguments.allow_one_of({"--external", "--inline", "--keep-references"}); !one)
-    return one.error();
+  ONNXWIRE_TRY(arguments.allow_one_of({"--external", "--inline", "--keep-references"}));
   SaveOptions options;
   if (arguments.has("--external")) options.placement = DataPlacement::external;
   if (arguments.has("--inline")) options.placement = DataPlacement::all_inline;
@@ -61,7 +61,7 @@ Result<void> write_output(const Message& root, const Arguments& arguments, SaveO
   if (options.placement == DataPlacement::automatic && piped_in != (output == "-")) {
     const char* why = piped_in ? "from standard input; choose --data-folder"
                                : "to standard output; choose --inline";
-    if (auto self_contained = refuse_data_files(root, why); !self_contained) return self_contained;
+    ONNXWIRE_TRY(refuse_data_files(root, why));
   }
   if (output != "-") {
     catch_interrupts();

@@ -14,6 +14,8 @@
 #include <unistd.h>
 #endif
 
+#include "hints.hpp"
+
 namespace onnxwire::cli {
 namespace {
 
@@ -84,7 +86,7 @@ Status finish(Status status) {
 Status fail(const Error& error) {
   // When standard output is why the work stopped, `finish` gives the cause.
   if (error.code() != ErrorCode::cancelled || output_errno == 0) {
-    print_to_errors("onnxwire: " + error.message() + "\n");
+    print_to_errors("onnxwire: " + with_flags(error.message()) + "\n");
   }
   return Status::failure;
 }

@@ -1,6 +1,7 @@
 #include "onnxwire/helper/container.hpp"
 
 #include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/reflection.hpp"
 #include "tensor/element_types.hpp"
 
@@ -85,7 +86,7 @@ Result<Document<SequenceProto>> make_sequence(std::string_view name,
   sequence->set_name(name);
   sequence->set_elem_type(elem_type);
   for (const Message& value : values) {
-    if (auto put = detail::put_in_container(*sequence, value); !put) return put.error();
+    ONNXWIRE_TRY(detail::put_in_container(*sequence, value));
   }
   return sequence;
 }
@@ -101,7 +102,7 @@ Result<Document<OptionalProto>> make_optional(std::string_view name,
                                               OptionalProto::DataType elem_type,
                                               const Message& value) {
   Document<OptionalProto> optional = make_optional(name, elem_type);
-  if (auto put = detail::put_in_container(*optional, value); !put) return put.error();
+  ONNXWIRE_TRY(detail::put_in_container(*optional, value));
   return optional;
 }
 

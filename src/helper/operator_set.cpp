@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "helper/versions.hpp"
+#include "onnxwire/detail/try.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -101,7 +102,7 @@ Result<void> validate_operator_set(const OperatorSetProto& set) {
   if (!set.has_ir_version()) {
     return detail::operator_set_fault("ir_version", {"the operator set has no IR version"});
   }
-  if (auto operators = detail::validate_operators(set); !operators) return operators;
+  ONNXWIRE_TRY(detail::validate_operators(set));
   return detail::validate_operator_set_functions(set);
 }
 

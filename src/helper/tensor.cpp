@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/shape.hpp"
@@ -19,7 +20,7 @@ Result<Document<TensorProto>> start_tensor(TensorHeading heading) {
   tensor->set_name(heading.name);
   tensor->set_data_type(heading.data_type);
   for (const std::int64_t dim : heading.dims) tensor->add_dims(dim);
-  if (const auto size = byte_size(*tensor); !size) return size.error();
+  ONNXWIRE_TRY(byte_size(*tensor));
   return tensor;
 }
 
@@ -116,7 +117,7 @@ TensorProto::DataType common_type_of(std::span<const Number> numbers) {
 Result<Document<TensorProto>> tensor_of_bytes(TensorHeading heading, const Bytes& raw) {
   auto document = start_tensor(heading);
   if (!document) return document;
-  if (auto set = set_tensor_bytes(*document, raw); !set) return set.error();
+  ONNXWIRE_TRY(set_tensor_bytes(*document, raw));
   return document;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/compiler.hpp"
+#include "base/out_of_memory.hpp"
 #include "base/shared.hpp"
 
 #if defined(ONNXWIRE_ADDRESS_SANITIZER)
@@ -93,12 +94,5 @@ class Arena {
   std::uint64_t budget_left_ = unlimited;
   bool exceeded_budget_ = false;
 };
-
-/// Edits have no way to report that memory ran out, so they abort.
-template <class T>
-T or_abort(T allocated) {
-  if (!allocated) panic("out of memory while editing a document");
-  return allocated;
-}
 
 }  // namespace onnxwire::detail

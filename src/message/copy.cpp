@@ -33,7 +33,7 @@ class Merger {
   };
 
   Slot& open(Message& message, SlotIndex index) {
-    return *or_abort(try_open_slot(arena_, message, index));
+    return *or_throw(try_open_slot(arena_, message, index));
   }
 
   Slot text(Slot source) {
@@ -45,13 +45,13 @@ class Merger {
 
   Slot child(Slot target, Slot source) {
     if (target == 0)
-      target = slot_for(or_abort(try_new_message(arena_, type_of(message_in(source)))));
+      target = slot_for(or_throw(try_new_message(arena_, type_of(message_in(source)))));
     pending_.push_back({address_in<Message>(target), &message_in(source)});
     return target;
   }
 
   void append_slots(Slot& target, Slot source, FieldType type) {
-    List& list = *or_abort(try_reserve(arena_, target, sizeof(Slot), count_in(source)));
+    List& list = *or_throw(try_reserve(arena_, target, sizeof(Slot), count_in(source)));
     for (const Slot element : slots_in(source)) {
       list.elements<Slot>()[list.size++] = is_text(type) ? text(element) : child(0, element);
     }
@@ -62,12 +62,12 @@ class Merger {
       const PackedField& packed = packed_in(source);
       const Slot payload = text(slot_for(&packed.payload));
       const LongText copy = {text_in(payload).data(), packed.payload.size, owner_in(payload)};
-      target = or_abort(try_view_packed(arena_, type, {packed.count, copy}, packed.canonical));
+      target = or_throw(try_view_packed(arena_, type, {packed.count, copy}, packed.canonical));
       return;
     }
     const std::size_t count = count_in(source);
     const std::size_t width = element_size(type);
-    List& list = *or_abort(try_reserve(arena_, target, width, count));
+    List& list = *or_throw(try_reserve(arena_, target, width, count));
     char* out = list.elements<char>() + list.size * width;
     if (is_packed(source)) {
       std::string_view payload = text_in(slot_for(&packed_in(source).payload));
@@ -105,7 +105,7 @@ class Merger {
     Shared* origin = origin_of(source);
     if (origin == nullptr || static_cast<const TensorProto&>(source).external_data().empty())
       return;
-    or_abort(arena_.try_keep(origin));
+    or_throw(arena_.try_keep(origin));
     open(target, -data_origin) = slot_for(origin);
   }
 
@@ -121,7 +121,7 @@ void require_same_type(const Message& a, const Message& b) {
 }  // namespace
 
 Message& copy_message(Arena& arena, const Message& source) {
-  Message& copy = *or_abort(try_new_message(arena, type_of(source)));
+  Message& copy = *or_throw(try_new_message(arena, type_of(source)));
   Merger(arena).merge(copy, source);
   return copy;
 }
@@ -154,7 +154,7 @@ void Message::copy_from(const Message& source) {
   const auto& layout = descriptor().internal;
   std::copy_n(detail::slots_of(copy) + 1, layout.common_slots, detail::slots_of(*this) + 1);
   if (const detail::Slot* theirs = Storage::extras(copy)) {
-    detail::or_abort(detail::try_open_slot(arena, *this, -detail::unknown_pieces));
+    detail::or_throw(detail::try_open_slot(arena, *this, -detail::unknown_pieces));
     detail::Slot* ours = Storage::extras(*this);
     std::copy(theirs + detail::unknown_pieces, theirs + layout.extra_slots,
               ours + detail::unknown_pieces);

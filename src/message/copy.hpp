@@ -1,4 +1,4 @@
-// Copying messages. It aborts if memory runs out, and works at any depth.
+// Copying messages. It throws if memory runs out, and works at any depth.
 #pragma once
 
 #include "message/slots.hpp"

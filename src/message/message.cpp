@@ -7,7 +7,7 @@ namespace onnxwire {
 namespace detail {
 Message* create_document(const Descriptor& type) {
   constexpr std::size_t enough_for_one_node = 512;
-  return or_abort(try_new_message(*or_abort(Arena::create(enough_for_one_node)), type));
+  return or_throw(try_new_message(*or_throw(Arena::create(enough_for_one_node)), type));
 }
 
 void destroy_document(Message* root) noexcept {

@@ -174,9 +174,9 @@ Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& va
   if (!found) return found.error();
   const std::optional<Slot> slot = store_value(message, **found, value);
   if (!slot) return misuse(message, **found, "cannot hold this value");
-  Slot& list = *detail::or_abort(
+  Slot& list = *detail::or_throw(
       detail::try_open_slot(detail::arena_of(message), message, (*found)->internal.slot));
-  detail::or_abort(detail::try_append(detail::arena_of(message), list, (*found)->type, *slot));
+  detail::or_throw(detail::try_append(detail::arena_of(message), list, (*found)->type, *slot));
   return {};
 }
 

@@ -45,15 +45,15 @@ Slot copy_text(Arena& arena, std::string_view text) {
     const Bytes copy(text.data(), text.size());
     return share_text(arena, copy.view(), Access::owner_of(copy));
   }
-  if (text.empty()) return or_abort(try_view_text(arena, "", nullptr));
-  auto* copy = static_cast<char*>(or_abort(arena.try_allocate(Arena::round_up(text.size()))));
+  if (text.empty()) return or_throw(try_view_text(arena, "", nullptr));
+  auto* copy = static_cast<char*>(or_throw(arena.try_allocate(Arena::round_up(text.size()))));
   std::memcpy(copy, text.data(), text.size());
-  return or_abort(try_view_text(arena, {copy, text.size()}, nullptr));
+  return or_throw(try_view_text(arena, {copy, text.size()}, nullptr));
 }
 
 Slot share_text(Arena& arena, std::string_view text, Shared* owner) {
-  or_abort(arena.try_keep(owner));
-  return or_abort(try_view_as_long_text(arena, text, owner));
+  or_throw(arena.try_keep(owner));
+  return or_throw(try_view_as_long_text(arena, text, owner));
 }
 
 Shared* origin_of(const Message& tensor) noexcept {

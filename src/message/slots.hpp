@@ -1,5 +1,5 @@
 // Making messages and the values of their slots. Functions named try_* return null or zero when
-// the arena has no memory; the decoder reports that, and edits abort.
+// the arena has no memory; the decoder reports that, and edits throw.
 #pragma once
 
 #include <atomic>

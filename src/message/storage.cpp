@@ -42,12 +42,12 @@ const FieldDescriptor& field_numbered(const Message& message, int number) {
 }
 
 Slot& open_slot(Message& message, SlotIndex index) {
-  return *or_abort(try_open_slot(arena_of(message), message, index));
+  return *or_throw(try_open_slot(arena_of(message), message, index));
 }
 
 List& open_list(Message& message, const FieldDescriptor& field, std::size_t more) {
   Slot& slot = open_slot(message, field.internal.slot);
-  return *or_abort(try_reserve(arena_of(message), slot, element_size(field.type), more));
+  return *or_throw(try_reserve(arena_of(message), slot, element_size(field.type), more));
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ Slot Storage::store_bytes(Message& owner, const Bytes& bytes) {
 
 Slot Storage::store_empty(Message& owner, int number) {
   const Descriptor& type = *field_numbered(owner, number).message_type;
-  return slot_for(or_abort(try_new_message(arena_of(owner), type)));
+  return slot_for(or_throw(try_new_message(arena_of(owner), type)));
 }
 
 void Storage::set(Message& message, int number, Slot value) {
@@ -128,7 +128,7 @@ void* Storage::editor(Message& message, int number) {
   for (auto* link = address_in<EditorLink>(chain); link != nullptr; link = link->next) {
     if (link->number == number) return link->editor;
   }
-  void* memory = or_abort(arena_of(message).try_allocate(sizeof(EditorLink)));
+  void* memory = or_throw(arena_of(message).try_allocate(sizeof(EditorLink)));
   auto* link = new (memory) EditorLink{{}, address_in<EditorLink>(chain), number};
   chain = slot_for(link);
   return link->editor;
@@ -150,7 +150,7 @@ const void* Storage::expanded(Slot packed) {
   void* elements = field.count > std::numeric_limits<std::size_t>::max() / width
                        ? nullptr
                        : field.arena->allocate_concurrently(field.count * width);
-  if (elements == nullptr) panic("out of memory while expanding a packed field");
+  if (elements == nullptr) throw_out_of_memory();
   std::string_view payload(field.payload.data, field.payload.size);
   unpack(field.type, payload, elements, field.count);
   // Threads that race here each expand the field, and all return the first to finish.

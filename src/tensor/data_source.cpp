@@ -138,7 +138,7 @@ Result<DataSource::Opened> DataSource::open_file(const std::string& location) {
   if (!allows(*real)) {
     return refusal(
         "a link leads outside the model's folder; to trust the folder that it leads to, "
-        "add that to allowed_folders (--allow-folder)");
+        "add that to allowed_folders");
   }
   const Result<os::File> file = os::File::open_without_links(*real);
   if (!file) return file.error();
@@ -146,7 +146,7 @@ Result<DataSource::Opened> DataSource::open_file(const std::string& location) {
   if (!info) return info.error();
   if (info->kind != os::FileKind::regular) return refusal("it is not a regular file");
   if (refuse_links_ && (!os::same_spelling(*real, path) || info->hard_links > 1)) {
-    return refusal("it is a link, which refuse_links (--refuse-links) forbids");
+    return refusal("it is a link, which refuse_links forbids");
   }
 
   if (const auto known = by_id_.find(info->id); known != by_id_.end()) {

@@ -71,6 +71,9 @@ class DataSource final : public Shared {
   std::map<os::FileId, Bytes> by_id_;  // So that a file with several names is mapped once.
 };
 
+/// Whether the tensor is external and says where. One that does not cannot be left dangling.
+bool has_reference(const TensorProto& tensor);
+
 /// Names the tensor and the file.
 Error data_file_error(const TensorProto& tensor, std::string_view location, std::string_view cause);
 

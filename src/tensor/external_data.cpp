@@ -31,6 +31,10 @@ std::optional<std::string_view> external_entry(const TensorProto& tensor, std::s
   return value;
 }
 
+bool has_reference(const TensorProto& tensor) {
+  return is_external(tensor) && external_entry(tensor, "location").has_value();
+}
+
 Error data_file_error(const TensorProto& tensor, std::string_view location,
                       std::string_view cause) {
   return tensor_error(tensor, {"data file ", quoted_name(location), ": ", cause},
@@ -50,7 +54,7 @@ Result<Bytes> read_external_data(const TensorProto& tensor) {
   if (source == nullptr) {
     return refuse(
         "the model was not loaded from a path, so there is no folder to look in; set "
-        "base_folder (--data-folder) or a resolver");
+        "base_folder or a resolver");
   }
   const Result<Bytes> file = source->open(*location);
   if (!file) return refuse(file.error().cause());

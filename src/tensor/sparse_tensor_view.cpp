@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "onnxwire/detail/try.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/shape.hpp"
 
@@ -85,7 +86,7 @@ Result<void> SparseTensorView::copy_bytes(void* out, std::size_t size) const {
                         ErrorCode::invalid_argument);
   }
   std::string packed(static_cast<std::size_t>(values_.byte_size()), '\0');
-  if (auto copied = values_.copy_bytes(packed.data(), packed.size()); !copied) return copied;
+  ONNXWIRE_TRY(values_.copy_bytes(packed.data(), packed.size()));
 
   const detail::ElementType& type = detail::element_type(values_.data_type());
   const auto scalars = static_cast<unsigned>(type.scalars());
@@ -122,7 +123,7 @@ Result<void> SparseTensorView::convert_into(TensorProto::DataType type, void* ou
 
   const auto width = static_cast<std::size_t>(to.bytes_for(per_element));
   std::string packed(positions_.size() * width, '\0');
-  if (auto done = values_.convert_into(type, packed.data(), *value_count, {}); !done) return done;
+  ONNXWIRE_TRY(values_.convert_into(type, packed.data(), *value_count, {}));
   std::fill_n(static_cast<char*>(out), count / per_element * width, '\0');
   for (std::size_t i = 0; i < positions_.size(); ++i) {
     std::memcpy(static_cast<char*>(out) + positions_[i] * width, &packed[i * width], width);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "os/memory.hpp"
 #include "tensor/convert.hpp"
@@ -31,7 +32,7 @@ Result<Bytes> TensorView::share_bytes() const {
   const auto buffer = os::Buffer::create(byte_size_);
   if (!buffer) return buffer.error();
   const auto size = static_cast<std::size_t>(byte_size_);
-  if (auto copied = copy_bytes((*buffer)->data(), size); !copied) return copied.error();
+  ONNXWIRE_TRY(copy_bytes((*buffer)->data(), size));
   return (*buffer)->first(size);
 }
 

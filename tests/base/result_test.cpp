@@ -25,5 +25,16 @@ TEST_CASE("the error of a temporary result can be kept") {
   CHECK(kept.message() == "gone");
 }
 
+TEST_CASE("a failure that was moved from is still that failure") {
+  Result<void> plain = Error(ErrorCode::io, "gone");
+  Result<int> valued = plain.error();
+  const Result<void> taken[] = {std::move(plain), Result<int>(std::move(valued)).error()};
+  // NOLINTBEGIN(bugprone-use-after-move)
+  check_fails(plain, ErrorCode::io, "gone");
+  check_fails(valued, ErrorCode::io, "gone");
+  // NOLINTEND(bugprone-use-after-move)
+  for (const Result<void>& each : taken) check_fails(each, ErrorCode::io, "gone");
+}
+
 }  // namespace
 }  // namespace onnxwire::test

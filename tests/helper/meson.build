@@ -1,1 +1,4 @@
-unit_sources += files('compat_test.cpp', 'helper_test.cpp')
+unit_sources += files(
+  'compat_test.cpp',
+  'helper_test.cpp',
+)

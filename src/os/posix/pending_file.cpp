@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 
@@ -76,7 +77,7 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
     pending.temporary_ = *std::move(name);
   }
   if (inherits) {
-    if (auto copied = copy_permissions(old, pending.file_); !copied) return copied.error();
+    ONNXWIRE_TRY(copy_permissions(old, pending.file_));
   }
   return pending;
 }
@@ -89,7 +90,7 @@ Result<void> PendingFile::write(std::string_view bytes) {
   // Linux caches a write in pages as large as it is, and large ones are slower to come by.
   constexpr std::size_t piece_size = 128 << 10;
   for (std::size_t done = 0; done < bytes.size(); done += piece_size) {
-    if (auto written = file_.write(bytes.substr(done, piece_size)); !written) return written;
+    ONNXWIRE_TRY(file_.write(bytes.substr(done, piece_size)));
   }
   written_ += bytes.size();
 #if defined(ONNXWIRE_LINUX)

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "onnxwire/detail/try.hpp"
 #include "os/pending_file.hpp"
 
 #if defined(_MSC_VER)
@@ -160,7 +161,7 @@ Result<void> PendingFile::commit() {
   const Result<std::wstring> from = system_path(temporary_);
   const Result<std::wstring> to = system_path(target_);
   if (!from || !to) return (from ? to : from).error();
-  if (auto renamed = rename_over(*from, *to); !renamed) return renamed;
+  ONNXWIRE_TRY(rename_over(*from, *to));
   temporary_.clear();
   return {};
 }

@@ -1,0 +1,9 @@
+sources += files(
+  'bytes.cpp',
+  'error.cpp',
+  'escape.cpp',
+  'limits.cpp',
+  'name_map.cpp',
+  'sha1.cpp',
+  'strings.cpp',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'graphs.cpp',
+  'model.cpp',
+  'tensors.cpp',
+)

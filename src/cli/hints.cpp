@@ -1,0 +1,42 @@
+#include "hints.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+struct Hint {
+  std::string_view advice;  ///< With enough words around the option to tell it from a model's text.
+  std::string_view flag;
+};
+
+constexpr Hint hints[] = {
+    {"; raise max_depth", "--max-depth"},
+    {"; raise max_memory", "--max-memory"},
+    {"; raise max_pipe_size", "--max-pipe-size"},
+    {"; set base_folder", "--data-folder"},
+    {"add that to allowed_folders", "--allow-folder"},
+    {"which refuse_links", "--refuse-links"},
+    {"; read it with load_text", "repack --from text"},
+    {"if it is ONNX, read it with load", "without --from text"},
+    {"; load it as a TensorProto", "--as tensor"},
+    {"; load it as a GraphProto", "--as graph"},
+    {"with guess_unknown_messages off", "--no-guess"},
+    {"again without shorten_to", "--full"},
+    {"with DataPlacement::external", "--external NAME"},
+    {"with DataPlacement::keep_references", "--keep-references"},
+    {"or set allow_over_2gib", "--allow-over-2gib"},
+};
+
+}  // namespace
+
+std::string with_flags(std::string_view message) {
+  std::string text(message);
+  for (const auto& [advice, flag] : hints) {
+    // Advice comes last, after any names from the model.
+    if (const std::size_t at = text.rfind(advice); at != std::string::npos) {
+      text.insert(at + advice.size(), " (" + std::string(flag) + ")");
+    }
+  }
+  return text;
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,412 @@
+// The decoder's fast half. Writers put fields in ascending order, so each frequent type gets
+// straight-line code that expects its common fields in that order: every branch then has a
+// prediction of its own. A step that meets anything unusual, errors included, declines by returning
+// its position unchanged, and Decoder::read_field takes the field.
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "decode/rules.hpp"
+#include "wire/packed.hpp"
+#include "wire/varint.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+using wire::byte_at;
+
+/// The elements of a short run gather on the stack, so that their list is allocated exactly.
+constexpr std::size_t batch_size = 8;
+
+/// Null data if the length is malformed or reaches past `end`.
+ONNXWIRE_NEVER_INLINE std::string_view read_long_payload(const char* at, const char* end) {
+  std::uint64_t size = 0;
+  at = wire::read_varint_bytewise(at, end, size, wire::protobuf_length_size);
+  if (at == nullptr || size > static_cast<std::size_t>(end - at)) return {};
+  return {at, static_cast<std::size_t>(size)};
+}
+
+/// Reads a length, and finds the payload that it announces within `end`. False to decline.
+ONNXWIRE_ALWAYS_INLINE bool read_payload(const char* at, const char* end,
+                                         std::string_view& payload) {
+  const auto left = static_cast<std::size_t>(end - at);
+  if (left != 0 && byte_at(at) < 0x80) [[likely]] {
+    payload = {at + 1, byte_at(at)};
+    return payload.size() < left;
+  }
+  if (left >= 2 && byte_at(at + 1) < 0x80) {
+    payload = {at + 2, byte_at(at) - 0x80 + (byte_at(at + 1) << 7)};
+    return payload.size() <= left - 2;
+  }
+  payload = read_long_payload(at, end);
+  return payload.data() != nullptr;
+}
+
+ONNXWIRE_ALWAYS_INLINE const char* end_of(std::string_view payload) {
+  return payload.data() + payload.size();
+}
+
+ONNXWIRE_NEVER_INLINE bool append_to_list(Arena& arena, Slot& slot, const void* elements,
+                                          std::size_t width, std::size_t count) {
+  List* list = try_reserve(arena, slot, width, count);
+  if (list == nullptr) return false;
+  std::memcpy(list->elements<char>() + list->size * width, elements, count * width);
+  list->size += static_cast<std::uint32_t>(count);
+  return true;
+}
+
+template <class Stored>
+ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored* batch,
+                                         std::size_t count) {
+  if (count == 0) return true;
+  if (slot != 0) [[unlikely]]
+    return append_to_list(arena, slot, batch, sizeof(Stored), count);
+  void* memory = arena.try_allocate(sizeof(List) + Arena::round_up(count * sizeof(Stored)));
+  if (memory == nullptr) return false;
+  auto* list =
+      new (memory) List{static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count)};
+  Stored* elements = list->elements<Stored>();
+  elements[0] = batch[0];
+  for (std::size_t i = 1; i < batch_size && i < count; ++i) elements[i] = batch[i];
+  slot = slot_for(list);
+  return true;
+}
+
+// The kinds of value. `read` takes the position after the tag, and returns null to decline.
+// `count_run` sizes the rest of a long run.
+
+template <class Integer>
+struct VarintValue {
+  using Stored = Integer;
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& /*decoder*/, const char* at,
+                                                 const char* end, Stored& out) {
+    std::uint64_t value = 0;
+    at = wire::read_varint(at, end, value);
+    out = static_cast<Stored>(value);
+    return at;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    return wire::estimate_varint_run({at, static_cast<std::size_t>(end - at)}, tag);
+  }
+};
+
+template <class Float, class Bits>
+struct FixedValue {
+  using Stored = Float;
+  static constexpr std::ptrdiff_t size = sizeof(Bits);
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& /*decoder*/, const char* at,
+                                                 const char* end, Stored& out) {
+    if (end - at < size) return nullptr;
+    out = std::bit_cast<Float>(load_little<Bits>(at));
+    return at + size;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    std::size_t count = 0;
+    for (; end - at > size && byte_at(at) == tag; at += 1 + size) ++count;
+    return count;
+  }
+};
+
+struct TextValue {
+  using Stored = Slot;
+
+  ONNXWIRE_ALWAYS_INLINE static const char* read(Decoder& decoder, const char* at, const char* end,
+                                                 Stored& out) {
+    std::string_view text;
+    if (!read_payload(at, end, text)) [[unlikely]]
+      return nullptr;
+    out = decoder.view_text(text);
+    return out != 0 ? end_of(text) : nullptr;
+  }
+
+  static std::size_t count_run(unsigned tag, const char* at, const char* end) {
+    std::size_t count = 0;
+    for (std::string_view text; at != end && byte_at(at) == tag && read_payload(at + 1, end, text);
+         at = end_of(text)) {
+      ++count;
+    }
+    return count;
+  }
+};
+
+template <FieldType Type>
+constexpr auto value_kind() {
+  if constexpr (Type == FieldType::int32 || Type == FieldType::enumeration) {
+    return VarintValue<std::int32_t>();
+  } else if constexpr (is_varint(Type)) {
+    return VarintValue<std::int64_t>();
+  } else if constexpr (Type == FieldType::float32) {
+    return FixedValue<float, std::uint32_t>();
+  } else if constexpr (Type == FieldType::float64) {
+    return FixedValue<double, std::uint64_t>();
+  } else {
+    return TextValue();
+  }
+}
+
+template <FieldType Type>
+using ValueKind = decltype(value_kind<Type>());
+
+/// Reads up to `room` elements into `out`, and moves `at` past them.
+template <class Kind>
+ONNXWIRE_ALWAYS_INLINE std::size_t read_elements(Decoder& decoder, unsigned tag, const char*& at,
+                                                 const char* end, typename Kind::Stored* out,
+                                                 std::size_t room) {
+  std::size_t count = 0;
+  for (; count < room && at != end && byte_at(at) == tag; ++count) {
+    const char* next = Kind::read(decoder, at + 1, end, out[count]);
+    if (next == nullptr) [[unlikely]]
+      break;
+    at = next;
+  }
+  return count;
+}
+
+/// As `read_elements`, for as long as the values take one or two bytes, which most ids do.
+ONNXWIRE_NEVER_INLINE std::size_t read_small_varints(unsigned tag, const char*& position,
+                                                     const char* end, std::int64_t* out,
+                                                     std::size_t room) {
+  const char* at = position;
+  const std::size_t surely_whole = std::min(room, static_cast<std::size_t>(end - at) / 3);
+  std::size_t count = 0;
+  for (; count != surely_whole && byte_at(at) == tag; ++count) {
+    const unsigned low = byte_at(at + 1);
+    const unsigned high = byte_at(at + 2);
+    if (low < 0x80) {
+      out[count] = low;
+      at += 2;
+    } else if (high < 0x80) {
+      out[count] = low - 0x80 + (high << 7);
+      at += 3;
+    } else {
+      break;
+    }
+  }
+  position = at;
+  return count;
+}
+
+/// Counts first, so that the list grows once.
+template <class Kind>
+ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, unsigned tag,
+                                                const char* at, const char* end) {
+  using Stored = typename Kind::Stored;
+  decoder.reading_to(end);
+  const std::size_t expected = Kind::count_run(tag, at, end);
+  List* list = try_reserve(decoder.arena(), slot, sizeof(Stored), expected);
+  if (list == nullptr) return decoder.fail_for_memory(at);
+  Stored* out = list->elements<Stored>() + list->size;
+  std::size_t count = 0;
+  if constexpr (std::is_same_v<Stored, std::int64_t>)
+    count = read_small_varints(tag, at, end, out, expected);
+  count += read_elements<Kind>(decoder, tag, at, end, out + count, expected - count);
+  list->size += static_cast<std::uint32_t>(count);
+  return at;
+}
+
+template <class Kind>
+ONNXWIRE_NEVER_INLINE const char* read_values(Decoder& decoder, Slot& slot, unsigned tag,
+                                              const char* at, const char* end) {
+  typename Kind::Stored batch[batch_size];
+  const std::size_t count = read_elements<Kind>(decoder, tag, at, end, batch, batch_size);
+  if (!append_batch(decoder.arena(), slot, batch, count)) return decoder.fail_for_memory(at);
+  if (count < batch_size || at == end || byte_at(at) != tag) return at;
+  return read_long_run<Kind>(decoder, slot, tag, at, end);
+}
+
+template <class M>
+ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
+                                               const char* end, int depth);
+
+template <class M>
+ONNXWIRE_NEVER_INLINE const char* read_fields(Decoder& decoder, Message& message, const char* at,
+                                              const char* end, int depth) {
+  return read_inline<M>(decoder, message, at, end, depth);
+}
+
+ONNXWIRE_NEVER_INLINE const char* read_by_table(Decoder& decoder, Message& message, const char* at,
+                                                const char* end, int depth) {
+  while (at != end && at != nullptr) at = decoder.read_field(message, at, end, depth);
+  return at;
+}
+
+/// Only the types that large models have by the thousand get straight-line code, as each costs one
+/// to five kilobytes.
+template <class M>
+constexpr auto reader_of() {
+  if constexpr (is_one_of<M, GraphProto, NodeProto, AttributeProto, TensorProto, ValueInfoProto,
+                          TypeProto, StringStringEntryProto>) {
+    return read_fields<M>;
+  } else {
+    return read_by_table;
+  }
+}
+
+template <class M>
+ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
+  constexpr std::uint8_t id = message_id<M>();
+  return try_new_message(decoder.arena(), id, std::popcount(Schema::common_fields<M>()));
+}
+
+ONNXWIRE_COLD const char* fail_in_field(Decoder& decoder, const Descriptor& type, int number,
+                                        std::size_t index) {
+  return decoder.fail_within(*type.find_field(number), index);
+}
+
+/// The fast path for field `Number` of message `M`.
+template <class M, int Number>
+struct Step {
+  static constexpr FieldDescriptor field = Schema::field<M, Number>();
+  static constexpr std::uint32_t tag = tag_of(field);
+  static constexpr std::ptrdiff_t tag_size = wire::varint_size(tag);
+  static_assert(!field.packed && (tag_size == 1 || !field.repeated), "make this field a rare one");
+
+  ONNXWIRE_ALWAYS_INLINE static bool is_next(const char* at, const char* end) {
+    if constexpr (tag_size == 1) return at != end && byte_at(at) == tag;
+    return end - at >= 2 && byte_at(at) == ((tag & 0x7f) | 0x80) && byte_at(at + 1) == tag >> 7;
+  }
+
+  /// Moves `at` on if the field is next. False on an error.
+  ONNXWIRE_ALWAYS_INLINE static bool take(Decoder& decoder, Slot* slots, FieldSet& present,
+                                          const char*& at, const char* end, int depth) {
+    if (!is_next(at, end) || (present & field.internal.rivals) != 0) return true;
+    Slot& slot = slots[field.internal.slot];
+    if constexpr (field.repeated && field.type == FieldType::message) {
+      at = children(decoder, slot, at, end, depth);
+    } else if constexpr (field.repeated) {
+      at = read_values<ValueKind<field.type>>(decoder, slot, tag, at, end);
+      if (at == nullptr) failed(decoder, count_in(slot));
+    } else if constexpr (field.type == FieldType::message) {
+      at = child(decoder, slot, at, end, depth);
+      if (at == nullptr) failed(decoder, 0);
+      if (slot != 0) present |= field_set(Number);
+    } else {
+      at = value(decoder, slot, present, at, end);
+      return true;
+    }
+    return at != nullptr;
+  }
+
+ private:
+  ONNXWIRE_ALWAYS_INLINE static const char* failed(Decoder& decoder, std::size_t index) {
+    return fail_in_field(decoder, M::descriptor(), Number, index);
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static const char* value(Decoder& decoder, Slot& slot, FieldSet& present,
+                                                  const char* at, const char* end) {
+    typename ValueKind<field.type>::Stored value = {};
+    const char* next = ValueKind<field.type>::read(decoder, at + tag_size, end, value);
+    if (next == nullptr) [[unlikely]]
+      return at;
+    if constexpr (field.type == FieldType::enumeration) {
+      using Enum = FieldTypeOf<M, Number>;
+      constexpr int highest = enum_max<Enum>();
+      static_assert(enum_min<Enum>() == 0 && enum_descriptor<Enum>().values.size() == highest + 1);
+      if (value < 0 || value > highest) [[unlikely]]
+        return at;
+    }
+    slot = slot_from(value);
+    present |= field_set(Number);
+    return next;
+  }
+
+  /// It declines to merge into a message that is already there.
+  ONNXWIRE_ALWAYS_INLINE static const char* child(Decoder& decoder, Slot& slot, const char* at,
+                                                  const char* end, int depth) {
+    using Child = FieldTypeOf<M, Number>;
+    std::string_view payload;
+    if (!read_payload(at + tag_size, end, payload) || depth == 0 || slot != 0) [[unlikely]]
+      return at;
+    Message* message = try_new<Child>(decoder);
+    if (message == nullptr) [[unlikely]]
+      return at;
+    slot = slot_for(message);
+    if constexpr (is_tiny<Child>) {
+      return read_inline<Child>(decoder, *message, payload.data(), end_of(payload), depth - 1);
+    } else {
+      return reader_of<Child>()(decoder, *message, payload.data(), end_of(payload), depth - 1);
+    }
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
+                                                     const char* end, int depth) {
+    Slot batch[batch_size];
+    std::size_t count = 0;
+    do {
+      batch[count] = 0;
+      const char* next = child(decoder, batch[count], at, end, depth);
+      if (next == nullptr) [[unlikely]]
+        return failed(decoder, count_in(slot) + count);
+      if (next == at) [[unlikely]]
+        break;
+      // After a weight, what follows is likely another, and not mapped.
+      if (std::is_same_v<M, GraphProto> && next - at < prefetch_distance) prefetch_ahead(next);
+      at = next;
+    } while (++count < batch_size && is_next(at, end));
+
+    if (count == batch_size) decoder.reading_to(at);
+    if (append_batch(decoder.arena(), slot, batch, count)) [[likely]]
+      return at;
+    decoder.fail_for_memory(at);
+    return failed(decoder, count_in(slot));
+  }
+};
+
+template <class M, int... Number>
+ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& message, const char* at,
+                                                 const char* end, int depth,
+                                                 std::integer_sequence<int, Number...> /*common*/) {
+  FieldSet present = 0;
+  Slot* slots = slots_of(message);
+  if (!(... && Step<M, Number>::take(decoder, slots, present, at, end, depth))) return nullptr;
+  // Only a graph comes back here after a rare field may have moved its head into extras.
+  Slot& head = std::is_same_v<M, GraphProto> ? head_of(message) : slots[0];
+  head |= present;
+  return at;
+}
+
+/// A graph's lists are long, so it returns to the fast path after each batch and each odd field.
+/// Any other message has little left after its one pass. Each must start without extras or singular
+/// fields.
+template <class M>
+ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
+                                               const char* end, int depth) {
+  if constexpr (std::is_same_v<M, GraphProto>) {
+    while (at != end && at != nullptr) {
+      const char* next = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
+      at = next != at ? next : decoder.read_field(message, at, end, depth);
+    }
+    return at;
+  } else {
+    at = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
+    if (at == end) [[likely]]
+      return at;
+    return read_by_table(decoder, message, at, end, depth);
+  }
+}
+
+}  // namespace
+
+const char* Decoder::read_message(Message& message, const char* at, const char* end, int depth) {
+#define ONNXWIRE_READER(Type, name) reader_of<Type>(),
+  static constexpr decltype(&read_by_table) readers[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
+#undef ONNXWIRE_READER
+  const bool untouched = Storage::extras(message) == nullptr && Storage::present(message) == 0;
+  return (untouched ? readers[type_id_of(message)] : read_by_table)(*this, message, at, end, depth);
+}
+
+const char* Decoder::read_run(Slot& list, FieldType type, unsigned tag, const char* at,
+                              const char* end) {
+  if (is_text(type)) return read_values<TextValue>(*this, list, tag, at, end);
+  if (type == FieldType::float32)
+    return read_values<ValueKind<FieldType::float32>>(*this, list, tag, at, end);
+  if (type == FieldType::int64)
+    return read_values<ValueKind<FieldType::int64>>(*this, list, tag, at, end);
+  return at;  // Only fields that writers pack have the other types.
+}
+
+}  // namespace onnxwire::detail

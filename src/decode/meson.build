@@ -1,0 +1,6 @@
+sources += files(
+  'decode.cpp',
+  'fast_paths.cpp',
+  'merge.cpp',
+  'rules.cpp',
+)

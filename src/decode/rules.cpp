@@ -1,0 +1,278 @@
+#include "decode/rules.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/strings.hpp"
+#include "decode/decode.hpp"
+#include "wire/packed.hpp"
+#include "wire/varint.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+using wire::Token;
+using wire::WireType;
+
+/// Shorter runs of varints are expanded at once, which costs less than remembering them.
+constexpr std::size_t lazy_varints_size = 256;
+
+std::string_view mapped_part(const Bytes& input) {
+  const Shared* owner = Access::owner_of(input);
+  return owner != nullptr && !owner->mapped_bytes().empty() ? input.view() : std::string_view();
+}
+
+bool is_packed_run(const FieldDescriptor& field, const Token& token) {
+  return token.type == WireType::delimited && field.repeated && is_number(field.type);
+}
+
+/// Null if the schema lacks the token's number, or gives it another wire type.
+const FieldDescriptor* field_for(const Descriptor& type, const Token& token) {
+  if (token.number > highest_field_number) return nullptr;
+  const FieldDescriptor* field = type.find_field(static_cast<int>(token.number));
+  if (field == nullptr) return nullptr;
+  return token.type == wire_type_of(field->type) || is_packed_run(*field, token) ? field : nullptr;
+}
+
+/// Surveys a stride at a time, so that a large field never has many pages resident.
+wire::VarintCensus survey(std::string_view bytes, os::Evictor& evictor, const Shared* owner) {
+  wire::VarintCensus census;
+  while (!bytes.empty() && census.valid) {
+    std::size_t size = std::min(bytes.size(), os::Evictor::stride / 4);
+    const std::size_t farthest = std::min(bytes.size(), size + wire::max_varint_size);
+    while (size < farthest && wire::byte_at(&bytes[size - 1]) >= 0x80) ++size;
+    census += wire::survey_varints(bytes.substr(0, size));
+    evictor.done_with(bytes.substr(0, size), owner);
+    bytes.remove_prefix(size);
+  }
+  return census;
+}
+
+}  // namespace
+
+Decoder::Decoder(Arena& arena, const Bytes& input, int max_depth, std::uint64_t budget) noexcept
+    : arena_(arena),
+      input_(input.view()),
+      owner_(Access::owner_of(input)),
+      max_length_size_(input.size() > wire::protobuf_size_limit ? wire::max_varint_size
+                                                                : wire::protobuf_length_size),
+      max_depth_(max_depth),
+      budget_(budget),
+      read_ahead_(mapped_part(input)),
+      truncated_depth_(max_depth) {}
+
+Result<void> Decoder::merge_into(Message& message) {
+  const char* end = input_.data() + input_.size();
+  if (read_message(message, input_.data(), end, max_depth_) == nullptr) return error();
+  return {};
+}
+
+Result<void> Decoder::merge_as_unknown(Message& message) {
+  const char* end = input_.data() + input_.size();
+  for (const char* at = input_.data(); at != end;) {
+    at = read_unknown(message, wire::read_token(at, end, max_length_size_), at, end, max_depth_);
+    if (at == nullptr) return error();
+  }
+  return {};
+}
+
+const char* Decoder::read_field(Message& message, const char* at, const char* end, int depth) {
+  reading_to(at);
+  Token token = wire::read_token(at, end, max_length_size_);
+  const FieldDescriptor* field = field_for(type_of(message), token);
+  if (field == nullptr) return read_unknown(message, token, at, end, depth);
+
+  const std::size_t index = field->repeated ? count_in(slot_of(message, *field)) : 0;
+  if (token.fault != wire::Fault::none) {
+    fail_token(token, field, at, depth);
+    return fail_within(*field, index);
+  }
+  // libprotobuf cuts an enum to 32 bits even where it keeps the value as an unknown field.
+  if (field->type == FieldType::int32 || field->type == FieldType::enumeration) {
+    if (token.type == WireType::varint)
+      token.value = slot_from(number_in<std::int32_t>(token.value));
+  }
+  if (field->enum_type != nullptr &&
+      field->enum_type->name_of(number_in<std::int64_t>(token.value)).empty()) {
+    return read_unknown(message, token, at, end, depth);
+  }
+
+  const char* next = read_known(message, *field, token, at, depth);
+  if (next == nullptr) return fail_within(*field, index);
+  if (!field->repeated && is_number(field->type) && next - at == 2) {
+    // Aligned files are padded with thousands of such repeats, which change nothing.
+    while (end - next >= 2 && next[0] == at[0] && next[1] == at[1]) next += 2;
+  }
+  if (!field->repeated || field->type == FieldType::message || next == end) return next;
+
+  const unsigned tag = wire::make_tag(token.number, wire_type_of(field->type));
+  if (tag >= 0x80 || wire::byte_at(next) != tag) return next;
+  next =
+      read_run(*try_open_slot(arena_, message, field->internal.slot), field->type, tag, next, end);
+  return next != nullptr ? next : fail_within(*field, index);
+}
+
+const char* Decoder::read_known(Message& message, const FieldDescriptor& field, const Token& token,
+                                const char* at, int depth) {
+  Slot* slot = try_open_slot(arena_, message, field.internal.slot);
+  if (slot == nullptr) return fail_for_memory(at);
+  if (is_packed_run(field, token)) return read_packed(*slot, field, token, at);
+  if (!field.repeated) mark_present(message, field);
+
+  Slot value = token.value;
+  if (field.type == FieldType::message) {
+    value = field.repeated ? 0 : *slot;
+    if (read_child(value, field, token.payload, at, depth) == nullptr) return nullptr;
+  } else if (is_text(field.type)) {
+    value = view_text(token.payload);
+    if (value == 0) return fail_for_memory(at);
+  }
+
+  if (!field.repeated) {
+    *slot = value;
+  } else if (!try_append(arena_, *slot, field.type, value)) {
+    return fail_for_memory(at);
+  }
+  return token.end;
+}
+
+const char* Decoder::read_child(Slot& child, const FieldDescriptor& field, std::string_view payload,
+                                const char* at, int depth) {
+  if (depth == 0) return fail(too_deep_error(max_depth_), at);
+  if (child == 0) child = slot_for(try_new_message(arena_, *field.message_type));
+  if (child == 0) return fail_for_memory(at);
+  const char* end = payload.data() + payload.size();
+  return read_message(*address_in<Message>(child), payload.data(), end, depth - 1);
+}
+
+const char* Decoder::read_packed(Slot& list, const FieldDescriptor& field, const Token& token,
+                                 const char* at) {
+  std::string_view payload = token.payload;
+  const std::size_t width = element_size(field.type);
+  wire::VarintCensus census = {payload.size() / width, payload.size() % width == 0};
+  if (is_varint(field.type)) {
+    reading_to(token.end);
+    census = survey(payload, evictor_, owner_);
+  }
+  if (!census.valid) return fail_malformed("a packed field has a partial or overlong element", at);
+  if (census.count == 0) return token.end;
+
+  const bool worth_leaving = !is_varint(field.type) || payload.size() >= lazy_varints_size;
+  if (field.packed && worth_leaving && list == 0) {
+    const bool canonical =
+        field.type == FieldType::int32 ? census.canonical_int32 : census.canonical;
+    if (!is_varint(field.type) && payload.size() >= os::ReadAhead::long_hop) hop_over(payload);
+    const Packed packed = {census.count, {payload.data(), payload.size(), owner_}};
+    list = try_view_packed(arena_, field.type, packed, canonical);
+    return list != 0 ? token.end : fail_for_memory(at);
+  }
+
+  reading_to(token.end);
+  List* grown = try_reserve(arena_, list, width, census.count);
+  if (grown == nullptr) return fail_for_memory(at);
+  unpack(field.type, payload, grown->elements<char>() + grown->size * width, census.count);
+  grown->size += static_cast<std::uint32_t>(census.count);
+  return token.end;
+}
+
+const char* Decoder::read_unknown(Message& message, Token token, const char* at, const char* end,
+                                  int depth) {
+  std::uint32_t open_groups[highest_max_depth];
+  int open_count = 0;
+  for (;; at = token.end, token = wire::read_token(at, end, max_length_size_)) {
+    if (token.fault != wire::Fault::none) return fail_token(token, nullptr, at, depth);
+    if (token.type == WireType::start_group) {
+      if (open_count == depth) return fail(too_deep_error(max_depth_), at);
+      open_groups[open_count++] = token.number;
+    } else if (token.type == WireType::end_group) {
+      if (open_count == 0) return fail_malformed("a group ends that never began", at);
+      if (open_groups[--open_count] != token.number) {
+        return fail_malformed("a group ends with another number than it began with", at);
+      }
+    }
+    if (!keep_unknown(message, token, at)) return fail_for_memory(at);
+    if (open_count == 0) return token.end;
+    if (token.end == end) return fail_malformed("a group never ends", end);
+  }
+}
+
+/// Keeps the token as libprotobuf would write it: a view if it already is so.
+bool Decoder::keep_unknown(Message& message, const Token& token, const char* at) {
+  char header[wire::max_tag_size + 2 * wire::max_varint_size];
+  char* header_end = wire::write_varint(header, wire::make_tag(token.number, token.type));
+  if (token.type == WireType::varint || token.type == WireType::delimited) {
+    header_end = wire::write_varint(header_end, token.value);
+  }
+  const auto header_size = static_cast<std::size_t>(header_end - header);
+  const std::string_view body = token.type == WireType::varint ? "" : token.payload;
+  const std::string_view whole(at, static_cast<std::size_t>(token.end - at));
+
+  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
+  const auto keep = [&](Slot piece) {
+    return piece != 0 && try_append(arena_, *pieces, FieldType::bytes, piece);
+  };
+  if (pieces == nullptr) return false;
+  if (whole.substr(0, whole.size() - body.size()) == std::string_view(header, header_size)) {
+    return keep(view_text(whole));
+  }
+  auto* copy = static_cast<char*>(arena_.try_allocate(Arena::round_up(header_size)));
+  if (copy == nullptr) return false;
+  std::memcpy(copy, header, header_size);
+  return keep(try_view_text(arena_, {copy, header_size}, nullptr)) &&
+         (body.empty() || keep(view_text(body)));
+}
+
+Slot Decoder::view_long_text(std::string_view text) {
+  if (text.size() >= os::ReadAhead::long_hop) hop_over(text);
+  return try_view_as_long_text(arena_, text, owner_);
+}
+
+void Decoder::hop_over(std::string_view payload) {
+  read_ahead_.hopped_to(payload.data() + payload.size());
+}
+
+const char* Decoder::fail(const Error& error, const char* at) {
+  error_ = error;
+  error_offset_ = static_cast<std::size_t>(at - input_.data());
+  return nullptr;
+}
+
+const char* Decoder::fail_malformed(std::string_view cause, const char* at) {
+  return fail(failure(ErrorCode::malformed, {"invalid protobuf: ", cause}), at);
+}
+
+const char* Decoder::fail_for_memory(const char* at) {
+  return fail(arena_.exceeded_budget() ? memory_limit_error(budget_) : out_of_memory_error(), at);
+}
+
+const char* Decoder::fail_token(const Token& token, const FieldDescriptor* field, const char* at,
+                                int depth) {
+  if (token.fault != wire::Fault::cut_short || depth != truncated_depth_) {
+    return fail_malformed(wire::describe(token.fault), at);
+  }
+  if (missing_bytes_ == 0) missing_bytes_ = token.missing_bytes();
+
+  // Read what there is of a message, to find the innermost field that is cut.
+  if (field != nullptr && field->type == FieldType::message && !token.payload.empty()) {
+    --truncated_depth_;
+    Slot child = 0;
+    if (read_child(child, *field, token.payload, at, depth) == nullptr) return nullptr;
+  }
+  return fail(failure(ErrorCode::truncated,
+                      {"truncated: it ends after ", input_.size(), " bytes, and at least ",
+                       missing_bytes_, missing_bytes_ == 1 ? " more is" : " more are", " missing"}),
+              at);
+}
+
+const char* Decoder::fail_within(const FieldDescriptor& field, std::size_t index) {
+  const bool indexed = field.repeated && !is_number(field.type);
+  error_path_ = concat({field.name, indexed ? concat({"[", index, "]"}) : "",
+                        error_path_.empty() ? "" : ".", error_path_});
+  return nullptr;
+}
+
+Error Decoder::error() const {
+  return {error_->code(), error_->cause(), error_offset_, error_path_};
+}
+
+}  // namespace onnxwire::detail

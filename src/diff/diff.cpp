@@ -1,0 +1,186 @@
+#include "onnxwire/diff.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/limits.hpp"
+#include "base/place.hpp"
+#include "message/values.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "tensor/bit_stream.hpp"
+#include "tensor/data_source.hpp"
+#include "tensor/raw_reader.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxwire {
+namespace detail {
+namespace {
+
+template <class Float>
+std::string shortest_digits(Float value) {
+  char digits[32];
+  return {digits, std::to_chars(digits, std::end(digits), value).ptr};
+}
+
+std::string describe_value(const FieldDescriptor& field, Slot value) {
+  if (field.type == FieldType::message) return "present";
+  if (is_text(field.type)) return quoted_name(text_in(value));
+  if (field.type == FieldType::float32) return shortest_digits(number_in<float>(value));
+  if (field.type == FieldType::float64) return shortest_digits(number_in<double>(value));
+  if (field.type == FieldType::uint64) return concat({value});
+  const auto number = number_in<std::int64_t>(value);
+  return field.enum_type != nullptr ? std::string(field.enum_type->name_of(number))
+                                    : concat({number});
+}
+
+enum class Compared { all_fields, all_but_storage };
+
+struct Mismatch {
+  std::uint64_t count = 0;
+  std::uint64_t first = 0;
+};
+
+/// The tensors have one type and size. Bits that only pad the last byte do not count.
+Mismatch compare_elements(const TensorView& a, const TensorView& b, os::Evictor (&evictors)[2]) {
+  const ElementType& type = element_type(a.data_type());
+  RawReader left(a, &evictors[0]);
+  RawReader right(b, &evictors[1]);
+  Mismatch mismatch;
+  for (std::uint64_t done = 0; done < a.element_count();) {
+    const std::string_view x = left.next();
+    const std::string_view y = right.next();
+    const std::uint64_t count = std::min<std::uint64_t>(
+        x.size() * 8 / static_cast<unsigned>(type.bits), a.element_count() - done);
+    const auto differs = [&](std::uint64_t scalar) {
+      return load_code(x.data(), scalar, type.scalar_bits()) !=
+             load_code(y.data(), scalar, type.scalar_bits());
+    };
+    for (std::uint64_t i = x == y ? count : 0; i < count; ++i) {
+      if (type.scalars() == 1 ? !differs(i) : !differs(2 * i) && !differs(2 * i + 1)) continue;
+      if (mismatch.count++ == 0) mismatch.first = done + i;
+    }
+    done += count;
+  }
+  return mismatch;
+}
+
+class Differ {
+ public:
+  explicit Differ(const DiffOptions& options) : options_(options) {}
+
+  void compare(const Message& a, const Message& b, const Place& place, int depth) {
+    if (depth < 0 && outcome) outcome = too_deep_error(options_.max_depth);
+    if (!outcome) return;
+    if (&type_of(a) == &TensorProto::descriptor()) {
+      compare_tensors(static_cast<const TensorProto&>(a), static_cast<const TensorProto&>(b), place,
+                      depth);
+    } else {
+      compare_fields(a, b, place, depth, Compared::all_fields);
+    }
+  }
+
+  DiffReport report;
+  Result<void> outcome;
+
+ private:
+  static Place place_of(const FieldDescriptor& field, std::size_t index, const Place& parent) {
+    return field.repeated ? parent.in(field.name, index) : parent.in(field.name);
+  }
+
+  template <class Describe>
+  void note(const Place& place, Describe describe) {
+    if (report.difference_count++ >= options_.max_differences) return;
+    report.differences.push_back({place.string(), describe()});
+  }
+
+  void compare_fields(const Message& a, const Message& b, const Place& place, int depth,
+                      Compared compared) {
+    for (const FieldDescriptor& field : type_of(a).fields) {
+      if (!is_present(a, field) && !is_present(b, field)) continue;
+      if (compared == Compared::all_but_storage && is_storage_field(field)) continue;
+      compare_values(a, b, field, place);
+      if (field.type != FieldType::message) continue;
+      const std::span<const Slot> left = values_in(a, field);
+      const std::span<const Slot> right = values_in(b, field);
+      for (std::size_t i = 0; i < left.size() && i < right.size(); ++i) {
+        compare(message_in(left[i]), message_in(right[i]), place_of(field, i, place), depth - 1);
+      }
+    }
+    compare_unknown_fields(a, b, place);
+  }
+
+  /// Of submessages, only whether they are there.
+  ONNXWIRE_NEVER_INLINE void compare_values(const Message& a, const Message& b,
+                                            const FieldDescriptor& field, const Place& place) {
+    ValueReader left(a, field);
+    ValueReader right(b, field);
+    const auto next = [](ValueReader& values) {
+      return values.left() == 0 ? std::optional<Slot>() : values.next();
+    };
+    const auto describe = [&](std::optional<Slot> value) {
+      return value ? describe_value(field, *value) : "absent";
+    };
+    for (std::size_t i = 0; left.left() != 0 || right.left() != 0; ++i) {
+      const std::optional<Slot> x = next(left);
+      const std::optional<Slot> y = next(right);
+      if (x && y &&
+          (is_text(field.type) ? text_in(*x) == text_in(*y) : x == y || !is_number(field.type)))
+        continue;
+      note(place_of(field, i, place), [&] { return describe(x) + " != " + describe(y); });
+    }
+  }
+
+  ONNXWIRE_NEVER_INLINE void compare_unknown_fields(const Message& a, const Message& b,
+                                                    const Place& place) {
+    if (a.unknown_fields() != b.unknown_fields())
+      note(place, [] { return "the unknown fields differ"; });
+  }
+
+  /// Tensors without numbers that can be read are compared as they are stored.
+  ONNXWIRE_NEVER_INLINE void compare_tensors(const TensorProto& a, const TensorProto& b,
+                                             const Place& place, int depth) {
+    const std::optional<TensorView> left = numbers_of(a, place);
+    const std::optional<TensorView> right = numbers_of(b, place);
+    if (!outcome) return;
+    if (!left || !right) return compare_fields(a, b, place, depth, Compared::all_fields);
+    // The elements come last, so that evicting them also drops the pages that the names mapped.
+    compare_fields(a, b, place, depth, Compared::all_but_storage);
+    if (a.data_type() != b.data_type() || left->element_count() != right->element_count()) return;
+    const Mismatch mismatch = compare_elements(*left, *right, evictors_);
+    if (mismatch.count == 0) return;
+    note(place, [&] {
+      return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch.count, " of ",
+                     left->element_count(), " elements, first at ", mismatch.first});
+    });
+  }
+
+  std::optional<TensorView> numbers_of(const TensorProto& tensor, const Place& place) {
+    if (!element_type(tensor.data_type()).is_numeric()) return std::nullopt;
+    const Result<TensorView> view = view_tensor(tensor);
+    if (view) return *view;
+    if (has_reference(tensor) && outcome) {
+      outcome = Error(view.error().code(), view.error().cause(), std::nullopt, place.string());
+    }
+    return std::nullopt;
+  }
+
+  const DiffOptions& options_;
+  os::Evictor evictors_[2];
+};
+
+}  // namespace
+}  // namespace detail
+
+Result<DiffReport> diff(const Message& a, const Message& b, const DiffOptions& options) {
+  ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
+  if (&a.descriptor() != &b.descriptor()) {
+    return detail::failure(ErrorCode::invalid_argument, {"cannot compare a ", a.descriptor().name,
+                                                         " with a ", b.descriptor().name});
+  }
+  detail::Differ differ(options);
+  differ.compare(a, b, detail::Place(), options.max_depth);
+  if (!differ.outcome) return differ.outcome.error();
+  return std::move(differ.report);
+}
+
+}  // namespace onnxwire

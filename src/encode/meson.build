@@ -1,0 +1,6 @@
+sources += files(
+  'fast_paths.cpp',
+  'numbers.cpp',
+  'output.cpp',
+  'rules.cpp',
+)

@@ -1,0 +1,34 @@
+#include "encode/output.hpp"
+
+#include <cstring>
+
+namespace onnxwire::detail {
+
+void Output::send(std::string_view piece) {
+  // Without a sink, only a mapped file that changed between the two passes can fill the buffer.
+  if (!piece.empty()) stopped_ = stopped_ || sink_ == nullptr || !(*sink_)(piece);
+}
+
+char* Output::flush(char* at) {
+  send({start_, static_cast<std::size_t>(at - start_)});
+  return start_;
+}
+
+char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
+  while (!bytes.empty() && !stopped_) {
+    const std::string_view piece = bytes.substr(0, os::Evictor::stride);
+    const auto size = static_cast<std::ptrdiff_t>(piece.size());
+    if (limit_ - at < size) at = flush(at);
+    if (limit_ - at < size) {
+      send(piece);
+    } else {
+      std::memcpy(at, piece.data(), piece.size());
+      at += size;
+    }
+    if (sink_ != nullptr) evictor_.done_with(piece, owner);
+    bytes.remove_prefix(piece.size());
+  }
+  return at;
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,316 @@
+#include "onnxwire/printable.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "format/listing/python_repr.hpp"
+#include "format/text/numbers.hpp"
+#include "message/values.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/tensor_view.hpp"
+#include "onnxwire/text_format.hpp"
+#include "tensor/element_types.hpp"
+
+namespace onnxwire {
+namespace {
+
+using detail::concat;
+using Subgraphs = std::vector<const GraphProto*>;
+
+template <class Items, class Show>
+std::string show_each(const Items& items, std::string_view separator, const Show& show) {
+  std::string out;
+  bool first = true;
+  for (const auto& item : items) {
+    if (!std::exchange(first, false)) out += separator;
+    out += show(item);
+  }
+  return out;
+}
+
+template <class Items, class Show>
+std::string show_list(const Items& items, const Show& show) {
+  return concat({"[", show_each(items, ", ", show), "]"});
+}
+
+std::string show_name(std::string_view name) { return concat({"%", escape_for_terminal(name)}); }
+
+std::string show_integer(detail::Word number) { return concat({number}); }
+
+std::string show_float(float value) {
+  std::string out;
+  detail::append_rounded(out, value, 15);
+  return out;
+}
+
+/// The first 64 characters, and a count of the rest.
+std::string show_string(std::string_view text) {
+  constexpr std::size_t longest = 64;
+  std::size_t count = 0;
+  std::size_t shown_size = 0;
+  for (std::size_t at = 0; at != text.size();) {
+    at += detail::first_code_point(text.substr(at)).size;
+    if (++count <= longest) shown_size = at;
+  }
+  if (count < longest) return detail::str_repr(text);
+  return detail::str_repr(concat({text.substr(0, shown_size), "...<+len=", count - longest, ">"}));
+}
+
+template <class Dims, class Show>
+std::string show_shape(const Dims& dims, const Show& show) {
+  return dims.empty() ? "scalar" : show_each(dims, "x", show);
+}
+
+/// For dense and sparse tensor types.
+template <class TensorType>
+std::string show_tensor_type(const TensorType& type) {
+  std::string element = detail::data_type_name(type.elem_type());
+  if (!type.has_shape()) return element;
+  return concat({element, ", ", show_shape(type.shape().dim(), printable_dim)});
+}
+
+/// A type that holds no other type.
+std::string show_innermost_type(const TypeProto& type) {
+  if (type.has_tensor_type()) return show_tensor_type(type.tensor_type());
+  if (type.has_sparse_tensor_type()) {
+    return concat({"sparse_tensor(", show_tensor_type(type.sparse_tensor_type()), ")"});
+  }
+  if (!type.has_opaque_type()) return "";
+  const TypeProto::Opaque& opaque = type.opaque_type();
+  return escape_for_terminal(concat({"opaque(", opaque.domain(), ", ", opaque.name(), ")"}));
+}
+
+std::string show_stored_value(FieldType type, detail::Slot value) {
+  if (type == FieldType::bytes) return detail::bytes_repr(detail::text_in(value));
+  if (type == FieldType::float32) return detail::float_repr(detail::number_in<float>(value));
+  if (type == FieldType::float64) return detail::float_repr(detail::number_in<double>(value));
+  if (type == FieldType::uint64) return show_integer(value);
+  return show_integer(detail::number_in<std::int64_t>(value));
+}
+
+/// The typed field's entries as they are stored, which for narrow floats are their bits.
+std::optional<std::string> show_typed_scalar(const TensorProto& tensor) {
+  const int number = static_cast<int>(detail::element_type(tensor.data_type()).field);
+  const FieldDescriptor* field = TensorProto::descriptor().find_field(number);
+  if (field == nullptr) return std::nullopt;
+  std::string out;
+  for (detail::ValueReader values(tensor, *field); values.left() != 0;) {
+    out += show_stored_value(field->type, values.next());
+    if (values.left() != 0) out += ", ";
+  }
+  return out;
+}
+
+template <class Element, class Show>
+std::optional<std::string> show_elements_as(const TensorView& view, const Show& show) {
+  const Result<std::vector<Element>> values = view.to_vector<Element>();
+  if (!values) return std::nullopt;
+  return show_each(*values, ", ", show);
+}
+
+std::optional<std::string> show_raw_scalar(const TensorProto& tensor) {
+  const Result<TensorView> view = view_tensor(tensor);
+  if (!view) return std::nullopt;
+  switch (element_kind(tensor.data_type())) {
+    case ElementKind::floating:
+      return show_elements_as<double>(*view, detail::float_repr);
+    case ElementKind::complex:
+      return show_elements_as<Complex128>(*view, [](Complex128 value) {
+        return concat({detail::float_repr(value.real), ", ", detail::float_repr(value.imag)});
+      });
+    case ElementKind::signed_integer:
+      return show_elements_as<std::int64_t>(*view, show_integer);
+    default:
+      return show_elements_as<std::uint64_t>(*view, show_integer);
+  }
+}
+
+std::string show_tensor_attribute(const TensorProto& tensor) {
+  if (!tensor.dims().empty()) return "<Tensor>";
+  if (is_external(tensor)) return "<Scalar Tensor, external>";
+  const bool raw = !tensor.raw_data().empty() && tensor.data_type() != TensorProto::STRING;
+  const std::optional<std::string> value =
+      raw ? show_raw_scalar(tensor) : show_typed_scalar(tensor);
+  return value ? concat({"<Scalar Tensor [", *value, "]>"}) : "<Scalar Tensor, invalid>";
+}
+
+/// For an attribute with no value: it refers to another, or its writer left out a default.
+std::string show_absent_value(const AttributeProto& attribute) {
+  if (!attribute.ref_attr_name().empty()) {
+    return concat({"@", escape_for_terminal(attribute.ref_attr_name())});
+  }
+  switch (attribute.type()) {
+    case AttributeProto::FLOAT:
+    case AttributeProto::INT:
+      return "0";
+    case AttributeProto::STRING:
+      return "''";
+    case AttributeProto::FLOATS:
+    case AttributeProto::INTS:
+    case AttributeProto::STRINGS:
+    case AttributeProto::TENSORS:
+    case AttributeProto::GRAPHS:
+    case AttributeProto::SPARSE_TENSORS:
+    case AttributeProto::TYPE_PROTOS:
+      return "[]";
+    default:
+      return "<Unknown>";
+  }
+}
+
+/// The first field that is present decides, whatever `type` says.
+std::string show_attribute_value(const AttributeProto& attribute, Subgraphs* subgraphs) {
+  const auto show_type = [](const TypeProto& type) {
+    return concat({"<Type Proto ", to_string(type), ">"});
+  };
+  const auto show_graph = [subgraphs](const GraphProto& graph) {
+    if (subgraphs != nullptr) subgraphs->push_back(&graph);
+    return concat({"<graph ", escape_for_terminal(graph.name()), ">"});
+  };
+  const auto show_spaced_list = [](const auto& items, const auto& show) {
+    return concat({"[ ", show_each(items, ", ", show), " ]"});
+  };
+
+  if (attribute.has_f()) return show_float(attribute.f());
+  if (attribute.has_i()) return show_integer(attribute.i());
+  if (attribute.has_s()) return show_string(attribute.s());
+  if (attribute.has_t()) return show_tensor_attribute(attribute.t());
+  if (attribute.has_g()) return show_graph(attribute.g());
+  if (attribute.has_tp()) return show_type(attribute.tp());
+  if (attribute.has_sparse_tensor()) return "<Sparse Tensor>";
+  if (!attribute.floats().empty()) return show_list(attribute.floats(), show_float);
+  if (!attribute.ints().empty()) return show_list(attribute.ints(), show_integer);
+  if (!attribute.strings().empty()) return show_list(attribute.strings(), show_string);
+  if (!attribute.tensors().empty()) return "[<Tensor>, ...]";
+  if (!attribute.sparse_tensors().empty()) return "[<Sparse Tensor>, ...]";
+  if (!attribute.type_protos().empty()) return show_spaced_list(attribute.type_protos(), show_type);
+  if (!attribute.graphs().empty()) return show_spaced_list(attribute.graphs(), show_graph);
+  return show_absent_value(attribute);
+}
+
+/// Sorted, because a file can choose names that make a hash table quadratic.
+template <class Messages>
+std::vector<std::string_view> sorted_names_of(const Messages& messages) {
+  std::vector<std::string_view> names;
+  names.reserve(messages.size());
+  for (const auto& message : messages) names.push_back(message.name());
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+/// The lists of inputs and initializers between a graph's name and its body.
+std::string show_signature(const GraphProto& graph, std::string_view prefix) {
+  if (graph.input().empty()) return "";
+  const auto input_names = sorted_names_of(graph.input());
+  const auto initializer_names = sorted_names_of(graph.initializer());
+  const auto line = [prefix](const std::string& text) {
+    return concat({prefix, "  ", text, "\n"});
+  };
+
+  std::string required;
+  std::string optional;
+  for (const ValueInfoProto& input : graph.input()) {
+    const bool has_default =
+        std::binary_search(initializer_names.begin(), initializer_names.end(), input.name());
+    (has_default ? optional : required) += line(printable_value_info(input));
+  }
+  std::string constants;
+  for (const TensorProto& tensor : graph.initializer()) {
+    if (std::binary_search(input_names.begin(), input_names.end(), tensor.name())) continue;
+    constants += line(printable_tensor_proto(tensor));
+  }
+
+  std::string out = required.empty() ? " ( )" : concat({" (\n", required, prefix, ")"});
+  if (!optional.empty()) {
+    out += concat({" optional inputs with matching initializers (\n", optional, prefix, ")"});
+  }
+  if (!constants.empty()) out += concat({" initializers (\n", constants, prefix, ")"});
+  return out;
+}
+
+void append_graph_listing(std::string& out, const GraphProto& graph, std::string_view prefix,
+                          Subgraphs& subgraphs) {
+  out += concat(
+      {prefix, "graph ", escape_for_terminal(graph.name()), show_signature(graph, prefix), " {\n"});
+  const std::string indent = concat({prefix, "  "});
+  for (const NodeProto& node : graph.node()) {
+    out += printable_node(node, indent, &subgraphs);
+    out += '\n';
+  }
+  const std::string outputs = show_each(
+      graph.output(), ", ", [](const ValueInfoProto& output) { return show_name(output.name()); });
+  out += concat({indent, outputs.empty() ? "return" : "return ", outputs, "\n", prefix, "}"});
+}
+
+}  // namespace
+
+std::string printable_graph(const GraphProto& graph, std::string_view prefix) {
+  std::string out;
+  Subgraphs pending = {&graph};  // The next is last.
+  while (!pending.empty()) {
+    const GraphProto& next = *pending.back();
+    pending.pop_back();
+    const auto earlier = static_cast<std::ptrdiff_t>(pending.size());
+    append_graph_listing(out, next, std::exchange(prefix, ""), pending);
+    std::reverse(pending.begin() + earlier, pending.end());
+    if (!pending.empty()) out += "\n\n";
+  }
+  return out;
+}
+
+std::string printable_node(const NodeProto& node, std::string_view prefix,
+                           std::vector<const GraphProto*>* subgraphs) {
+  std::vector<std::string> attributes;
+  for (const AttributeProto& attribute : node.attribute()) {
+    attributes.push_back(printable_attribute(attribute, subgraphs));
+  }
+  std::sort(attributes.begin(), attributes.end());
+  const auto as_it_is = [](std::string_view text) { return text; };
+  return concat({prefix, show_each(node.output(), ", ", show_name),
+                 node.output().empty() ? "" : " = ", escape_for_terminal(node.op_type()),
+                 attributes.empty() ? "" : show_list(attributes, as_it_is), "(",
+                 show_each(node.input(), ", ", show_name), ")"});
+}
+
+std::string printable_attribute(const AttributeProto& attribute,
+                                std::vector<const GraphProto*>* subgraphs) {
+  return concat(
+      {escape_for_terminal(attribute.name()), " = ", show_attribute_value(attribute, subgraphs)});
+}
+
+std::string printable_value_info(const ValueInfoProto& value) {
+  return concat({show_name(value.name()), "[", printable_type(value.type()), "]"});
+}
+
+std::string printable_type(const TypeProto& type) {
+  std::string out;
+  std::size_t open_count = 0;
+  for (const TypeProto* inner = &type;; ++open_count) {
+    if (inner->has_sequence_type()) {
+      out += "sequence(";
+      inner = &inner->sequence_type().elem_type();
+    } else if (inner->has_optional_type()) {
+      out += "optional(";
+      inner = &inner->optional_type().elem_type();
+    } else if (inner->has_map_type()) {
+      out += concat({"map(", detail::data_type_name(inner->map_type().key_type()), ", "});
+      inner = &inner->map_type().value_type();
+    } else {
+      return concat({out, show_innermost_type(*inner), std::string(open_count, ')')});
+    }
+  }
+}
+
+std::string printable_dim(const TensorShapeProto::Dimension& dim) {
+  if (dim.has_dim_value()) return show_integer(dim.dim_value());
+  return dim.has_dim_param() ? escape_for_terminal(dim.dim_param()) : "?";
+}
+
+std::string printable_tensor_proto(const TensorProto& tensor) {
+  return concat({show_name(tensor.name()), "[", detail::data_type_name(tensor.data_type()), ", ",
+                 show_shape(tensor.dims(), show_integer), "]"});
+}
+
+}  // namespace onnxwire

@@ -1,0 +1,9 @@
+sources += files(
+  'listing/printable.cpp',
+  'listing/python_repr.cpp',
+  'text/load_text.cpp',
+  'text/numbers.cpp',
+  'text/parser.cpp',
+  'text/printer.cpp',
+  'text/scanner.cpp',
+)

@@ -1,0 +1,65 @@
+// Getting text from a file or from memory to the parser, and saying what it is if it is not text.
+#include "onnxwire/text_format.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "format/text/parser.hpp"
+#include "format/text/scanner.hpp"
+#include "load/input.hpp"
+#include "tensor/data_source.hpp"
+
+namespace onnxwire {
+namespace {
+
+/// For an input that failed to parse. Null if it starts as text format would.
+const char* recognize_other_than_text(const Descriptor& type, std::string_view input) {
+  const detail::TextScanner start(input);
+  if (type.find_field(start.word()) != nullptr) return nullptr;
+  if (input.starts_with("\xff\xfe") || input.starts_with("\xfe\xff")) {
+    return "UTF-16 text; convert it to UTF-8";
+  }
+  const auto is_binary = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r');
+  };
+  const std::string_view sample = input.substr(0, 4096);
+  if (std::any_of(sample.begin(), sample.end(), is_binary)) {
+    return "binary, not text format; if it is ONNX, read it with load";
+  }
+  if (detail::is_git_lfs_pointer(input)) {
+    return "a Git LFS pointer, not the text itself; fetch that with `git lfs pull`";
+  }
+  if (start.at('{')) return "JSON, not protobuf text format";
+  if (start.at('<')) return "HTML, XML or ONNX's own textual syntax, not protobuf text format";
+  return nullptr;
+}
+
+Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const Bytes& input,
+                                                 const detail::DecodeLimits& limits,
+                                                 detail::Shared* origin) {
+  const std::string_view text = input.view();
+  auto document = detail::decode_text(type, text, limits, origin);
+  if (document || document.error().code() != ErrorCode::malformed) return document;
+  const char* verdict = recognize_other_than_text(type, text);
+  if (verdict == nullptr) return document;
+  return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
+}
+
+}  // namespace
+
+Result<Document<Message>> parse_text(const Descriptor& type, std::string_view text,
+                                     const LoadOptions& options) {
+  return detail::decode_input(type, borrow(text), options, decode_text_or_explain);
+}
+
+Result<Document<Message>> load_text(const Descriptor& type, const Path& path,
+                                    const LoadOptions& options) {
+  return detail::decode_input(type, path, options, decode_text_or_explain);
+}
+
+Result<Document<Message>> load_text(const Descriptor& type, const OpenFile& file,
+                                    const LoadOptions& options) {
+  return detail::decode_input(type, file, options, decode_text_or_explain);
+}
+
+}  // namespace onnxwire

@@ -1,0 +1,4 @@
+sources += files(
+  'dependencies.cpp',
+  'initializer_index.cpp',
+)

@@ -1,0 +1,139 @@
+#include "load/input.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "os/file.hpp"
+#include "os/memory.hpp"
+#include "tensor/data_source.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+struct Input {
+  Bytes bytes;
+  std::string path;  ///< Empty unless the input is a regular file that was opened by name.
+};
+
+/// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
+Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
+                        std::uint64_t limit) {
+  constexpr std::uint64_t first_piece = 64 << 10;
+  constexpr std::uint64_t largest_piece = 16 << 20;
+  std::vector<Bytes> pieces;
+  std::uint64_t total = 0;
+  for (bool more = true; more && total != size;) {
+    const std::uint64_t room = size.value_or(~std::uint64_t{0}) - total;
+    const auto wanted =
+        static_cast<std::size_t>(std::min(std::clamp(total, first_piece, largest_piece), room));
+    auto piece = os::Buffer::create(wanted);
+    if (!piece) return piece.error();
+    const Result<std::size_t> got = pipe.read((*piece)->data(), wanted, std::nullopt);
+    if (!got) return got.error();
+    pieces.push_back((*piece)->first(*got));
+    total += *got;
+    more = *got == wanted;
+    if (total > limit) {
+      return failure(ErrorCode::memory_limit, {"the pipe holds more than the limit of ", limit,
+                                               " bytes; raise max_pipe_size, or load from a file"});
+    }
+  }
+  if (size && total != *size) {
+    return failure(ErrorCode::truncated,
+                   {"truncated: the pipe ended after ", total, " of ", *size, " bytes"});
+  }
+  if (pieces.size() == 1) return pieces[0];
+
+  auto whole = os::Buffer::create(total);
+  if (!whole) return whole.error();
+  char* out = (*whole)->data();
+  for (Bytes& piece : pieces) {
+    out = std::copy(piece.begin(), piece.end(), out);
+    piece = Bytes();
+  }
+  return (*whole)->first(static_cast<std::size_t>(total));
+}
+
+Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const OpenFile& range,
+                         const LoadOptions& options) {
+  const Result<std::uint64_t> offset = range.offset ? *range.offset : file.position();
+  if (!offset) return offset.error();
+  if (*offset > file_size || range.size.value_or(0) > file_size - *offset) {
+    return failure(ErrorCode::truncated,
+                   {"the range reaches past the end of the file, which has ", file_size, " bytes"});
+  }
+  return contents_of(file, *offset, range.size.value_or(file_size - *offset),
+                     options.read_into_memory);
+}
+
+/// `path` is empty for a file that the caller opened.
+Result<Input> read_opened(const Descriptor& type, const Result<os::File>& file,
+                          const std::string& path, const OpenFile& range,
+                          const LoadOptions& options) {
+  if (!file) return file.error();
+  const Result<os::FileInfo> info = file->info();
+  if (!info) return info.error();
+  if (info->kind == os::FileKind::folder) {
+    return Error(ErrorCode::not_onnx, "it is a folder (directory); name the .onnx file inside it");
+  }
+  if (info->kind == os::FileKind::device) {
+    return Error(ErrorCode::not_onnx,
+                 "it is a terminal, or an empty or endless device; give a file or a pipe");
+  }
+  const bool pipe = info->kind == os::FileKind::pipe;
+  if (pipe && range.offset.value_or(0) != 0) {
+    return Error(ErrorCode::invalid_argument, "a pipe cannot be read from an offset");
+  }
+
+  Result<Bytes> bytes = pipe ? read_pipe(*file, range.size, options.max_pipe_size)
+                             : read_range(*file, info->size, range, options);
+  if (!bytes) return bytes.error();
+  if (bytes->empty() && &type == &ModelProto::descriptor()) {
+    return Error(ErrorCode::not_onnx, "it is empty; a download or export may have failed");
+  }
+  return Input{*std::move(bytes), pipe ? "" : path};
+}
+
+Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
+  ONNXWIRE_TRY(check_path(path));
+  return read_opened(type, os::File::open(path.string()), path.string(), {.offset = 0}, options);
+}
+
+Result<Document<Message>> decode_read(const Descriptor& type, const Result<Input>& input,
+                                      const LoadOptions& options, Decode decode) {
+  if (!input) return input.error();
+  const auto source = DataSource::create(type, input->path, options);
+  if (!source) return source.error();
+  return decode(type, input->bytes, {options.max_depth, options.max_memory}, source->get());
+}
+
+}  // namespace
+
+Result<void> check_path(const Path& path) {
+  if (path.empty()) return Error(ErrorCode::invalid_argument, "the file name is empty");
+  if (path.string().find('\0') == std::string::npos) return {};
+  return Error(ErrorCode::invalid_argument, "the file name has a zero byte");
+}
+
+Result<Document<Message>> decode_input(const Descriptor& type, const Path& path,
+                                       const LoadOptions& options, Decode decode) {
+  auto document = decode_read(type, read_path(type, path, options), options, decode);
+  if (!document) return about(path.string(), document.error());
+  return document;
+}
+
+Result<Document<Message>> decode_input(const Descriptor& type, const OpenFile& file,
+                                       const LoadOptions& options, Decode decode) {
+  return decode_read(type, read_opened(type, os::File::duplicate(file.fd), "", file, options),
+                     options, decode);
+}
+
+Result<Document<Message>> decode_input(const Descriptor& type, const Bytes& bytes,
+                                       const LoadOptions& options, Decode decode) {
+  return decode_read(type, Input{bytes, ""}, options, decode);
+}
+
+}  // namespace onnxwire::detail

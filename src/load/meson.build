@@ -1,0 +1,5 @@
+sources += files(
+  'input.cpp',
+  'load.cpp',
+  'recognize.cpp',
+)

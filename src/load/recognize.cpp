@@ -1,0 +1,155 @@
+#include "load/recognize.hpp"
+
+#include <algorithm>
+
+#include "base/endian.hpp"
+#include "base/strings.hpp"
+#include "decode/decode.hpp"
+#include "tensor/data_source.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+using std::string_view_literals::operator""sv;
+
+struct Signature {
+  std::size_t offset;
+  std::string_view magic;
+  const char* verdict;
+};
+
+constexpr const char* pickle_verdict =
+    "a Python pickle, such as an old PyTorch checkpoint, not ONNX; export the model with "
+    "torch.onnx.export";
+
+constexpr Signature signatures[] = {
+    {0, "PK\3\4",
+     "a zip archive, such as a PyTorch checkpoint or a Keras model, not ONNX; unpack "
+     "it, or export the model to ONNX"},
+    {0, "PK\5\6", "an empty zip archive, not ONNX"},
+    {0, "\x1f\x8b", "compressed with gzip; unpack it first"},
+    {0, "BZh", "compressed with bzip2; unpack it first"},
+    {0, "\3757zXZ", "compressed with xz; unpack it first"},
+    {0, "\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
+    {0, "\x04\x22\x4d\x18", "compressed with lz4; unpack it first"},
+    {0, "7z\xbc\xaf\x27\x1c", "a 7-Zip archive; unpack it first"},
+    {0, "Rar!\x1a\x07", "a RAR archive; unpack it first"},
+    {257, "ustar", "a tar archive; unpack it first"},
+    {0, "GGUF", "a GGUF model, not ONNX; open it with llama.cpp, or export the original to ONNX"},
+    {4, "TFL3", "a TFLite model, not ONNX; convert it, for example with tf2onnx"},
+    {4, "ORTM",
+     "in ORT format, which only ONNX Runtime reads; use the .onnx file it was made from"},
+    {0, "\x89HDF\r\n",
+     "an HDF5 file, such as a Keras model, not ONNX; convert it, for example with tf2onnx"},
+    {0, "\x93NUMPY", "a NumPy array, not ONNX"},
+    {0, "\x80\2", pickle_verdict},
+    {0, "\x80\3", pickle_verdict},
+    {0, "\x80\4", pickle_verdict},
+    {0, "\x80\5", pickle_verdict},
+    {0, "\xff\xfe", "UTF-16 text, not binary ONNX; a shell's redirection may have converted it"},
+};
+
+bool is_safetensors(std::string_view input) {
+  constexpr std::uint64_t longest_header = 100'000'000;
+  return input.size() > 9 && load_little<std::uint64_t>(input.data()) <= longest_header &&
+         input[8] == '{';
+}
+
+bool is_plain_text(std::string_view start) {
+  return std::none_of(start.begin(), start.end(), [](char c) {
+    return static_cast<unsigned char>(c) < 0x20 && c != '\n' && c != '\r' && c != '\t';
+  });
+}
+
+std::string_view after_blanks_and_comments(std::string_view text) {
+  while (true) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+    if (!text.starts_with('#')) return text;
+    text.remove_prefix(std::min(text.size(), text.find('\n')));
+  }
+}
+
+/// Whether `text` starts with a field's name and what follows one in text format.
+bool starts_with_field(std::string_view text) {
+  const std::size_t name_size = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789");
+  if (name_size == 0 || name_size == std::string_view::npos) return false;
+  text = after_blanks_and_comments(text.substr(name_size));
+  return text.starts_with(':') || text.starts_with('{');
+}
+
+const char* recognize_text(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = after_blanks_and_comments(text);
+  if (text.starts_with('<') && starts_with_field(after_blanks_and_comments(text.substr(1)))) {
+    return "in ONNX's textual syntax, not binary ONNX; convert it with onnx.parser";
+  }
+  if (text.starts_with('<')) {
+    return "an HTML or XML page, not ONNX; the download may have failed, so check its address";
+  }
+  if (text.starts_with('{') || text.starts_with('[')) {
+    return "JSON, such as a server's error reply or a configuration, not ONNX; check its source";
+  }
+  if (starts_with_field(text)) {
+    return "in protobuf text format, not binary; read it with load_text";
+  }
+  // A few bytes, or any that are not ASCII, could as well be a damaged message.
+  const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
+  return ascii && text.size() >= 4 ? "plain text, not ONNX" : nullptr;
+}
+
+const char* recognize(std::string_view input) {
+  if (is_git_lfs_pointer(input)) {
+    return "a Git LFS pointer, not the model itself; fetch that with `git lfs pull`";
+  }
+  if (is_safetensors(input)) {
+    return "a safetensors file, which has weights but no graph; export the model to ONNX";
+  }
+  for (const Signature& signature : signatures) {
+    if (input.size() > signature.offset &&
+        input.substr(signature.offset).starts_with(signature.magic)) {
+      return signature.verdict;
+    }
+  }
+  const std::string_view start = input.substr(0, 4096);
+  return is_plain_text(start) ? recognize_text(start) : nullptr;
+}
+
+/// Whether the input is zero from `offset` for a page, or for a few bytes and to its end.
+bool is_zero_filled_at(std::string_view input, std::uint64_t offset) {
+  const std::string_view rest = input.substr(static_cast<std::size_t>(offset), 4096);
+  return rest.size() >= 4 && rest.find_first_not_of("\0"sv) == std::string_view::npos;
+}
+
+/// The other kinds of ONNX message that are often saved to files of their own.
+const char* recognize_other_root(std::string_view input) {
+  const auto read_as = [&](const Descriptor& type) { return decode(type, borrow(input), {}); };
+  if (const auto tensor = with_root<TensorProto>(read_as(TensorProto::descriptor()));
+      tensor && tensor->root().has_data_type() && !tensor->root().has_unknown_fields()) {
+    return "a single tensor, not a model; load it as a TensorProto";
+  }
+  if (const auto graph = with_root<GraphProto>(read_as(GraphProto::descriptor()));
+      graph && !graph->root().node().empty() && !graph->root().has_unknown_fields()) {
+    return "a bare graph, not a model; load it as a GraphProto";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Error explain_failure(const Descriptor& type, std::string_view input, const Error& error) {
+  if (error.code() != ErrorCode::malformed && error.code() != ErrorCode::truncated) return error;
+  const char* verdict = recognize(input);
+  if (verdict == nullptr && &type == &ModelProto::descriptor())
+    verdict = recognize_other_root(input);
+  if (verdict != nullptr) return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  if (is_zero_filled_at(input, error.offset().value_or(0))) {
+    return {ErrorCode::truncated,
+            "it is zero-filled where data should be, like a partial download; download it again",
+            error.offset(), error.field_path()};
+  }
+  if (error.code() != ErrorCode::truncated) return error;
+  return {error.code(), concat({error.cause(), "; copy or download it again"}), error.offset(),
+          error.field_path()};
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,11 @@
+sources += files(
+  'arena.cpp',
+  'copy.cpp',
+  'equality.cpp',
+  'message.cpp',
+  'reflection.cpp',
+  'schema.cpp',
+  'slots.cpp',
+  'storage.cpp',
+  'walk.cpp',
+)

@@ -1,0 +1,20 @@
+sources += files(
+  'memory.cpp',
+  'paging.cpp',
+  'pending_file.cpp',
+)
+
+if host_machine.system() == 'windows'
+  platform_sources = files(
+    'windows/file.cpp',
+    'windows/mapping.cpp',
+    'windows/pending_file.cpp',
+    'windows/system.cpp',
+  )
+else
+  platform_sources = files(
+    'posix/file.cpp',
+    'posix/mapping.cpp',
+    'posix/pending_file.cpp',
+  )
+endif

@@ -1,0 +1,4 @@
+sources += files(
+  'packed.cpp',
+  'token.cpp',
+)

@@ -1,0 +1,4 @@
+unit_sources += files(
+  'escape_test.cpp',
+  'result_test.cpp',
+)

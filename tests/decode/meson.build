@@ -1,0 +1,3 @@
+unit_sources += files(
+  'decode_test.cpp',
+)

@@ -1,0 +1,118 @@
+// The encoder picks a path by size and depth, so these tests step across every limit that it has.
+#include "encode/output.hpp"
+#include "onnxwire/onnxwire.hpp"
+#include "support/models.hpp"
+#include "support/wire.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+/// No two neighbours are alike, so a byte in the wrong place shows.
+std::string text_of_size(std::size_t size) {
+  std::string text;
+  while (text.size() < size) text += static_cast<char>('!' + text.size() % 89);
+  return text;
+}
+
+/// A value whose shape has these dimensions, five levels below the graph.
+std::string value_with(const std::string& dims) {
+  return field(13, field(1, "v") + field(2, field(1, number_field(1, 1) + field(2, dims))));
+}
+
+bool graph_comes_back(const std::string& bytes) {
+  return wire_bytes(*must(parse<GraphProto>(borrow(bytes)))) == bytes;
+}
+
+TEST_CASE("a text of any size is written right, at any depth") {
+  for (std::size_t size = 0; size < 1100; ++size) {
+    CAPTURE(size);
+    const std::string text = text_of_size(size);
+    const std::string tensor = field(5, field(9, text));
+    const std::string node = field(1, field(1, text) + field(5, tensor + number_field(20, 4)));
+    REQUIRE(graph_comes_back(node + field(2, text) + value_with(field(1, field(2, text)))));
+  }
+}
+
+TEST_CASE("a message of any size is written right") {
+  for (const std::size_t around : {std::size_t{0x80}, std::size_t{4050}, std::size_t{0x4000}}) {
+    for (std::size_t size = around - 100; size < around + 20; ++size) {
+      CAPTURE(size);
+      const std::string ints = repeat(number_field(8, 1), size / 2) + number_field(8, -1);
+      const std::string dims = repeat(field(1, ""), size / 2);
+      const std::string odd = text_of_size(size % 2);
+      REQUIRE(graph_comes_back(field(1, field(5, field(1, odd) + ints)) +
+                               value_with(dims + field(1, field(2, odd)))));
+    }
+  }
+}
+
+TEST_CASE("a rare field is written wherever it is among common ones") {
+  const std::string plain = field(1, number_field(1, 3));
+  const std::string denoted = field(1, number_field(1, 3) + field(3, "DATA_CHANNEL"));
+  const std::string unknown = field(1, number_field(99, 1));
+  CHECK(graph_comes_back(value_with(plain) + value_with(plain + denoted + plain) +
+                         value_with(unknown) + value_with(plain)));
+}
+
+TEST_CASE("a built list of numbers is written right, whatever its length") {
+  for (const int count : {1, 255, 256, 257, 1000}) {
+    Document<TensorProto> tensor;
+    std::string dims, floats, ints;
+    for (int i = 0; i < count; ++i) {
+      const std::int32_t value = (i % 2 == 0 ? i : -i) * i * i;
+      tensor->add_dims(value);
+      tensor->add_float_data(static_cast<float>(value));
+      tensor->add_int32_data(value);
+      dims += number_field(1, value);
+      floats += float_bytes({static_cast<float>(value)});
+      ints += varint(static_cast<std::uint64_t>(std::int64_t{value}));
+    }
+    CHECK((wire_bytes(*tensor) == dims + field(4, floats) + field(5, ints)));
+  }
+}
+
+TEST_CASE("a long run of numbers is read and written right wherever their sizes change") {
+  constexpr std::int64_t edges[] = {0, 0x7f, 0x80, 0x3fff, 0x4000, -1};
+  for (std::size_t choice = 0; choice < std::size_t{6} * 6 * 6; ++choice) {
+    std::vector<std::int64_t> values(10, 1);
+    values.insert(values.end(), {edges[choice % 6], edges[choice / 6 % 6], edges[choice / 36]});
+    std::string input;
+    for (const std::int64_t value : values) input += number_field(1, value);
+    const auto tensor = must(parse<TensorProto>(input));
+    REQUIRE(std::vector(tensor->dims().begin(), tensor->dims().end()) == values);
+    REQUIRE((wire_bytes(*tensor) == input));
+    input.pop_back();
+    check_fails(parse<TensorProto>(input), ErrorCode::truncated, "dims");
+  }
+}
+
+TEST_CASE("the longest unchecked writes fit wherever they start in a sink's buffer") {
+  constexpr std::size_t buffer_size = detail::Output::streaming_buffer_size;
+  const std::string longest_node = field(1, repeat(field(1, text_of_size(997)), 4));
+  const std::string widest_numbers = field(5, repeat(number_field(1, -1), 600));
+  const std::string filler = repeat(field(1, field(3, text_of_size(1018))), buffer_size / 1024 - 1);
+  for (std::size_t size = 1005; size < 1024; ++size) {
+    for (const std::string& last : {longest_node, widest_numbers}) {
+      const std::string input =
+          std::string(filler).append(field(1, field(3, text_of_size(size)))).append(last);
+      std::string streamed;
+      must(serialize_to(*must(parse<GraphProto>(borrow(input))),
+                        [&](std::string_view piece) { return !streamed.append(piece).empty(); }));
+      REQUIRE((streamed == input));
+    }
+  }
+}
+
+TEST_CASE("writing keeps to the depth limit exactly") {
+  for (const auto& [input, depth] : {std::pair{value_with(field(1, number_field(1, 3))), 5},
+                                     {field(1, field(5, field(5, ""))), 3}}) {
+    const auto graph = must(parse<GraphProto>(input));
+    for (int limit = 0; limit < depth; ++limit) {
+      check_fails(serialize(*graph, {.max_depth = limit}), ErrorCode::too_deep, "max_depth");
+    }
+    CHECK((wire_bytes(*graph, {.max_depth = depth}) == input));
+  }
+}
+
+}  // namespace
+}  // namespace onnxwire::test

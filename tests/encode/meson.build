@@ -1,0 +1,3 @@
+unit_sources += files(
+  'encode_test.cpp',
+)

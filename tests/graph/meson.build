@@ -1,0 +1,3 @@
+unit_sources += files(
+  'initializer_index_test.cpp',
+)

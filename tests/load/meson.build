@@ -1,0 +1,3 @@
+unit_sources += files(
+  'load_test.cpp',
+)

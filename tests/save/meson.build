@@ -1,0 +1,3 @@
+unit_sources += files(
+  'save_test.cpp',
+)

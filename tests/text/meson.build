@@ -1,1 +1,0 @@
-unit_sources += files('printable_test.cpp', 'text_format_test.cpp')

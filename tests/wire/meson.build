@@ -1,0 +1,3 @@
+unit_sources += files(
+  'packed_test.cpp',
+)
