@@ -1,6 +1,8 @@
 // Bounds shared by everything that reads or writes nested messages.
 #pragma once
 
+#include "onnxwire/detail/api.hpp"
+
 namespace onnxwire {
 
 /// Levels of nesting allowed below the root unless an option says otherwise, as in libprotobuf.

@@ -17,6 +17,10 @@ namespace onnxwire {
 ///
 /// Values are copied in, and may come from the field itself. A position out of range aborts.
 /// Edits invalidate iterators and references to numbers, but never references to messages.
+///
+/// Numbers that are still in the file move into the document when any iterator, pointer or
+/// reference to them is first taken here, const or not, so that all of those agree. That is an
+/// edit: threads that only read use `x()`.
 template <class T>
 class MutableRepeated : public Repeated<T> {
   using Storage = detail::Storage;
@@ -49,15 +53,16 @@ class MutableRepeated : public Repeated<T> {
     return *this;
   }
 
-  using Repeated<T>::begin;
-  using Repeated<T>::end;
-  using Repeated<T>::operator[];
   using Repeated<T>::size;
-  using Repeated<T>::rbegin;
-  using Repeated<T>::rend;
-  using Repeated<T>::front;
-  using Repeated<T>::back;
-  using Repeated<T>::at;
+
+  const_iterator begin() const { return iterator(stored()); }
+  const_iterator end() const { return begin() + static_cast<std::ptrdiff_t>(size()); }
+  decltype(auto) operator[](detail::Index index) const { return begin()[this->checked(index)]; }
+  auto rbegin() const { return std::make_reverse_iterator(end()); }
+  auto rend() const { return std::make_reverse_iterator(begin()); }
+  decltype(auto) front() const { return (*this)[0]; }
+  decltype(auto) back() const { return (*this)[size() - 1]; }
+  const T* data() const requires holds_numbers { return begin(); }
 
   /// Numbers and messages can be changed through these; for strings use `replace`.
   iterator begin() { return iterator(stored()); }
@@ -133,6 +138,10 @@ class MutableRepeated : public Repeated<T> {
   void clear() { Storage::clear(message(), number_); }
 
   // libprotobuf's spellings, for code written against onnx.pb.h.
+  decltype(auto) Get(detail::Index index) const { return (*this)[index]; }
+  decltype(auto) at(detail::Index index) const { return (*this)[index]; }
+  const_iterator cbegin() const { return begin(); }
+  const_iterator cend() const { return end(); }
   T* Add() requires holds_messages { return add(); }
   void Add(Value value) { add(value); }
   template <class Input>
@@ -156,7 +165,8 @@ class MutableRepeated : public Repeated<T> {
   }
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
-    const std::ptrdiff_t position = first - this->cbegin();
+    // They may come from `x()`, and point to numbers that have not moved yet.
+    const std::ptrdiff_t position = first - Repeated<T>::begin();
     remove_at(position, last - first);
     return begin() + position;
   }
@@ -171,8 +181,10 @@ class MutableRepeated : public Repeated<T> {
 
  private:
   // The constructor was given a mutable message.
-  Message& message() { return const_cast<Message&>(this->owner()); }
-  Stored* stored() { return static_cast<Stored*>(Storage::mutable_elements(message(), number_)); }
+  Message& message() const { return const_cast<Message&>(this->owner()); }
+  Stored* stored() const {
+    return static_cast<Stored*>(Storage::mutable_elements(message(), number_));
+  }
 
   Stored store(Value value) {
     if constexpr (holds_numbers) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "onnxwire/detail/api.hpp"
+
 namespace onnxwire {
 
 /// A file name, made from a string or a `std::filesystem::path`. Narrow strings are UTF-8 on

@@ -50,7 +50,7 @@ class Repeated {
   decltype(auto) front() const { return (*this)[0]; }
   decltype(auto) back() const { return (*this)[size() - 1]; }
 
-  /// The numbers as an array.
+  /// The numbers as an array. Null if the field has never had any; use `empty()` to ask.
   const T* data() const requires holds_numbers { return begin(); }
 
   // libprotobuf's spellings, for code written against onnx.pb.h.

@@ -1,5 +1,5 @@
 // Every message and enum of ONNX, up to IR version 14, under the names that protoc gives them.
-// detail/fields.hpp lists the accessors that each line of a declaration stands for.
+// Each field names its accessors, and detail/fields.hpp gives their signatures and preconditions.
 #pragma once
 
 #include "onnxwire/schema/container.hpp"

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string_view>
 
+#include "onnxwire/detail/api.hpp"
+
 namespace onnxwire {
 
 /// Receives output in order, a piece at a time. A piece is valid only during the call. Returning

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "onnxwire/detail/api.hpp"
+
 // Macros, so that `#if` can test them.
 #define ONNXWIRE_VERSION_MAJOR 0
 #define ONNXWIRE_VERSION_MINOR 1

@@ -10,6 +10,10 @@
 
 namespace onnxwire::detail {
 
+/// Adds `field` or `field[index]` to a path such as `graph.node[3]`. `field` may be a path itself.
+/// An empty one adds nothing.
+void extend_path(std::string& path, std::string_view field, std::optional<std::size_t> index = {});
+
 /// One step below its parent. Places live on the stack, and cost nothing until they are printed.
 class Place {
  public:
@@ -26,14 +30,7 @@ class Place {
   }
 
   /// Such as `graph.node[3].input[0]`.
-  std::string string() const {
-    std::string path;
-    for (const Place* step = this; step->parent_ != nullptr; step = step->parent_) {
-      const std::string index = step->index_ ? concat({"[", *step->index_, "]"}) : "";
-      path.insert(0, concat({step->field_, index, path.empty() ? "" : "."}));
-    }
-    return path;
-  }
+  std::string string() const;
 
  private:
   const Place* parent_ = nullptr;

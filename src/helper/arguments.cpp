@@ -15,6 +15,8 @@ void SlotList::add(const Message& message) {
   store_->add_uint64_data(Storage::store_copy(*store_, message));
 }
 
+void SlotList::refer_to(const Message& message) { store_->add_uint64_data(slot_for(&message)); }
+
 const Slot* SlotList::begin() const { return store_->uint64_data().data(); }
 std::size_t SlotList::size() const { return store_->uint64_data().size(); }
 

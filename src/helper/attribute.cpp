@@ -1,5 +1,7 @@
 #include "onnxwire/helper/attribute.hpp"
 
+#include "message/slots.hpp"
+
 namespace onnxwire {
 namespace detail {
 namespace {
@@ -13,41 +15,28 @@ SlotList slots_for_items(std::initializer_list<Item<T>> items) {
 
 /// Sets or appends to the field that the attribute's type names.
 void store_attribute_value(AttributeProto& attribute, Slot value) {
-  switch (attribute.type()) {
-    case AttributeProto::FLOAT:
-      return attribute.set_f(number_in<float>(value));
-    case AttributeProto::INT:
-      return attribute.set_i(number_in<std::int64_t>(value));
-    case AttributeProto::STRING:
-      return attribute.set_s(text_in(value));
-    case AttributeProto::TENSOR:
-      return attribute.mutable_t()->merge_from(*address_in<Message>(value));
-    case AttributeProto::SPARSE_TENSOR:
-      return attribute.mutable_sparse_tensor()->merge_from(*address_in<Message>(value));
-    case AttributeProto::GRAPH:
-      return attribute.mutable_g()->merge_from(*address_in<Message>(value));
-    case AttributeProto::TYPE_PROTO:
-      return attribute.mutable_tp()->merge_from(*address_in<Message>(value));
-    case AttributeProto::FLOATS:
-      return attribute.add_floats(number_in<float>(value));
-    case AttributeProto::INTS:
-      return attribute.add_ints(number_in<std::int64_t>(value));
-    case AttributeProto::STRINGS:
-      return attribute.add_strings(text_in(value));
-    case AttributeProto::TENSORS:
-      return attribute.add_tensors()->merge_from(*address_in<Message>(value));
-    case AttributeProto::SPARSE_TENSORS:
-      return attribute.add_sparse_tensors()->merge_from(*address_in<Message>(value));
-    case AttributeProto::GRAPHS:
-      return attribute.add_graphs()->merge_from(*address_in<Message>(value));
-    case AttributeProto::TYPE_PROTOS:
-      return attribute.add_type_protos()->merge_from(*address_in<Message>(value));
-    case AttributeProto::UNDEFINED:
-      return;
+  const FieldDescriptor& field = *attribute_field(attribute.type());
+  if (is_text(field.type)) {
+    value = Storage::store_text(attribute, text_in(value));
+  } else if (field.type == FieldType::message) {
+    value = Storage::store_copy(attribute, *address_in<Message>(value));
   }
+  if (!field.repeated) return Storage::set(attribute, field.number, value);
+  const std::size_t size = count_in(slot_of(attribute, field));
+  store_element(field.type, Storage::insert(attribute, field.number, size, 1), 0, value);
 }
 
 }  // namespace
+
+const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept {
+  std::string_view name;
+  any_attribute_fields([&](auto fields) {
+    if (type == fields.single_type) name = fields.single_name;
+    if (type == fields.list_type) name = fields.list_name;
+    return !name.empty();
+  });
+  return AttributeProto::descriptor().find_field(name);
+}
 
 Item<AttributeProto>::Item(std::string_view name, const AttributeArgument& argument)
     : value(make_attribute(name, argument)) {}

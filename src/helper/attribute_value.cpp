@@ -1,5 +1,6 @@
 #include "onnxwire/helper/attribute_value.hpp"
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 
 namespace onnxwire {
@@ -24,44 +25,28 @@ std::string describe_node(const NodeProto& node) {
 }
 
 bool holds_one_message(AttributeProto::AttributeType type) {
-  return type == AttributeProto::TENSOR || type == AttributeProto::SPARSE_TENSOR ||
-         type == AttributeProto::GRAPH || type == AttributeProto::TYPE_PROTO;
+  const FieldDescriptor* field = attribute_field(type);
+  return field != nullptr && field->type == FieldType::message && !field->repeated;
+}
+
+template <class Form>
+AttributeValue as_attribute_value(const Form& value) {
+  if constexpr (std::is_base_of_v<Message, Form>) {
+    return &value;
+  } else {
+    return value;
+  }
 }
 
 AttributeValue value_of_attribute(const AttributeProto& attribute) {
-  switch (attribute_type_of(attribute)) {
-    case AttributeProto::FLOAT:
-      return attribute.f();
-    case AttributeProto::INT:
-      return attribute.i();
-    case AttributeProto::STRING:
-      return attribute.s();
-    case AttributeProto::TENSOR:
-      return &attribute.t();
-    case AttributeProto::SPARSE_TENSOR:
-      return &attribute.sparse_tensor();
-    case AttributeProto::GRAPH:
-      return &attribute.g();
-    case AttributeProto::TYPE_PROTO:
-      return &attribute.tp();
-    case AttributeProto::FLOATS:
-      return attribute.floats();
-    case AttributeProto::INTS:
-      return attribute.ints();
-    case AttributeProto::STRINGS:
-      return attribute.strings();
-    case AttributeProto::TENSORS:
-      return attribute.tensors();
-    case AttributeProto::SPARSE_TENSORS:
-      return attribute.sparse_tensors();
-    case AttributeProto::GRAPHS:
-      return attribute.graphs();
-    case AttributeProto::TYPE_PROTOS:
-      return attribute.type_protos();
-    case AttributeProto::UNDEFINED:
-      break;
-  }
-  return {};
+  const AttributeProto::AttributeType type = attribute_type_of(attribute);
+  AttributeValue value;
+  any_attribute_fields([&](auto fields) {
+    if (type == fields.single_type) value = as_attribute_value(fields.single(attribute));
+    if (type == fields.list_type) value = fields.list(attribute);
+    return value.index() != 0;
+  });
+  return value;
 }
 
 }  // namespace
@@ -110,27 +95,23 @@ const AttributeProto* find_attribute(const NodeProto& node, std::string_view nam
 }
 
 AttributeProto::AttributeType attribute_type_of(const AttributeProto& attribute) {
-  if (attribute.type() != AttributeProto::UNDEFINED) return attribute.type();
-  if (attribute.has_f()) return AttributeProto::FLOAT;
-  if (attribute.has_i()) return AttributeProto::INT;
-  if (attribute.has_s()) return AttributeProto::STRING;
-  if (attribute.has_t()) return AttributeProto::TENSOR;
-  if (attribute.has_sparse_tensor()) return AttributeProto::SPARSE_TENSOR;
-  if (attribute.has_g()) return AttributeProto::GRAPH;
-  if (attribute.has_tp()) return AttributeProto::TYPE_PROTO;
-  if (!attribute.floats().empty()) return AttributeProto::FLOATS;
-  if (!attribute.ints().empty()) return AttributeProto::INTS;
-  if (!attribute.strings().empty()) return AttributeProto::STRINGS;
-  if (!attribute.tensors().empty()) return AttributeProto::TENSORS;
-  if (!attribute.sparse_tensors().empty()) return AttributeProto::SPARSE_TENSORS;
-  if (!attribute.graphs().empty()) return AttributeProto::GRAPHS;
-  if (!attribute.type_protos().empty()) return AttributeProto::TYPE_PROTOS;
-  return AttributeProto::UNDEFINED;
+  AttributeProto::AttributeType type = attribute.type();
+  const auto settled_as = [&type](AttributeProto::AttributeType candidate, bool present) {
+    if (type == AttributeProto::UNDEFINED && present) type = candidate;
+    return type != AttributeProto::UNDEFINED;
+  };
+  detail::any_attribute_fields(
+      [&](auto fields) { return settled_as(fields.single_type, fields.has_single(attribute)); });
+  detail::any_attribute_fields(
+      [&](auto fields) { return settled_as(fields.list_type, !fields.list(attribute).empty()); });
+  return type;
 }
 
 Result<AttributeValue> get_attribute_value(const AttributeProto& attribute) {
-  if (!attribute.ref_attr_name().empty()) return detail::reference_has_no_value(attribute);
-  return detail::value_of_attribute(attribute);
+  return detail::catch_out_of_memory([&]() -> Result<AttributeValue> {
+    if (!attribute.ref_attr_name().empty()) return detail::reference_has_no_value(attribute);
+    return detail::value_of_attribute(attribute);
+  });
 }
 
 }  // namespace onnxwire

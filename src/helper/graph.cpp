@@ -26,10 +26,10 @@ Document<NodeProto> make_node(std::string_view op_type, const ListOf<std::string
   return node;
 }
 
-Document<GraphProto> make_graph(const ListOf<NodeProto>& nodes, std::string_view name,
-                                const ListOf<ValueInfoProto>& inputs,
-                                const ListOf<ValueInfoProto>& outputs,
-                                const ListOf<TensorProto>& initializer,
+Document<GraphProto> make_graph(const detail::Parts<NodeProto>& nodes, std::string_view name,
+                                const detail::Parts<ValueInfoProto>& inputs,
+                                const detail::Parts<ValueInfoProto>& outputs,
+                                const detail::Parts<TensorProto>& initializer,
                                 const GraphOptions& options) {
   Document<GraphProto> graph;
   graph->set_name(name);

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "base/out_of_memory.hpp"
+#include "base/place.hpp"
 #include "base/strings.hpp"
 #include "helper/versions.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -12,24 +14,36 @@ namespace detail {
 namespace {
 
 constexpr std::string_view operator_set_magic = "ONNXOPSET";
+constexpr Place set_itself;
 
-Error operator_set_fault(std::string_view field_path, std::initializer_list<Word> words) {
-  return {ErrorCode::invalid_model, concat(words), std::nullopt, field_path};
+Error operator_set_fault(const Place& place, std::initializer_list<Word> words) {
+  return {ErrorCode::invalid_model, concat(words), std::nullopt, place.string()};
+}
+
+Result<void> validate_operator_set_header(const OperatorSetProto& set) {
+  if (set.magic() != operator_set_magic) {
+    return operator_set_fault(set_itself.in("magic"), {"the magic is ", quoted_name(set.magic()),
+                                                       ", not '", operator_set_magic, "'"});
+  }
+  if (!set.has_ir_version()) {
+    return operator_set_fault(set_itself.in("ir_version"), {"the operator set has no IR version"});
+  }
+  return {};
 }
 
 Result<void> validate_operators(const OperatorSetProto& set) {
   std::set<std::pair<std::string_view, std::int64_t>> seen;
   for (const OperatorProto& op : set.operator_()) {
-    const std::string path = concat({"operator[", seen.size(), "]"});
-    if (op.op_type().empty()) return operator_set_fault(path, {"the operator has no op_type"});
+    const Place place = set_itself.in("operator", seen.size());
+    if (op.op_type().empty()) return operator_set_fault(place, {"the operator has no op_type"});
     if (op.since_version() > set.opset_version()) {
-      return operator_set_fault(path,
+      return operator_set_fault(place,
                                 {"version ", op.since_version(), " of ", quoted_name(op.op_type()),
                                  " is newer than the set's version ", set.opset_version()});
     }
     if (!seen.emplace(op.op_type(), op.since_version()).second) {
-      return operator_set_fault(path, {"version ", op.since_version(), " of ",
-                                       quoted_name(op.op_type()), " is declared twice"});
+      return operator_set_fault(place, {"version ", op.since_version(), " of ",
+                                        quoted_name(op.op_type()), " is declared twice"});
     }
   }
   return {};
@@ -38,10 +52,10 @@ Result<void> validate_operators(const OperatorSetProto& set) {
 Result<void> validate_operator_set_functions(const OperatorSetProto& set) {
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const FunctionProto& function : set.functions()) {
-    const std::string path = concat({"functions[", seen.size(), "]"});
-    if (function.name().empty()) return operator_set_fault(path, {"the function has no name"});
+    const Place place = set_itself.in("functions", seen.size());
+    if (function.name().empty()) return operator_set_fault(place, {"the function has no name"});
     if (!seen.emplace(function.name(), function.overload()).second) {
-      return operator_set_fault(path, {quoted_name(function.name()), " is declared twice"});
+      return operator_set_fault(place, {quoted_name(function.name()), " is declared twice"});
     }
   }
   return {};
@@ -95,15 +109,11 @@ const FunctionProto* find_function(const OperatorSetProto& set, std::string_view
 }
 
 Result<void> validate_operator_set(const OperatorSetProto& set) {
-  if (set.magic() != detail::operator_set_magic) {
-    return detail::operator_set_fault("magic", {"the magic is ", detail::quoted_name(set.magic()),
-                                                ", not '", detail::operator_set_magic, "'"});
-  }
-  if (!set.has_ir_version()) {
-    return detail::operator_set_fault("ir_version", {"the operator set has no IR version"});
-  }
-  ONNXWIRE_TRY(detail::validate_operators(set));
-  return detail::validate_operator_set_functions(set);
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    ONNXWIRE_TRY(detail::validate_operator_set_header(set));
+    ONNXWIRE_TRY(detail::validate_operators(set));
+    return detail::validate_operator_set_functions(set);
+  });
 }
 
 }  // namespace onnxwire

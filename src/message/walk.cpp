@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/strings.hpp"
+#include "base/place.hpp"
 #include "message/values.hpp"
 
 namespace onnxwire {
@@ -62,8 +62,8 @@ bool walk(const Message& root, const Descriptor* type, Visit visit, void* visito
 std::string FieldPath::string() const {
   std::string path;
   for (const Step& step : steps_) {
-    path.append(path.empty() ? "" : ".").append(step.field->name);
-    if (step.field->repeated) path += detail::concat({"[", step.index, "]"});
+    detail::extend_path(path, step.field->name,
+                        step.field->repeated ? std::optional(step.index) : std::nullopt);
   }
   return path;
 }

@@ -1,5 +1,11 @@
-// What every public header needs: marks for the compiler, and the report of a caller's bug.
+// What every public header needs: C++20, marks for the compiler, and the report of a caller's bug.
 #pragma once
+
+// A missing file stops the compiler at once, where #error would be followed by hundreds more. MSVC
+// leaves __cplusplus at 199711 unless told otherwise, and gives the standard in _MSVC_LANG.
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#include <onnxwire needs C++20 or later. Compile with -std=c++20 or the like>
+#endif
 
 #if !defined(ONNXWIRE_BUILDING_SHARED)
 #define ONNXWIRE_API

@@ -92,6 +92,8 @@ class ONNXWIRE_API SlotList {
   void add(float number);
   void add(std::string_view text);
   void add(const Message& message);
+  /// Makes no copy, so `message` must outlive the list.
+  void refer_to(const Message& message);
 
   const Slot* begin() const;
   const Slot* end() const { return begin() + size(); }

@@ -1,11 +1,8 @@
 // The macros that declare a message: one line a field, giving its accessors and its table row.
 //
-// For a field `x`, the accessors are those that protoc generates:
-//   number, enum   x()  has_x()  set_x(v)  clear_x()
-//   string, bytes  the same, and set_x(pointer, size), and set_x(Bytes), which does not copy
-//   message        x()  has_x()  mutable_x()  clear_x()
-//   repeated       x()  x(i)  x_size()  add_x(v)  mutable_x()  clear_x(), and set_x(i, v) for
-//                  numbers and strings, or add_x() and mutable_x(i) for messages
+// The comment on each kind of field spells out the accessors of a field `x`. They are named as
+// protoc names them. Those that edit need the document to themselves, and throw std::bad_alloc if
+// memory runs out. A view, a reference or a pointer to a message lasts as long as the document.
 #pragma once
 
 #include <bit>
@@ -111,6 +108,12 @@ bool parse_enum_into(std::string_view name, Enum* value) {
     return ((detail::Storage::present(*this) >> number) & 1) != 0; \
   }
 
+/// One number.
+///
+///     Type x() const       zero if it is absent
+///     bool has_x() const   true once it is set, even to zero
+///     void set_x(Type v)
+///     void clear_x()       makes it absent
 #define ONNXWIRE_NUMBER(number, Type, name)                                       \
   ONNXWIRE_SINGULAR(number, Type, name)                                           \
   Type name() const noexcept {                                                    \
@@ -118,6 +121,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
   }                                                                               \
   void set_##name(Type v) { detail::Storage::set(*this, number, detail::slot_from(v)); }
 
+/// One value of an enum, with the accessors of a number. `set_x` aborts unless the enum lists `v`.
 #define ONNXWIRE_ENUM(number, Type, name)                                         \
   ONNXWIRE_SINGULAR(number, Type, name)                                           \
   Type name() const noexcept {                                                    \
@@ -140,9 +144,23 @@ bool parse_enum_into(std::string_view name, Enum* value) {
     detail::Storage::set(*this, number, detail::Storage::store_bytes(*this, v)); \
   }
 
+/// One string, of text or of any bytes. Neither is checked for UTF-8, or ends in a zero.
+///
+///     std::string_view x() const            empty if it is absent; later edits leave it as it was
+///     bool has_x() const                    true once it is set, even to ""
+///     void set_x(std::string_view v)        copies; `v` may view the field itself
+///     void set_x(const void* v, size_t n)   the same; `v` must point to `n` bytes
+///     void set_x(const Bytes& v)            shares; borrowed bytes must outlive the document
+///     void clear_x()                        makes it absent
 #define ONNXWIRE_STRING(number, name) ONNXWIRE_TEXT(number, std::string_view, name)
 #define ONNXWIRE_BYTES(number, name) ONNXWIRE_TEXT(number, detail::Binary, name)
 
+/// One message.
+///
+///     const Type& x() const   if it is absent, an empty default that no later edit changes
+///     bool has_x() const
+///     Type* mutable_x()       makes it if it is absent; never null
+///     void clear_x()          makes it absent; references to the old one still show the old one
 #define ONNXWIRE_CHILD(number, Type, name)                                                    \
   ONNXWIRE_SINGULAR(number, Type, name)                                                       \
   const Type& name() const noexcept {                                                         \
@@ -167,11 +185,22 @@ bool parse_enum_into(std::string_view name, Enum* value) {
   void add_##name(Type v) { ONNXWIRE_EDIT(number, Type).add(v); }            \
   void set_##name(detail::Index at, Type v) { ONNXWIRE_EDIT(number, Type).replace(at, v); }
 
+/// A list of numbers. An index aborts unless `0 <= i < x_size()`.
+///
+///     Repeated<Type> x() const             a view, which follows later edits
+///     Type x(i) const
+///     int x_size() const
+///     void add_x(Type v)                   appends
+///     void set_x(i, Type v)
+///     MutableRepeated<Type>* mutable_x()   for inserting, removing and sorting; never null
+///     void clear_x()
 #define ONNXWIRE_NUMBERS(number, Type, name) \
   ONNXWIRE_ROW(number, Type, name, repeated) \
   ONNXWIRE_VALUES(number, Type, name, Repeated, int)
 
-/// A packed field of tensor elements. Only these can hold more elements than an int counts.
+/// A packed list of a tensor's elements, with the accessors of a list of numbers. Only these can
+/// hold more elements than an int counts, so `x_size()` is an int64_t. `x()` is a `View<Type>`.
+/// They stay in the file until an edit, which copies the whole list into the document.
 #define ONNXWIRE_WEIGHTS(number, Type, name, View) \
   ONNXWIRE_ROW(number, Type, name, packed)         \
   ONNXWIRE_VALUES(number, Type, name, View, std::int64_t)
@@ -183,9 +212,23 @@ bool parse_enum_into(std::string_view name, Enum* value) {
     add_##name(std::string_view(static_cast<const char*>(v), n)); \
   }
 
+/// A list of strings, with the accessors of a list of numbers whose Type is std::string_view.
+/// Strings are copied in. There is also:
+///
+///     void add_x(const void* v, size_t n)   `v` must point to `n` bytes
 #define ONNXWIRE_STRINGS(number, name) ONNXWIRE_TEXTS(number, std::string_view, name)
 #define ONNXWIRE_BYTES_LIST(number, name) ONNXWIRE_TEXTS(number, detail::Binary, name)
 
+/// A list of messages, none of which ever moves. An index aborts unless `0 <= i < x_size()`.
+///
+///     Repeated<Type> x() const             a view, which follows later edits
+///     const Type& x(i) const
+///     int x_size() const
+///     Type* add_x()                        appends an empty message, and returns it
+///     Type* add_x(const Type& v)           appends a deep copy of `v`, which may be anywhere
+///     Type* mutable_x(i)
+///     MutableRepeated<Type>* mutable_x()   for inserting, removing and reordering; never null
+///     void clear_x()
 #define ONNXWIRE_CHILDREN(number, Type, name)                                         \
   ONNXWIRE_ROW(number, Type, name, repeated)                                          \
   ONNXWIRE_LIST(number, Type, name, Repeated, int)                                    \
@@ -194,7 +237,11 @@ bool parse_enum_into(std::string_view name, Enum* value) {
   Type* add_##name() { return ONNXWIRE_EDIT(number, Type).add(); }                    \
   Type* add_##name(const Type& v) { return ONNXWIRE_EDIT(number, Type).add(v); }
 
-/// A oneof, given its enum of cases and the members. A message has at most one.
+/// Fields of which at most one is present: setting one clears the others. It takes its enum of
+/// cases and the members. A message has at most one such group.
+///
+///     Case x_case() const   the number of the member that is present, or zero
+///     void clear_x()        clears that member
 #define ONNXWIRE_ONEOF(name, Case, ...)                                                       \
  private:                                                                                     \
   static constexpr detail::OneofRow oneof_row = {#name, detail::field_set(__VA_ARGS__)};      \

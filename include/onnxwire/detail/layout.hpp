@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "onnxwire/detail/api.hpp"
+
 namespace onnxwire::detail {
 
 class Shared;

@@ -7,34 +7,17 @@
 #include <string_view>
 #include <type_traits>
 
+#include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/helper/list.hpp"
 #include "onnxwire/schema/graph.hpp"
 
 namespace onnxwire {
 namespace detail {
 
-/// The type of an attribute that holds one T, and of one that holds a list of them.
-struct AttributeTypes {
-  AttributeProto::AttributeType single = AttributeProto::UNDEFINED;
-  AttributeProto::AttributeType list = AttributeProto::UNDEFINED;
+template <class T>
+concept AttributeElement = requires {
+  AttributeFields<FieldForm<T>>::single_type;
 };
-
-template <class T>
-constexpr AttributeTypes attribute_types_for() {
-  using A = AttributeProto;
-  if (std::is_same_v<T, std::int64_t>) return {A::INT, A::INTS};
-  if (std::is_same_v<T, float>) return {A::FLOAT, A::FLOATS};
-  if (std::is_same_v<T, std::string_view>) return {A::STRING, A::STRINGS};
-  if (std::is_same_v<T, TensorProto>) return {A::TENSOR, A::TENSORS};
-  if (std::is_same_v<T, SparseTensorProto>) return {A::SPARSE_TENSOR, A::SPARSE_TENSORS};
-  if (std::is_same_v<T, GraphProto>) return {A::GRAPH, A::GRAPHS};
-  if (std::is_same_v<T, TypeProto>) return {A::TYPE_PROTO, A::TYPE_PROTOS};
-  return {};
-}
-
-template <class T>
-concept AttributeElement = (attribute_types_for<FieldForm<T>>().single !=
-                            AttributeProto::UNDEFINED);
 
 }  // namespace detail
 
@@ -57,13 +40,13 @@ class ONNXWIRE_API AttributeArgument {
 
   template <detail::AttributeElement T>
   AttributeArgument(const T& value)
-      : type_(detail::attribute_types_for<detail::FieldForm<T>>().single) {
+      : type_(detail::AttributeFields<detail::FieldForm<T>>::single_type) {
     values_.add(detail::field_form(value));
   }
 
   template <class Range>
   requires detail::AttributeElement<detail::ValueOf<Range>> AttributeArgument(const Range& values)
-      : type_(detail::attribute_types_for<detail::FieldForm<detail::ValueOf<Range>>>().list) {
+      : type_(detail::AttributeFields<detail::FieldForm<detail::ValueOf<Range>>>::list_type) {
     for (const detail::ValueOf<Range>& value : values) values_.add(detail::field_form(value));
   }
 

@@ -47,24 +47,6 @@ ONNXWIRE_API Error naming_node(const NodeProto& node, const Error& error);
 ONNXWIRE_API Result<const AttributeProto*> only_attribute(const NodeProto& node,
                                                           std::string_view name, bool required);
 
-/// The field for one value of this form, and the field for a list of them.
-template <class Form>
-auto attribute_fields(const AttributeProto& a) {
-  struct Fields {
-    std::conditional_t<std::is_base_of_v<Message, Form>, const Form&, Form> single;
-    Repeated<Form> list;
-  };
-  if constexpr (std::is_same_v<Form, std::int64_t>) return Fields{a.i(), a.ints()};
-  if constexpr (std::is_same_v<Form, float>) return Fields{a.f(), a.floats()};
-  if constexpr (std::is_same_v<Form, std::string_view>) return Fields{a.s(), a.strings()};
-  if constexpr (std::is_same_v<Form, TensorProto>) return Fields{a.t(), a.tensors()};
-  if constexpr (std::is_same_v<Form, GraphProto>) return Fields{a.g(), a.graphs()};
-  if constexpr (std::is_same_v<Form, TypeProto>) return Fields{a.tp(), a.type_protos()};
-  if constexpr (std::is_same_v<Form, SparseTensorProto>) {
-    return Fields{a.sparse_tensor(), a.sparse_tensors()};
-  }
-}
-
 template <class T, class Form>
 Result<T> attribute_element(const AttributeProto& attribute, const Form& value) {
   if constexpr (std::is_pointer_v<T>) {
@@ -87,9 +69,9 @@ struct AttributeReader {
   using Form = FieldForm<std::remove_pointer_t<T>>;
 
   static Result<T> read(const AttributeProto& attribute) {
-    const auto typed = expect_attribute_type(attribute, attribute_types_for<Form>().single);
+    const auto typed = expect_attribute_type(attribute, AttributeFields<Form>::single_type);
     if (!typed) return typed.error();
-    return attribute_element<T, Form>(attribute, attribute_fields<Form>(attribute).single);
+    return attribute_element<T, Form>(attribute, AttributeFields<Form>::single(attribute));
   }
 };
 
@@ -98,10 +80,10 @@ struct AttributeReader<std::vector<T>> {
   using Form = typename AttributeReader<T>::Form;
 
   static Result<std::vector<T>> read(const AttributeProto& attribute) {
-    const auto typed = expect_attribute_type(attribute, attribute_types_for<Form>().list);
+    const auto typed = expect_attribute_type(attribute, AttributeFields<Form>::list_type);
     if (!typed) return typed.error();
     std::vector<T> values;
-    for (const Form& value : attribute_fields<Form>(attribute).list) {
+    for (const Form& value : AttributeFields<Form>::list(attribute)) {
       Result<T> element = attribute_element<T, Form>(attribute, value);
       if (!element.has_value()) return element.error();
       values.push_back(*std::move(element));

@@ -32,10 +32,12 @@ struct GraphOptions {
   ListOf<SparseTensorProto> sparse_initializer = {};
 };
 
-ONNXWIRE_API Document<GraphProto> make_graph(const ListOf<NodeProto>& nodes, std::string_view name,
-                                             const ListOf<ValueInfoProto>& inputs,
-                                             const ListOf<ValueInfoProto>& outputs,
-                                             const ListOf<TensorProto>& initializer = {},
+/// Each list is braces, a range or a ListOf. Its messages are copied once, straight into the graph.
+ONNXWIRE_API Document<GraphProto> make_graph(const detail::Parts<NodeProto>& nodes,
+                                             std::string_view name,
+                                             const detail::Parts<ValueInfoProto>& inputs,
+                                             const detail::Parts<ValueInfoProto>& outputs,
+                                             const detail::Parts<TensorProto>& initializer = {},
                                              const GraphOptions& options = {});
 
 }  // namespace onnxwire

@@ -44,4 +44,38 @@ class ListOf {
   detail::SlotList slots_;
 };
 
+namespace detail {
+
+/// A parameter that takes whatever a `ListOf<T>` of messages does, and a ListOf too. It refers to
+/// the messages instead of copying them, so it lasts only as long as the call.
+template <class T>
+class Parts {
+ public:
+  Parts() = default;
+  Parts(std::initializer_list<Item<T>> items) {
+    for (const Item<T>& item : items) slots_.refer_to(item.value);
+  }
+  template <RangeOf<Item<T>> Range>
+  Parts(const Range& values) {
+    // Other ranges may make each element as they go, and drop it at the next.
+    using Cursor = decltype(std::begin(values));
+    constexpr bool elements_stay =
+        std::forward_iterator<Cursor> && std::is_lvalue_reference_v<std::iter_reference_t<Cursor>>;
+    for (const ValueOf<Range>& value : values) {
+      if constexpr (elements_stay) {
+        slots_.refer_to(Item<T>(value).value);
+      } else {
+        slots_.add(Item<T>(value).value);
+      }
+    }
+  }
+
+  Iterator<const T> begin() const { return Iterator<const T>(slots_.begin()); }
+  Iterator<const T> end() const { return Iterator<const T>(slots_.end()); }
+
+ private:
+  SlotList slots_;
+};
+
+}  // namespace detail
 }  // namespace onnxwire

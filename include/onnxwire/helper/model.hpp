@@ -62,7 +62,7 @@ struct FunctionOptions {
 ONNXWIRE_API Document<FunctionProto> make_function(std::string_view domain, std::string_view name,
                                                    const ListOf<std::string_view>& inputs,
                                                    const ListOf<std::string_view>& outputs,
-                                                   const ListOf<NodeProto>& nodes,
+                                                   const detail::Parts<NodeProto>& nodes,
                                                    const ListOf<OperatorSetIdProto>& opset_imports,
                                                    const FunctionOptions& options = {});
 

@@ -13,18 +13,24 @@ class TensorShapeProto final : public detail::MessageOf<TensorShapeProto, 1> {
   ONNXWIRE_MESSAGE(TensorShapeProto)
   class Dimension;
 
-  ONNXWIRE_CHILDREN(1, Dimension, dim)
+  /// One for each axis, outermost first.
+  ONNXWIRE_CHILDREN(1, Dimension, dim)  // dim_size() add_dim() mutable_dim() clear_dim()
 };
 
 /// A size, a name for a size, or neither when it is unknown.
 class TensorShapeProto::Dimension final : public detail::MessageOf<Dimension, 1, 2> {
   ONNXWIRE_MESSAGE(Dimension)
   enum ValueCase : int { VALUE_NOT_SET = 0, kDimValue = 1, kDimParam = 2 };
-  ONNXWIRE_ONEOF(value, ValueCase, kDimValue, kDimParam)
+  ONNXWIRE_ONEOF(value, ValueCase, kDimValue, kDimParam)  // value_case() clear_value()
 
-  ONNXWIRE_NUMBER(1, std::int64_t, dim_value)
-  ONNXWIRE_STRING(2, dim_param)
-  ONNXWIRE_STRING(3, denotation)
+  /// The size, if it is a fixed number.
+  ONNXWIRE_NUMBER(1, std::int64_t, dim_value)  // has_dim_value() set_dim_value() clear_dim_value()
+
+  /// A name for the size, such as "batch". Dimensions of one name are equal.
+  ONNXWIRE_STRING(2, dim_param)  // has_dim_param() set_dim_param() clear_dim_param()
+
+  /// What the axis is for, such as "DATA_CHANNEL".
+  ONNXWIRE_STRING(3, denotation)  // has_denotation() set_denotation() clear_denotation()
 };
 
 /// The type of a value: one of six kinds.
@@ -47,64 +53,112 @@ class TypeProto final : public detail::MessageOf<TypeProto, 1> {
     kOptionalType = 9,
   };
   ONNXWIRE_ONEOF(value, ValueCase, kTensorType, kSequenceType, kMapType, kOpaqueType,
-                 kSparseTensorType, kOptionalType)
+                 kSparseTensorType, kOptionalType)  // value_case() clear_value()
 
+  /// Present for a dense tensor.
   ONNXWIRE_CHILD(1, Tensor, tensor_type)
+  // has_tensor_type() mutable_tensor_type() clear_tensor_type()
+
+  /// Present for a sequence.
   ONNXWIRE_CHILD(4, Sequence, sequence_type)
-  ONNXWIRE_CHILD(5, Map, map_type)
-  ONNXWIRE_STRING(6, denotation)
+  // has_sequence_type() mutable_sequence_type() clear_sequence_type()
+
+  /// Present for a map.
+  ONNXWIRE_CHILD(5, Map, map_type)  // has_map_type() mutable_map_type() clear_map_type()
+
+  /// What the value is for, such as "IMAGE".
+  ONNXWIRE_STRING(6, denotation)  // has_denotation() set_denotation() clear_denotation()
+
+  /// Present for a type of some runtime's own.
   ONNXWIRE_CHILD(7, Opaque, opaque_type)
+  // has_opaque_type() mutable_opaque_type() clear_opaque_type()
+
+  /// Present for a sparse tensor.
   ONNXWIRE_CHILD(8, SparseTensor, sparse_tensor_type)
+  // has_sparse_tensor_type() mutable_sparse_tensor_type() clear_sparse_tensor_type()
+
+  /// Present for a value that may be missing.
   ONNXWIRE_CHILD(9, Optional, optional_type)
+  // has_optional_type() mutable_optional_type() clear_optional_type()
 };
 
 /// Without a shape, even the rank is unknown.
 class TypeProto::Tensor final : public detail::MessageOf<Tensor, 1, 2> {
   ONNXWIRE_MESSAGE(Tensor)
-  ONNXWIRE_NUMBER(1, std::int32_t, elem_type)
-  ONNXWIRE_CHILD(2, TensorShapeProto, shape)
+
+  /// A TensorProto::DataType.
+  ONNXWIRE_NUMBER(1, std::int32_t, elem_type)  // has_elem_type() set_elem_type() clear_elem_type()
+
+  /// Present but empty for a scalar.
+  ONNXWIRE_CHILD(2, TensorShapeProto, shape)  // has_shape() mutable_shape() clear_shape()
 };
 
 /// A list of values of one type.
 class TypeProto::Sequence final : public detail::MessageOf<Sequence, 1> {
   ONNXWIRE_MESSAGE(Sequence)
-  ONNXWIRE_CHILD(1, TypeProto, elem_type)
+
+  /// The type of each element.
+  ONNXWIRE_CHILD(1, TypeProto, elem_type)  // has_elem_type() mutable_elem_type() clear_elem_type()
 };
 
 /// Keys of an integer or string element type, and values of any type.
 class TypeProto::Map final : public detail::MessageOf<Map, 1, 2> {
   ONNXWIRE_MESSAGE(Map)
-  ONNXWIRE_NUMBER(1, std::int32_t, key_type)
+
+  /// A TensorProto::DataType.
+  ONNXWIRE_NUMBER(1, std::int32_t, key_type)  // has_key_type() set_key_type() clear_key_type()
+
+  /// The type of each value.
   ONNXWIRE_CHILD(2, TypeProto, value_type)
+  // has_value_type() mutable_value_type() clear_value_type()
 };
 
 /// A value that may be missing.
 class TypeProto::Optional final : public detail::MessageOf<Optional, 1> {
   ONNXWIRE_MESSAGE(Optional)
-  ONNXWIRE_CHILD(1, TypeProto, elem_type)
+
+  /// The value's type when it is there.
+  ONNXWIRE_CHILD(1, TypeProto, elem_type)  // has_elem_type() mutable_elem_type() clear_elem_type()
 };
 
 /// The shape is that of the dense tensor.
 class TypeProto::SparseTensor final : public detail::MessageOf<SparseTensor, 1, 2> {
   ONNXWIRE_MESSAGE(SparseTensor)
-  ONNXWIRE_NUMBER(1, std::int32_t, elem_type)
-  ONNXWIRE_CHILD(2, TensorShapeProto, shape)
+
+  /// A TensorProto::DataType.
+  ONNXWIRE_NUMBER(1, std::int32_t, elem_type)  // has_elem_type() set_elem_type() clear_elem_type()
+
+  /// Absent if even the rank is unknown.
+  ONNXWIRE_CHILD(2, TensorShapeProto, shape)  // has_shape() mutable_shape() clear_shape()
 };
 
 /// A type that only its runtime understands.
 class TypeProto::Opaque final : public detail::MessageOf<Opaque, 1, 2> {
   ONNXWIRE_MESSAGE(Opaque)
-  ONNXWIRE_STRING(1, domain)
-  ONNXWIRE_STRING(2, name)
+
+  /// Who defines the type.
+  ONNXWIRE_STRING(1, domain)  // has_domain() set_domain() clear_domain()
+
+  /// Its name within that domain.
+  ONNXWIRE_STRING(2, name)  // has_name() set_name() clear_name()
 };
 
 /// A named value's type.
 class ValueInfoProto final : public detail::MessageOf<ValueInfoProto, 1, 2> {
   ONNXWIRE_MESSAGE(ValueInfoProto)
-  ONNXWIRE_STRING(1, name)
-  ONNXWIRE_CHILD(2, TypeProto, type)
-  ONNXWIRE_STRING(3, doc_string)
+
+  /// What nodes read or make the value by.
+  ONNXWIRE_STRING(1, name)  // has_name() set_name() clear_name()
+
+  /// Its type, which for a tensor includes the shape.
+  ONNXWIRE_CHILD(2, TypeProto, type)  // has_type() mutable_type() clear_type()
+
+  /// Notes for people, in Markdown.
+  ONNXWIRE_STRING(3, doc_string)  // has_doc_string() set_doc_string() clear_doc_string()
+
+  /// Free keys and values for tools.
   ONNXWIRE_CHILDREN(4, StringStringEntryProto, metadata_props)
+  // metadata_props_size() add_metadata_props() mutable_metadata_props() clear_metadata_props()
 };
 
 }  // namespace onnxwire

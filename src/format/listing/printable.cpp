@@ -7,6 +7,7 @@
 #include "format/listing/python_repr.hpp"
 #include "format/text/numbers.hpp"
 #include "message/values.hpp"
+#include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
@@ -141,53 +142,64 @@ std::string show_absent_value(const AttributeProto& attribute) {
   if (!attribute.ref_attr_name().empty()) {
     return concat({"@", escape_for_terminal(attribute.ref_attr_name())});
   }
-  switch (attribute.type()) {
-    case AttributeProto::FLOAT:
-    case AttributeProto::INT:
-      return "0";
-    case AttributeProto::STRING:
-      return "''";
-    case AttributeProto::FLOATS:
-    case AttributeProto::INTS:
-    case AttributeProto::STRINGS:
-    case AttributeProto::TENSORS:
-    case AttributeProto::GRAPHS:
-    case AttributeProto::SPARSE_TENSORS:
-    case AttributeProto::TYPE_PROTOS:
-      return "[]";
-    default:
-      return "<Unknown>";
-  }
+  const FieldDescriptor* field = detail::attribute_field(attribute.type());
+  if (field != nullptr && field->repeated) return "[]";
+  if (field == nullptr || field->type == FieldType::message) return "<Unknown>";
+  return field->type == FieldType::bytes ? "''" : "0";
 }
 
-/// The first field that is present decides, whatever `type` says.
-std::string show_attribute_value(const AttributeProto& attribute, Subgraphs* subgraphs) {
-  const auto show_type = [](const TypeProto& type) {
+/// Shows each kind of value that an attribute can hold.
+struct ShowValue {
+  Subgraphs* subgraphs;
+
+  std::string operator()(float value) const { return show_float(value); }
+  std::string operator()(std::int64_t value) const { return show_integer(value); }
+  std::string operator()(std::string_view text) const { return show_string(text); }
+  std::string operator()(const TensorProto& tensor) const { return show_tensor_attribute(tensor); }
+  std::string operator()(const SparseTensorProto& /*tensor*/) const { return "<Sparse Tensor>"; }
+  std::string operator()(const TypeProto& type) const {
     return concat({"<Type Proto ", to_string(type), ">"});
-  };
-  const auto show_graph = [subgraphs](const GraphProto& graph) {
+  }
+  std::string operator()(const GraphProto& graph) const {
     if (subgraphs != nullptr) subgraphs->push_back(&graph);
     return concat({"<graph ", escape_for_terminal(graph.name()), ">"});
-  };
-  const auto show_spaced_list = [](const auto& items, const auto& show) {
-    return concat({"[ ", show_each(items, ", ", show), " ]"});
-  };
+  }
 
-  if (attribute.has_f()) return show_float(attribute.f());
-  if (attribute.has_i()) return show_integer(attribute.i());
-  if (attribute.has_s()) return show_string(attribute.s());
-  if (attribute.has_t()) return show_tensor_attribute(attribute.t());
-  if (attribute.has_g()) return show_graph(attribute.g());
-  if (attribute.has_tp()) return show_type(attribute.tp());
-  if (attribute.has_sparse_tensor()) return "<Sparse Tensor>";
-  if (!attribute.floats().empty()) return show_list(attribute.floats(), show_float);
-  if (!attribute.ints().empty()) return show_list(attribute.ints(), show_integer);
-  if (!attribute.strings().empty()) return show_list(attribute.strings(), show_string);
-  if (!attribute.tensors().empty()) return "[<Tensor>, ...]";
-  if (!attribute.sparse_tensors().empty()) return "[<Sparse Tensor>, ...]";
-  if (!attribute.type_protos().empty()) return show_spaced_list(attribute.type_protos(), show_type);
-  if (!attribute.graphs().empty()) return show_spaced_list(attribute.graphs(), show_graph);
-  return show_absent_value(attribute);
+  std::string operator()(Repeated<TensorProto> /*list*/) const { return "[<Tensor>, ...]"; }
+  std::string operator()(Repeated<SparseTensorProto> /*list*/) const {
+    return "[<Sparse Tensor>, ...]";
+  }
+  template <class Form>
+  std::string operator()(Repeated<Form> list) const {
+    const char* space = std::is_base_of_v<Message, Form> ? " " : "";
+    return concat({"[", space, show_each(list, ", ", *this), space, "]"});
+  }
+};
+
+/// The first of these forms of which the attribute has one value or, with `Lists`, a list.
+template <bool Lists, class... Forms>
+std::optional<std::string> show_first_of(const AttributeProto& attribute, ShowValue show) {
+  std::optional<std::string> shown;
+  const auto try_form = [&](auto fields) {
+    if constexpr (Lists) {
+      if (!shown && !fields.list(attribute).empty()) shown = show(fields.list(attribute));
+    } else {
+      if (!shown && fields.has_single(attribute)) shown = show(fields.single(attribute));
+    }
+  };
+  (try_form(detail::AttributeFields<Forms>()), ...);
+  return shown;
+}
+
+/// The first field that is present decides, whatever `type` says. The order is Python's.
+std::string show_attribute_value(const AttributeProto& attribute, Subgraphs* subgraphs) {
+  auto shown = show_first_of<false, float, std::int64_t, std::string_view, TensorProto, GraphProto,
+                             TypeProto, SparseTensorProto>(attribute, {subgraphs});
+  if (!shown) {
+    shown = show_first_of<true, float, std::int64_t, std::string_view, TensorProto,
+                          SparseTensorProto, TypeProto, GraphProto>(attribute, {subgraphs});
+  }
+  return shown ? *std::move(shown) : show_absent_value(attribute);
 }
 
 /// Sorted, because a file can choose names that make a hash table quadratic.

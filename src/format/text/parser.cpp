@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/place.hpp"
 #include "base/strings.hpp"
 #include "format/text/numbers.hpp"
 #include "format/text/scanner.hpp"
@@ -292,8 +293,8 @@ class TextParser {
     std::string path;
     for (const OpenMessage& level : open_) {
       if (level.field == nullptr) break;
-      path += concat({path.empty() ? "" : ".", level.field->name});
-      if (level.field->repeated) path += concat({"[", level.index, "]"});
+      extend_path(path, level.field->name,
+                  level.field->repeated ? std::optional(level.index) : std::nullopt);
     }
     return {error.code(), concat({scanner_.place(), ": ", error.cause()}), scanner_.offset(), path};
   }
