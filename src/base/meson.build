@@ -4,6 +4,7 @@ sources += files(
   'escape.cpp',
   'limits.cpp',
   'name_map.cpp',
+  'near_misses.cpp',
   'place.cpp',
   'sha1.cpp',
   'strings.cpp',

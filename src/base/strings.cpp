@@ -33,9 +33,8 @@ Error about(std::string_view subject, const Error& error) {
 }
 
 std::string quoted_name(std::string_view name) {
-  constexpr std::size_t longest = 200;
-  return concat(
-      {"'", escape_for_terminal(name.substr(0, longest)), name.size() > longest ? "...'" : "'"});
+  const std::string_view shown = whole_characters(name, 200);
+  return concat({"'", escape_for_terminal(shown), shown.size() < name.size() ? "...'" : "'"});
 }
 
 }  // namespace onnxwire::detail
