@@ -74,7 +74,7 @@ class ONNXWIRE_API TensorView {
   /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,
   /// converted by the rules of `encode_elements`. Without `first`, `out` must take them all.
   /// Values convert, not bits: FLOAT16 keeps its bits in a Float16, not in a `std::uint16_t`.
-  /// Varints are decoded from their start on every call, so read them in few calls.
+  /// Reading one view, or its copies, in parts takes linear time in all, in any order.
   template <detail::Contiguous Array>
   requires TensorElement<detail::ElementOf<Array>> Result<void> copy_to(
       Array&& out, std::optional<std::uint64_t> first = {})
@@ -85,10 +85,14 @@ class ONNXWIRE_API TensorView {
   /// The same for all elements, into a new vector. For bool use `std::uint8_t`.
   template <TensorElement T>
   Result<std::vector<T>> to_vector() const {
-    const Result<std::size_t> count = count_as(data_type_of<T>);
-    if (!count) return count.error();
-    std::vector<T> values(*count);
-    if (auto copied = copy_to(values); !copied) return copied.error();
+    std::vector<T> values;
+    const Extend extend = [](void* untyped, std::size_t more, std::size_t total) -> void* {
+      auto& vector = *static_cast<std::vector<T>*>(untyped);
+      vector.reserve(total);
+      vector.resize(vector.size() + more);
+      return vector.data() + (vector.size() - more);
+    };
+    if (auto filled = fill_vector(data_type_of<T>, &values, extend); !filled) return filled.error();
     return values;
   }
 
@@ -97,12 +101,17 @@ class ONNXWIRE_API TensorView {
   friend class SparseTensorView;
   friend class detail::RawReader;
 
+  /// Adds `more` of `total` elements to a vector, and gives their address.
+  using Extend = void* (*)(void* vector, std::size_t more, std::size_t total);
+
   TensorView() = default;
+  Result<void> locate_values();
   Result<void> locate_typed_values();
   bool is_array_of(TensorProto::DataType type, std::size_t alignment) const noexcept;
   Result<std::size_t> count_as(TensorProto::DataType type) const;
   Result<void> convert_into(TensorProto::DataType type, void* out, std::size_t count,
                             std::optional<std::uint64_t> first) const;
+  Result<void> fill_vector(TensorProto::DataType type, void* vector, Extend extend) const;
 
   const TensorProto* tensor_ = nullptr;
   std::uint64_t element_count_ = 0;
@@ -110,6 +119,7 @@ class ONNXWIRE_API TensorView {
   TensorStorage storage_ = TensorStorage::raw_data;
   std::optional<std::string_view> bytes_;
   detail::Shared* owner_ = nullptr;  // Of `bytes_`, or of the varints.
+  Bytes varint_index_;               // Empty, but owned by a VarintIndex if there are many varints.
 };
 
 }  // namespace onnxwire

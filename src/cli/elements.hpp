@@ -16,8 +16,7 @@ namespace onnxwire::cli {
 template <class T, class Visit>
 Result<void> for_each_batch(const TensorView& view, std::uint64_t limit, Visit visit) {
   const std::uint64_t total = std::min(limit, view.element_count());
-  // Varints are read from their start for each batch, so their number is kept small.
-  const std::uint64_t batch_size = std::max<std::uint64_t>(1 << 20, view.bytes() ? 0 : total / 4);
+  constexpr std::uint64_t batch_size = 1 << 18;
   std::vector<T> batch;
   for (std::uint64_t done = 0; done < total; done += batch.size()) {
     batch.resize(static_cast<std::size_t>(std::min(batch_size, total - done)));

@@ -7,8 +7,11 @@
 #include <string>
 
 #include "base/endian.hpp"
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
+#include "tensor/fast_conversions.hpp"
 #include "tensor/small_float.hpp"
 
 namespace onnxwire::detail {
@@ -72,56 +75,31 @@ std::optional<std::uint64_t> convert_code(const ElementType& from, std::uint64_t
   return encode_integer(to, {value < 0, static_cast<std::uint64_t>(std::fabs(value))}, overflow);
 }
 
-/// The conversion that runtimes ask for most, in a form that compilers vectorise. It keeps the
-/// payloads of NaNs, as numpy does.
-void widen_halves(bool bfloat, const char* source, char* target, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t half = load_little<std::uint16_t>(source + 2 * i);
-    const std::uint32_t shifted = (half & 0x7fff) << 13;
-    const std::uint32_t subnormal =
-        std::bit_cast<std::uint32_t>(static_cast<float>(half & 0x3ff) * 0x1p-24F);
-    const std::uint32_t rebias = shifted >= 0x7c00U << 13 ? 224U << 23 : 112U << 23;
-    const std::uint32_t magnitude = shifted < 0x400U << 13 ? subnormal : shifted + rebias;
-    store_little(target + 4 * i, bfloat ? half << 16 : (half & 0x8000) << 16 | magnitude);
-  }
+/// For scalars that fill a byte evenly: converts every possible byte, and then looks them up. It
+/// returns false, having done nothing, if that would not pay or some value would not fit.
+bool convert_by_bytes(const ElementType& from, const char* source, std::uint64_t first,
+                      const ElementType& to, char* target, std::size_t count, Overflow overflow) {
+  if (8 % from.bits != 0 || to.bits < 8) return false;
+  const auto in_byte = static_cast<std::size_t>(8 / from.bits);
+  const auto width = static_cast<std::size_t>(to.scalar_bits() / 8);
+  char bytes[256];
+  const std::size_t in_table = sizeof bytes * in_byte;
+  if (count < 2 * in_table) return false;
+  for (std::size_t i = 0; i < sizeof bytes; ++i) bytes[i] = static_cast<char>(i);
+  alignas(widest_table_row) char table[sizeof bytes * widest_table_row];
+  if (convert_one_by_one(from, bytes, 0, to, table, in_table, overflow) != in_table) return false;
+
+  const auto head = static_cast<std::size_t>((0 - first) % in_byte);
+  const std::size_t whole_bytes = (count - head) / in_byte;
+  const std::size_t done = head + whole_bytes * in_byte;
+  convert_one_by_one(from, source, first, to, target, head, overflow);
+  convert_with_table(table, in_byte * width, {source + (first + head) / in_byte, whole_bytes},
+                     target + head * width);
+  convert_one_by_one(from, source, first + done, to, target + done * width, count - done, overflow);
+  return true;
 }
 
-}  // namespace
-
-std::size_t convert_scalars(const ElementType& from, const char* source, std::uint64_t first,
-                            const ElementType& to, char* target, std::size_t count,
-                            Overflow overflow) noexcept {
-  const int from_bits = from.scalar_bits();
-  const int to_bits = to.scalar_bits();
-  if (count == 0) return 0;
-  const bool same = (&from == &to && to.kind != ElementKind::boolean) ||
-                    (is_floating(from) && is_floating(to) && from_bits == to_bits && to_bits >= 32);
-  if (same && to_bits >= 8) {
-    const auto width = static_cast<std::size_t>(to_bits / 8);
-    std::memcpy(target, source + first * width, count * width);
-    return count;
-  }
-  if (is_floating(from) && from_bits == 16 && is_floating(to) && to_bits == 32) {
-    widen_halves(from.format.exponent_bits == 8, source + 2 * first, target, count);
-    return count;
-  }
-
-  if (to_bits < 8) std::memset(target, 0, static_cast<std::size_t>(to.bytes_for(count)));
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto code = convert_code(from, load_code(source, first + i, from_bits), to, overflow);
-    if (!code) return i;
-    store_code(target, i, to_bits, *code);
-  }
-  return count;
-}
-
-void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_t size) noexcept {
-  if (type.scalar_bits() <= 8) return;
-  swap_all_on_big_endian(static_cast<char*>(array), size,
-                         static_cast<std::size_t>(type.scalar_bits() / 8));
-}
-
-Result<Bytes> encode_elements(std::int32_t data_type, Elements values, Overflow overflow) {
+Result<Bytes> encode_or_throw(std::int32_t data_type, Elements values, Overflow overflow) {
   const ElementType& from = element_type(values.type);
   const ElementType& to = element_type(data_type);
   const std::size_t scalars = values.count * static_cast<std::size_t>(from.scalars());
@@ -142,15 +120,60 @@ Result<Bytes> encode_elements(std::int32_t data_type, Elements values, Overflow 
   }
 
   const std::uint64_t size = to.bytes_for(scalars / static_cast<std::size_t>(to.scalars()));
-  auto buffer = os::Buffer::create(size);
-  if (!buffer) return buffer.error();
-  const std::size_t done =
-      convert_scalars(from, source, 0, to, (*buffer)->data(), scalars, overflow);
+  ONNXWIRE_TRY_VALUE(const auto buffer, os::Buffer::create(size));
+  const std::size_t done = convert_scalars(from, source, 0, to, buffer->data(), scalars, overflow);
   if (done != scalars) {
     return failure(ErrorCode::invalid_argument,
                    {"value ", done, " does not fit ", data_type_name(data_type)});
   }
-  return (*buffer)->first(static_cast<std::size_t>(size));
+  return buffer->first(static_cast<std::size_t>(size));
+}
+
+}  // namespace
+
+std::size_t convert_one_by_one(const ElementType& from, const char* source, std::uint64_t first,
+                               const ElementType& to, char* target, std::size_t count,
+                               Overflow overflow) noexcept {
+  const int from_bits = from.scalar_bits();
+  const int to_bits = to.scalar_bits();
+  if (to_bits < 8) std::memset(target, 0, static_cast<std::size_t>(to.bytes_for(count)));
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto code = convert_code(from, load_code(source, first + i, from_bits), to, overflow);
+    if (!code) return i;
+    store_code(target, i, to_bits, *code);
+  }
+  return count;
+}
+
+std::size_t convert_scalars(const ElementType& from, const char* source, std::uint64_t first,
+                            const ElementType& to, char* target, std::size_t count,
+                            Overflow overflow) noexcept {
+  const int from_bits = from.scalar_bits();
+  const int to_bits = to.scalar_bits();
+  if (count == 0) return 0;
+  const bool same = (&from == &to && to.kind != ElementKind::boolean) ||
+                    (is_floating(from) && is_floating(to) && from_bits == to_bits && to_bits >= 32);
+  if (same && to_bits >= 8) {
+    const auto width = static_cast<std::size_t>(to_bits / 8);
+    std::memcpy(target, source + first * width, count * width);
+    return count;
+  }
+  const char* start = source + first * static_cast<unsigned>(from_bits / 8);
+  if (convert_with_vectors(from, start, to, target, count, overflow) ||
+      convert_by_bytes(from, source, first, to, target, count, overflow)) {
+    return count;
+  }
+  return convert_one_by_one(from, source, first, to, target, count, overflow);
+}
+
+void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_t size) noexcept {
+  if (type.scalar_bits() <= 8) return;
+  swap_all_on_big_endian(static_cast<char*>(array), size,
+                         static_cast<std::size_t>(type.scalar_bits() / 8));
+}
+
+Result<Bytes> encode_elements(std::int32_t data_type, Elements values, Overflow overflow) {
+  return catch_out_of_memory([&] { return encode_or_throw(data_type, values, overflow); });
 }
 
 }  // namespace onnxwire::detail

@@ -15,6 +15,11 @@ std::size_t convert_scalars(const ElementType& from, const char* source, std::ui
                             const ElementType& to, char* target, std::size_t count,
                             Overflow overflow) noexcept;
 
+/// The same by the rules alone, one scalar at a time, where `convert_scalars` may take a shortcut.
+std::size_t convert_one_by_one(const ElementType& from, const char* source, std::uint64_t first,
+                               const ElementType& to, char* target, std::size_t count,
+                               Overflow overflow) noexcept;
+
 /// Turns an array of `type` from little-endian to the machine's order, or back.
 void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_t size) noexcept;
 

@@ -16,6 +16,7 @@ RawReader::RawReader(const TensorView& view, os::Evictor* evictor) noexcept
       bytes_left_(view.byte_size()),
       in_place_(view.bytes_.has_value()),
       stored_(view.bytes_.value_or("")),
+      index_(static_cast<VarintIndex*>(Access::owner_of(view.varint_index_))),
       evictor_(evictor),
       owner_(view.owner_) {
   if (!in_place_) {
@@ -27,6 +28,28 @@ RawReader::RawReader(const TensorView& view, os::Evictor* evictor) noexcept
       stored_ = {packed_in(slot).payload.data, packed_in(slot).payload.size};
     } else {
       list_ = Storage::elements(slot);
+    }
+  }
+  kept_from_ = stored_.data();
+}
+
+/// The bytes that each value of the typed field gives. A 6-bit type's are then packed closer.
+std::size_t RawReader::value_width() const noexcept {
+  return static_cast<std::size_t>(std::max(1, type_.scalar_bits() / 8));
+}
+
+void RawReader::keep_granules(std::uint64_t first, std::uint64_t end) {
+  const auto skipped = static_cast<std::size_t>(first * granule);
+  bytes_left_ = std::min(bytes_left_, end * granule) - skipped;
+  if (in_place_) {
+    stored_.remove_prefix(skipped);
+  } else {
+    const std::size_t values = type_.bits == 6 ? skipped / 6 * 8 : skipped / value_width();
+    values_left_ -= values;
+    if (list_ != nullptr) {
+      list_ = static_cast<const char*>(list_) + values * element_size(field_type_);
+    } else {
+      stored_ = index_ != nullptr ? index_->after(values) : after_few_varints(stored_, values);
     }
   }
   kept_from_ = stored_.data();
@@ -53,9 +76,10 @@ void RawReader::read(char* out, std::size_t size) {
   if (in_place_) {
     std::memcpy(out, stored_.data(), size);
     stored_.remove_prefix(size);
+  } else if (type_.kind == ElementKind::boolean) {
+    read_truth_values(out, size);
   } else if (type_.bits != 6) {
-    const auto width = static_cast<std::size_t>(std::max(1, type_.scalar_bits() / 8));
-    read_values(out, size / width, width);
+    read_values(out, size / value_width(), value_width());
   } else {
     std::memset(out, 0, size);
     constexpr std::size_t codes_in_granule = granule * 8 / 6;
@@ -86,6 +110,20 @@ void RawReader::read_values(char* out, std::size_t count, std::size_t width) {
   if (width == 4) wire::decode_varints<std::uint32_t>(stored_, out, count);
   if (width == 8) wire::decode_varints<std::uint64_t>(stored_, out, count);
   swap_all_on_big_endian(out, count * width, width);
+}
+
+/// Writes 1 for each value that is not zero, whatever its low byte.
+void RawReader::read_truth_values(char* out, std::size_t count) {
+  constexpr std::size_t width = sizeof(std::uint32_t);
+  char values[1024 * width];
+  while (count != 0) {
+    const std::size_t part = std::min(count, sizeof values / width);
+    read_values(values, part, width);
+    for (std::size_t i = 0; i < part; ++i) {
+      *out++ = load_little<std::uint32_t>(values + i * width) != 0 ? 1 : 0;
+    }
+    count -= part;
+  }
 }
 
 void RawReader::let_go() noexcept {

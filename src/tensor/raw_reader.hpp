@@ -9,6 +9,7 @@
 #include "onnxwire/tensor_view.hpp"
 #include "os/paging.hpp"
 #include "tensor/element_types.hpp"
+#include "tensor/varint_index.hpp"
 
 namespace onnxwire::detail {
 
@@ -22,6 +23,10 @@ class RawReader {
   RawReader(const RawReader&) = delete;
   RawReader& operator=(const RawReader&) = delete;
   ~RawReader() { let_go(); }
+
+  /// Leaves only the granules from number `first` to before `end`, of which the last may be short.
+  /// Call it before reading. The view must outlive the call.
+  void keep_granules(std::uint64_t first, std::uint64_t end);
 
   /// The next piece, in place if it can be, and valid until the next call. Empty at the end. Its
   /// size depends only on the bytes left, and is a multiple of `granule` unless it is the last.
@@ -38,6 +43,8 @@ class RawReader {
 
  private:
   void read_values(char* out, std::size_t count, std::size_t width);
+  void read_truth_values(char* out, std::size_t count);
+  std::size_t value_width() const noexcept;
   void let_go() noexcept;
 
   const ElementType& type_;
@@ -47,6 +54,7 @@ class RawReader {
   // The data is in place, or encoded as in a packed field, or else in `list_`.
   bool in_place_;
   std::string_view stored_;
+  VarintIndex* index_;  // Null if there are few varints.
   const void* list_ = nullptr;
   FieldType field_type_ = FieldType::int32;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire {
@@ -46,26 +48,29 @@ Error tensor_error(const TensorProto& tensor, std::initializer_list<Word> words,
 }  // namespace detail
 
 Result<std::uint64_t> element_count(const TensorProto& tensor) {
-  auto count =
-      detail::checked_element_count(tensor.dims(), detail::element_type(tensor.data_type()));
-  if (!count) return detail::tensor_error(tensor, {count.error().cause()});
-  return count;
+  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
+    auto count =
+        detail::checked_element_count(tensor.dims(), detail::element_type(tensor.data_type()));
+    if (!count) return detail::tensor_error(tensor, {count.error().cause()});
+    return count;
+  });
 }
 
 Result<std::uint64_t> byte_size(const TensorProto& tensor) {
-  auto count = element_count(tensor);
-  if (!count) return count;
+  ONNXWIRE_TRY_VALUE(const std::uint64_t count, element_count(tensor));
   const detail::ElementType& type = detail::element_type(tensor.data_type());
-  if (type.is_numeric()) return type.bytes_for(*count);
-  if (tensor.data_type() == TensorProto::UNDEFINED) {
-    return detail::tensor_error(tensor, {"it has no data_type"});
-  }
-  if (type.kind == ElementKind::unknown) {
-    return detail::tensor_error(tensor, {"the data_type ", tensor.data_type(), " is unknown"});
-  }
-  std::uint64_t size = 0;
-  for (const std::string_view text : tensor.string_data()) size += text.size();
-  return size;
+  if (type.is_numeric()) return type.bytes_for(count);
+  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
+    if (tensor.data_type() == TensorProto::UNDEFINED) {
+      return detail::tensor_error(tensor, {"it has no data_type"});
+    }
+    if (type.kind == ElementKind::unknown) {
+      return detail::tensor_error(tensor, {"the data_type ", tensor.data_type(), " is unknown"});
+    }
+    std::uint64_t size = 0;
+    for (const std::string_view text : tensor.string_data()) size += text.size();
+    return size;
+  });
 }
 
 }  // namespace onnxwire

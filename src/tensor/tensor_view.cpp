@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "base/endian.hpp"
+#include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
+#include "tensor/varint_index.hpp"
 
 namespace onnxwire {
 
@@ -14,33 +17,35 @@ using detail::ElementType;
 using detail::tensor_error;
 
 Result<TensorView> view_tensor(const TensorProto& tensor) {
-  const Result<std::uint64_t> size = byte_size(tensor);
-  if (!size) return size.error();
+  TensorView view;
+  view.tensor_ = &tensor;
+  ONNXWIRE_TRY(detail::catch_out_of_memory([&] { return view.locate_values(); }));
+  return view;
+}
+
+Result<void> TensorView::locate_values() {
+  const TensorProto& tensor = *tensor_;
+  ONNXWIRE_TRY_VALUE(byte_size_, onnxwire::byte_size(tensor));
+  element_count_ = *onnxwire::element_count(tensor);
   if (tensor.has_segment())
     return tensor_error(tensor, {"it is only a segment of a larger tensor"});
 
-  TensorView view;
-  view.tensor_ = &tensor;
-  view.byte_size_ = *size;
-  view.element_count_ = *element_count(tensor);
   if (is_external(tensor)) {
-    const Result<Bytes> data = detail::read_external_data(tensor);
-    if (!data) return data.error();
-    view.storage_ = TensorStorage::external;
-    view.bytes_ = data->view();
-    view.owner_ = detail::Access::owner_of(*data);
-  } else if (tensor.has_raw_data() && tensor.data_type() != TensorProto::STRING) {
-    if (tensor.raw_data().size() != *size) {
-      return tensor_error(tensor, {"its shape and type need ", *size, " bytes, but raw_data has ",
-                                   tensor.raw_data().size()});
-    }
-    const FieldDescriptor& raw_data = *TensorProto::descriptor().find_field("raw_data");
-    view.bytes_ = tensor.raw_data();
-    view.owner_ = detail::owner_in(detail::slot_of(tensor, raw_data));
-  } else if (auto located = view.locate_typed_values(); !located) {
-    return located.error();
+    ONNXWIRE_TRY_VALUE(const Bytes data, detail::read_external_data(tensor));
+    storage_ = TensorStorage::external;
+    bytes_ = data.view();
+    owner_ = detail::Access::owner_of(data);
+    return {};
   }
-  return view;
+  if (!tensor.has_raw_data() || data_type() == TensorProto::STRING) return locate_typed_values();
+  if (tensor.raw_data().size() != byte_size_) {
+    return tensor_error(tensor, {"its shape and type need ", byte_size_,
+                                 " bytes, but raw_data has ", tensor.raw_data().size()});
+  }
+  const FieldDescriptor& raw_data = *TensorProto::descriptor().find_field("raw_data");
+  bytes_ = tensor.raw_data();
+  owner_ = detail::owner_in(detail::slot_of(tensor, raw_data));
+  return {};
 }
 
 Result<void> TensorView::locate_typed_values() {
@@ -61,7 +66,12 @@ Result<void> TensorView::locate_typed_values() {
   } else if (detail::is_packed(slot)) {
     const detail::LongText& payload = detail::packed_in(slot).payload;
     owner_ = payload.owner;
-    if (!detail::is_varint(field.type)) bytes_ = {payload.data, size};
+    if (!detail::is_varint(field.type)) {
+      bytes_ = {payload.data, size};
+    } else if (needed > detail::VarintIndex::stride) {
+      const detail::Ref index(new detail::VarintIndex({payload.data, payload.size}));
+      varint_index_ = detail::Access::share({}, index.get());
+    }
   } else if (detail::little_endian_host && needed * detail::element_size(field.type) == size) {
     bytes_ = {static_cast<const char*>(detail::Storage::elements(slot)), size};
   }

@@ -2,7 +2,10 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <random>
+#include <thread>
 
+#include "base/compiler.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/wire.hpp"
@@ -107,6 +110,85 @@ TEST_CASE("long varint fields read the same packed, expanded and in parts") {
   }
 }
 
+/// Its values vary, and so do the sizes of their varints.
+Document<P> typed_tensor(P::DataType type, std::int64_t count) {
+  Document<P> tensor;
+  tensor->set_data_type(type);
+  tensor->add_dims(count);
+  const int bits = element_bits(type);
+  std::minstd_rand random(1);
+  for (std::int64_t i = 0; i < (bits < 6 ? (count * bits + 7) / 8 : count); ++i) {
+    const int value = static_cast<int>(random() % 400) - 100;
+    type == P::INT64 ? tensor->add_int64_data(value) : tensor->add_int32_data(value);
+  }
+  return tensor;
+}
+
+TEST_CASE("parts read the same in any order and from any thread, however they are stored") {
+  const auto type = GENERATE(P::INT2, P::INT4, P::FLOAT6E2M3, P::BOOL, P::INT8, P::INT16, P::INT64);
+  const std::size_t count = GENERATE(200U, 256U, 3072U, 5001U);
+  const auto built = typed_tensor(type, static_cast<std::int64_t>(count));
+  const auto packed = must(parse<P>(wire_bytes(*built)));
+  auto raw = built->clone();
+  raw->set_raw_data(raw_bytes(*built));
+  const std::vector<float> all = values_of(*built);
+
+  for (const P* tensor : std::initializer_list<const P*>{&*built, &*packed, &*raw}) {
+    const TensorView view = must(view_tensor(*tensor));
+    const auto count_wrong_parts = [&](unsigned seed) {
+      std::minstd_rand random(seed);
+      int wrong = 0;
+      for (int i = 0; i < 30; ++i) {
+        const std::size_t first = i == 20 ? count : random() % count;
+        std::vector<float> part(std::min<std::size_t>(random() % 700, count - first));
+        if (!view.copy_to(part, first) || !std::equal(part.begin(), part.end(), all.data() + first))
+          ++wrong;
+      }
+      return wrong;
+    };
+    int wrong_in_thread = -1;
+    std::thread other([&] { wrong_in_thread = count_wrong_parts(1); });
+    const int wrong_here = count_wrong_parts(2);
+    other.join();
+    CHECK(wrong_here == 0);
+    CHECK(wrong_in_thread == 0);
+  }
+}
+
+TEST_CASE("a part of a long varint field is found without decoding again what precedes it") {
+  std::string input =
+      number_field(1, 5000) + number_field(2, P::INT8) + field(5, repeat("\1", 4999) + "\7");
+  const auto tensor = must(parse<P>(borrow(input)));
+  const TensorView view = must(view_tensor(*tensor));
+  std::vector<int> last(1);
+  must(view.copy_to(last, 4999));
+  // Joining early varints would shift all later ones, for a reader that went over them again.
+  std::fill_n(input.begin() + 100, 5, '\x81');
+  must(TensorView(view).copy_to(last, 4999));
+  CHECK(last[0] == 7);
+}
+
+TEST_CASE("a BOOL in int32_data is true unless it is zero, on every path") {
+  const std::string values = varint(0) + varint(1) + varint(2) + varint(256) +
+                             varint(static_cast<std::uint64_t>(-65536)) + varint(1ULL << 32);
+  const std::size_t times = GENERATE(1U, 300U);
+  const std::string expected = repeat(std::string("\0\1\1\1\1\0", 6), times);
+  auto tensor = must(parse<P>(number_field(1, static_cast<std::int64_t>(6 * times)) +
+                              number_field(2, P::BOOL) + field(5, repeat(values, times))));
+  if (GENERATE(false, true)) tensor->set_int32_data(0, 0);
+
+  CHECK(raw_bytes(*tensor) == expected);
+  CHECK(values_of<int>(*tensor) == std::vector<int>(expected.begin(), expected.end()));
+  std::string streamed;
+  must(must(view_tensor(*tensor)).write_bytes([&](std::string_view piece) {
+    return !streamed.append(piece).empty();
+  }));
+  CHECK(streamed == expected);
+  const auto saved = must(parse<P>(wire_bytes(*tensor, {.threshold = 0, .align = 8})));
+  CHECK(saved->raw_data() == expected);
+  CHECK(must(diff(*tensor, *saved)).same());
+}
+
 TEST_CASE("conversion carries on across the pieces of a large tensor") {
   std::vector<std::int32_t> values(500'000);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<std::int32_t>(i);
@@ -115,7 +197,23 @@ TEST_CASE("conversion carries on across the pieces of a large tensor") {
   std::vector<double> part(200'000);
   must(must(view_tensor(*tensor)).copy_to(part, 250'000));
   CHECK((part == Doubles(values.begin() + 250'000, values.begin() + 450'000)));
+  CHECK((values_of<double>(*tensor) == Doubles(values.begin(), values.end())));
 }
+
+#if defined(__cpp_exceptions) && UINTPTR_MAX > UINT32_MAX && \
+    !defined(ONNXWIRE_ADDRESS_SANITIZER) && !defined(__SANITIZE_THREAD__)
+TEST_CASE("values that no memory can hold are an error") {
+  // The bytes are never read, as there is no room for the first of them.
+  constexpr std::int64_t size = std::int64_t{1} << 54;
+  const char byte = 0;
+  auto tensor = tensor_of("data_type: 2");
+  tensor->add_dims(size);
+  tensor->set_raw_data(borrow(&byte, size));
+  const TensorView view = must(view_tensor(*tensor));
+  check_fails(view.to_vector<double>(), ErrorCode::out_of_memory, "out of memory");
+  check_fails(view.share_bytes(), ErrorCode::out_of_memory, "out of memory");
+}
+#endif
 
 TEST_CASE("a span is given only for the right type, alignment and byte order") {
   alignas(8) char storage[16] = {};

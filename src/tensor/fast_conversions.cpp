@@ -1,0 +1,178 @@
+// Each conversion is written once, for one number and without branches, and the compiler turns a
+// block of them into vector instructions for each instruction set. The processors' own conversions
+// would be no quicker, as memory is the limit, and they differ in NaNs and obey the rounding mode.
+#include "tensor/fast_conversions.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "base/compiler.hpp"
+#include "base/endian.hpp"
+
+// On Windows, GCC does not align the stack for AVX.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define ONNXWIRE_CHOOSES_AVX2
+#endif
+
+namespace onnxwire::detail {
+namespace {
+
+constexpr std::int32_t float_magnitude = 0x7fff'ffff;
+constexpr std::int32_t float_infinity = 0x7f80'0000;
+
+/// As `?:`, which compilers may turn into a branch that they then cannot vectorise.
+ONNXWIRE_ALWAYS_INLINE std::int32_t blend(bool first, std::int32_t a, std::int32_t b) {
+  const std::int32_t mask = -static_cast<std::int32_t>(first);
+  return (a & mask) | (b & ~mask);
+}
+
+/// Rounds to nearest, ties to even.
+ONNXWIRE_ALWAYS_INLINE std::int32_t shift_rounding(std::int32_t value, std::int32_t shift) {
+  return (value + ((1 << (shift - 1)) - 1) + (value >> shift & 1)) >> shift;
+}
+
+template <int MantissaBits>
+struct NarrowFloat {
+  using From = std::uint32_t;
+  using To = std::uint16_t;
+  static constexpr std::int32_t infinity = 0x7fff >> MantissaBits << MantissaBits;
+  static constexpr std::int32_t nan = infinity | 1 << (MantissaBits - 1);
+
+  explicit NarrowFloat(Overflow overflow)
+      : largest(overflow == Overflow::saturate ? infinity - 1 : infinity) {}
+
+  ONNXWIRE_ALWAYS_INLINE To operator()(From bits) const {
+    const std::int32_t magnitude = static_cast<std::int32_t>(bits) & float_magnitude;
+    const std::int32_t number = std::min(magnitude, std::int32_t{float_infinity});
+    std::int32_t rounded = 0;
+    if constexpr (MantissaBits == 7) {
+      // Where the processor is set to read subnormals as zero, the rules do so too.
+      rounded = blend(std::bit_cast<float>(bits) == 0, 0, shift_rounding(number, 16));
+    } else {
+      // Below float16's lowest normal exponent, the leading one joins the bits that are shifted.
+      const std::int32_t exponent = std::min(number >> 23, 113);
+      rounded = shift_rounding(number - (exponent - 1) * (1 << 23), std::min(126 - exponent, 25));
+    }
+    const std::int32_t code = blend(magnitude > float_infinity, nan, std::min(rounded, +largest));
+    return static_cast<To>((bits >> 16 & 0x8000) | static_cast<From>(code));
+  }
+
+  std::int32_t largest;
+};
+
+struct WidenFloat16 {
+  using From = std::uint16_t;
+  using To = std::uint32_t;
+
+  ONNXWIRE_ALWAYS_INLINE To operator()(From half) const {
+    const std::int32_t magnitude = half & 0x7fff;
+    const auto subnormal = std::bit_cast<std::int32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+    const std::int32_t normal =
+        (magnitude << 13) + blend(magnitude >= 0x7c00, 224 << 23, 112 << 23);
+    return (half & 0x8000U) << 16 | static_cast<To>(blend(magnitude < 0x400, subnormal, normal));
+  }
+};
+
+struct WidenBFloat16 {
+  using From = std::uint16_t;
+  using To = std::uint32_t;
+
+  ONNXWIRE_ALWAYS_INLINE To operator()(From half) const { return To{half} << 16; }
+};
+
+template <class Integer>
+struct WidenByte {
+  using From = std::uint8_t;
+  using To = std::uint32_t;
+
+  ONNXWIRE_ALWAYS_INLINE To operator()(From byte) const {
+    return std::bit_cast<To>(static_cast<float>(static_cast<Integer>(byte)));
+  }
+};
+
+/// At -O2, GCC vectorises only loops of a known length over arrays that cannot overlap.
+template <class Rule>
+ONNXWIRE_ALWAYS_INLINE void apply_rule(Rule rule, const char* __restrict source,
+                                       char* __restrict target, std::size_t count) {
+  constexpr std::size_t block = 64;
+  constexpr std::size_t from_size = sizeof(typename Rule::From);
+  constexpr std::size_t to_size = sizeof(typename Rule::To);
+  std::size_t done = 0;
+  for (; count - done >= block; done += block) {
+    prefetch_ahead(source + done * from_size);
+    for (std::size_t i = 0; i < block; ++i) {
+      store_little(target + (done + i) * to_size,
+                   rule(load_little<typename Rule::From>(source + (done + i) * from_size)));
+    }
+  }
+  for (; done < count; ++done) {
+    store_little(target + done * to_size,
+                 rule(load_little<typename Rule::From>(source + done * from_size)));
+  }
+}
+
+#if defined(ONNXWIRE_CHOOSES_AVX2)
+template <class Rule>
+[[gnu::target("avx2")]] void apply_rule_with_avx2(Rule rule, const char* __restrict source,
+                                                  char* __restrict target, std::size_t count) {
+  apply_rule(rule, source, target, count);
+}
+#endif
+
+template <std::size_t RowSize>
+void copy_rows(const char* table, std::size_t row_size, std::string_view source, char* target) {
+  if constexpr (RowSize > 1) {
+    if (row_size < RowSize) return copy_rows<RowSize / 2>(table, row_size, source, target);
+  }
+  const auto copy_row = [&](std::size_t index, std::size_t byte) {
+    std::memcpy(target + index * RowSize, table + byte * RowSize, RowSize);
+  };
+  std::size_t i = 0;
+  for (; source.size() - i >= 4; i += 4) {
+    const auto bytes = load_little<std::uint32_t>(source.data() + i);
+    copy_row(i, bytes & 0xff);
+    copy_row(i + 1, bytes >> 8 & 0xff);
+    copy_row(i + 2, bytes >> 16 & 0xff);
+    copy_row(i + 3, bytes >> 24);
+  }
+  for (; i < source.size(); ++i) copy_row(i, static_cast<unsigned char>(source[i]));
+}
+
+}  // namespace
+
+bool convert_with_vectors(const ElementType& from, const char* source, const ElementType& to,
+                          char* target, std::size_t count, Overflow overflow,
+                          [[maybe_unused]] Instructions instructions) noexcept {
+  const auto apply = [&](auto rule) {
+#if defined(ONNXWIRE_CHOOSES_AVX2)
+    if (instructions == Instructions::best && __builtin_cpu_supports("avx2")) {
+      apply_rule_with_avx2(rule, source, target, count);
+      return true;
+    }
+#endif
+    apply_rule(rule, source, target, count);
+    return true;
+  };
+  const auto is = [](const ElementType& type, TensorProto::DataType data_type) {
+    return &type == &element_type(data_type);
+  };
+  if (is(from, TensorProto::FLOAT) || is(from, TensorProto::COMPLEX64)) {
+    if (is(to, TensorProto::FLOAT16)) return apply(NarrowFloat<10>(overflow));
+    if (is(to, TensorProto::BFLOAT16)) return apply(NarrowFloat<7>(overflow));
+  } else if (is(to, TensorProto::FLOAT) || is(to, TensorProto::COMPLEX64)) {
+    if (is(from, TensorProto::FLOAT16)) return apply(WidenFloat16());
+    if (is(from, TensorProto::BFLOAT16)) return apply(WidenBFloat16());
+    if (is(from, TensorProto::INT8)) return apply(WidenByte<std::int8_t>());
+    if (is(from, TensorProto::UINT8)) return apply(WidenByte<std::uint8_t>());
+  }
+  return false;
+}
+
+void convert_with_table(const char* table, std::size_t row_size, std::string_view source,
+                        char* target) noexcept {
+  copy_rows<widest_table_row>(table, row_size, source, target);
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,50 @@
+// The elements of a TensorView as `raw_data` would hold them.
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/tensor_view.hpp"
+#include "os/memory.hpp"
+#include "tensor/raw_reader.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxwire {
+
+Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    if (data_type() == TensorProto::STRING) {
+      return detail::tensor_error(*tensor_, {"strings have no raw form"},
+                                  ErrorCode::invalid_argument);
+    }
+    if (size != byte_size_) {
+      return detail::tensor_error(*tensor_,
+                                  {"it has ", byte_size_, " bytes, but the buffer has ", size},
+                                  ErrorCode::invalid_argument);
+    }
+    detail::RawReader(*this).read(static_cast<char*>(out), size);
+    return {};
+  });
+}
+
+Result<Bytes> TensorView::share_bytes() const {
+  if (bytes_ && owner_ != nullptr && owner_->owns_bytes())
+    return detail::Access::share(*bytes_, owner_);
+  return detail::catch_out_of_memory([&]() -> Result<Bytes> {
+    ONNXWIRE_TRY_VALUE(const auto buffer, os::Buffer::create(byte_size_));
+    const auto size = static_cast<std::size_t>(byte_size_);
+    ONNXWIRE_TRY(copy_bytes(buffer->data(), size));
+    return buffer->first(size);
+  });
+}
+
+Result<void> TensorView::write_bytes(const Sink& sink) const {
+  if (data_type() == TensorProto::STRING) return copy_bytes(nullptr, 0);
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    os::Evictor evictor;
+    detail::RawReader reader(*this, &evictor);
+    for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
+      if (!sink(piece)) return Error(ErrorCode::cancelled, "cancelled");
+    }
+    return {};
+  });
+}
+
+}  // namespace onnxwire
