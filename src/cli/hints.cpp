@@ -18,7 +18,6 @@ constexpr Hint hints[] = {
     {"; read it with load_text", "repack --from text"},
     {"if it is ONNX, read it with load", "without --from text"},
     {"; load it as a TensorProto", "--as tensor"},
-    {"; load it as a GraphProto", "--as graph"},
     {"with guess_unknown_messages off", "--no-guess"},
     {"again without shorten_to", "--full"},
     {"with DataPlacement::external", "--external NAME"},

@@ -22,6 +22,9 @@ constexpr const char* pickle_verdict =
     "a Python pickle, such as an old PyTorch checkpoint, not ONNX; export the model with "
     "torch.onnx.export";
 
+constexpr const char* tiff_verdict = "a TIFF picture, not ONNX";
+constexpr const char* gif_verdict = "a GIF picture, not ONNX";
+
 constexpr Signature signatures[] = {
     {0, "PK\3\4",
      "a zip archive, such as a PyTorch checkpoint or a Keras model, not ONNX; unpack "
@@ -42,6 +45,17 @@ constexpr Signature signatures[] = {
     {0, "\x89HDF\r\n",
      "an HDF5 file, such as a Keras model, not ONNX; convert it, for example with tf2onnx"},
     {0, "\x93NUMPY", "a NumPy array, not ONNX"},
+    {0, "\x89PNG", "a PNG picture, not ONNX"},
+    {0, "\xff\xd8\xff", "a JPEG picture, not ONNX"},
+    {0, "GIF87a", gif_verdict},
+    {0, "GIF89a", gif_verdict},
+    {8, "WEBPVP8", "a WebP picture, not ONNX"},
+    {0, "II*\0"sv, tiff_verdict},
+    {0, "MM\0*"sv, tiff_verdict},
+    {0, "II+\0"sv, tiff_verdict},
+    {0, "MM\0+"sv, tiff_verdict},
+    {4, "ftypavif", "an AVIF picture, not ONNX"},
+    {4, "ftypheic", "a HEIC picture, not ONNX"},
     {0, "\x80\2", pickle_verdict},
     {0, "\x80\3", pickle_verdict},
     {0, "\x80\4", pickle_verdict},
@@ -53,6 +67,13 @@ bool is_safetensors(std::string_view input) {
   constexpr std::uint64_t longest_header = 100'000'000;
   return input.size() > 9 && load_little<std::uint64_t>(input.data()) <= longest_header &&
          input[8] == '{';
+}
+
+/// Two letters alone would be weak evidence, so the size of the second header must be plausible.
+bool is_bitmap(std::string_view input) {
+  if (input.size() < 18 || !input.starts_with("BM")) return false;
+  const auto header_size = load_little<std::uint32_t>(input.data() + 14);
+  return header_size >= 12 && header_size <= 124;
 }
 
 bool is_plain_text(std::string_view start) {
@@ -104,6 +125,7 @@ const char* recognize(std::string_view input) {
   if (is_safetensors(input)) {
     return "a safetensors file, which has weights but no graph; export the model to ONNX";
   }
+  if (is_bitmap(input)) return "a BMP picture, not ONNX";
   for (const Signature& signature : signatures) {
     if (input.size() > signature.offset &&
         input.substr(signature.offset).starts_with(signature.magic)) {
@@ -120,27 +142,22 @@ bool is_zero_filled_at(std::string_view input, std::uint64_t offset) {
   return rest.size() >= 4 && rest.find_first_not_of("\0"sv) == std::string_view::npos;
 }
 
-/// The other kinds of ONNX message that are often saved to files of their own.
-const char* recognize_other_root(std::string_view input) {
-  const auto read_as = [&](const Descriptor& type) { return decode(type, borrow(input), {}); };
-  if (const auto tensor = with_root<TensorProto>(read_as(TensorProto::descriptor()));
-      tensor && tensor->root().has_data_type() && !tensor->root().has_unknown_fields()) {
-    return "a single tensor, not a model; load it as a TensorProto";
-  }
-  if (const auto graph = with_root<GraphProto>(read_as(GraphProto::descriptor()));
-      graph && !graph->root().node().empty() && !graph->root().has_unknown_fields()) {
-    return "a bare graph, not a model; load it as a GraphProto";
-  }
-  return nullptr;
+/// Tensors are often saved to files of their own. So are graphs, but those always decode as models.
+bool is_single_tensor(std::string_view input, const DecodeLimits& limits) {
+  const auto tensor =
+      with_root<TensorProto>(decode(TensorProto::descriptor(), borrow(input), limits));
+  return tensor && tensor->root().has_data_type() && !tensor->root().has_unknown_fields();
 }
 
 }  // namespace
 
-Error explain_failure(const Descriptor& type, std::string_view input, const Error& error) {
+Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,
+                      const Error& error) {
   if (error.code() != ErrorCode::malformed && error.code() != ErrorCode::truncated) return error;
   const char* verdict = recognize(input);
-  if (verdict == nullptr && &type == &ModelProto::descriptor())
-    verdict = recognize_other_root(input);
+  if (verdict == nullptr && &type == &ModelProto::descriptor() && is_single_tensor(input, limits)) {
+    verdict = "a single tensor, not a model; load it as a TensorProto";
+  }
   if (verdict != nullptr) return failure(ErrorCode::not_onnx, {"it is ", verdict});
   if (is_zero_filled_at(input, error.offset().value_or(0))) {
     return {ErrorCode::truncated,

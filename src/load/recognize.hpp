@@ -3,13 +3,15 @@
 
 #include <string_view>
 
+#include "decode/decode.hpp"
 #include "onnxwire/descriptor.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
 
 /// A better error for an input that failed to decode, or `error` itself. It is consulted only after
-/// a failure, so a wrong guess can never refuse a valid model.
-Error explain_failure(const Descriptor& type, std::string_view input, const Error& error);
+/// a failure, so a wrong guess can never refuse a valid model. It keeps within `limits`.
+Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,
+                      const Error& error);
 
 }  // namespace onnxwire::detail

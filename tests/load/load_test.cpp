@@ -115,6 +115,14 @@ TEST_CASE("files that are not models are recognised") {
       {little_endian(28, 4) + "TFL3" + filler, "TFLite"},
       {little_endian(20, 4) + "ORTM" + filler, "ORT format"},
       {"\x89HDF\r\n\x1a\n" + filler, "HDF5"},
+      {"\x89PNG\r\n\x1a\n" + filler, "PNG picture"},
+      {"\xff\xd8\xff\xe0" + filler, "JPEG picture"},
+      {"GIF89a" + filler, "GIF picture"},
+      {"RIFF" + little_endian(600, 4) + "WEBPVP8L" + filler, "WebP picture"},
+      {"BM" + little_endian(600, 8) + little_endian(54, 4) + little_endian(40, 4) + filler, "BMP"},
+      {"BMW is not a picture at all", "plain text"},
+      {"II" + little_endian(42, 2) + filler, "TIFF picture"},
+      {"MM" + little_endian(42 << 8, 2) + filler, "TIFF picture"},
       {wire_bytes(*from_text<TensorProto>(R"(data_type: 1 name: "w" raw_data: "1234")")),
        "single tensor"},
   };
@@ -124,6 +132,15 @@ TEST_CASE("files that are not models are recognised") {
   check_fails(parse(std::string(100, '\0')), ErrorCode::truncated, "zero-filled");
   check_fails(parse(named_model().substr(0, 40) + std::string(9000, '\0')), ErrorCode::truncated,
               "zero-filled");
+}
+
+TEST_CASE("recognising a file keeps within the limits of the load") {
+  // As a model it fails at its name. As a tensor it has many entries, with a group in each.
+  const std::string tensor = field(8, "w") + number_field(2, TensorProto::FLOAT) +
+                             repeat(field(13, tag(9, 3) + tag(9, 4)), 20'000);
+  check_fails(parse(tensor), ErrorCode::not_onnx, "single tensor");
+  check_fails(parse(tensor, {.max_memory = 100'000}), ErrorCode::malformed, "opset_import");
+  check_fails(parse(tensor, {.max_depth = 1}), ErrorCode::malformed, "opset_import");
 }
 
 TEST_CASE("a valid model is never refused for looking like something else") {
