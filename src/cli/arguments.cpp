@@ -1,53 +1,70 @@
 #include "arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "files.hpp"
 #include "format.hpp"
+#include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "sizes.hpp"
 
 namespace onnxwire::cli {
 namespace {
-
-/// Digits, and then perhaps K, M, G or T for powers of 1024, and perhaps B or iB.
-std::optional<std::uint64_t> parse_size(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (fault != std::errc()) return std::nullopt;
-  std::string unit(end, text.data() + text.size());
-  for (char& c : unit) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  if (unit.empty() || unit == "B") return number;
-
-  const std::size_t power = std::string_view("KMGT").find(unit[0]);
-  unit.erase(0, 1);
-  if (power == std::string_view::npos || !(unit.empty() || unit == "B" || unit == "IB")) return {};
-  const std::size_t shift = 10 * (power + 1);
-  if (number > ~std::uint64_t{0} >> shift) return std::nullopt;
-  return number << shift;
-}
 
 /// Replacing the file that /dev/stdout leads to would undo a shell's `>>`.
 std::string with_dash_for_streams(const std::string& word) {
   return word == "/dev/stdout" ? "-" : word;
 }
 
-Result<void> check_value(const Flag& flag, const std::string& value) {
-  const auto refuse = [&](std::string_view wanted) {
-    return usage_error(std::string(flag.name) + " needs " + std::string(wanted) + ", not " +
-                       quote(value));
-  };
-  if (flag.value == "BYTES" || flag.value == "N") {
-    if (!parse_size(value)) return refuse("a number such as 64, 4K or 2G");
-  } else if (flag.value.find('|') != std::string_view::npos) {
-    const std::string choices = '|' + std::string(flag.value) + '|';
-    const bool listed = choices.find('|' + value + '|') != std::string::npos;
-    if (!listed || value.find('|') != std::string::npos)
-      return refuse("one of " + std::string(flag.value));
-  } else if (value.empty()) {
-    return refuse("a name");
+bool takes_size(const Flag& flag) { return flag.value == "BYTES" || flag.value == "N"; }
+
+Error bad_value(const Flag& flag, std::string_view wanted, std::string_view value,
+                std::string_view advice = {}) {
+  return usage_error(std::string(flag.name) + " needs " + std::string(wanted) + ", not " +
+                     quote(value) + std::string(advice));
+}
+
+Result<std::string> choose(const Flag& flag, const std::string& value) {
+  const std::string typed = simplified(value);
+  detail::NearMisses misses(typed);
+  for (std::string_view rest = flag.value; !rest.empty();) {
+    const std::string_view choice = rest.substr(0, rest.find('|'));
+    if (choice == typed) return typed;
+    misses.consider(choice);
+    rest.remove_prefix(std::min(rest.size(), choice.size() + 1));
   }
-  return {};
+  return bad_value(flag, "one of " + std::string(flag.value), value, misses.advice());
+}
+
+/// The value in the spelling that the commands expect.
+Result<std::string> checked_value(const Flag& flag, const std::string& value) {
+  if (takes_size(flag)) {
+    const Result<std::uint64_t> size = parse_size(value);
+    if (size) return value;
+    return bad_value(flag, "a number such as 64, 4K or 1.5GiB", value,
+                     "; " + size.error().message());
+  }
+  if (flag.value.find('|') != std::string_view::npos) return choose(flag, value);
+  if (value.empty()) return bad_value(flag, "a name", value);
+  return with_dash_for_streams(value);
+}
+
+Result<Flag> find_flag(const std::vector<Flag>& flags, const std::string& name) {
+  detail::NearMisses misses(name);
+  for (const Flag& flag : flags) {
+    if (flag.name == name) return flag;
+    misses.consider(flag.name);
+  }
+  return usage_error("unknown option " + quote(name) + misses.advice());
+}
+
+/// For a size whose unit is the next word. That is a fault only if the word is one too many, as
+/// a file may have such a name.
+std::optional<Error> stray_unit(const Flag& flag, const std::string& value,
+                                const std::string& next) {
+  if (!takes_size(flag) || !is_size_unit(next) || !parse_size(value + next)) return std::nullopt;
+  return usage_error("unexpected argument " + quote(next) + "; if it is the unit of " +
+                     std::string(flag.name) + ", leave out the space: " + quote(value + next));
 }
 
 }  // namespace
@@ -58,6 +75,7 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
 
   Arguments arguments;
   bool only_operands = false;
+  std::optional<Error> split_size;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (only_operands || word == "-" || !word.starts_with('-')) {
@@ -68,26 +86,26 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
     if (only_operands) continue;
 
     const std::string name = word.substr(0, word.find('='));
-    const auto flag =
-        std::find_if(flags.begin(), flags.end(), [&](const Flag& f) { return f.name == name; });
-    if (flag == flags.end()) return usage_error("unknown option " + quote(name));
+    ONNXWIRE_TRY_VALUE(const Flag flag, find_flag(flags, name));
     const bool attached = name.size() != word.size();
     std::string value;
-    if (flag->value.empty()) {
+    if (flag.value.empty()) {
       if (attached) return usage_error(name + " takes no value");
     } else {
       if (!attached && (i + 1 == words.size() || words[i + 1].starts_with("--"))) {
-        return usage_error(name + " needs a value: " + std::string(flag->value));
+        return usage_error(name + " needs a value: " + std::string(flag.value));
       }
       value = attached ? word.substr(name.size() + 1) : words[++i];
-      ONNXWIRE_TRY(check_value(*flag, value));
+      ONNXWIRE_TRY_VALUE(value, checked_value(flag, value));
+      if (!split_size && i + 1 < words.size()) split_size = stray_unit(flag, value, words[i + 1]);
     }
-    arguments.flags_.emplace_back(flag->name, with_dash_for_streams(value));
+    arguments.flags_.emplace_back(flag.name, value);
   }
 
   const std::size_t given = arguments.operands_.size();
   const std::size_t wanted = command.operands.size();
   if (given < wanted) return usage_error("missing " + std::string(command.operands[given]));
+  if (given > wanted && split_size) return *split_size;
   if (given > wanted)
     return usage_error("unexpected argument " + quote(arguments.operands_[wanted]));
   ONNXWIRE_TRY(check_loading_flags(arguments));
@@ -109,7 +127,7 @@ std::vector<std::string> Arguments::values(std::string_view flag) const {
 
 std::optional<std::uint64_t> Arguments::size(std::string_view flag) const {
   const std::optional<std::string> text = value(flag);
-  return text ? parse_size(*text) : std::nullopt;
+  return text ? std::optional(*parse_size(*text)) : std::nullopt;
 }
 
 std::size_t Arguments::count(std::string_view flag, std::size_t otherwise) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format.hpp"
+#include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/schema/graph.hpp"
 #include "onnxwire/schema/model.hpp"
@@ -18,26 +19,25 @@ namespace {
 using Found = Result<Document<TensorProto>>;
 
 Found expand(const SparseTensorProto& sparse, std::uint64_t max_size) {
-  const Result<SparseTensorView> view = view_sparse_tensor(sparse);
-  if (!view) return view.error();
-  const bool strings = view->values().data_type() == TensorProto::STRING;
-  if (strings ? view->element_count() > max_size / 32 : view->byte_size() > max_size) {
+  ONNXWIRE_TRY_VALUE(const SparseTensorView view, view_sparse_tensor(sparse));
+  const bool strings = view.values().data_type() == TensorProto::STRING;
+  if (strings ? view.element_count() > max_size / 32 : view.byte_size() > max_size) {
     return Error(ErrorCode::memory_limit,
-                 "the sparse tensor's " + count_of(view->element_count(), "element") +
+                 "the sparse tensor's " + count_of(view.element_count(), "element") +
                      " need more than the limit of " + byte_count(max_size) +
                      "; raise --max-memory to allow it");
   }
 
   Document<TensorProto> dense;
-  dense->set_data_type(view->values().data_type());
+  dense->set_data_type(view.values().data_type());
   dense->mutable_dims()->add_all(sparse.dims());
   if (strings) {
-    std::vector<std::string_view> values(static_cast<std::size_t>(view->element_count()));
-    ONNXWIRE_TRY(view->copy_to(values));
+    std::vector<std::string_view> values(static_cast<std::size_t>(view.element_count()));
+    ONNXWIRE_TRY(view.copy_to(values));
     dense->mutable_string_data()->add_all(values);
   } else {
-    std::string bytes(static_cast<std::size_t>(view->byte_size()), '\0');
-    ONNXWIRE_TRY(view->copy_bytes(bytes.data(), bytes.size()));
+    std::string bytes(static_cast<std::size_t>(view.byte_size()), '\0');
+    ONNXWIRE_TRY(view.copy_bytes(bytes.data(), bytes.size()));
     dense->set_raw_data(Bytes(std::move(bytes)));
   }
   return dense;
@@ -70,10 +70,20 @@ Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
                "the Constant node for " + quote(node.output(0)) + " has no value");
 }
 
-bool is_constant_called(const NodeProto& node, std::string_view name) {
+bool is_named_constant(const NodeProto& node) {
   const bool standard = is_default_domain(node.domain());
-  return standard && node.op_type() == "Constant" && !node.output().empty() &&
-         node.output(0) == name;
+  return standard && node.op_type() == "Constant" && !node.output().empty();
+}
+
+Error tensor_not_found(const Message& root, std::string_view name) {
+  detail::NearMisses misses(name);
+  walk<TensorProto>(root, [&](const TensorProto& tensor) { misses.consider(tensor.name()); });
+  walk<NodeProto>(root, [&](const NodeProto& node) {
+    if (is_named_constant(node)) misses.consider(node.output(0));
+  });
+  return {ErrorCode::not_found, "no initializer, Constant output or other tensor is called " +
+                                    quote(name) +
+                                    misses.advice("; `onnxwire print` shows the names")};
 }
 
 }  // namespace
@@ -103,14 +113,10 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
     if (tensor.values().name() == name) consider(tensor, rank_of(path));
   });
   walk<NodeProto>(root, [&](const NodeProto& node, const FieldPath& path) {
-    if (is_constant_called(node, name)) consider(node, rank_of(path, true));
+    if (is_named_constant(node) && node.output(0) == name) consider(node, rank_of(path, true));
   });
 
-  if (best == nullptr) {
-    return Error(ErrorCode::invalid_argument,
-                 "no initializer, Constant output or other tensor is called " + quote(name) +
-                     "; `onnxwire print` shows the names");
-  }
+  if (best == nullptr) return tensor_not_found(root, name);
   const Descriptor* type = &best->descriptor();
   if (type == &TensorProto::descriptor()) return static_cast<const TensorProto*>(best)->clone();
   if (type == &NodeProto::descriptor())

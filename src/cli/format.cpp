@@ -1,5 +1,6 @@
 #include "format.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "onnxwire/escape.hpp"
@@ -38,8 +39,28 @@ std::string data_type_name(std::int32_t data_type) {
   return name.empty() ? std::to_string(data_type) : std::string(name);
 }
 
+std::string simplified(std::string_view typed) {
+  std::string text;
+  while (!typed.empty()) {
+    const std::size_t no_break = typed.starts_with("\xc2\xa0")       ? 2
+                                 : typed.starts_with("\xe2\x80\xaf") ? 3
+                                                                     : 0;
+    const char c = no_break != 0 ? ' ' : typed[0];
+    text += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    typed.remove_prefix(std::max<std::size_t>(no_break, 1));
+  }
+  constexpr const char* blanks = " \t\r\n";
+  text.erase(text.find_last_not_of(blanks) + 1);
+  return text.erase(0, text.find_first_not_of(blanks));
+}
+
+std::size_t count_characters(std::string_view text) {
+  const auto starts_one = [](char c) { return (c & 0xc0) != 0x80; };
+  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_one));
+}
+
 std::string pad(std::string text, std::size_t width) {
-  if (text.size() < width) text.resize(width, ' ');
+  text.append(width - std::min(width, count_characters(text)), ' ');
   return text;
 }
 

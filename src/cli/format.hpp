@@ -25,7 +25,14 @@ std::string byte_count(std::uint64_t bytes);
 /// Such as "FLOAT", or the number if it has no name.
 std::string data_type_name(std::int32_t data_type);
 
-/// With spaces added to reach `width`.
+/// A word as it was typed, in lower case and without the blanks around it. No-break spaces count as
+/// ordinary ones.
+std::string simplified(std::string_view typed);
+
+/// The characters in valid UTF-8.
+std::size_t count_characters(std::string_view text);
+
+/// With spaces added to reach `width` characters.
 std::string pad(std::string text, std::size_t width);
 
 /// `format(item)` for each item, with commas between, in square brackets. It is JSON if they are.

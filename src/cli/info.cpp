@@ -125,7 +125,8 @@ void print_section(const std::string& title, const Rows& rows) {
   if (rows.empty()) return;
   constexpr std::size_t widest = 40;
   std::size_t width = 0;
-  for (const auto& row : rows) width = std::max(width, std::min(row.first.size(), widest));
+  for (const auto& row : rows)
+    width = std::max(width, std::min(count_characters(escape_for_terminal(row.first)), widest));
   print(title);
   for (const auto& [left, right] : rows) {
     print((title.empty() ? "" : "  ") + pad(escape_for_terminal(left), width) + "  " +
@@ -195,14 +196,13 @@ void print_for_people(const ModelProto& model, const Summary& summary) {
                   return std::pair(row.first, count_of(row.second.tensors, "tensor") + ", " +
                                                   byte_count(row.second.bytes));
                 }));
-  print_section("\nMetadata\n",
-                rows_of(model.metadata_props(), [](const StringStringEntryProto& entry) {
-                  constexpr std::size_t longest = 200;
-                  const std::string_view value = entry.value();
-                  if (value.size() <= longest) return std::pair(entry.key(), std::string(value));
-                  return std::pair(entry.key(), std::string(value.substr(0, longest)) + "... (" +
-                                                    byte_count(value.size()) + "; see --json)");
-                }));
+  print_section(
+      "\nMetadata\n", rows_of(model.metadata_props(), [](const StringStringEntryProto& entry) {
+        const std::string_view value = entry.value();
+        const std::string shown(detail::whole_characters(value, 200));
+        if (shown.size() == value.size()) return std::pair(entry.key(), shown);
+        return std::pair(entry.key(), shown + "... (" + byte_count(value.size()) + "; see --json)");
+      }));
 }
 
 Status run_info(const Arguments& arguments) {

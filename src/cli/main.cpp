@@ -3,6 +3,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
+#include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/version.hpp"
 #include "terminal.hpp"
 
@@ -27,7 +28,8 @@ std::string flag_help(const std::vector<Flag>& flags) {
 }
 
 constexpr std::string_view conventions =
-    "\n`-` is standard input or output. Sizes may be written as 64, 4K or 2G.\n"
+    "\n`-` is standard input or output. Sizes may be written as 64, 4K or 1.5GiB, in powers of "
+    "1024.\n"
     "Exit status: 0 fine; 1 bad file, failed write, or (diff) different; 2 bad usage.\n";
 
 std::string command_help(const Command& command) {
@@ -72,8 +74,11 @@ Status run(const std::vector<std::string>& words) {
   const std::string& name = help_first ? words.back() : words[0];
   const auto command = std::find_if(commands.begin(), commands.end(),
                                     [&](const Command& c) { return c.name == name; });
-  if (command == commands.end() && !help_first)
-    return fail_usage(usage_error("unknown command " + quote(name)));
+  if (command == commands.end() && !help_first) {
+    detail::NearMisses misses(name);
+    for (const Command& known : commands) misses.consider(known.name);
+    return fail_usage(usage_error("unknown command " + quote(name) + misses.advice()));
+  }
   if (help_first ||
       std::any_of(words.begin(), std::find(words.begin(), words.end(), "--"), asks_for_help)) {
     print(command == commands.end() ? general_help(commands) : command_help(*command));

@@ -12,6 +12,7 @@ cli_sources = files(
   'print.cpp',
   'progress_bar.cpp',
   'repack.cpp',
+  'sizes.cpp',
   'summary.cpp',
   'tensor.cpp',
   'terminal.cpp',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
@@ -31,14 +32,29 @@ bool is_aligned(const TensorProto& tensor) {
          reinterpret_cast<std::uintptr_t>(view->bytes()->data()) % wanted_alignment == 0;
 }
 
+std::map<std::string, std::uint64_t> count_operators(const ModelProto& model) {
+  std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts;
+  walk<NodeProto>(model, [&](const NodeProto& node) {
+    ++counts[{is_default_domain(node.domain()) ? "" : node.domain(), node.op_type()}];
+  });
+
+  std::map<std::string, std::uint64_t> by_name;
+  std::map<std::string, std::uint64_t> uses_of_look;
+  for (const auto& [key, count] : counts) {
+    const auto& [domain, op_type] = key;
+    std::string name = std::string(domain).append(domain.empty() ? "" : "::").append(op_type);
+    for (std::uint64_t use = 0; (use = ++uses_of_look[escape_for_terminal(name)]) != 1;) {
+      name.append(" (").append(std::to_string(use)).append(")");
+    }
+    by_name[name] = count;
+  }
+  return by_name;
+}
+
 }  // namespace
 
-Summary::Summary(const ModelProto& model) {
-  walk<NodeProto>(model, [&](const NodeProto& node) {
-    const bool standard = is_default_domain(node.domain());
-    ++operators[(standard ? "" : std::string(node.domain()) + "::") + std::string(node.op_type())];
-    ++nodes;
-  });
+Summary::Summary(const ModelProto& model) : operators(count_operators(model)) {
+  for (const auto& row : operators) nodes += row.second;
 
   walk<TensorProto>(model, [&](const TensorProto& tensor, const FieldPath& path) {
     const Result<std::uint64_t> bytes = byte_size(tensor);

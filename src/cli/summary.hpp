@@ -24,7 +24,9 @@ struct Summary {
   explicit Summary(const ModelProto& model);
 
   std::uint64_t nodes = 0;
-  std::map<std::string, std::uint64_t> operators;  ///< Outside the default domain, `domain::op`.
+  /// Outside the default domain, `domain::op`. Operators that would look alike once they are
+  /// escaped are told apart by a number, as in `op (2)`.
+  std::map<std::string, std::uint64_t> operators;
   Totals parameters;
   std::map<std::int32_t, Totals> parameters_by_type;
   std::map<std::string_view, Totals> data_files;

@@ -1,5 +1,6 @@
 """The subcommands that only read, and usage."""
 
+import json
 import os
 import resource
 import unittest
@@ -58,6 +59,72 @@ class ReadingTest(CommandTest):
             ("at most 500", "info", "a", "--max-depth", "501"),
         ]:
             self.fails(cause, *words, status=2)
+
+    def test_sizes_as_people_type_them(self):
+        self.write("m.onnx", model(field(1, b"") * 20_000))
+        for size, *spellings in [
+            (1536, "1536", " 1536 B\n", "1536 bytes", "1.5k", "1.50 KiB", "1.5\u00a0kb", "1.5Ki"),
+            (1024, "1.K", "1.0009K", "0.0009765625mb", ".00000095367431640625 GB"),
+            (1099, "0.000000001T"),
+        ]:
+            for typed in spellings:
+                self.fails(f"limit of {size} bytes", "info", "m.onnx", "--max-memory", typed)
+        for cause, typed in [
+            ("a comma may mark thousands or a fraction", "1,5G"),
+            ("a comma may mark thousands or a fraction", "1,000"),
+            ("a fraction needs a unit", "1.000"),
+            ("'gigs' is not a unit", "2 gigs"),
+            ("is not a unit", "1.2.3K"),
+            ("is not a unit", "1 000"),
+            ("negative", "-1K"),
+            ("does not start with a digit", "G"),
+            ("does not start with a digit", " "),
+            ("too large", "16777216T"),
+            ("too large", "18446744073709551616"),
+        ]:
+            self.fails(cause, "info", "m.onnx", "--max-memory", typed, status=2)
+
+    def test_a_unit_in_a_word_of_its_own_is_explained_unless_it_is_a_file(self):
+        for words in (["m.onnx", "--max-memory", 2, "GB"], ["--max-memory", 2, "GB", "m.onnx"]):
+            self.fails("unit of --max-memory, leave out the space: '2GB'", "info", *words, status=2)
+        self.write("G", self.read("mé.onnx"))
+        self.assertEqual(self.json("info", "--max-depth", 50, "G")["ir_version"], 9)
+
+    def test_choices_in_any_letter_case(self):
+        self.assertEqual(
+            self.output("print", "mé.onnx", "--format", "TEXT", "--as= Model"),
+            self.output("print", "mé.onnx", "--format", "text"),
+        )
+
+    def test_a_name_that_is_not_found_gets_its_near_misses(self):
+        for meant, status, *words in [
+            ("info", 2, "inof"),
+            ("check", 2, "Check"),
+            ("--json", 2, "info", "a", "-json"),
+            ("--max-memory", 2, "info", "a", "--max_memory=1G"),
+            ("sparse-tensor", 2, "print", "a", "--as", "sparse_tensr"),
+            ("inner", 1, "tensor", "mé.onnx", "iner"),
+            ("sparse", 1, "tensor", "mé.onnx", "model.sparse"),
+            ("w", 1, "tensor", "mé.onnx", "W"),
+        ]:
+            self.fails(f"; did you mean '{meant}'?", *words, status=status)
+
+    def test_info_tells_apart_operators_that_spell_alike(self):
+        kinds = [("a", "b::c"), ("a::b", "c"), ("", "a::b::c (2)"), ("", b"\xff"), ("", r"\xff")]
+        nodes = [field(1, field(4, op) + field(7, domain)) for domain, op in kinds]
+        graph = b"".join(node * count for count, node in enumerate(nodes, 1))
+        text = self.output("info", "-", "--json", input=model(graph))
+        operators = dict(json.loads(text, object_pairs_hook=list))["operators"]
+        self.assertEqual(len(dict(operators)), 5)
+        self.assertEqual(sorted(count for _, count in operators), [1, 2, 3, 4, 5])
+
+    def test_info_shows_names_whole_and_visible(self):
+        note = field(14, field(1, "k\u200b\U000e0041") + field(2, "a" + "模" * 100))
+        text = self.output("info", "-", input=self.read("mé.onnx") + note)
+        self.assertIn(r"k\u200b\U000e0041  a" + "模" * 66 + "... (301 B", text)
+        self.assertIn("FLOAT[batch, 3, ?]", text)
+        info = self.json("info", "-", input=model(b"") + note)
+        self.assertEqual(info["metadata"][0]["key"], "k\u200b\U000e0041")
 
     def test_info_json(self):
         info = self.json("info", "mé.onnx")

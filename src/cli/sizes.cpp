@@ -1,0 +1,68 @@
+#include "sizes.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include "arguments.hpp"
+#include "format.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+std::optional<std::uint64_t> bytes_in_unit(std::string_view typed) {
+  const std::string unit = simplified(typed);
+  if (unit.empty() || unit == "b" || unit == "byte" || unit == "bytes") return 1;
+  const std::size_t power = std::string_view("kmgt").find(unit[0]);
+  const std::string_view rest = std::string_view(unit).substr(1);
+  const bool known = rest.empty() || rest == "b" || rest == "i" || rest == "ib";
+  if (power == std::string_view::npos || !known) return std::nullopt;
+  return std::uint64_t{1024} << (10 * power);
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+}  // namespace
+
+Result<std::uint64_t> parse_size(std::string_view typed) {
+  const std::string text = simplified(typed);
+  std::string_view rest = text;
+  const std::string_view whole = take_digits(rest);
+  const bool has_point = rest.starts_with('.');
+  if (has_point) rest.remove_prefix(1);
+  const std::string_view fraction = take_digits(rest);
+
+  if (rest.starts_with(',')) {
+    return usage_error("a comma may mark thousands or a fraction, so leave it out or use a point");
+  }
+  if (whole.empty() && fraction.empty()) {
+    return usage_error(text.starts_with('-') ? "it is negative" : "it does not start with a digit");
+  }
+  const std::optional<std::uint64_t> unit = bytes_in_unit(rest);
+  if (!unit) {
+    return usage_error(quote(simplified(rest)) + " is not a unit; use K, M, G or T");
+  }
+  if (has_point && *unit == 1) return usage_error("a fraction needs a unit: K, M, G or T");
+
+  std::uint64_t units = 0;
+  const std::errc fault = std::from_chars(whole.data(), whole.data() + whole.size(), units).ec;
+  if (fault == std::errc::result_out_of_range || units > ~std::uint64_t{0} / *unit) {
+    return usage_error("it is too large");
+  }
+  std::uint64_t part = 0;  // Exact for any number of digits, unlike a double.
+  std::for_each(fraction.rbegin(), fraction.rend(), [&](char digit) {
+    part = (static_cast<unsigned>(digit - '0') * *unit + part) / 10;
+  });
+  return units * *unit + part;
+}
+
+bool is_size_unit(std::string_view typed) {
+  return !typed.empty() && bytes_in_unit(typed).has_value();
+}
+
+}  // namespace onnxwire::cli

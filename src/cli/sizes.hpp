@@ -1,0 +1,17 @@
+// Sizes as people type them.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "onnxwire/result.hpp"
+
+namespace onnxwire::cli {
+
+/// A number, perhaps with a decimal point, and perhaps a unit: `64`, `4k`, `1.5GiB` or `2 GB`.
+/// Every unit is a power of 1024, and the result is rounded down. An error's message is the cause.
+Result<std::uint64_t> parse_size(std::string_view typed);
+
+bool is_size_unit(std::string_view typed);
+
+}  // namespace onnxwire::cli
