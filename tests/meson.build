@@ -29,11 +29,13 @@ unit_sources = []
 foreach layer : layers
   subdir(layer)
 endforeach
+subdir('failure')
 unit_sources += platform_unit_sources  # Last, for the sake of unity builds.
 
 unit = executable(
   'unit',
   unit_sources,
+  cpp_args: get_option('exceptions') ? [] : '-DONNXWIRE_BUILT_WITHOUT_EXCEPTIONS',
   include_directories: private_headers,
   dependencies: test_support,
   override_options: unoptimised,

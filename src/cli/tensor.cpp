@@ -1,5 +1,4 @@
 // onnxwire tensor
-#include <charconv>
 #include <cmath>
 
 #include "elements.hpp"
@@ -7,6 +6,7 @@
 #include "find_tensor.hpp"
 #include "format.hpp"
 #include "npy.hpp"
+#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "terminal.hpp"
@@ -22,8 +22,7 @@ std::string float_text(Float value, bool json) {
     const std::string name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
     return json ? quote_for_json(name) : name;
   }
-  char digits[32];
-  std::string text(digits, std::to_chars(digits, std::end(digits), value).ptr);
+  std::string text = detail::shortest_text(value);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 

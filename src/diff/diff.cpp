@@ -1,11 +1,11 @@
 #include "onnxwire/diff.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/limits.hpp"
 #include "base/place.hpp"
 #include "message/values.hpp"
+#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "tensor/bit_stream.hpp"
 #include "tensor/data_source.hpp"
@@ -16,17 +16,11 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
-template <class Float>
-std::string shortest_digits(Float value) {
-  char digits[32];
-  return {digits, std::to_chars(digits, std::end(digits), value).ptr};
-}
-
 std::string describe_value(const FieldDescriptor& field, Slot value) {
   if (field.type == FieldType::message) return "present";
   if (is_text(field.type)) return quoted_name(text_in(value));
-  if (field.type == FieldType::float32) return shortest_digits(number_in<float>(value));
-  if (field.type == FieldType::float64) return shortest_digits(number_in<double>(value));
+  if (field.type == FieldType::float32) return shortest_text(number_in<float>(value));
+  if (field.type == FieldType::float64) return shortest_text(number_in<double>(value));
   if (field.type == FieldType::uint64) return concat({value});
   const auto number = number_in<std::int64_t>(value);
   return field.enum_type != nullptr ? std::string(field.enum_type->name_of(number))

@@ -28,16 +28,6 @@ void store_attribute_value(AttributeProto& attribute, Slot value) {
 
 }  // namespace
 
-const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept {
-  std::string_view name;
-  any_attribute_fields([&](auto fields) {
-    if (type == fields.single_type) name = fields.single_name;
-    if (type == fields.list_type) name = fields.list_name;
-    return !name.empty();
-  });
-  return AttributeProto::descriptor().find_field(name);
-}
-
 Item<AttributeProto>::Item(std::string_view name, const AttributeArgument& argument)
     : value(make_attribute(name, argument)) {}
 Item<AttributeProto>::Item(const AttributeProto& attribute) : value(attribute.clone()) {}

@@ -53,12 +53,14 @@ AttributeValue value_of_attribute(const AttributeProto& attribute) {
 
 Result<void> expect_attribute_type(const AttributeProto& attribute,
                                    AttributeProto::AttributeType type) {
-  if (!attribute.ref_attr_name().empty()) return reference_has_no_value(attribute);
-  const AttributeProto::AttributeType actual = attribute_type_of(attribute);
-  // An empty list leaves no field behind, nor does a proto3 writer's zero. A message always does.
-  if (actual == type || (actual == AttributeProto::UNDEFINED && !holds_one_message(type)))
-    return {};
-  return attribute_error(attribute, {"is ", enum_name(actual), ", not ", enum_name(type)});
+  return catch_out_of_memory([&]() -> Result<void> {
+    if (!attribute.ref_attr_name().empty()) return reference_has_no_value(attribute);
+    const AttributeProto::AttributeType actual = attribute_type_of(attribute);
+    // An empty list leaves no field behind, nor does a proto3 writer's zero. A message always does.
+    if (actual == type || (actual == AttributeProto::UNDEFINED && !holds_one_message(type)))
+      return {};
+    return attribute_error(attribute, {"is ", enum_name(actual), ", not ", enum_name(type)});
+  });
 }
 
 Error attribute_out_of_range(const AttributeProto& attribute, std::int64_t value) {
@@ -71,18 +73,20 @@ Error naming_node(const NodeProto& node, const Error& error) {
 
 Result<const AttributeProto*> only_attribute(const NodeProto& node, std::string_view name,
                                              bool required) {
-  const auto node_has = [&](ErrorCode code, const char* how_many) {
-    return failure(code,
-                   {describe_node(node), " has ", how_many, " attribute ", quoted_name(name)});
-  };
-  const AttributeProto* found = nullptr;
-  for (const AttributeProto& attribute : node.attribute()) {
-    if (attribute.name() != name) continue;
-    if (found != nullptr) return node_has(ErrorCode::invalid_model, "more than one");
-    found = &attribute;
-  }
-  if (found == nullptr && required) return node_has(ErrorCode::not_found, "no");
-  return found;
+  return catch_out_of_memory([&]() -> Result<const AttributeProto*> {
+    const auto node_has = [&](ErrorCode code, const char* how_many) {
+      return failure(code,
+                     {describe_node(node), " has ", how_many, " attribute ", quoted_name(name)});
+    };
+    const AttributeProto* found = nullptr;
+    for (const AttributeProto& attribute : node.attribute()) {
+      if (attribute.name() != name) continue;
+      if (found != nullptr) return node_has(ErrorCode::invalid_model, "more than one");
+      found = &attribute;
+    }
+    if (found == nullptr && required) return node_has(ErrorCode::not_found, "no");
+    return found;
+  });
 }
 
 }  // namespace detail

@@ -1,5 +1,6 @@
 #include "onnxwire/helper/container.hpp"
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/reflection.hpp"
@@ -65,30 +66,37 @@ Result<Document<MapProto>> map_without_keys(std::string_view name, std::int32_t 
 Result<Document<MapProto>> map_of_strings(std::string_view name, std::int32_t key_type,
                                           const ListOf<std::string_view>& keys,
                                           const SequenceProto& values) {
-  auto map = map_without_keys(name, key_type, true, keys.size(), values);
-  if (map) map->root().mutable_string_keys()->add_all(keys);
-  return map;
+  return catch_out_of_memory([&]() -> Result<Document<MapProto>> {
+    ONNXWIRE_TRY_VALUE(auto map, map_without_keys(name, key_type, true, keys.size(), values));
+    map->mutable_string_keys()->add_all(keys);
+    return map;
+  });
 }
 
 }  // namespace detail
 
 Result<Document<MapProto>> make_map(std::string_view name, std::int32_t key_type,
                                     const ListOf<std::int64_t>& keys, const SequenceProto& values) {
-  auto map = detail::map_without_keys(name, key_type, false, keys.size(), values);
-  if (map) map->root().mutable_keys()->add_all(keys);
-  return map;
+  return detail::catch_out_of_memory([&]() -> Result<Document<MapProto>> {
+    ONNXWIRE_TRY_VALUE(auto map,
+                       detail::map_without_keys(name, key_type, false, keys.size(), values));
+    map->mutable_keys()->add_all(keys);
+    return map;
+  });
 }
 
 Result<Document<SequenceProto>> make_sequence(std::string_view name,
                                               SequenceProto::DataType elem_type,
                                               const ListOf<Message>& values) {
-  Document<SequenceProto> sequence;
-  sequence->set_name(name);
-  sequence->set_elem_type(elem_type);
-  for (const Message& value : values) {
-    ONNXWIRE_TRY(detail::put_in_container(*sequence, value));
-  }
-  return sequence;
+  return detail::catch_out_of_memory([&]() -> Result<Document<SequenceProto>> {
+    Document<SequenceProto> sequence;
+    sequence->set_name(name);
+    sequence->set_elem_type(elem_type);
+    for (const Message& value : values) {
+      ONNXWIRE_TRY(detail::put_in_container(*sequence, value));
+    }
+    return sequence;
+  });
 }
 
 Document<OptionalProto> make_optional(std::string_view name, OptionalProto::DataType elem_type) {
@@ -101,9 +109,11 @@ Document<OptionalProto> make_optional(std::string_view name, OptionalProto::Data
 Result<Document<OptionalProto>> make_optional(std::string_view name,
                                               OptionalProto::DataType elem_type,
                                               const Message& value) {
-  Document<OptionalProto> optional = make_optional(name, elem_type);
-  ONNXWIRE_TRY(detail::put_in_container(*optional, value));
-  return optional;
+  return detail::catch_out_of_memory([&]() -> Result<Document<OptionalProto>> {
+    Document<OptionalProto> optional = make_optional(name, elem_type);
+    ONNXWIRE_TRY(detail::put_in_container(*optional, value));
+    return optional;
+  });
 }
 
 }  // namespace onnxwire

@@ -1,6 +1,7 @@
 sources += files(
   'arguments.cpp',
   'attribute.cpp',
+  'attribute_fields.cpp',
   'attribute_value.cpp',
   'container.cpp',
   'dtype.cpp',

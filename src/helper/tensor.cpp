@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "base/out_of_memory.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "tensor/convert.hpp"
@@ -51,12 +52,12 @@ Bytes with_zero_imaginary_parts(const Bytes& reals, std::size_t width) {
 
 /// For BFLOAT16 and the 8-bit floats, which Python reaches by way of FLOAT, rounding twice.
 Result<Bytes> narrow_through_float(std::int32_t data_type, Elements values) {
-  auto floats = encode_elements(TensorProto::FLOAT, values, Overflow::standard);
-  if (!floats) return floats;
-  if (data_type == TensorProto::FLOAT8E8M0) return round_up_to_e8m0(*floats);
+  ONNXWIRE_TRY_VALUE(const Bytes floats,
+                     encode_elements(TensorProto::FLOAT, values, Overflow::standard));
+  if (data_type == TensorProto::FLOAT8E8M0) return round_up_to_e8m0(floats);
   const ElementType& type = element_type(data_type);
   std::string codes(static_cast<std::size_t>(type.bytes_for(values.count)), '\0');
-  convert_scalars(element_type(TensorProto::FLOAT), floats->data(), 0, type, codes.data(),
+  convert_scalars(element_type(TensorProto::FLOAT), floats.data(), 0, type, codes.data(),
                   values.count, type.bits == 8 ? Overflow::saturate : Overflow::standard);
   return Bytes(std::move(codes));
 }
@@ -71,9 +72,9 @@ Result<Bytes> encode_as_python_does(std::int32_t data_type, Elements values, std
 
   if (type.scalars() > element_type(values.type).scalars() && values.count == count) {
     const bool is_double = type.scalar_bits() == 64;
-    auto reals = encode_elements(is_double ? TensorProto::DOUBLE : TensorProto::FLOAT, values,
-                                 Overflow::standard);
-    return reals ? with_zero_imaginary_parts(*reals, is_double ? 8 : 4) : reals;
+    const auto part = is_double ? TensorProto::DOUBLE : TensorProto::FLOAT;
+    ONNXWIRE_TRY_VALUE(const Bytes reals, encode_elements(part, values, Overflow::standard));
+    return with_zero_imaginary_parts(reals, is_double ? 8 : 4);
   }
   return encode_elements(data_type, values, Overflow::standard);
 }
@@ -115,59 +116,64 @@ TensorProto::DataType common_type_of(std::span<const Number> numbers) {
 }  // namespace
 
 Result<Document<TensorProto>> tensor_of_bytes(TensorHeading heading, const Bytes& raw) {
-  auto document = start_tensor(heading);
-  if (!document) return document;
-  ONNXWIRE_TRY(set_tensor_bytes(*document, raw));
-  return document;
+  return catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
+    ONNXWIRE_TRY_VALUE(Document<TensorProto> document, start_tensor(heading));
+    ONNXWIRE_TRY(set_tensor_bytes(*document, raw));
+    return document;
+  });
 }
 
 Result<Document<TensorProto>> tensor_of_strings(TensorHeading heading,
                                                 const ListOf<std::string_view>& strings) {
-  auto document = start_tensor(heading);
-  if (!document) return document;
-  TensorProto& tensor = document->root();
-  if (heading.data_type != TensorProto::STRING) {
-    return tensor_error(tensor, {data_type_name(heading.data_type), " cannot hold strings"});
-  }
-  if (strings.size() != *element_count(tensor)) return wrong_value_count(tensor, strings.size());
-  tensor.mutable_string_data()->add_all(strings);
-  return document;
+  return catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
+    ONNXWIRE_TRY_VALUE(Document<TensorProto> document, start_tensor(heading));
+    TensorProto& tensor = *document;
+    if (heading.data_type != TensorProto::STRING) {
+      return tensor_error(tensor, {data_type_name(heading.data_type), " cannot hold strings"});
+    }
+    if (strings.size() != *element_count(tensor)) return wrong_value_count(tensor, strings.size());
+    tensor.mutable_string_data()->add_all(strings);
+    return document;
+  });
 }
 
 Result<Document<TensorProto>> tensor_of_elements(TensorHeading heading, Elements values) {
-  auto document = start_tensor(heading);
-  if (!document) return document;
-  TensorProto& tensor = document->root();
-  const std::uint64_t count = *element_count(tensor);
-  const int given_scalars = element_type(values.type).scalars();
-  const int wanted_scalars = element_type(heading.data_type).scalars();
-  if (given_scalars > wanted_scalars) {
-    return tensor_error(tensor,
-                        {data_type_name(heading.data_type), " cannot hold complex numbers"});
-  }
-  const bool in_pairs = given_scalars < wanted_scalars && values.count == 2 * count;
-  if (values.count != count && !in_pairs) return wrong_value_count(tensor, values.count);
-  if (count == 0) return document;
-  if (heading.data_type == TensorProto::STRING) {
-    return tensor_error(tensor, {"STRING cannot hold numbers"});
-  }
+  return catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
+    ONNXWIRE_TRY_VALUE(Document<TensorProto> document, start_tensor(heading));
+    TensorProto& tensor = *document;
+    const std::uint64_t count = *element_count(tensor);
+    const int given_scalars = element_type(values.type).scalars();
+    const int wanted_scalars = element_type(heading.data_type).scalars();
+    if (given_scalars > wanted_scalars) {
+      return tensor_error(tensor,
+                          {data_type_name(heading.data_type), " cannot hold complex numbers"});
+    }
+    const bool in_pairs = given_scalars < wanted_scalars && values.count == 2 * count;
+    if (values.count != count && !in_pairs) return wrong_value_count(tensor, values.count);
+    if (count == 0) return document;
+    if (heading.data_type == TensorProto::STRING) {
+      return tensor_error(tensor, {"STRING cannot hold numbers"});
+    }
 
-  const auto raw = encode_as_python_does(heading.data_type, values, count);
-  if (!raw) return tensor_error(tensor, {raw.error().cause()}, raw.error().code());
-  fill_typed_field(tensor, *raw, count);
-  return document;
+    const auto raw = encode_as_python_does(heading.data_type, values, count);
+    if (!raw) return tensor_error(tensor, {raw.error().cause()}, raw.error().code());
+    fill_typed_field(tensor, *raw, count);
+    return document;
+  });
 }
 
 Result<Document<TensorProto>> tensor_of_numbers(TensorHeading heading, const Number* numbers,
                                                 std::size_t count) {
-  const std::span<const Number> given(numbers, count);
-  const TensorProto::DataType type = common_type_of(given);
-  std::vector<Slot> values;
-  values.reserve(count);
-  for (const Number number : given) {
-    values.push_back(type == TensorProto::DOUBLE ? slot_from(number.real()) : number.bits);
-  }
-  return tensor_of_elements(heading, {type, values.data(), count});
+  return catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
+    const std::span<const Number> given(numbers, count);
+    const TensorProto::DataType type = common_type_of(given);
+    std::vector<Slot> values;
+    values.reserve(count);
+    for (const Number number : given) {
+      values.push_back(type == TensorProto::DOUBLE ? slot_from(number.real()) : number.bits);
+    }
+    return tensor_of_elements(heading, {type, values.data(), count});
+  });
 }
 
 }  // namespace detail
@@ -179,20 +185,23 @@ Result<Document<TensorProto>> make_tensor(std::string_view name, std::int32_t da
 }
 
 Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes) {
-  const Result<std::uint64_t> size = byte_size(tensor);
-  if (!size) return size.error();
-  if (tensor.data_type() == TensorProto::STRING) {
-    return detail::tensor_error(tensor, {"raw_data cannot hold strings"});
-  }
-  if (bytes.size() != *size) {
-    return detail::tensor_error(tensor, {"its shape needs ", *size, " bytes, not ", bytes.size()});
-  }
-  for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
-    if (detail::is_storage_field(field)) detail::Storage::clear(tensor, field.number);
-  }
-  tensor.clear_string_data();
-  tensor.set_raw_data(bytes);
-  return {};
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const std::uint64_t size, byte_size(tensor));
+    if (tensor.data_type() == TensorProto::STRING) {
+      return detail::tensor_error(tensor, {"raw_data cannot hold strings"});
+    }
+    if (bytes.size() != size) {
+      return detail::tensor_error(tensor, {"its shape needs ", size, " bytes, not ", bytes.size()});
+    }
+    tensor.set_raw_data(bytes);  // First, as it alone can run out of memory.
+    for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
+      if (detail::is_storage_field(field) && field.name != "raw_data") {
+        detail::Storage::clear(tensor, field.number);
+      }
+    }
+    tensor.clear_string_data();
+    return {};
+  });
 }
 
 Document<SparseTensorProto> make_sparse_tensor(const TensorProto& values,

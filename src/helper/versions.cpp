@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/helper/model.hpp"
 
@@ -50,17 +51,19 @@ std::int64_t default_ir_version_for(std::string_view domain, std::int64_t versio
 
 Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& opsets,
                                              bool ignore_unknown) {
-  std::int64_t needed = detail::lowest_ir_version;
-  for (const OperatorSetIdProto& opset : opsets) {
-    if (const auto known = detail::known_ir_version_for(opset.domain(), opset.version())) {
-      needed = std::max(needed, *known);
-    } else if (!ignore_unknown) {
-      return detail::failure(ErrorCode::invalid_argument,
-                             {"version ", opset.version(), " of the domain ",
-                              detail::quoted_name(opset.domain()), " is unknown"});
+  return detail::catch_out_of_memory([&]() -> Result<std::int64_t> {
+    std::int64_t needed = detail::lowest_ir_version;
+    for (const OperatorSetIdProto& opset : opsets) {
+      if (const auto known = detail::known_ir_version_for(opset.domain(), opset.version())) {
+        needed = std::max(needed, *known);
+      } else if (!ignore_unknown) {
+        return detail::failure(ErrorCode::invalid_argument,
+                               {"version ", opset.version(), " of the domain ",
+                                detail::quoted_name(opset.domain()), " is unknown"});
+      }
     }
-  }
-  return needed;
+    return needed;
+  });
 }
 
 std::optional<std::int64_t> find_opset_version(const ModelProto& model, std::string_view domain) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/blanks.hpp"
 #include "base/endian.hpp"
 #include "base/strings.hpp"
 #include "decode/decode.hpp"
@@ -82,14 +83,6 @@ bool is_plain_text(std::string_view start) {
   });
 }
 
-std::string_view after_blanks_and_comments(std::string_view text) {
-  while (true) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-    if (!text.starts_with('#')) return text;
-    text.remove_prefix(std::min(text.size(), text.find('\n')));
-  }
-}
-
 /// Whether `text` starts with a field's name and what follows one in text format.
 bool starts_with_field(std::string_view text) {
   const std::size_t name_size = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789");
@@ -99,8 +92,7 @@ bool starts_with_field(std::string_view text) {
 }
 
 const char* recognize_text(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  text = after_blanks_and_comments(text);
+  text = after_blanks_and_comments(after_byte_order_mark(text));
   if (text.starts_with('<') && starts_with_field(after_blanks_and_comments(text.substr(1)))) {
     return "in ONNX's textual syntax, not binary ONNX; convert it with onnx.parser";
   }

@@ -5,8 +5,10 @@
 #include <limits>
 #include <utility>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "message/values.hpp"
+#include "onnxwire/detail/try.hpp"
 
 namespace onnxwire {
 namespace {
@@ -22,11 +24,8 @@ Error misuse(const Message& message, const FieldDescriptor& field, std::string_v
                          {message.descriptor().name, ".", field.name, " ", what});
 }
 
-Result<const FieldDescriptor*> resolve_for(const Message& message, FieldRef ref, unsigned needs,
-                                           std::optional<std::size_t> index = {}) {
-  Result<const FieldDescriptor*> found = detail::resolve(ref, message.descriptor());
-  if (!found) return found;
-  const FieldDescriptor& field = **found;
+Result<void> check_needs(const Message& message, const FieldDescriptor& field, unsigned needs,
+                         std::optional<std::size_t> index) {
   if ((needs & a_list) != 0 && !field.repeated) return misuse(message, field, "is not repeated");
   if ((needs & of_messages) != 0 && field.type != FieldType::message) {
     return misuse(message, field, "does not hold messages");
@@ -34,7 +33,18 @@ Result<const FieldDescriptor*> resolve_for(const Message& message, FieldRef ref,
   if (index && *index >= (field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1)) {
     return misuse(message, field, detail::concat({"has no element ", *index}));
   }
-  return found;
+  return {};
+}
+
+/// Finds the field, checks that it suits, and returns the Result of `work(field)`.
+template <class Work>
+auto with_field(const Message& message, FieldRef ref, unsigned needs,
+                std::optional<std::size_t> index, Work work) {
+  return detail::catch_out_of_memory([&]() -> std::invoke_result_t<Work, const FieldDescriptor&> {
+    ONNXWIRE_TRY_VALUE(const FieldDescriptor* field, detail::resolve(ref, message.descriptor()));
+    ONNXWIRE_TRY(check_needs(message, *field, needs, index));
+    return work(*field);
+  });
 }
 
 template <class Integer>
@@ -132,91 +142,93 @@ std::vector<const FieldDescriptor*> list_fields(const Message& message) {
 }
 
 Result<std::size_t> field_size(const Message& message, FieldRef field) {
-  const auto found = resolve_for(message, field, any_field);
-  if (!found) return found.error();
-  return detail::ValueReader(message, **found).left();
+  const auto work = [&](const FieldDescriptor& row) -> Result<std::size_t> {
+    return detail::ValueReader(message, row).left();
+  };
+  return with_field(message, field, any_field, {}, work);
 }
 
 Result<FieldValue> get_field(const Message& message, FieldRef field, std::size_t index) {
-  const auto found = resolve_for(message, field, any_field, index);
-  if (!found) return found.error();
-  const FieldDescriptor& row = **found;
-  Slot slot = detail::slot_of(message, row);
-  if (row.repeated) slot = detail::element_as_slot(row.type, Storage::elements(slot), index);
+  const auto work = [&](const FieldDescriptor& row) -> Result<FieldValue> {
+    Slot slot = detail::slot_of(message, row);
+    if (row.repeated) slot = detail::element_as_slot(row.type, Storage::elements(slot), index);
 
-  if (detail::is_text(row.type)) return FieldValue(detail::text_in(slot));
-  if (row.type == FieldType::uint64) return FieldValue(slot);
-  if (row.type == FieldType::float32) return FieldValue(detail::number_in<float>(slot));
-  if (row.type == FieldType::float64) return FieldValue(detail::number_in<double>(slot));
-  if (row.type != FieldType::message) return FieldValue(detail::number_in<std::int64_t>(slot));
-  if (row.repeated) return FieldValue(&detail::message_in(slot));
-  const void* child = Storage::child(message, row.internal.slot, row.number);
-  return FieldValue(static_cast<const Message*>(child));
+    if (detail::is_text(row.type)) return FieldValue(detail::text_in(slot));
+    if (row.type == FieldType::uint64) return FieldValue(slot);
+    if (row.type == FieldType::float32) return FieldValue(detail::number_in<float>(slot));
+    if (row.type == FieldType::float64) return FieldValue(detail::number_in<double>(slot));
+    if (row.type != FieldType::message) return FieldValue(detail::number_in<std::int64_t>(slot));
+    if (row.repeated) return FieldValue(&detail::message_in(slot));
+    const void* child = Storage::child(message, row.internal.slot, row.number);
+    return FieldValue(static_cast<const Message*>(child));
+  };
+  return with_field(message, field, any_field, index, work);
 }
 
 Result<void> set_field(Message& message, FieldRef field, const FieldValue& value,
                        std::size_t index) {
-  const auto found = resolve_for(message, field, any_field, index);
-  if (!found) return found.error();
-  const FieldDescriptor& row = **found;
-  const std::optional<Slot> slot = store_value(message, row, value);
-  if (!slot) return misuse(message, row, "cannot hold this value");
-  if (row.repeated) {
-    detail::store_element(row.type, Storage::mutable_elements(message, row.number), index, *slot);
-  } else {
-    Storage::set(message, row.number, *slot);
-  }
-  return {};
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    const std::optional<Slot> slot = store_value(message, row, value);
+    if (!slot) return misuse(message, row, "cannot hold this value");
+    if (row.repeated) {
+      detail::store_element(row.type, Storage::mutable_elements(message, row.number), index, *slot);
+    } else {
+      Storage::set(message, row.number, *slot);
+    }
+    return {};
+  };
+  return with_field(message, field, any_field, index, work);
 }
 
 Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& value) {
-  const auto found = resolve_for(message, field, a_list);
-  if (!found) return found.error();
-  const std::optional<Slot> slot = store_value(message, **found, value);
-  if (!slot) return misuse(message, **found, "cannot hold this value");
-  Slot& list = *detail::or_throw(
-      detail::try_open_slot(detail::arena_of(message), message, (*found)->internal.slot));
-  detail::or_throw(detail::try_append(detail::arena_of(message), list, (*found)->type, *slot));
-  return {};
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    const std::optional<Slot> slot = store_value(message, row, value);
+    if (!slot) return misuse(message, row, "cannot hold this value");
+    Slot& list = *detail::or_throw(
+        detail::try_open_slot(detail::arena_of(message), message, row.internal.slot));
+    detail::or_throw(detail::try_append(detail::arena_of(message), list, row.type, *slot));
+    return {};
+  };
+  return with_field(message, field, a_list, {}, work);
 }
 
 Result<Message*> add_submessage(Message& message, FieldRef field) {
-  const auto found = resolve_for(message, field, a_list | of_messages);
-  if (!found) return found.error();
-  const int number = (*found)->number;
-  const Slot child = Storage::store_empty(message, number);
-  const std::size_t size = detail::count_in(detail::slot_of(message, **found));
-  *static_cast<Slot*>(Storage::insert(message, number, size, 1)) = child;
-  return detail::address_in<Message>(child);
+  const auto work = [&](const FieldDescriptor& row) -> Result<Message*> {
+    const Slot child = Storage::store_empty(message, row.number);
+    const std::size_t size = detail::count_in(detail::slot_of(message, row));
+    *static_cast<Slot*>(Storage::insert(message, row.number, size, 1)) = child;
+    return detail::address_in<Message>(child);
+  };
+  return with_field(message, field, a_list | of_messages, {}, work);
 }
 
 Result<Message*> mutable_submessage(Message& message, FieldRef field, std::size_t index) {
-  const auto found = resolve_for(message, field, of_messages, index);
-  if (!found) return found.error();
-  const FieldDescriptor& row = **found;
-  if (!row.repeated) return static_cast<Message*>(Storage::mutable_child(message, row.number));
-  return detail::address_in<Message>(detail::values_in(message, row)[index]);
+  const auto work = [&](const FieldDescriptor& row) -> Result<Message*> {
+    if (!row.repeated) return static_cast<Message*>(Storage::mutable_child(message, row.number));
+    return detail::address_in<Message>(detail::values_in(message, row)[index]);
+  };
+  return with_field(message, field, of_messages, index, work);
 }
 
 Result<void> clear_field(Message& message, FieldRef field) {
-  const auto found = resolve_for(message, field, any_field);
-  if (!found) return found.error();
-  Storage::clear(message, (*found)->number);
-  return {};
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    Storage::clear(message, row.number);
+    return {};
+  };
+  return with_field(message, field, any_field, {}, work);
 }
 
 Result<const FieldDescriptor*> which_oneof(const Message& message, std::string_view oneof) {
-  auto member = any_member_of(message.descriptor(), oneof);
-  if (!member) return member;
-  const detail::FieldSet members =
-      (*member)->internal.rivals | detail::field_set((*member)->number);
-  return message.descriptor().find_field(std::countr_zero(Storage::present(message) & members));
+  return detail::catch_out_of_memory([&]() -> Result<const FieldDescriptor*> {
+    ONNXWIRE_TRY_VALUE(const FieldDescriptor* member, any_member_of(message.descriptor(), oneof));
+    const detail::FieldSet members = member->internal.rivals | detail::field_set(member->number);
+    return message.descriptor().find_field(std::countr_zero(Storage::present(message) & members));
+  });
 }
 
 Result<void> clear_oneof(Message& message, std::string_view oneof) {
-  const auto chosen = which_oneof(message, oneof);
-  if (!chosen) return chosen.error();
-  if (*chosen != nullptr) Storage::clear(message, (*chosen)->number);
+  ONNXWIRE_TRY_VALUE(const FieldDescriptor* chosen, which_oneof(message, oneof));
+  if (chosen != nullptr) Storage::clear(message, chosen->number);
   return {};
 }
 

@@ -24,7 +24,8 @@ std::uint64_t Token::missing_bytes() const noexcept {
   return payload.data() == nullptr ? 1 : payload_size(*this) - payload.size();
 }
 
-Token read_token(const char* at, const char* end, std::size_t max_length_size) noexcept {
+Token read_token(const char* at, const char* end, std::size_t max_length_size,
+                 std::size_t longest_tag) noexcept {
   Token token;
   const auto failed = [&](Fault fault) {
     token.fault = fault;
@@ -40,7 +41,7 @@ Token read_token(const char* at, const char* end, std::size_t max_length_size) n
   };
 
   std::uint64_t wide_tag = 0;
-  if (!read(wide_tag, max_tag_size, Fault::tag_too_long)) return token;
+  if (!read(wide_tag, longest_tag, Fault::tag_too_long)) return token;
   const auto tag = static_cast<std::uint32_t>(wide_tag);
   if (tag >> 3 == 0) return failed(Fault::field_zero);
   if ((tag & 7) > 5) return failed(Fault::bad_wire_type);

@@ -53,7 +53,8 @@ struct Token {
 
 /// Reads the token at `at`, which must be before `end`. It never reads from a delimited payload.
 Token read_token(const char* at, const char* end,
-                 std::size_t max_length_size = protobuf_length_size) noexcept;
+                 std::size_t max_length_size = protobuf_length_size,
+                 std::size_t longest_tag = max_tag_size) noexcept;
 
 std::string_view describe(Fault fault) noexcept;
 

@@ -310,5 +310,27 @@ TEST_CASE("load_text finds external data beside the file, and names the file in 
   check_fails(load_text(folder / "missing.txt"), ErrorCode::io, "missing.txt");
 }
 
+TEST_CASE("a file of blanks and comments is not a model") {
+  const Scratch folder;
+  for (const char* text : {"\n", " \t\r\n", "# to do", "\n# a\r\n\r\n# b\r\n", "\xef\xbb\xbf",
+                           "\xef\xbb\xbf# to do\r\n", "\f\v"}) {
+    INFO(text);
+    const std::string path = folder.write("blank.txt", text);
+    check_fails(load_text(path), ErrorCode::not_onnx, "blank.txt: it is empty");
+    CHECK(*must(load_text<GraphProto>(path)) == *Document<GraphProto>());
+    CHECK(*must(parse_text(text)) == *Document<ModelProto>());
+  }
+}
+
+TEST_CASE("a guess takes long tags and wrapped lengths, as protoc's does") {
+  const auto printed = [](const std::string& payload) {
+    return to_string(*must(parse<NodeProto>(field(99, payload))));
+  };
+  CHECK(printed(tag(1, 0, 10) + varint(7)) == "99 {\n  1: 7\n}\n");
+  CHECK(printed(tag(1, 2) + varint((std::uint64_t{1} << 32) + 1) + "~") == "99 {\n  1: \"~\"\n}\n");
+  CHECK(printed(tag(1, 2) + varint(2) + "~") == "99: \"\\n\\002~\"\n");
+  CHECK(printed(tag(1, 2)) == "99: \"\\n\"\n");
+}
+
 }  // namespace
 }  // namespace onnxwire::test

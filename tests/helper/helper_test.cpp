@@ -321,5 +321,40 @@ TEST_CASE("each fault of an operator set is found and placed") {
   check_fault("magic", "'ONNX', not 'ONNXOPSET'");
 }
 
+/// A range that makes each node when it is asked for, and keeps none.
+struct NodeMaker {
+  struct Cursor {
+    using value_type = Document<NodeProto>;
+    int at;
+    value_type operator*() const { return make_node("Relu", {}, {std::to_string(at)}); }
+    void operator++() { ++at; }
+    bool operator==(const Cursor&) const = default;
+  };
+  static Cursor begin() { return {0}; }
+  static Cursor end() { return {2}; }
+};
+
+TEST_CASE("make_graph refers to parts that last, and copies those that do not") {
+  const auto expected =
+      make_graph({make_node("Relu", {}, {"0"}), make_node("Relu", {}, {"1"})}, "g", {}, {});
+  CHECK(*make_graph(NodeMaker(), "g", {}, {}) == *expected);
+  CHECK(*make_graph(ListOf<NodeProto>(NodeMaker()), "g", {}, {}) == *expected);
+  CHECK(&*detail::Parts<NodeProto>(expected->node()).begin() == &expected->node(0));
+}
+
+TEST_CASE("each type of attribute has its own field") {
+  CHECK(detail::attribute_field(AttributeProto::UNDEFINED) == nullptr);
+  for (int number = 1; number <= enum_max<AttributeProto::AttributeType>(); ++number) {
+    const auto type = static_cast<AttributeProto::AttributeType>(number);
+    const FieldDescriptor* field = detail::attribute_field(type);
+    REQUIRE(field != nullptr);
+    CHECK(field->repeated == enum_name(type).ends_with('S'));
+    const char* value = field->message_type ? "{}" : field->type == FieldType::bytes ? "''" : "0";
+    const auto untyped = from_text<AttributeProto>(std::string(field->name) + ": " + value);
+    CHECK(attribute_type_of(*untyped) == type);
+    CHECK(must(get_attribute_value(*untyped)).index() == static_cast<std::size_t>(number));
+  }
+}
+
 }  // namespace
 }  // namespace onnxwire::test

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "format/text/parser.hpp"
 #include "format/text/scanner.hpp"
@@ -45,21 +46,34 @@ Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const B
   return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
 }
 
+/// A file with no field in it is far more often an accident than a model, and would replace one.
+Result<Document<Message>> decode_text_file(const Descriptor& type, const Bytes& input,
+                                           const detail::DecodeLimits& limits,
+                                           detail::Shared* origin) {
+  if (&type == &ModelProto::descriptor() && detail::TextScanner(input.view()).at_end()) {
+    return Error(ErrorCode::not_onnx, "it is empty but for blanks and comments");
+  }
+  return decode_text_or_explain(type, input, limits, origin);
+}
+
 }  // namespace
 
 Result<Document<Message>> parse_text(const Descriptor& type, std::string_view text,
                                      const LoadOptions& options) {
-  return detail::decode_input(type, borrow(text), options, decode_text_or_explain);
+  return detail::catch_out_of_memory(
+      [&] { return detail::decode_input(type, borrow(text), options, decode_text_or_explain); });
 }
 
 Result<Document<Message>> load_text(const Descriptor& type, const Path& path,
                                     const LoadOptions& options) {
-  return detail::decode_input(type, path, options, decode_text_or_explain);
+  return detail::catch_out_of_memory(
+      [&] { return detail::decode_input(type, path, options, decode_text_file); });
 }
 
 Result<Document<Message>> load_text(const Descriptor& type, const OpenFile& file,
                                     const LoadOptions& options) {
-  return detail::decode_input(type, file, options, decode_text_or_explain);
+  return detail::catch_out_of_memory(
+      [&] { return detail::decode_input(type, file, options, decode_text_file); });
 }
 
 }  // namespace onnxwire

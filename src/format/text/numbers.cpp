@@ -7,6 +7,9 @@
 #include <iterator>
 #include <limits>
 
+#include "base/decimal.hpp"
+#include "onnxwire/detail/float_text.hpp"
+
 namespace onnxwire::detail {
 namespace {
 
@@ -14,10 +17,8 @@ bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// The fewest significant digits that identify `value`.
 template <class Float>
-std::ptrdiff_t digits_needed(Float value) {
-  char text[32];
-  char* end = std::to_chars(text, std::end(text), value, std::chars_format::scientific).ptr;
-  return std::count_if(text, std::find(text, end, 'e'), is_decimal_digit);
+int digits_needed(Float value) {
+  return std::isfinite(value) ? shortest_decimal(value).count : 0;
 }
 
 bool spells_in_any_case(std::string_view word, std::string_view lower_case) {
@@ -77,13 +78,13 @@ void append_hex_digits(std::string& out, std::uint64_t value, int digits) {
 }
 
 void append_rounded(std::string& out, double value, int digits) {
-  if (std::isnan(value)) {
-    out += "nan";
+  if (!std::isfinite(value)) {
+    out += std::isnan(value) ? "nan" : shortest_text(value);
     return;
   }
-  char text[32];
-  out.append(text,
-             std::to_chars(text, std::end(text), value, std::chars_format::general, digits).ptr);
+  const Decimal decimal = rounded_decimal(value, digits);
+  if (decimal.exponent >= -4 && decimal.exponent < digits) return decimal.append_fixed(out);
+  decimal.append_scientific(out);
 }
 
 void append_exactly(std::string& out, float value) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/place.hpp"
 #include "base/strings.hpp"
 #include "format/text/numbers.hpp"
@@ -19,9 +20,8 @@ using wire::WireType;
 
 Error bad_text(std::initializer_list<Word> words) { return failure(ErrorCode::malformed, words); }
 
-Error exhausted_arena_error(const Arena& arena, std::uint64_t budget) {
-  return arena.exceeded_budget() ? memory_limit_error(budget)
-                                 : Error(ErrorCode::out_of_memory, "out of memory");
+Error text_memory_error(bool exceeded_budget, std::uint64_t budget) {
+  return exceeded_budget ? memory_limit_error(budget) : out_of_memory_error();
 }
 
 /// Whether decoding would take this token for `field` instead of keeping it as unknown.
@@ -79,9 +79,8 @@ class TextParser {
     if (field().type == FieldType::message) return open_message();
 
     do {
-      const Result<Slot> value = read_scalar();
-      if (!value) return value.error();
-      if (!store(*value)) return no_memory();
+      ONNXWIRE_TRY_VALUE(const Slot value, read_scalar());
+      if (!store(value)) return no_memory();
     } while (next_in_list());
     return end_values();
   }
@@ -199,9 +198,8 @@ class TextParser {
   }
 
   Result<Slot> read_text() {
-    const Result<std::string_view> text = read_quoted();
-    if (!text) return text.error();
-    const Slot slot = try_view_text(arena_, *text, nullptr);
+    ONNXWIRE_TRY_VALUE(const std::string_view text, read_quoted());
+    const Slot slot = try_view_text(arena_, text, nullptr);
     if (slot == 0) return no_memory();
     return slot;
   }
@@ -209,14 +207,13 @@ class TextParser {
   /// Reads the strings twice, so that the arena is asked for the exact size.
   Result<std::string_view> read_quoted() {
     TextScanner second_pass = scanner_;
-    const Result<std::size_t> size = scanner_.take_quoted();
-    if (!size) return size.error();
-    if (*size == 0) return std::string_view("");
-    auto* bytes = static_cast<char*>(arena_.try_allocate(Arena::round_up(*size)));
+    ONNXWIRE_TRY_VALUE(const std::size_t size, scanner_.take_quoted());
+    if (size == 0) return std::string_view("");
+    auto* bytes = static_cast<char*>(arena_.try_allocate(Arena::round_up(size)));
     if (bytes == nullptr) return no_memory();
-    const Result<std::size_t> written = second_pass.take_quoted(bytes, *size);
-    if (!written || *written != *size) return Error(ErrorCode::io, "it changed while it was read");
-    return std::string_view(bytes, *size);
+    const Result<std::size_t> written = second_pass.take_quoted(bytes, size);
+    if (!written || *written != size) return Error(ErrorCode::io, "it changed while it was read");
+    return std::string_view(bytes, size);
   }
 
   Result<void> read_unknown_field(std::string_view name) {
@@ -234,24 +231,22 @@ class TextParser {
     }
     if (!colon) return scanner_.expected("':'");
 
-    Result<wire::Token> token = read_unknown_value();
-    if (!token) return token.error();
-    token->number = static_cast<std::uint32_t>(number);
+    ONNXWIRE_TRY_VALUE(wire::Token token, read_unknown_value());
+    token.number = static_cast<std::uint32_t>(number);
     const FieldDescriptor* known = type_of(message()).find_field(static_cast<int>(number));
-    if (known != nullptr && is_value_of(*known, *token)) {
+    if (known != nullptr && is_value_of(*known, token)) {
       scanner_ = start;
       return bad_text({"field ", number, " must be given by its name, '", known->name, "'"});
     }
-    if (!store_unknown(*token)) return no_memory();
+    if (!store_unknown(token)) return no_memory();
     return end_field();
   }
 
   /// The spelling gives the wire type.
   Result<wire::Token> read_unknown_value() {
     if (scanner_.at_quote()) {
-      const Result<std::string_view> text = read_quoted();
-      if (!text) return text.error();
-      return wire::Token{.type = WireType::delimited, .value = text->size(), .payload = *text};
+      ONNXWIRE_TRY_VALUE(const std::string_view text, read_quoted());
+      return wire::Token{.type = WireType::delimited, .value = text.size(), .payload = text};
     }
     const std::string_view word = scanner_.word();
     const std::optional<std::uint64_t> value = parse_unsigned(word);
@@ -287,7 +282,7 @@ class TextParser {
            (token.payload.empty() || keep(token.payload));
   }
 
-  Error no_memory() const { return exhausted_arena_error(arena_, budget_); }
+  Error no_memory() const { return text_memory_error(arena_.exceeded_budget(), budget_); }
 
   Error located(const Error& error) const {
     std::string path;
@@ -314,12 +309,12 @@ Result<Document<Message>> decode_text(const Descriptor& type, std::string_view t
   const std::uint64_t budget = limits.max_memory.value_or(default_memory_budget(text.size()));
   constexpr std::size_t first_block = 4096;
   Arena* arena = Arena::create(first_block, budget);
-  if (arena == nullptr) return Error(ErrorCode::out_of_memory, "out of memory");
+  if (arena == nullptr) return out_of_memory_error();
   Message* root = try_new_message(*arena, type);
   if (root == nullptr || !arena->try_keep(origin)) {
-    Error error = exhausted_arena_error(*arena, budget);
+    const bool exceeded_budget = arena->exceeded_budget();
     arena->destroy();
-    return error;
+    return text_memory_error(exceeded_budget, budget);
   }
   arena->origin = origin;
 

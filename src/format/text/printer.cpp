@@ -1,6 +1,7 @@
 // From messages to text format.
 #include "base/compiler.hpp"
 #include "base/limits.hpp"
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "format/text/numbers.hpp"
 #include "message/values.hpp"
@@ -18,34 +19,23 @@ using wire::WireType;
 /// How many levels into an unknown field protoc still looks for messages.
 constexpr int levels_of_guessing = 10;
 
-/// Removes one token from the front of `bytes`. Unlike `wire::read_token` it lets tags and lengths
-/// run to ten bytes, as protoc does when it guesses.
+/// Removes one token from the front of `bytes`. As protoc does when it guesses, it lets tags and
+/// lengths run to ten bytes, and takes only the low 32 bits of a length.
 std::optional<wire::Token> take_loose_token(std::string_view& bytes) {
-  const auto take_varint = [&bytes](std::uint64_t& value) {
-    const char* next = wire::read_varint(bytes.data(), bytes.data() + bytes.size(), value);
-    if (next != nullptr) bytes.remove_prefix(static_cast<std::size_t>(next - bytes.data()));
-    return next != nullptr;
-  };
-  std::uint64_t tag = 0;
-  if (!take_varint(tag)) return std::nullopt;
-  wire::Token token;
-  token.number = static_cast<std::uint32_t>(tag) >> 3;
-  token.type = static_cast<WireType>(tag & 7);
-  if (token.number == 0 || token.type > WireType::fixed32) return std::nullopt;
-
-  std::uint64_t size = token.type == WireType::fixed32   ? 4
-                       : token.type == WireType::fixed64 ? 8
-                                                         : 0;
-  if (token.type == WireType::varint && !take_varint(token.value)) return std::nullopt;
-  if (token.type == WireType::delimited && !take_varint(size)) return std::nullopt;
-  if (bytes.size() <= wire::protobuf_size_limit) size = static_cast<std::uint32_t>(size);
-  if (size > bytes.size()) return std::nullopt;
-  token.payload = bytes.substr(0, static_cast<std::size_t>(size));
-  bytes.remove_prefix(token.payload.size());
-  if (token.type == WireType::fixed32)
-    token.value = load_little<std::uint32_t>(token.payload.data());
-  if (token.type == WireType::fixed64)
-    token.value = load_little<std::uint64_t>(token.payload.data());
+  if (bytes.empty()) return std::nullopt;
+  const char* end = bytes.data() + bytes.size();
+  wire::Token token =
+      wire::read_token(bytes.data(), end, wire::max_varint_size, wire::max_varint_size);
+  if (token.fault != wire::Fault::none) {
+    const auto low_bits = static_cast<std::uint32_t>(token.value);
+    const bool wraps = token.type == WireType::delimited && token.payload.data() != nullptr &&
+                       token.payload.size() <= wire::protobuf_size_limit &&
+                       low_bits <= token.payload.size();
+    if (!wraps) return std::nullopt;
+    token.payload = token.payload.substr(0, low_bits);
+    token.end = token.payload.data() + low_bits;
+  }
+  bytes = {token.end, static_cast<std::size_t>(end - token.end)};
   return token;
 }
 
@@ -91,6 +81,8 @@ class TextPrinter {
   TextPrinter(const Sink& sink, const TextOptions& options) : sink_(sink), options_(options) {}
 
   Result<void> print(const Message& root) {
+    ONNXWIRE_TRY(check_depth_option(options_.max_depth));
+    if (!sink_) return Error(ErrorCode::invalid_argument, "the sink is empty");
     print_fields(root);
     flush();
     if (cancelled_) return Error(ErrorCode::cancelled, "cancelled");
@@ -258,14 +250,13 @@ class TextPrinter {
 }  // namespace detail
 
 Result<void> print_text(const Message& message, const Sink& sink, const TextOptions& options) {
-  ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
-  if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
-  return detail::TextPrinter(sink, options).print(message);
+  return detail::catch_out_of_memory(
+      [&] { return detail::TextPrinter(sink, options).print(message); });
 }
 
 bool detail::print_text_or_error(const Message& message, const Sink& sink,
                                  const TextOptions& options) {
-  const Result<void> printed = print_text(message, sink, options);
+  const Result<void> printed = TextPrinter(sink, options).print(message);
   if (!printed && printed.error().code() != ErrorCode::cancelled) {
     sink(concat({"<error: ", printed.error().message(), ">\n"}));
   }

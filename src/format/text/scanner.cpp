@@ -5,20 +5,12 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/blanks.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 
 namespace onnxwire::detail {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-bool is_blank_in_text(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-/// Other control characters end a comment too, so that a binary file cannot pass for one.
-bool ends_comment(char c) {
-  return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\v' && c != '\f';
-}
 
 bool is_word_character(char c) {
   const int lower = c | 0x20;
@@ -81,16 +73,13 @@ void put_as_utf8(std::uint32_t c, const Put& put) {
 
 }  // namespace
 
-TextScanner::TextScanner(std::string_view text) noexcept : text_(text) {
-  skip(text.starts_with(byte_order_mark) ? byte_order_mark : "");
+TextScanner::TextScanner(std::string_view text) noexcept
+    : text_(text), at_(text.size() - after_byte_order_mark(text).size()) {
+  skip_blanks();
 }
 
 void TextScanner::skip_blanks() noexcept {
-  for (bool in_comment = false; !at_end(); ++at_) {
-    const char c = text_[at_];
-    in_comment = c == '#' || (in_comment && !ends_comment(c));
-    if (!in_comment && !is_blank_in_text(c)) return;
-  }
+  at_ = text_.size() - after_blanks_and_comments(rest()).size();
 }
 
 bool TextScanner::take(char mark) noexcept {
@@ -165,8 +154,7 @@ Error TextScanner::expected(std::string_view what) const {
 }
 
 std::string TextScanner::place() const {
-  std::string_view before = text_.substr(0, at_);
-  if (before.starts_with(byte_order_mark)) before.remove_prefix(byte_order_mark.size());
+  const std::string_view before = after_byte_order_mark(text_.substr(0, at_));
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
   return concat({"line ", 1 + std::count(before.begin(), before.end(), '\n'), ", column ",

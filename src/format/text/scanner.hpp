@@ -42,7 +42,7 @@ class TextScanner {
   void skip_blanks() noexcept;
 
   std::string_view text_;
-  std::size_t at_ = 0;
+  std::size_t at_;
 };
 
 }  // namespace onnxwire::detail

@@ -1,0 +1,16 @@
+#include "onnxwire/detail/attribute_fields.hpp"
+
+namespace onnxwire::detail {
+
+const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept {
+  std::string_view name;
+  any_attribute_fields([&](auto fields) {
+    using Fields = decltype(fields);
+    if (type == Fields::single_type) name = Fields::single_name;
+    if (type == Fields::list_type) name = Fields::list_name;
+    return !name.empty();
+  });
+  return AttributeProto::descriptor().find_field(name);
+}
+
+}  // namespace onnxwire::detail

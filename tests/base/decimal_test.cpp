@@ -1,0 +1,68 @@
+#include "base/decimal.hpp"
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include "format/text/numbers.hpp"
+#include "onnxwire/detail/float_text.hpp"
+#include "support/catch.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+/// Every power of two and of ten with its neighbours, and a seeded sample of all finite numbers.
+template <class Float, class Bits>
+std::vector<Float> awkward_floats() {
+  using Limits = std::numeric_limits<Float>;
+  std::vector<Float> values = {0, -Float{0}, Limits::max()};
+  const auto add_around = [&values](Float value) {
+    values.insert(values.end(), {std::nextafter(value, Float{0}), value, -value,
+                                 std::nextafter(value, Limits::max())});
+  };
+  for (Float value = Limits::denorm_min(); std::isfinite(value); value *= 2) add_around(value);
+  for (int power = -30; power <= 30; ++power) add_around(static_cast<Float>(std::pow(10, power)));
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 2000; ++i) {
+    const auto value = std::bit_cast<Float>(static_cast<Bits>(random()));
+    if (std::isfinite(value)) values.push_back(value);
+    values.push_back(static_cast<Float>(random() % 100'000) / 1000);
+  }
+  return values;
+}
+
+template <class Float>
+void check_digits_of(const std::vector<Float>& values) {
+  char text[64];
+  for (const Float value : values) {
+    const std::string expected(text, std::to_chars(text, text + sizeof text, value).ptr);
+    if (detail::shortest_text(value) != expected) FAIL("shortest text of " << expected);
+    if (detail::shortest_decimal_by_printf(value, sizeof value == 4) !=
+        detail::shortest_decimal(value)) {
+      FAIL("shortest digits of " << expected << " by printf");
+    }
+    for (const int digits : {6, 9, 15, 17}) {
+      std::string rounded;
+      detail::append_rounded(rounded, value, digits);
+      const auto general = std::chars_format::general;
+      char* end = std::to_chars(text, text + sizeof text, double{value}, general, digits).ptr;
+      if (rounded != std::string(text, end) || detail::rounded_decimal_by_printf(value, digits) !=
+                                                   detail::rounded_decimal(value, digits)) {
+        FAIL(digits << " digits of " << expected);
+      }
+    }
+  }
+}
+
+TEST_CASE("floats have the digits that to_chars gives, with or without it") {
+  check_digits_of(awkward_floats<float, std::uint32_t>());
+  check_digits_of(awkward_floats<double, std::uint64_t>());
+  CHECK(detail::shortest_text(-std::numeric_limits<float>::infinity()) == "-inf");
+  CHECK(detail::shortest_text(std::numeric_limits<double>::quiet_NaN()) == "nan");
+}
+
+}  // namespace
+}  // namespace onnxwire::test

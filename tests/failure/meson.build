@@ -1,0 +1,20 @@
+# What happens when the caller has a bug, and when memory runs out.
+if host_machine.system() != 'windows'
+  unit_sources += files('abort_test.cpp')
+endif
+
+# It replaces glibc's malloc, as a sanitizer would too.
+replaces_malloc = not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+if replaces_malloc and get_option('exceptions') and cpp.has_function('__libc_malloc')
+  test(
+    'out_of_memory',
+    executable(
+      'out_of_memory',
+      'failing_malloc.cpp',
+      'out_of_memory.cpp',
+      dependencies: test_support,
+      override_options: unoptimised + ['unity=off'],
+    ),
+    timeout: 300,
+  )
+endif
