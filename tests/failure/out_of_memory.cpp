@@ -1,6 +1,9 @@
 // Makes each allocation of an operation fail in turn. It must give the right result or an error,
 // and keep no memory and no open file.
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
+#include <map>
 #include <new>
 #include <optional>
 
@@ -16,6 +19,11 @@ std::ptrdiff_t open_file_count() {
   return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }
 
+/// When it is a call into the system that fails for lack of memory, its own words will do.
+bool blames_memory(const Error& error) {
+  return error.code() == ErrorCode::out_of_memory || contains(error.cause(), std::strerror(ENOMEM));
+}
+
 /// `prepare()` gives what `work` acts on. `is_right` judges that and the Result.
 template <class Prepare, class Work, class Judge>
 void fail_each_allocation(Prepare prepare, Work work, Judge is_right) {
@@ -29,7 +37,7 @@ void fail_each_allocation(Prepare prepare, Work work, Judge is_right) {
     } catch (const std::bad_alloc&) {
       return "it threw";
     }
-    if (!result->has_value() && result->error().code() != ErrorCode::out_of_memory) {
+    if (!result->has_value() && !blames_memory(result->error())) {
       return "it blames something else: " + result->error().message();
     }
     if (!result->has_value() && !FailingMalloc::struck()) return "it failed with memory to spare";
@@ -37,6 +45,7 @@ void fail_each_allocation(Prepare prepare, Work work, Judge is_right) {
   };
 
   REQUIRE(attempt(~std::size_t{0}, Shortage::passing).empty());
+  std::map<std::string, std::string> first_cases;  // By fault.
   for (const Shortage shortage : {Shortage::passing, Shortage::lasting}) {
     for (std::size_t n = 0; n == 0 || FailingMalloc::struck(); ++n) {
       const std::ptrdiff_t files = open_file_count();
@@ -45,12 +54,12 @@ void fail_each_allocation(Prepare prepare, Work work, Judge is_right) {
       if (fault.empty() && FailingMalloc::live_blocks() > blocks) fault = "it leaked memory";
       if (fault.empty() && open_file_count() > files) fault = "it left a file open";
       if (n == 0 && !FailingMalloc::struck()) fault = "it allocates nothing, so this tests nothing";
-      if (!fault.empty()) {
-        FAIL("without allocation " << n << (shortage == Shortage::lasting ? " and later, " : ", ")
-                                   << fault);
-      }
+      const char* extent = shortage == Shortage::lasting ? " and later" : "";
+      if (!fault.empty()) first_cases.emplace(fault, std::to_string(n) + extent);
     }
   }
+  for (const auto& [fault, n] : first_cases)
+    FAIL_CHECK("without allocation " << n << ", " << fault);
 }
 
 /// For work that changes nothing. `is_right` judges only a value.

@@ -23,11 +23,13 @@ QUICK_BUILD = ["--buildtype=plain", "-Dunity=on", "-Dunity_size=100"]
 MODEL = b"\x08\x08\x3a\x08\x0a\x06\x22\x04Relu"
 
 
-def run(*arguments: object, cwd: Path | None = None, **environment: object) -> str:
-    """Runs a program, which must succeed, and returns its standard output."""
+def run(*arguments: object, cwd: Path | None = None, given: str = "", **environment: object) -> str:
+    """Runs a program, which must succeed, on the input `given`, and returns its standard output."""
     words = [str(argument) for argument in arguments]
     env = os.environ | {name: str(value) for name, value in environment.items()}
-    done = subprocess.run(words, cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        words, cwd=cwd, env=env, input=given, capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, f"{shlex.join(words)}\n{done.stdout}{done.stderr}"
     return done.stdout
 

@@ -1,5 +1,7 @@
 """The public headers, under the warnings that users turn on."""
 
+import re
+import subprocess
 import unittest
 
 from support import CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
@@ -11,6 +13,45 @@ HEADERS = sorted(
     if path.parent.name != "detail"
 )
 CHECK = [*STRICT, "-fsyntax-only", "-I", INCLUDE]
+
+DANGLING = "will be destroyed at the end of the full-expression"
+MISTAKES = {
+    'const ModelProto& model = *load("m");': DANGLING,
+    'const ModelProto& model = load("m")->root();': DANGLING,
+    "const NodeProto& copy = node->clone();": DANGLING,
+    "auto view = view_tensor(Document<TensorProto>());": DANGLING,
+    "InitializerIndex index(*Document<GraphProto>());": DANGLING,
+    "walk<NodeProto>(*node, [](NodeProto&) {});": "use walk_mutable",
+    "walk<NodeProto>(*node, [](const NodeProto&) { return 1; });": "must return",
+    "node->add_attribute()->mutable_ints()->assign(std::vector{0.5});": "holds integers",
+    "CppType<TensorProto::INT4> nibble;": "narrower than a byte",
+    'save(*node, "n");': "ignoring return value",
+    "if (Result<bool>(false)) return;": "not contextually convertible|no viable conversion",
+    "NodeProto local;": "private constructor",
+    "auto copy = *node;": "deleted copy constructor",
+    "*node = *node->clone();": "copy assignment operator is implicitly deleted",
+    "auto copy = node;": "deleted copy constructor",
+    "auto copy = *node->mutable_input();": "deleted constructor",
+    '(*node->mutable_input())[0] = "x";': "no viable overloaded '='",
+    'std::as_const(node)->set_name("n");': "not marked const",
+    "node->add_attribute(*Document<NodeProto>());": "no matching member function",
+    "node->add_attribute()->set_type(1);": "cannot initialize a parameter",
+    "Document<GraphProto> graph(std::move(node));": "no matching constructor",
+    "borrow(std::vector<char>(1));": "deleted function",
+    "borrow(Bytes());": "deleted function",
+    "view_sparse_tensor(node->attribute(0).sparse_tensor()).value().positions();": "deleted member",
+    'make_attribute("a", {});': "deleted constructor",
+    "make_tensor_type_proto(1, {});": "deleted constructor",
+    'make_graph({node}, "g", {node}, {});': "no matching function",
+}
+
+
+def complaints(*arguments: object) -> str:
+    """What a compiler says about code that it must refuse."""
+    words = [str(argument) for argument in arguments]
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    assert done.returncode != 0, f"it compiled: {words}"
+    return done.stderr
 
 
 class Headers(Case):
@@ -25,27 +66,36 @@ class Headers(Case):
         text += "void declare(OPTIONAL int value);\n"
         run(*WINDOWS_CXX, *CHECK, self.write("after.cpp", text))
 
+    def test_an_old_standard_gives_one_error(self) -> None:
+        for compiler, headers in {"g++": HEADERS, "clang++": ["onnxwire/onnxwire.hpp"]}.items():
+            for header in headers:
+                source = self.write("old.cpp", f"#include <{header}>\nonnxwire::Path path;\n")
+                with self.subTest(compiler=compiler, header=header):
+                    said = complaints(compiler, "-std=c++17", *CHECK, source)
+                    (error,) = re.findall(r"error: .*", said)
+                    self.assertIn("onnxwire needs C++20", error)
+
+    def test_the_standard_is_read_as_msvc_gives_it(self) -> None:
+        source = self.write("msvc.cpp", "#include <onnxwire/detail/api.hpp>\n")
+        as_msvc = ["g++", "-std=c++98", "-E", "-I", INCLUDE, source]
+        run(*as_msvc, "-D_MSVC_LANG=202002L")
+        self.assertIn("needs C++20", complaints(*as_msvc, "-D_MSVC_LANG=201703L"))
+
     def test_mistakes_are_pointed_out(self) -> None:
-        dangling = "will be destroyed at the end of the full-expression"
-        for statement, complaint in {
-            'const ModelProto& model = *load("m");': dangling,
-            'const ModelProto& model = load("m")->root();': dangling,
-            "const NodeProto& copy = node->clone();": dangling,
-            "auto view = view_tensor(Document<TensorProto>());": dangling,
-            "InitializerIndex index(*Document<GraphProto>());": dangling,
-            "walk<NodeProto>(*node, [](NodeProto&) {});": "use walk_mutable",
-            "walk<NodeProto>(*node, [](const NodeProto&) { return 1; });": "must return",
-            "node->add_attribute()->mutable_ints()->assign(std::vector{0.5});": "holds integers",
-        }.items():
+        prelude = self.write("prelude.hpp", "#include <onnxwire/onnxwire.hpp>\n")
+        precompiled = self.folder / "prelude.pch"
+        clang = ["clang++", "-std=c++20", *STRICT, "-Wno-unused", "-I", INCLUDE]
+        run(*clang, prelude, "-o", precompiled)
+        for statement, complaint in MISTAKES.items():
             source = self.write(
                 "mistake.cpp",
-                f"""#include <onnxwire/onnxwire.hpp>
-                using namespace onnxwire;
+                f"""using namespace onnxwire;
                 void edit([[maybe_unused]] Document<NodeProto>& node) {{ {statement} }}
                 """,
             )
-            with self.subTest(statement), self.assertRaisesRegex(AssertionError, complaint):
-                run("clang++", "-std=c++20", *CHECK, source)
+            with self.subTest(statement):
+                flags = ["-Wunused-result", "-fsyntax-only", "-include-pch", precompiled]
+                self.assertRegex(complaints(*clang, *flags, source), complaint)
 
 
 if __name__ == "__main__":
