@@ -9,6 +9,7 @@ if host_machine.system() == 'windows'
     'windows/file.cpp',
     'windows/mapping.cpp',
     'windows/pending_file.cpp',
+    'windows/populate.cpp',
     'windows/system.cpp',
   )
 else
@@ -16,5 +17,6 @@ else
     'posix/file.cpp',
     'posix/mapping.cpp',
     'posix/pending_file.cpp',
+    'posix/populate.cpp',
   )
 endif

@@ -113,10 +113,17 @@ ONNXWIRE_ALWAYS_INLINE void apply_rule(Rule rule, const char* __restrict source,
   }
 }
 
+// These two stay out of line, as GCC forgets `__restrict` where it inlines.
+template <class Rule>
+ONNXWIRE_NEVER_INLINE void apply_rule_with_baseline(Rule rule, const char* __restrict source,
+                                                    char* __restrict target, std::size_t count) {
+  apply_rule(rule, source, target, count);
+}
+
 #if defined(ONNXWIRE_CHOOSES_AVX2)
 template <class Rule>
-[[gnu::target("avx2")]] void apply_rule_with_avx2(Rule rule, const char* __restrict source,
-                                                  char* __restrict target, std::size_t count) {
+ONNXWIRE_NEVER_INLINE [[gnu::target("avx2")]] void apply_rule_with_avx2(
+    Rule rule, const char* __restrict source, char* __restrict target, std::size_t count) {
   apply_rule(rule, source, target, count);
 }
 #endif
@@ -152,7 +159,7 @@ bool convert_with_vectors(const ElementType& from, const char* source, const Ele
       return true;
     }
 #endif
-    apply_rule(rule, source, target, count);
+    apply_rule_with_baseline(rule, source, target, count);
     return true;
   };
   const auto is = [](const ElementType& type, TensorProto::DataType data_type) {

@@ -215,6 +215,18 @@ TEST_CASE("values that no memory can hold are an error") {
 }
 #endif
 
+TEST_CASE("a vector large enough for huge pages gets every value") {
+  constexpr std::size_t count = 4'300'001;
+  std::string bytes(count, '\0');
+  for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<char>(i % 251);
+  const auto tensor = must(make_tensor("w", P::UINT8, {count}, borrow(bytes)));
+  const Doubles values = values_of<double>(*tensor);
+  REQUIRE(values.size() == count);
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < count; ++i) wrong += values[i] != static_cast<double>(i % 251);
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a span is given only for the right type, alignment and byte order") {
   alignas(8) char storage[16] = {};
   auto tensor = tensor_of("data_type: 1 dims: 2");
