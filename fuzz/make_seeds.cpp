@@ -31,6 +31,15 @@ Document<ModelProto> model_with_tensors(TensorProto::DataType type) {
   return model;
 }
 
+/// Its data is in the one file that the target `cost` provides.
+constexpr std::string_view external_sparse_model = R"(
+  ir_version: 10 opset_import { version: 21 }
+  graph { name: "g" sparse_initializer {
+    values { name: "v" data_type: 7 data_location: EXTERNAL
+             external_data { key: "location" value: "data" } }
+    indices { data_type: 7 data_location: EXTERNAL
+              external_data { key: "location" value: "data" } } } })";
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -44,10 +53,12 @@ int main(int argc, char** argv) {
   };
   const auto write_model = [&](const ModelProto& model) {
     write("load", serialize(model)->view());
+    write("cost", serialize(model)->view());
     write("text", to_string(model));
   };
 
   write_model(*load(argv[2]).value());
+  write_model(*parse_text(external_sparse_model).value());
   for (const EnumValue& type : enum_descriptor<TensorProto::DataType>().values) {
     write_model(*model_with_tensors(static_cast<TensorProto::DataType>(type.number)));
   }

@@ -19,6 +19,9 @@ fuzz_support = static_library(
   cpp_args: '-fno-sanitize=all',
 )
 
+# Apart from the rest, which a unity build would otherwise link together with it.
+meter = static_library('meter', 'meter.cpp', cpp_args: '-fno-sanitize=all')
+
 # libprotobuf's inline code must match the installed library, which is not instrumented.
 reference_parser = declare_dependency(
   dependencies: libonnx_proto,
@@ -31,13 +34,21 @@ reference_parser = declare_dependency(
   ),
 )
 
-foreach name : ['load', 'differential', 'text', 'external', 'edits']
+# The functions whose calls meter.cpp counts.
+metered = ['__asan_memcpy', '__asan_memmove', '__asan_memset', 'memcmp']
+metered += '__sanitizer_cov_trace_switch'
+foreach size : ['1', '2', '4', '8']
+  metered += ['__sanitizer_cov_trace_cmp' + size, '__sanitizer_cov_trace_const_cmp' + size]
+endforeach
+meter_args = ['-Wl,--wrap=' + ',--wrap='.join(metered)]
+
+foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost']
   executable(
     name,
     [name + '.cpp', name == 'load' ? 'entry.cpp' : []],
     include_directories: fuzz_headers,
     dependencies: [onnxwire_dep, name == 'differential' ? reference_parser : []],
-    link_with: fuzz_support,
-    link_args: '-fsanitize=fuzzer',
+    link_with: [fuzz_support, name == 'cost' ? meter : []],
+    link_args: ['-fsanitize=fuzzer', name == 'cost' ? meter_args : []],
   )
 endforeach
