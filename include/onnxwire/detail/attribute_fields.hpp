@@ -22,7 +22,7 @@ namespace onnxwire::detail {
 template <class Form>
 struct AttributeFields {};
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-simplify-boolean-expr): these expand rows.
 #define ONNXWIRE_ROW_FOR_FORM(Form, TYPE, field, LIST_TYPE, list_field)                            \
   template <>                                                                                      \
   struct AttributeFields<Form> {                                                                   \
@@ -44,7 +44,7 @@ constexpr bool any_attribute_fields(Visit visit) {
   return ONNXWIRE_ATTRIBUTE_FIELDS(ONNXWIRE_VISIT_FORM) false;
 #undef ONNXWIRE_VISIT_FORM
 }
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses,readability-simplify-boolean-expr)
 
 /// The field that holds attributes of this type. Null for UNDEFINED.
 ONNXWIRE_API const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept;
