@@ -86,6 +86,8 @@ class Grower {
       while (fields[0].payload.size() < once.size() + size_) fields[0].payload += once;
       return join(fields);
     }
+    // Decoders treat a run of one field specially, so each copy may start with one.
+    if (below(2) == 0) fields.insert(fields.begin(), below(40), Field(fields[0]));
     const std::string once = join(fields);
     std::string bytes = once;
     for (int copy = 100'000; bytes.size() < once.size() + size_; ++copy)
@@ -148,8 +150,9 @@ std::uint64_t cost_of_checking(const Bytes& input, std::size_t count) {
   return cost_of([&] { return check(**model); });
 }
 
-constexpr std::string_view operations[] = {"load", "check",     "list",  "print",     "parse text",
-                                           "diff", "serialize", "align", "read parts"};
+/// Besides "load".
+constexpr std::string_view operations[] = {"check", "list",      "print", "parse text",
+                                           "diff",  "serialize", "align", "read parts"};
 
 std::uint64_t cost_of(std::string_view operation, const Bytes& input, std::size_t growth) {
   if (operation == "load") return cost_of([&] { return parse(input); });
@@ -173,9 +176,7 @@ std::uint64_t cost_of(std::string_view operation, const Bytes& input, std::size_
   return cost_of([&] { return diff(model, *other); });
 }
 
-void require_linear_cost(std::string_view input) {
-  const auto seed = static_cast<unsigned>(std::hash<std::string_view>()(input));
-  const std::string_view operation = operations[seed / 2 % std::size(operations)];
+void require_linear_cost(std::string_view operation, std::string_view input, unsigned seed) {
   const auto cost_at = [&](std::size_t growth) {
     const Bytes grown = Grower(seed, growth).grow(ModelProto::descriptor(), input, seed % 2 != 0);
     return cost_of(operation, grown, growth);
@@ -207,7 +208,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::uint64_t before = fuzz::work_done();
   if (!onnxwire::parse(onnxwire::borrow(data, size))) return 0;
   fuzz::require(fuzz::work_done() != before, "the meter counts");
-  fuzz::require_linear_cost(fuzz::as_text(data, size));
+  const std::string_view input = fuzz::as_text(data, size);
+  const auto seed = static_cast<unsigned>(std::hash<std::string_view>()(input));
+  fuzz::require_linear_cost("load", input, seed);
+  fuzz::require_linear_cost(fuzz::operations[seed / 2 % std::size(fuzz::operations)], input, seed);
   return 0;
 }
 
