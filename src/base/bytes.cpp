@@ -1,6 +1,7 @@
 #include "onnxwire/bytes.hpp"
 
 #include <cstring>
+#include <memory>
 #include <new>
 
 #include "base/shared.hpp"
@@ -11,12 +12,11 @@ namespace {
 
 class AdoptedObject final : public Shared {
  public:
-  AdoptedObject(void* object, void (*destroy)(void*)) : object_(object), destroy_(destroy) {}
-  ~AdoptedObject() override { destroy_(object_); }
+  using Owned = std::unique_ptr<void, void (*)(void*)>;
+  explicit AdoptedObject(Owned object) : object_(std::move(object)) {}
 
  private:
-  void* object_;
-  void (*destroy_)(void*);
+  Owned object_;
 };
 
 }  // namespace
@@ -48,7 +48,8 @@ Bytes Bytes::slice(std::size_t offset, std::size_t length) const {
 
 void Bytes::adopt(std::string_view view, void* object, void (*destroy)(void*)) {
   if (!view.empty()) view_ = view;
-  owner_ = new detail::AdoptedObject(object, destroy);
+  detail::AdoptedObject::Owned owned(object, destroy);  // In case there is no memory to adopt it.
+  owner_ = new detail::AdoptedObject(std::move(owned));
 }
 
 }  // namespace onnxwire
