@@ -85,7 +85,9 @@ struct ONNXWIRE_API Descriptor {
     std::uint8_t id = 0;
     std::uint8_t common_slots = 0;
     std::uint8_t extra_slots = 0;
+    std::uint8_t field_tied_to_origin = 0;                          // Its number, if there is one.
     std::uint8_t positions[detail::highest_field_number + 1] = {};  // From 1, by number.
+    detail::FieldSet lists = 0;                                     // The repeated fields.
   } internal;
 };
 

@@ -1,25 +1,17 @@
 // What all ONNX messages have in common.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "onnxwire/descriptor.hpp"
 #include "onnxwire/detail/api.hpp"
-#include "onnxwire/detail/layout.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire {
 
-class Message;
-
 template <class Root>
 class Document;
-
-namespace detail {
-struct Storage;
-}  // namespace detail
 
 /// The base of ModelProto, NodeProto and the rest.
 ///
@@ -40,14 +32,15 @@ class ONNXWIRE_API Message {
   Document<Message> clone() const;
 
   /// Becomes a deep copy of `source`, which may be anywhere, inside or around this message too.
-  /// Aborts if the types differ.
+  /// Aborts if the types differ. If memory runs out, it throws and nothing changes.
   void copy_from(const Message& source);
 
   /// Takes the fields that are set in `source`: scalars replace, messages merge, lists append.
-  /// Aborts if the types differ.
+  /// Aborts if the types differ. If memory runs out, it throws and leaves a valid, partial merge.
   void merge_from(const Message& source);
 
-  /// The same for a serialized message, under the default limits. On failure nothing changes.
+  /// The same for a serialized message, under the default limits. If the bytes are refused, nothing
+  /// changes. Running out of memory is an error too, and may leave a valid, partial merge.
   Result<void> merge_from(std::string_view wire_bytes);
 
   /// The fields that the schema lacks, in wire format and order of arrival.
@@ -69,13 +62,6 @@ class ONNXWIRE_API Message {
  protected:
   Message() = default;
   ~Message() = default;
-
- private:
-  friend struct detail::Storage;
-
-  // Bits 1-31 say which singular fields are present; the upper half gives the type and leads to the
-  // arena. Once the message has extras, this is their address plus one.
-  detail::Slot head_;
 };
 
 }  // namespace onnxwire

@@ -1,9 +1,9 @@
 #include "decode/decode.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "decode/rules.hpp"
-#include "onnxwire/detail/try.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -21,28 +21,27 @@ std::uint64_t default_memory_budget(std::uint64_t input_size) noexcept {
   return std::min(ceiling, (std::uint64_t{16} << 20) + 32 * std::min(input_size, ceiling));
 }
 
+Error no_memory_error(const Arena& arena, std::uint64_t budget) {
+  return arena.exceeded_budget() ? memory_limit_error(budget) : out_of_memory_error();
+}
+
+Result<Document<Message>> start_document(const Descriptor& type, std::size_t input_size,
+                                         std::uint64_t budget, Shared* origin) {
+  Arena* arena = Arena::create(first_block_size(input_size), budget);
+  if (arena == nullptr) return out_of_memory_error();
+  std::unique_ptr<Arena, void (*)(Arena*)> holder(arena, [](Arena* held) { held->destroy(); });
+  Message* root = try_new_message(*arena, type);
+  if (root == nullptr || !arena->try_keep(origin)) return no_memory_error(*arena, budget);
+  holder.release()->origin = origin;
+  return Document<Message>(AdoptRoot(), root);
+}
+
 Result<Document<Message>> decode(const Descriptor& type, const Bytes& input,
                                  const DecodeLimits& limits, Shared* origin) {
-  ONNXWIRE_TRY(check_depth_option(limits.max_depth));
-  const std::uint64_t budget = limits.max_memory.value_or(default_memory_budget(input.size()));
-  const auto no_memory = [&](bool exceeded_budget) {
-    return exceeded_budget ? memory_limit_error(budget) : out_of_memory_error();
-  };
-
-  Arena* arena = Arena::create(first_block_size(input.size()), budget);
-  if (arena == nullptr) return no_memory(false);
-  Message* root = try_new_message(*arena, type);
-  if (root == nullptr || !arena->try_keep(Access::owner_of(input)) || !arena->try_keep(origin)) {
-    const bool exceeded_budget = arena->exceeded_budget();
-    arena->destroy();
-    return no_memory(exceeded_budget);
-  }
-  arena->origin = origin;
-
-  Document<Message> document(AdoptRoot(), root);
-  ONNXWIRE_TRY(Decoder(*arena, input, limits.max_depth, budget).merge_into(*root));
-  arena->lift_budget();
-  return document;
+  return read_document(
+      type, input.size(), limits, origin, [&](Message& root, std::uint64_t budget) {
+        return Decoder(arena_of(root), input, limits.max_depth, budget).merge_into(root);
+      });
 }
 
 }  // namespace onnxwire::detail

@@ -1,19 +1,32 @@
-// The decoder's fast half. Writers put fields in ascending order, so each frequent type gets
-// straight-line code that expects its common fields in that order: every branch then has a
-// prediction of its own. A step that meets anything unusual, errors included, declines by returning
-// its position unchanged, and Decoder::read_field takes the field.
+// Writers put fields in ascending order, so each frequent type gets straight-line code that expects
+// its usual fields in that order: every branch then has a prediction of its own. A step that meets
+// anything unusual declines by returning its position unchanged. The rules then take one field, and
+// the steps start over.
+#include "decode/fast_paths.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <new>
 
-#include "decode/rules.hpp"
 #include "wire/packed.hpp"
 #include "wire/varint.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire::detail::fast_path {
 namespace {
 
 using wire::byte_at;
+
+/// The fields that get a step: the common ones, and the rare ones that some exporters write by the
+/// thousand. Types without any are left to the rules, as each costs one to five kilobytes.
+template <class M>
+constexpr FieldSet fields_with_steps() {
+  constexpr FieldSet common = Schema::common_fields<M>();
+  if (std::is_same_v<M, NodeProto>) return common | field_set(6);
+  if (std::is_same_v<M, AttributeProto>) return common | field_set(4, 7);
+  if (std::is_same_v<M, TensorProto>) return common | field_set(4, 5, 7, 13, 14);
+  if (std::is_same_v<M, ValueInfoProto>) return common | field_set(3, 4);
+  return is_tiny<M> || is_one_of<M, GraphProto, TypeProto, StringStringEntryProto> ? common : 0;
+}
 
 /// The elements of a short run gather on the stack, so that their list is allocated exactly.
 constexpr std::size_t batch_size = 8;
@@ -48,11 +61,9 @@ ONNXWIRE_ALWAYS_INLINE const char* end_of(std::string_view payload) {
 
 ONNXWIRE_NEVER_INLINE bool append_to_list(Arena& arena, Slot& slot, const void* elements,
                                           std::size_t width, std::size_t count) {
-  List* list = try_reserve(arena, slot, width, count);
-  if (list == nullptr) return false;
-  std::memcpy(list->elements<char>() + list->size * width, elements, count * width);
-  list->size += static_cast<std::uint32_t>(count);
-  return true;
+  void* added = try_extend(arena, slot, width, count);
+  if (added != nullptr) std::memcpy(added, elements, count * width);
+  return added != nullptr;
 }
 
 template <class Stored>
@@ -61,7 +72,7 @@ ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored*
   if (count == 0) return true;
   if (slot != 0) [[unlikely]]
     return append_to_list(arena, slot, batch, sizeof(Stored), count);
-  void* memory = arena.try_allocate(sizeof(List) + Arena::round_up(count * sizeof(Stored)));
+  void* memory = arena.try_allocate(sizeof(List) + count * sizeof(Stored));
   if (memory == nullptr) return false;
   auto* list =
       new (memory) List{static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count)};
@@ -73,7 +84,7 @@ ONNXWIRE_ALWAYS_INLINE bool append_batch(Arena& arena, Slot& slot, const Stored*
 }
 
 // The kinds of value. `read` takes the position after the tag, and returns null to decline.
-// `count_run` sizes the rest of a long run.
+// `count_run` counts the rest of a long run, and looks no further.
 
 template <class Integer>
 struct VarintValue {
@@ -88,7 +99,7 @@ struct VarintValue {
   }
 
   static std::size_t count_run(unsigned tag, const char* at, const char* end) {
-    return wire::estimate_varint_run({at, static_cast<std::size_t>(end - at)}, tag);
+    return wire::count_varint_run({at, static_cast<std::size_t>(end - at)}, tag);
   }
 };
 
@@ -197,14 +208,14 @@ ONNXWIRE_NEVER_INLINE const char* read_long_run(Decoder& decoder, Slot& slot, un
   using Stored = typename Kind::Stored;
   decoder.reading_to(end);
   const std::size_t expected = Kind::count_run(tag, at, end);
-  List* list = try_reserve(decoder.arena(), slot, sizeof(Stored), expected);
-  if (list == nullptr) return decoder.fail_for_memory(at);
-  Stored* out = list->elements<Stored>() + list->size;
+  auto* out = static_cast<Stored*>(try_extend(decoder.arena(), slot, sizeof(Stored), expected));
+  if (out == nullptr) return decoder.fail_for_memory(at);
   std::size_t count = 0;
   if constexpr (std::is_same_v<Stored, std::int64_t>)
     count = read_small_varints(tag, at, end, out, expected);
   count += read_elements<Kind>(decoder, tag, at, end, out + count, expected - count);
-  list->size += static_cast<std::uint32_t>(count);
+  List& list = *address_in<List>(slot);
+  truncate(list, sizeof(Stored), list.size - (expected - count));
   return at;
 }
 
@@ -218,43 +229,63 @@ ONNXWIRE_NEVER_INLINE const char* read_values(Decoder& decoder, Slot& slot, unsi
   return read_long_run<Kind>(decoder, slot, tag, at, end);
 }
 
+/// Takes a packed field of a few varints, such as a shape. `at` is at its one-byte tag.
+template <class Kind>
+ONNXWIRE_NEVER_INLINE const char* read_few_packed(Decoder& decoder, Slot& slot, const char* at,
+                                                  const char* end) {
+  std::string_view payload;
+  if (!read_payload(at + 1, end, payload) || payload.size() > batch_size * wire::max_varint_size) {
+    return at;
+  }
+  typename Kind::Stored batch[batch_size];
+  std::size_t count = 0;
+  for (const char* next = payload.data(); next != end_of(payload);) {
+    if (count == batch_size) return at;
+    next = Kind::read(decoder, next, end_of(payload), batch[count++]);
+    if (next == nullptr) return at;
+  }
+  return append_batch(decoder.arena(), slot, batch, count) ? end_of(payload) : at;
+}
+
+/// Takes the first piece of a field of weights that are floats. `at` is at its one-byte tag.
+ONNXWIRE_NEVER_INLINE const char* view_floats(Decoder& decoder, Slot& slot, const char* at,
+                                              const char* end) {
+  std::string_view payload;
+  if (slot != 0 || !read_payload(at + 1, end, payload)) return at;
+  if (payload.empty() || payload.size() % sizeof(float) != 0) return at;
+  slot = decoder.view_packed(FieldType::float32, payload, payload.size() / sizeof(float), true);
+  return slot != 0 ? end_of(payload) : at;
+}
+
 template <class M>
 ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
                                                const char* end, int depth);
 
 template <class M>
-ONNXWIRE_NEVER_INLINE const char* read_fields(Decoder& decoder, Message& message, const char* at,
-                                              const char* end, int depth) {
+ONNXWIRE_NEVER_INLINE const char* read_by_steps(Decoder& decoder, Message& message, const char* at,
+                                                const char* end, int depth) {
   return read_inline<M>(decoder, message, at, end, depth);
 }
 
-ONNXWIRE_NEVER_INLINE const char* read_by_table(Decoder& decoder, Message& message, const char* at,
-                                                const char* end, int depth) {
-  while (at != end && at != nullptr) at = decoder.read_field(message, at, end, depth);
+ONNXWIRE_NEVER_INLINE const char* read_all_by_rules(Decoder& decoder, Message& message,
+                                                    const char* at, const char* end, int depth) {
+  while (at != end && at != nullptr) at = decoder.read_by_rules(message, at, end, depth);
   return at;
 }
 
-/// Only the types that large models have by the thousand get straight-line code, as each costs one
-/// to five kilobytes.
+/// A tiny type's steps are only inlined into those of its parent.
 template <class M>
 constexpr auto reader_of() {
-  if constexpr (is_one_of<M, GraphProto, NodeProto, AttributeProto, TensorProto, ValueInfoProto,
-                          TypeProto, StringStringEntryProto>) {
-    return read_fields<M>;
+  if constexpr (fields_with_steps<M>() != 0 && !is_tiny<M>) {
+    return read_by_steps<M>;
   } else {
-    return read_by_table;
+    return read_all_by_rules;
   }
-}
-
-template <class M>
-ONNXWIRE_ALWAYS_INLINE Message* try_new(Decoder& decoder) {
-  constexpr std::uint8_t id = message_id<M>();
-  return try_new_message(decoder.arena(), id, std::popcount(Schema::common_fields<M>()));
 }
 
 ONNXWIRE_COLD const char* fail_in_field(Decoder& decoder, const Descriptor& type, int number,
                                         std::size_t index) {
-  return decoder.fail_within(*type.find_field(number), index);
+  return decoder.fail_within(field_numbered(type, number), index);
 }
 
 /// The fast path for field `Number` of message `M`.
@@ -263,7 +294,7 @@ struct Step {
   static constexpr FieldDescriptor field = Schema::field<M, Number>();
   static constexpr std::uint32_t tag = tag_of(field);
   static constexpr std::ptrdiff_t tag_size = wire::varint_size(tag);
-  static_assert(!field.packed && (tag_size == 1 || !field.repeated), "make this field a rare one");
+  static_assert(tag_size == 1 || !field.repeated, "leave this field to the rules");
 
   ONNXWIRE_ALWAYS_INLINE static bool is_next(const char* at, const char* end) {
     if constexpr (tag_size == 1) return at != end && byte_at(at) == tag;
@@ -271,11 +302,38 @@ struct Step {
   }
 
   /// Moves `at` on if the field is next. False on an error.
-  ONNXWIRE_ALWAYS_INLINE static bool take(Decoder& decoder, Slot* slots, FieldSet& present,
+  ONNXWIRE_ALWAYS_INLINE static bool take(Decoder& decoder, Message& message, FieldSet& present,
                                           const char*& at, const char* end, int depth) {
+    if constexpr (field.repeated && is_varint(field.type) && !field.packed) {
+      // Writers that use proto3 pack every list of numbers.
+      if (at != end && byte_at(at) == wire::make_tag(Number, wire::WireType::delimited))
+          [[unlikely]] {
+        Slot& list = slots_of(message)[field.internal.slot];
+        static_assert(field.internal.slot > 0);
+        at = read_few_packed<ValueKind<field.type>>(decoder, list, at, end);
+        return true;
+      }
+    }
     if (!is_next(at, end) || (present & field.internal.rivals) != 0) return true;
-    Slot& slot = slots[field.internal.slot];
-    if constexpr (field.repeated && field.type == FieldType::message) {
+    if constexpr (field.internal.slot > 0) {
+      return take_into(slots_of(message)[field.internal.slot], decoder, present, at, end, depth);
+    } else {
+      Slot* slot = try_open_slot(decoder.arena(), message, field.internal.slot);
+      return slot == nullptr || take_into(*slot, decoder, present, at, end, depth);
+    }
+  }
+
+ private:
+  ONNXWIRE_ALWAYS_INLINE static bool take_into(Slot& slot, Decoder& decoder, FieldSet& present,
+                                               const char*& at, const char* end, int depth) {
+    if constexpr (field.packed) {
+      if constexpr (field.type == FieldType::float32) {
+        at = view_floats(decoder, slot, at, end);
+      } else {
+        at = read_few_packed<ValueKind<field.type>>(decoder, slot, at, end);
+      }
+      return true;
+    } else if constexpr (field.repeated && field.type == FieldType::message) {
       at = children(decoder, slot, at, end, depth);
     } else if constexpr (field.repeated) {
       at = read_values<ValueKind<field.type>>(decoder, slot, tag, at, end);
@@ -291,7 +349,6 @@ struct Step {
     return at != nullptr;
   }
 
- private:
   ONNXWIRE_ALWAYS_INLINE static const char* failed(Decoder& decoder, std::size_t index) {
     return fail_in_field(decoder, M::descriptor(), Number, index);
   }
@@ -321,7 +378,7 @@ struct Step {
     std::string_view payload;
     if (!read_payload(at + tag_size, end, payload) || depth == 0 || slot != 0) [[unlikely]]
       return at;
-    Message* message = try_new<Child>(decoder);
+    Message* message = try_new_message<Child>(decoder.arena());
     if (message == nullptr) [[unlikely]]
       return at;
     slot = slot_for(message);
@@ -335,78 +392,74 @@ struct Step {
   ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
                                                      const char* end, int depth) {
     Slot batch[batch_size];
-    std::size_t count = 0;
-    do {
-      batch[count] = 0;
-      const char* next = child(decoder, batch[count], at, end, depth);
-      if (next == nullptr) [[unlikely]]
-        return failed(decoder, count_in(slot) + count);
-      if (next == at) [[unlikely]]
-        break;
-      // After a weight, what follows is likely another, and not mapped.
-      if (std::is_same_v<M, GraphProto> && next - at < prefetch_distance) prefetch_ahead(next);
-      at = next;
-    } while (++count < batch_size && is_next(at, end));
+    for (;;) {
+      std::size_t count = 0;
+      do {
+        batch[count] = 0;
+        const char* next = child(decoder, batch[count], at, end, depth);
+        if (next == nullptr) [[unlikely]]
+          return failed(decoder, count_in(slot) + count);
+        if (next == at) [[unlikely]]
+          break;
+        // After a weight, what follows is likely another, and not mapped.
+        if (std::is_same_v<M, GraphProto> && next - at < prefetch_distance) prefetch_ahead(next);
+        at = next;
+      } while (++count < batch_size && is_next(at, end));
 
-    if (count == batch_size) decoder.reading_to(at);
-    if (append_batch(decoder.arena(), slot, batch, count)) [[likely]]
-      return at;
-    decoder.fail_for_memory(at);
-    return failed(decoder, count_in(slot));
+      if (!append_batch(decoder.arena(), slot, batch, count)) [[unlikely]] {
+        decoder.fail_for_memory(at);
+        return failed(decoder, count_in(slot));
+      }
+      if (count < batch_size || !is_next(at, end)) return at;
+      decoder.reading_to(at);
+    }
   }
 };
 
+/// One pass through the steps.
 template <class M, int... Number>
-ONNXWIRE_ALWAYS_INLINE const char* read_in_order(Decoder& decoder, Message& message, const char* at,
-                                                 const char* end, int depth,
-                                                 std::integer_sequence<int, Number...> /*common*/) {
-  FieldSet present = 0;
-  Slot* slots = slots_of(message);
-  if (!(... && Step<M, Number>::take(decoder, slots, present, at, end, depth))) return nullptr;
-  // Only a graph comes back here after a rare field may have moved its head into extras.
-  Slot& head = std::is_same_v<M, GraphProto> ? head_of(message) : slots[0];
-  head |= present;
+ONNXWIRE_ALWAYS_INLINE const char* take_steps(Decoder& decoder, Message& message, const char* at,
+                                              const char* end, int depth,
+                                              std::integer_sequence<int, Number...> /*numbers*/) {
+  constexpr bool has_rivals = (... || (Step<M, Number>::field.internal.rivals != 0));
+  FieldSet present = has_rivals ? Storage::present(message) : 0;
+  static_cast<void>((... && Step<M, Number>::take(decoder, message, present, at, end, depth)));
+  head_of(message) |= present;
   return at;
 }
 
-/// A graph's lists are long, so it returns to the fast path after each batch and each odd field.
-/// Any other message has little left after its one pass. Each must start without extras or singular
-/// fields.
 template <class M>
 ONNXWIRE_ALWAYS_INLINE const char* read_inline(Decoder& decoder, Message& message, const char* at,
                                                const char* end, int depth) {
-  if constexpr (std::is_same_v<M, GraphProto>) {
-    while (at != end && at != nullptr) {
-      const char* next = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
-      at = next != at ? next : decoder.read_field(message, at, end, depth);
-    }
-    return at;
-  } else {
-    at = read_in_order<M>(decoder, message, at, end, depth, CommonNumbers<M>());
-    if (at == end) [[likely]]
+  for (;;) {
+    at = take_steps<M>(decoder, message, at, end, depth, NumbersIn<fields_with_steps<M>()>());
+    if (at == end || at == nullptr) [[likely]]
       return at;
-    return read_by_table(decoder, message, at, end, depth);
+    if constexpr (is_tiny<M>) return read_all_by_rules(decoder, message, at, end, depth);
+    at = decoder.read_by_rules(message, at, end, depth);
+    if (at == end || at == nullptr) return at;
   }
 }
 
 }  // namespace
 
-const char* Decoder::read_message(Message& message, const char* at, const char* end, int depth) {
+const char* read_message(Decoder& decoder, Message& message, const char* at, const char* end,
+                         int depth) {
 #define ONNXWIRE_READER(Type, name) reader_of<Type>(),
-  static constexpr decltype(&read_by_table) readers[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
+  static constexpr decltype(&read_all_by_rules) readers[] = {
+      ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
 #undef ONNXWIRE_READER
-  const bool untouched = Storage::extras(message) == nullptr && Storage::present(message) == 0;
-  return (untouched ? readers[type_id_of(message)] : read_by_table)(*this, message, at, end, depth);
+  return readers[type_id_of(message)](decoder, message, at, end, depth);
 }
 
-const char* Decoder::read_run(Slot& list, FieldType type, unsigned tag, const char* at,
-                              const char* end) {
-  if (is_text(type)) return read_values<TextValue>(*this, list, tag, at, end);
+const char* read_run(Decoder& decoder, Slot& list, FieldType type, unsigned tag, const char* at,
+                     const char* end) {
+  if (is_text(type)) return read_values<TextValue>(decoder, list, tag, at, end);
   if (type == FieldType::float32)
-    return read_values<ValueKind<FieldType::float32>>(*this, list, tag, at, end);
+    return read_values<ValueKind<FieldType::float32>>(decoder, list, tag, at, end);
   if (type == FieldType::int64)
-    return read_values<ValueKind<FieldType::int64>>(*this, list, tag, at, end);
+    return read_values<ValueKind<FieldType::int64>>(decoder, list, tag, at, end);
   return at;  // Only fields that writers pack have the other types.
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire::detail::fast_path

@@ -10,19 +10,14 @@ namespace {
 /// Merges a copy of `wire_bytes` into `target`, but only once it has merged into a scratch message.
 Result<void> merge_checked(Message& target, std::string_view wire_bytes,
                            Result<void> (Decoder::*merge)(Message&)) {
-  const Bytes input(wire_bytes.data(), wire_bytes.size());
-  const std::uint64_t budget = default_memory_budget(input.size());
-  {
-    Arena& trial = *or_throw(Arena::create(4096, budget));
-    Document<Message> scratch(AdoptRoot(), or_throw(try_new_message(trial, target.descriptor())));
-    Decoder decoder(trial, input, default_max_depth, budget);
-    ONNXWIRE_TRY((decoder.*merge)(*scratch));
-  }
-  Arena& arena = arena_of(target);
-  or_throw(arena.try_keep(Access::owner_of(input)));
-  Decoder decoder(arena, input, default_max_depth, budget);
-  or_throw((decoder.*merge)(target).has_value());
-  return {};
+  return catch_out_of_memory([&]() -> Result<void> {
+    const Bytes input(wire_bytes.data(), wire_bytes.size());
+    const auto read = [&](Message& message, std::uint64_t budget) {
+      return (Decoder(arena_of(message), input, default_max_depth, budget).*merge)(message);
+    };
+    ONNXWIRE_TRY(read_document(target.descriptor(), input.size(), {}, nullptr, read));
+    return read(target, Arena::unlimited);
+  });
 }
 
 }  // namespace
@@ -37,11 +32,12 @@ Result<void> Message::merge_unknown_fields(std::string_view wire_bytes) {
 }
 
 Result<void> Message::set_unknown_fields(std::string_view wire_bytes) {
-  Document<Message> holder(descriptor());
-  ONNXWIRE_TRY(holder->merge_unknown_fields(wire_bytes));
+  const detail::Slot before = detail::Storage::get(*this, -detail::unknown_pieces);
   clear_unknown_fields();
-  merge_from(*holder);
-  return {};
+  Result<void> merged = merge_unknown_fields(wire_bytes);
+  detail::Slot* extras = detail::Storage::extras(*this);
+  if (!merged && extras != nullptr) extras[detail::unknown_pieces] = before;
+  return merged;
 }
 
 }  // namespace onnxwire

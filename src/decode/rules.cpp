@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/place.hpp"
 #include "base/strings.hpp"
 #include "decode/decode.hpp"
+#include "decode/fast_paths.hpp"
 #include "wire/packed.hpp"
 #include "wire/varint.hpp"
 
@@ -62,21 +64,28 @@ Decoder::Decoder(Arena& arena, const Bytes& input, int max_depth, std::uint64_t 
       truncated_depth_(max_depth) {}
 
 Result<void> Decoder::merge_into(Message& message) {
+  if (!arena_.try_keep(owner_)) return no_memory_error(arena_, budget_);
   const char* end = input_.data() + input_.size();
-  if (read_message(message, input_.data(), end, max_depth_) == nullptr) return error();
+  if (fast_path::read_message(*this, message, input_.data(), end, max_depth_) == nullptr) {
+    return error();
+  }
   return {};
 }
 
 Result<void> Decoder::merge_as_unknown(Message& message) {
+  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
+  if (pieces == nullptr || !arena_.try_keep(owner_)) return no_memory_error(arena_, budget_);
+  Additions additions(*pieces);
   const char* end = input_.data() + input_.size();
   for (const char* at = input_.data(); at != end;) {
     at = read_unknown(message, wire::read_token(at, end, max_length_size_), at, end, max_depth_);
     if (at == nullptr) return error();
   }
+  additions.keep();
   return {};
 }
 
-const char* Decoder::read_field(Message& message, const char* at, const char* end, int depth) {
+const char* Decoder::read_by_rules(Message& message, const char* at, const char* end, int depth) {
   reading_to(at);
   Token token = wire::read_token(at, end, max_length_size_);
   const FieldDescriptor* field = field_for(type_of(message), token);
@@ -107,8 +116,8 @@ const char* Decoder::read_field(Message& message, const char* at, const char* en
 
   const unsigned tag = wire::make_tag(token.number, wire_type_of(field->type));
   if (tag >= 0x80 || wire::byte_at(next) != tag) return next;
-  next =
-      read_run(*try_open_slot(arena_, message, field->internal.slot), field->type, tag, next, end);
+  Slot& list = *try_open_slot(arena_, message, field->internal.slot);
+  next = fast_path::read_run(*this, list, field->type, tag, next, end);
   return next != nullptr ? next : fail_within(*field, index);
 }
 
@@ -117,32 +126,32 @@ const char* Decoder::read_known(Message& message, const FieldDescriptor& field, 
   Slot* slot = try_open_slot(arena_, message, field.internal.slot);
   if (slot == nullptr) return fail_for_memory(at);
   if (is_packed_run(field, token)) return read_packed(*slot, field, token, at);
-  if (!field.repeated) mark_present(message, field);
 
   Slot value = token.value;
-  if (field.type == FieldType::message) {
+  const bool is_child = field.type == FieldType::message;
+  if (is_child) {
     value = field.repeated ? 0 : *slot;
-    if (read_child(value, field, token.payload, at, depth) == nullptr) return nullptr;
+    if (value == 0) value = slot_for(try_new_message(arena_, *field.message_type));
   } else if (is_text(field.type)) {
     value = view_text(token.payload);
-    if (value == 0) return fail_for_memory(at);
   }
+  if (value == 0 && !is_number(field.type)) return fail_for_memory(at);
 
   if (!field.repeated) {
     *slot = value;
+    mark_present(message, field);
   } else if (!try_append(arena_, *slot, field.type, value)) {
     return fail_for_memory(at);
   }
-  return token.end;
+  return is_child ? read_child(value, token.payload, at, depth) : token.end;
 }
 
-const char* Decoder::read_child(Slot& child, const FieldDescriptor& field, std::string_view payload,
-                                const char* at, int depth) {
+const char* Decoder::read_child(Slot child, std::string_view payload, const char* at, int depth) {
   if (depth == 0) return fail(too_deep_error(max_depth_), at);
-  if (child == 0) child = slot_for(try_new_message(arena_, *field.message_type));
   if (child == 0) return fail_for_memory(at);
   const char* end = payload.data() + payload.size();
-  return read_message(*address_in<Message>(child), payload.data(), end, depth - 1);
+  return fast_path::read_message(*this, *address_in<Message>(child), payload.data(), end,
+                                 depth - 1);
 }
 
 const char* Decoder::read_packed(Slot& list, const FieldDescriptor& field, const Token& token,
@@ -161,22 +170,29 @@ const char* Decoder::read_packed(Slot& list, const FieldDescriptor& field, const
   if (field.packed && worth_leaving && list == 0) {
     const bool canonical =
         field.type == FieldType::int32 ? census.canonical_int32 : census.canonical;
-    if (!is_varint(field.type) && payload.size() >= os::ReadAhead::long_hop) hop_over(payload);
-    const Packed packed = {census.count, {payload.data(), payload.size(), owner_}};
-    list = try_view_packed(arena_, field.type, packed, canonical);
+    list = view_packed(field.type, payload, census.count, canonical);
     return list != 0 ? token.end : fail_for_memory(at);
   }
 
   reading_to(token.end);
-  List* grown = try_reserve(arena_, list, width, census.count);
-  if (grown == nullptr) return fail_for_memory(at);
-  unpack(field.type, payload, grown->elements<char>() + grown->size * width, census.count);
-  grown->size += static_cast<std::uint32_t>(census.count);
+  void* added = try_extend(arena_, list, width, census.count);
+  if (added == nullptr) return fail_for_memory(at);
+  unpack(field.type, payload, added, census.count);
   return token.end;
+}
+
+Slot Decoder::view_packed(FieldType type, std::string_view payload, std::size_t count,
+                          bool canonical) {
+  if (!is_varint(type) && payload.size() >= os::ReadAhead::long_hop) hop_over(payload);
+  return try_view_packed(arena_, type, {count, {payload.data(), payload.size(), owner_}},
+                         canonical);
 }
 
 const char* Decoder::read_unknown(Message& message, Token token, const char* at, const char* end,
                                   int depth) {
+  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
+  if (pieces == nullptr) return fail_for_memory(at);
+  Additions additions(*pieces);  // Part of a field would be malformed.
   std::uint32_t open_groups[highest_max_depth];
   int open_count = 0;
   for (;; at = token.end, token = wire::read_token(at, end, max_length_size_)) {
@@ -190,14 +206,16 @@ const char* Decoder::read_unknown(Message& message, Token token, const char* at,
         return fail_malformed("a group ends with another number than it began with", at);
       }
     }
-    if (!keep_unknown(message, token, at)) return fail_for_memory(at);
-    if (open_count == 0) return token.end;
+    if (!keep_unknown(*pieces, token, at)) return fail_for_memory(at);
+    if (open_count == 0) break;
     if (token.end == end) return fail_malformed("a group never ends", end);
   }
+  additions.keep();
+  return token.end;
 }
 
 /// Keeps the token as libprotobuf would write it: a view if it already is so.
-bool Decoder::keep_unknown(Message& message, const Token& token, const char* at) {
+bool Decoder::keep_unknown(Slot& pieces, const Token& token, const char* at) {
   char header[wire::max_tag_size + 2 * wire::max_varint_size];
   char* header_end = wire::write_varint(header, wire::make_tag(token.number, token.type));
   if (token.type == WireType::varint || token.type == WireType::delimited) {
@@ -207,15 +225,13 @@ bool Decoder::keep_unknown(Message& message, const Token& token, const char* at)
   const std::string_view body = token.type == WireType::varint ? "" : token.payload;
   const std::string_view whole(at, static_cast<std::size_t>(token.end - at));
 
-  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
   const auto keep = [&](Slot piece) {
-    return piece != 0 && try_append(arena_, *pieces, FieldType::bytes, piece);
+    return piece != 0 && try_append(arena_, pieces, FieldType::bytes, piece);
   };
-  if (pieces == nullptr) return false;
   if (whole.substr(0, whole.size() - body.size()) == std::string_view(header, header_size)) {
     return keep(view_text(whole));
   }
-  auto* copy = static_cast<char*>(arena_.try_allocate(Arena::round_up(header_size)));
+  auto* copy = static_cast<char*>(arena_.try_allocate(header_size));
   if (copy == nullptr) return false;
   std::memcpy(copy, header, header_size);
   return keep(try_view_text(arena_, {copy, header_size}, nullptr)) &&
@@ -242,7 +258,7 @@ const char* Decoder::fail_malformed(std::string_view cause, const char* at) {
 }
 
 const char* Decoder::fail_for_memory(const char* at) {
-  return fail(arena_.exceeded_budget() ? memory_limit_error(budget_) : out_of_memory_error(), at);
+  return fail(no_memory_error(arena_, budget_), at);
 }
 
 const char* Decoder::fail_token(const Token& token, const FieldDescriptor* field, const char* at,
@@ -255,8 +271,8 @@ const char* Decoder::fail_token(const Token& token, const FieldDescriptor* field
   // Read what there is of a message, to find the innermost field that is cut.
   if (field != nullptr && field->type == FieldType::message && !token.payload.empty()) {
     --truncated_depth_;
-    Slot child = 0;
-    if (read_child(child, *field, token.payload, at, depth) == nullptr) return nullptr;
+    const Slot child = slot_for(try_new_message(arena_, *field->message_type));
+    if (read_child(child, token.payload, at, depth) == nullptr) return nullptr;
   }
   return fail(failure(ErrorCode::truncated,
                       {"truncated: it ends after ", input_.size(), " bytes, and at least ",
@@ -265,13 +281,17 @@ const char* Decoder::fail_token(const Token& token, const FieldDescriptor* field
 }
 
 const char* Decoder::fail_within(const FieldDescriptor& field, std::size_t index) {
+  if (error_->code() == ErrorCode::out_of_memory) return nullptr;  // A path would need some.
   const bool indexed = field.repeated && !is_number(field.type);
-  error_path_ = concat({field.name, indexed ? concat({"[", index, "]"}) : "",
-                        error_path_.empty() ? "" : ".", error_path_});
+  std::string path;
+  extend_path(path, field.name, indexed ? std::optional(index) : std::nullopt);
+  extend_path(path, error_path_);
+  error_path_ = std::move(path);
   return nullptr;
 }
 
 Error Decoder::error() const {
+  if (error_->code() == ErrorCode::out_of_memory) return *error_;
   return {error_->code(), error_->cause(), error_offset_, error_path_};
 }
 

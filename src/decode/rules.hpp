@@ -1,5 +1,5 @@
-// The decoder's state and its table-driven half, which reads any field in any encoding.
-// fast_paths.cpp has the other half: straight-line code for common fields in their usual order.
+// The decoder's state and its rules, which read any field in any encoding by its table row.
+// fast_paths.hpp has the shortcuts for usual fields in their usual order.
 #pragma once
 
 #include <optional>
@@ -16,23 +16,20 @@ namespace onnxwire::detail {
 /// error. `depth` is the number of levels that may still open below the message being read.
 class Decoder {
  public:
-  /// `arena` must already keep `input` alive.
   Decoder(Arena& arena, const Bytes& input, int max_depth, std::uint64_t budget) noexcept;
 
-  /// Merges the whole input into `message`.
+  /// Merges the whole input into `message`, whose arena then keeps the input alive. After a failure
+  /// the message is valid, and has some of the fields.
   Result<void> merge_into(Message& message);
 
   /// Adds the whole input to the unknown fields of `message`.
   Result<void> merge_as_unknown(Message& message);
 
-  /// Merges the fields from `at` to `end` into `message`.
-  const char* read_message(Message& message, const char* at, const char* end, int depth);
+  /// Reads the field at `at` into `message`.
+  const char* read_by_rules(Message& message, const char* at, const char* end, int depth);
 
-  const char* read_field(Message& message, const char* at, const char* end, int depth);
-
-  /// Reads as many elements in a row as have the plain one-byte `tag` and are well-formed. That
-  /// may be none: the rest is for `read_field`.
-  const char* read_run(Slot& list, FieldType type, unsigned tag, const char* at, const char* end);
+  /// A slot that leaves the elements of a packed field in the input. Zero if out of memory.
+  Slot view_packed(FieldType type, std::string_view payload, std::size_t count, bool canonical);
 
   /// Zero if out of memory.
   ONNXWIRE_ALWAYS_INLINE Slot view_text(std::string_view text) {
@@ -54,14 +51,14 @@ class Decoder {
  private:
   const char* read_known(Message& message, const FieldDescriptor& field, const wire::Token& token,
                          const char* at, int depth);
-  const char* read_child(Slot& child, const FieldDescriptor& field, std::string_view payload,
-                         const char* at, int depth);
+  /// `child` is zero if there was no memory for it.
+  const char* read_child(Slot child, std::string_view payload, const char* at, int depth);
   const char* read_packed(Slot& list, const FieldDescriptor& field, const wire::Token& token,
                           const char* at);
   // Kept out of line, so that its stack of groups is no part of any recursive frame.
   ONNXWIRE_NEVER_INLINE const char* read_unknown(Message& message, wire::Token token,
                                                  const char* at, const char* end, int depth);
-  bool keep_unknown(Message& message, const wire::Token& token, const char* at);
+  bool keep_unknown(Slot& pieces, const wire::Token& token, const char* at);
   Slot view_long_text(std::string_view text);
   void hop_over(std::string_view payload);
 

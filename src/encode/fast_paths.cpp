@@ -1,65 +1,33 @@
-// Templates over the field table give each type straight-line code. As the whole message is known
-// to fit, writing checks nothing, and fills in each inner length after its contents.
+// Templates over the field table give each frequent type code for its common fields, in order.
+// Between two of them, one test tells whether a rare field has to go there.
 #include "encode/fast_paths.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include "encode/numbers.hpp"
+#include "encode/texts.hpp"
 #include "message/values.hpp"
 #include "wire/varint.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire::detail::fast_path {
 namespace {
 
-/// The size of what the fast path cannot write. Any sum with it is too long.
-constexpr std::uint64_t declined = longest_common_message + 1;
+/// A longer list of numbers is left to the loops for long lists.
+constexpr std::size_t few_numbers = 16;
 
-/// No element takes less than two bytes.
-constexpr std::size_t longest_common_list = longest_common_message / 2;
-
-/// Right for any length that is not declined, and never less than `length`.
-constexpr std::uint64_t with_length(std::uint64_t length) {
-  return length + (length < 0x80 ? 1 : 2);
-}
-
-/// Four overlapping moves cover any size from one to four times their width, without a branch.
-template <std::size_t Width>
-ONNXWIRE_ALWAYS_INLINE void copy_in_quarters(char* to, const char* from, std::size_t size) {
-  const std::size_t last = size - Width;
-  const std::size_t step = size / (2 * Width) * Width;
-  std::memcpy(to, from, Width);
-  std::memcpy(to + step, from + step, Width);
-  std::memcpy(to + last - step, from + last - step, Width);
-  std::memcpy(to + last, from + last, Width);
-}
-
-ONNXWIRE_NEVER_INLINE char* write_with_memcpy(char* at, const char* text, std::size_t size) {
-  at = wire::write_varint(at, size);
-  std::memcpy(at, text, size);
-  return at + size;
-}
-
-/// For contents that turn out to need a second byte of length.
-ONNXWIRE_NEVER_INLINE char* widen_length(char* contents, std::size_t size) {
-  std::memmove(contents + 1, contents, size);
-  return wire::write_varint(contents - 1, size) + size;
-}
-
-template <class M, class Numbers = CommonNumbers<M>>
-struct Fields;
+template <class M, class Numbers = NumbersIn<Schema::common_fields<M>()>>
+struct CommonFields;
 
 template <class M>
-ONNXWIRE_NEVER_INLINE std::uint64_t measure_outlined(const Message& message) {
-  return Fields<M>::measure(message);
+ONNXWIRE_NEVER_INLINE std::uint64_t measure_outlined(Measurer& measurer, const Message& message,
+                                                     int depth) {
+  return CommonFields<M>::measure(measurer, message, depth);
 }
 
 template <class M>
-ONNXWIRE_NEVER_INLINE char* write_outlined(char* at, const Message& message) {
-  return Fields<M>::write(at, message);
+ONNXWIRE_NEVER_INLINE char* write_outlined(Writer& writer, char* at, const Message& message) {
+  return CommonFields<M>::write(writer, at, message);
 }
 
-/// The fast path for field `Number` of message `M`.
+/// The fast path for field `Number` of message `M`, and the rare fields just before it.
 template <class M, int Number>
 struct CommonField {
   using Value = FieldTypeOf<M, Number>;
@@ -68,129 +36,178 @@ struct CommonField {
   static_assert(!field.repeated || (!field.packed && element_size(field.type) == sizeof(Slot)),
                 "make this field a rare one");
 
-  static constexpr int nesting() {
-    if constexpr (field.type == FieldType::message) return 1 + Fields<Value>::nesting();
-    return 0;
-  }
+  static constexpr FieldSet lower = field_set(Number) - 1;
+  static constexpr FieldSet up_to_previous =
+      std::bit_ceil((Schema::common_fields<M>() & lower) + 1) - 1;
+  static constexpr FieldSet rare_before = Schema::all_fields<M>() & lower & ~up_to_previous;
 
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(const Slot* slots, FieldSet present) {
-    const Slot slot = slots[field.internal.slot];
-    if (!field.repeated) return (present & field_set(Number)) != 0 ? measure_value(slot) : 0;
-    if (slots_in(slot).size() > longest_common_list) return declined;
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
+                                                      FieldSet used, int depth) {
     std::uint64_t size = 0;
-    for (const Slot value : slots_in(slot)) size += measure_value(value);
+    if ((used & rare_before) != 0) [[unlikely]]
+      size = measurer.fields_by_rules(message, used & rare_before, depth);
+    const Slot slot = slots_of(message)[field.internal.slot];
+    if (field.repeated ? slot == 0 : (used & field_set(Number)) == 0) return size;
+    if (needs_rules(slot) || (field.type == FieldType::message && depth == 0)) [[unlikely]]
+      return size + measurer.fields_by_rules(message, field_set(Number), depth);
+    if (!field.repeated) return size + tag_size + measure_value(measurer, slot, depth);
+    for (const Slot value : slots_in(slot))
+      size += tag_size + measure_value(measurer, value, depth);
     return size;
   }
 
-  ONNXWIRE_ALWAYS_INLINE static char* write(char* at, const Slot* slots, FieldSet present) {
-    const Slot slot = slots[field.internal.slot];
-    if (!field.repeated) return (present & field_set(Number)) != 0 ? write_value(at, slot) : at;
-    for (const Slot value : slots_in(slot)) at = write_value(at, value);
+  ONNXWIRE_ALWAYS_INLINE static char* write(Writer& writer, char* at, const Message& message,
+                                            FieldSet used) {
+    if ((used & rare_before) != 0) [[unlikely]]
+      at = writer.fields_by_rules(at, message, used & rare_before);
+    const Slot slot = slots_of(message)[field.internal.slot];
+    if (field.repeated ? slot == 0 : (used & field_set(Number)) == 0) return at;
+    if (needs_rules(slot)) [[unlikely]]
+      return writer.fields_by_rules(at, message, field_set(Number));
+    if (!field.repeated) return write_value(writer, at, slot);
+    for (const Slot value : slots_in(slot)) at = write_value(writer, at, value);
     return at;
   }
 
  private:
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_value(Slot value) {
+  ONNXWIRE_ALWAYS_INLINE static bool needs_rules(Slot slot) {
+    return field.repeated && is_number(field.type) && slots_in(slot).size() > few_numbers;
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_value(Measurer& measurer, Slot value,
+                                                            int depth) {
     if constexpr (is_number(field.type)) {
-      return tag_size + number_size(field.type, value);
+      return number_size(field.type, value);
     } else if constexpr (is_text(field.type)) {
-      return is_short_text(value) ? tag_size + with_length(text_in(value).size()) : declined;
-    } else if constexpr (is_tiny<Value>) {
-      return tag_size + with_length(Fields<Value>::measure(message_in(value)));
+      return measure_text(value);
     } else {
-      return tag_size + with_length(measure_outlined<Value>(message_in(value)));
+      const Message& child = message_in(value);
+      // A graph's children mostly follow each other in the arena.
+      if constexpr (std::is_same_v<M, GraphProto>) prefetch_ahead(&child);
+      const std::size_t place = measurer.lengths.open();
+      std::uint64_t length = 0;
+      if constexpr (is_tiny<Value>) {
+        length = CommonFields<Value>::measure(measurer, child, depth - 1);
+      } else {
+        length = measure_outlined<Value>(measurer, child, depth - 1);
+      }
+      return measurer.close_child(place, length);
     }
   }
 
-  ONNXWIRE_ALWAYS_INLINE static char* write_value(char* at, Slot value) {
-    at = wire::write_varint(at, tag_of(field));
+  ONNXWIRE_ALWAYS_INLINE static char* write_value(Writer& writer, char* at, Slot value) {
+    at = wire::write_varint(writer.output.make_room(at), tag_of(field));
     if constexpr (is_number(field.type)) {
       return write_number(at, field.type, value);
     } else if constexpr (is_text(field.type)) {
-      return write_short_text(at, value);
-    } else if constexpr (is_tiny<Value>) {
-      return close(at + 1, Fields<Value>::write(at + 1, message_in(value)));
+      return write_text(writer.output, at, value);
     } else {
-      return close(at + 1, write_outlined<Value>(at + 1, message_in(value)));
+      const Message& child = message_in(value);
+      if constexpr (std::is_same_v<M, GraphProto>) {
+        prefetch_ahead(&child);
+        prefetch_ahead(at);
+      }
+      at = wire::write_varint(at, writer.next_length());
+      if constexpr (is_tiny<Value>) {
+        return CommonFields<Value>::write(writer, at, child);
+      } else {
+        return write_outlined<Value>(writer, at, child);
+      }
     }
-  }
-
-  /// Puts the length in the byte that was left before `contents`.
-  ONNXWIRE_ALWAYS_INLINE static char* close(char* contents, char* end) {
-    const auto size = static_cast<std::size_t>(end - contents);
-    if (size >= 0x80) [[unlikely]]
-      return widen_length(contents, size);
-    contents[-1] = static_cast<char>(size);
-    return end;
   }
 };
 
-template <class M, int... Number>
-struct Fields<M, std::integer_sequence<int, Number...>> {
-  /// How many levels its common fields can open below it.
-  static constexpr int nesting() { return std::max({CommonField<M, Number>::nesting()...}); }
+/// No field has the number zero, so in a set of used fields that bit stands for the unknown ones.
+constexpr FieldSet has_unknown = field_set(0);
 
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(const Message& message) {
-    if (Storage::extras(message) != nullptr) return declined;
-    const FieldSet present = Storage::present(message);
-    return (... + CommonField<M, Number>::measure(slots_of(message), present));
+/// For a message with extras: the singular fields that are present, and the rare lists that exist.
+template <class M, int... RareList>
+ONNXWIRE_NEVER_INLINE FieldSet used_with_extras(const Slot* extras,
+                                                std::integer_sequence<int, RareList...> /*all*/) {
+  [[maybe_unused]] const auto if_used = [&]<int Number>(FieldNumber<Number>) {
+    constexpr SlotIndex index = Schema::field<M, Number>().internal.slot;
+    return extras[-index] != 0 ? field_set(Number) : 0;
+  };
+  const FieldSet unknown = extras[unknown_pieces] != 0 ? has_unknown : 0;
+  return ((static_cast<FieldSet>(extras[displaced_head]) | unknown) | ... |
+          if_used(FieldNumber<RareList>()));
+}
+
+ONNXWIRE_NEVER_INLINE std::uint64_t measure_last(Measurer& measurer, const Message& message,
+                                                 FieldSet used, int depth) {
+  return measurer.fields_by_rules(message, used & ~has_unknown, depth) +
+         Measurer::unknown_fields(message);
+}
+
+ONNXWIRE_NEVER_INLINE char* write_last(Writer& writer, char* at, const Message& message,
+                                       FieldSet used) {
+  return writer.unknown_fields(writer.fields_by_rules(at, message, used & ~has_unknown), message);
+}
+
+template <class M, int... Number>
+struct CommonFields<M, std::integer_sequence<int, Number...>> {
+  static constexpr FieldSet common = field_set(Number...);
+  static constexpr FieldSet last = ~(std::bit_floor(common) * 2 - 1) | has_unknown;
+
+  ONNXWIRE_ALWAYS_INLINE static FieldSet used_fields(const Message& message) {
+    const Slot head = slots_of(message)[0];
+    if ((head & 1) == 0) [[likely]]
+      return static_cast<FieldSet>(head);
+    return used_with_extras<M>(Storage::extras(message), NumbersIn<list_fields_of<M> & ~common>());
   }
 
-  ONNXWIRE_ALWAYS_INLINE static char* write(char* at, const Message& message) {
-    const auto present = static_cast<FieldSet>(slots_of(message)[0]);  // It has no extras.
-    (..., (at = CommonField<M, Number>::write(at, slots_of(message), present)));
+  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
+                                                      int depth) {
+    const FieldSet used = used_fields(message);
+    std::uint64_t size = 0;
+    (..., (size += CommonField<M, Number>::measure(measurer, message, used, depth)));
+    if ((used & last) != 0) [[unlikely]]
+      size += measure_last(measurer, message, used & last, depth);
+    return size;
+  }
+
+  ONNXWIRE_ALWAYS_INLINE static char* write(Writer& writer, char* at, const Message& message) {
+    const FieldSet used = used_fields(message);
+    (..., (at = CommonField<M, Number>::write(writer, at, message, used)));
+    if ((used & last) != 0) [[unlikely]]
+      at = write_last(writer, at, message, used & last);
     return at;
   }
 };
 
-/// Calls `visit` with the message's type, if that is a frequent one.
-template <class Outcome, class Visit>
-Outcome with_frequent_type(const Message& message, Outcome otherwise, Visit visit) {
+/// What `pick` gives for the message's type if that is a frequent one, and otherwise null.
+template <class Function, class Pick>
+Function for_frequent_type(const Message& message, Pick pick) {
   switch (type_id_of(message)) {
+    case message_id<GraphProto>():
+      return pick(std::type_identity<GraphProto>());
     case message_id<NodeProto>():
-      return visit(std::type_identity<NodeProto>());
+      return pick(std::type_identity<NodeProto>());
     case message_id<AttributeProto>():
-      return visit(std::type_identity<AttributeProto>());
+      return pick(std::type_identity<AttributeProto>());
     case message_id<TensorProto>():
-      return visit(std::type_identity<TensorProto>());
+      return pick(std::type_identity<TensorProto>());
     case message_id<ValueInfoProto>():
-      return visit(std::type_identity<ValueInfoProto>());
+      return pick(std::type_identity<ValueInfoProto>());
     case message_id<TypeProto>():
-      return visit(std::type_identity<TypeProto>());
+      return pick(std::type_identity<TypeProto>());
     case message_id<StringStringEntryProto>():
-      return visit(std::type_identity<StringStringEntryProto>());
+      return pick(std::type_identity<StringStringEntryProto>());
     default:
-      return otherwise;
+      return nullptr;
   }
 }
 
 }  // namespace
 
-ONNXWIRE_NEVER_INLINE char* write_short_text(char* at, Slot text) noexcept {
-  const std::string_view bytes =
-      text_in(text | 1);  // The bit is set anyway; saying so saves a branch.
-  const std::size_t size = bytes.size();
-  if (size >= 4 && size <= 16) {
-    copy_in_quarters<4>(at + 1, bytes.data(), size);
-  } else if (size > 16 && size <= 64) {
-    copy_in_quarters<16>(at + 1, bytes.data(), size);
-  } else {
-    return write_with_memcpy(at, bytes.data(), size);
-  }
-  *at = static_cast<char>(size);
-  return at + 1 + size;
+MeasureFields measurer_of(const Message& message) noexcept {
+  return for_frequent_type<MeasureFields>(
+      message, []<class M>(std::type_identity<M>) { return &measure_outlined<M>; });
 }
 
-std::uint64_t measure_common(const Message& message, int depth) noexcept {
-  return with_frequent_type(message, declined, [&]<class M>(std::type_identity<M>) {
-    constexpr int nesting = Fields<M>::nesting();
-    return depth < nesting ? declined : measure_outlined<M>(message);
-  });
+WriteFields writer_of(const Message& message) noexcept {
+  return for_frequent_type<WriteFields>(
+      message, []<class M>(std::type_identity<M>) { return &write_outlined<M>; });
 }
 
-char* write_common(char* at, const Message& message) noexcept {
-  return with_frequent_type(
-      message, at, [&]<class M>(std::type_identity<M>) { return write_outlined<M>(at, message); });
-}
-
-}  // namespace onnxwire::detail
+}  // namespace onnxwire::detail::fast_path

@@ -1,24 +1,18 @@
-// The encoder's fast half, for what large models have by the thousand: a small message of a
-// frequent type, with only common fields in it and below it. rules.hpp takes all others.
+// The encoder's fast half: straight-line code for the types that models have by the thousand. It
+// changes no result, and hands each rare field to the rules, in rules.hpp.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
-#include "message/slots.hpp"
+#include "encode/rules.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire::detail::fast_path {
 
-inline constexpr std::size_t longest_common_message = 4000;
+using MeasureFields = std::uint64_t (*)(Measurer& measurer, const Message& message, int depth);
+using WriteFields = char* (*)(Writer& writer, char* at, const Message& message);
 
-/// The size of the message's fields, or more than `longest_common_message` to decline it.
-/// `depth` is the number of levels that may still open below the message.
-std::uint64_t measure_common(const Message& message, int depth) noexcept;
+/// What `Measurer::message` and `Writer::message` do, or null if the type has no fast path.
+MeasureFields measurer_of(const Message& message) noexcept;
+WriteFields writer_of(const Message& message) noexcept;
 
-/// Only for a message that `measure_common` took. It may scribble on `max_varint_size` more bytes.
-char* write_common(char* at, const Message& message) noexcept;
-
-/// Writes the length and the bytes of a text that fits its slot.
-char* write_short_text(char* at, Slot text) noexcept;
-
-}  // namespace onnxwire::detail
+}  // namespace onnxwire::detail::fast_path

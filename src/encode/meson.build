@@ -1,5 +1,6 @@
 sources += files(
   'fast_paths.cpp',
+  'lengths.cpp',
   'numbers.cpp',
   'output.cpp',
   'rules.cpp',

@@ -24,7 +24,11 @@ class Output {
 
   char* start() const noexcept { return start_; }
 
-  ONNXWIRE_ALWAYS_INLINE char* make_room(char* at) { return at > limit_ ? flush(at) : at; }
+  ONNXWIRE_ALWAYS_INLINE char* make_room(char* at) {
+    if (at > limit_) [[unlikely]]
+      return flush(at);
+    return at;
+  }
 
   /// `owner`, if not null, holds `bytes`; its pages are evicted as they are written.
   char* write(char* at, std::string_view bytes, const Shared* owner);

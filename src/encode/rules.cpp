@@ -1,45 +1,42 @@
-// The encoder's table-driven half, which takes any message. It offers each submessage to the fast
-// half, in fast_paths.cpp.
 #include "encode/rules.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "encode/fast_paths.hpp"
 #include "encode/numbers.hpp"
+#include "encode/texts.hpp"
 #include "message/values.hpp"
 #include "wire/varint.hpp"
 
 namespace onnxwire::detail {
 namespace {
 
-// A tag, a length, the contents, and what writing them may scribble on.
-static_assert(longest_common_message + 3 * wire::max_varint_size <= Output::room);
-static_assert(long_text_size <= longest_common_message);
-
-constexpr std::uint64_t delimited_size(std::uint64_t length) {
-  return wire::varint_size(length) + length;
+/// The fields that are present, and perhaps some lists that have been emptied.
+FieldSet used_fields(const Message& message) {
+  const Descriptor& type = type_of(message);
+  FieldSet used = Storage::present(message);
+  for (FieldSet lists = type.internal.lists; lists != 0; lists &= lists - 1) {
+    const int number = std::countr_zero(lists);
+    if (slot_of(message, field_numbered(type, number)) != 0) used |= field_set(number);
+  }
+  return used;
 }
 
 }  // namespace
 
 std::uint64_t Measurer::message(const Message& message, int depth) {
-  std::uint64_t size = 0;
-  for (const FieldDescriptor& each : type_of(message).fields) {
-    if (is_present(message, each)) size += field(message, each, depth);
-  }
-  return size + unknown_fields(message);
+  if (const auto measure = fast_path::measurer_of(message)) return measure(*this, message, depth);
+  return fields_by_rules(message, used_fields(message), depth) + unknown_fields(message);
 }
 
 std::uint64_t Measurer::child(const Message& message, int depth) {
-  prefetch_ahead(&message);  // Siblings mostly follow each other in the arena.
-  std::uint64_t length = measure_common(message, depth);
-  const bool common = length <= longest_common_message;
-  lengths.common.push_back(common ? static_cast<std::uint16_t>(length) : Lengths::not_common);
-  if (!common) {
-    const std::size_t place = lengths.open();
-    length = this->message(message, depth);
-    lengths.others[place] = length;
-  }
+  const std::size_t place = lengths.open();
+  return close_child(place, this->message(message, depth));
+}
+
+std::uint64_t Measurer::close_long_child(std::size_t place, std::uint64_t length) {
+  lengths.close(place, length);
   return delimited_size(length);
 }
 
@@ -51,18 +48,27 @@ std::uint64_t Measurer::field(const Message& message, const FieldDescriptor& fie
     if (!field.repeated) return tag_size + number_size(field.type, slot);
     const std::uint64_t size = measure_numbers(field.type, slot);
     if (!field.packed) return size + tag_size * count_in(slot);
-    lengths.others.push_back(size);
+    lengths.add(size);
     return tag_size + delimited_size(size);
   }
 
   const std::span<const Slot> values = values_in(message, field);
   std::uint64_t size = tag_size * values.size();
   if (is_text(field.type)) {
-    for (const Slot value : values) size += delimited_size(text_in(value).size());
+    for (const Slot value : values) size += measure_text(value);
   } else if (depth == 0) {
     too_deep = true;
   } else {
     for (const Slot value : values) size += child(message_in(value), depth - 1);
+  }
+  return size;
+}
+
+std::uint64_t Measurer::fields_by_rules(const Message& message, FieldSet numbers, int depth) {
+  const Descriptor& type = type_of(message);
+  std::uint64_t size = 0;
+  for (; numbers != 0; numbers &= numbers - 1) {
+    size += field(message, field_numbered(type, std::countr_zero(numbers)), depth);
   }
   return size;
 }
@@ -74,17 +80,11 @@ std::uint64_t Measurer::unknown_fields(const Message& message) {
 }
 
 char* Writer::message(char* at, const Message& message) {
-  for (const FieldDescriptor& each : type_of(message).fields) {
-    if (is_present(message, each)) at = field(at, message, each);
-  }
-  return unknown_fields(at, message);
+  if (const auto write = fast_path::writer_of(message)) return write(*this, at, message);
+  return unknown_fields(fields_by_rules(at, message, used_fields(message)), message);
 }
 
 char* Writer::child(char* at, const Message& message) {
-  prefetch_ahead(&message);
-  prefetch_ahead(at);
-  const std::uint16_t length = *common_++;
-  if (length != Lengths::not_common) return write_common(wire::write_varint(at, length), message);
   return this->message(wire::write_varint(at, next_length()), message);
 }
 
@@ -99,9 +99,17 @@ char* Writer::field(char* at, const Message& message, const FieldDescriptor& fie
     return write_numbers(output, at, field.type, field.packed ? 0 : tag, slot);
   }
   if (is_text(field.type)) {
-    for (const Slot value : values_in(message, field)) at = text(write_tag(), value);
+    for (const Slot value : values_in(message, field)) at = write_text(output, write_tag(), value);
   } else {
     for (const Slot value : values_in(message, field)) at = child(write_tag(), message_in(value));
+  }
+  return at;
+}
+
+char* Writer::fields_by_rules(char* at, const Message& message, FieldSet numbers) {
+  const Descriptor& type = type_of(message);
+  for (; numbers != 0; numbers &= numbers - 1) {
+    at = field(at, message, field_numbered(type, std::countr_zero(numbers)));
   }
   return at;
 }
@@ -113,12 +121,6 @@ char* Writer::unknown_fields(char* at, const Message& message) {
                              : output.write(at, piece, owner_in(slot));
   }
   return at;
-}
-
-inline char* Writer::text(char* at, Slot slot) {
-  if (is_short_text(slot)) return write_short_text(at, slot);
-  const std::string_view bytes = text_in(slot);
-  return output.write(wire::write_varint(at, bytes.size()), bytes, owner_in(slot));
 }
 
 }  // namespace onnxwire::detail

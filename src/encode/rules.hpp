@@ -1,30 +1,18 @@
 // From messages to wire bytes, in two passes: measure, then write. Writing forwards lets the output
 // stream, and keeping the lengths here leaves the messages untouched.
+//
+// These are the rules, which take any field by its table row. fast_paths.hpp has the shortcuts for
+// the common fields of frequent types.
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "encode/lengths.hpp"
 #include "encode/output.hpp"
 #include "message/slots.hpp"
+#include "wire/varint.hpp"
 
 namespace onnxwire::detail {
-
-/// What the first pass finds, in the order in which the second needs it.
-struct Lengths {
-  static constexpr std::uint16_t not_common = 0xffff;
-
-  /// Keeps a place among `others` for a length that is known only after those within it.
-  std::size_t open() {
-    others.push_back(0);
-    return others.size() - 1;
-  }
-
-  /// One for each submessage that the fast half is offered: its length, or `not_common`. Two bytes
-  /// each matter when there are millions.
-  std::vector<std::uint16_t> common;
-  std::vector<std::uint64_t> others;
-};
 
 /// The first pass. Each function returns a size in bytes; `depth` is the number of levels that may
 /// still open below the message.
@@ -36,34 +24,44 @@ class Measurer {
   std::uint64_t child(const Message& message, int depth);
   /// All values of one field, with their tags.
   std::uint64_t field(const Message& message, const FieldDescriptor& field, int depth);
+  /// The same for each of several fields.
+  std::uint64_t fields_by_rules(const Message& message, FieldSet numbers, int depth);
   static std::uint64_t unknown_fields(const Message& message);
 
-  Lengths lengths;
+  /// Records a child's length in the `place` that was opened for it, and adds the length's own
+  /// size.
+  ONNXWIRE_ALWAYS_INLINE std::uint64_t close_child(std::size_t place, std::uint64_t length) {
+    if (length >= wire::three_byte_varints) [[unlikely]]
+      return close_long_child(place, length);
+    lengths.close(place, length);
+    return wire::varint_size(length) + length;
+  }
+
+  Lengths lengths;        ///< In the order in which the second pass needs them.
   bool too_deep = false;  ///< If so, the sizes mean nothing.
+
+ private:
+  ONNXWIRE_NEVER_INLINE std::uint64_t close_long_child(std::size_t place, std::uint64_t length);
 };
 
 /// The second pass. Its calls must repeat those made to the Measurer.
 class Writer {
  public:
-  Writer(const Lengths& lengths, Output& out)
-      : output(out), common_(lengths.common.data()), others_(lengths.others.data()) {}
+  Writer(const Lengths& lengths, Output& out) : output(out), lengths_(lengths) {}
 
   char* message(char* at, const Message& message);
   /// The caller has made room, and used it only for the tag.
   char* child(char* at, const Message& message);
   char* field(char* at, const Message& message, const FieldDescriptor& field);
+  char* fields_by_rules(char* at, const Message& message, FieldSet numbers);
   char* unknown_fields(char* at, const Message& message);
 
-  /// The next of `Lengths::others`.
-  std::uint64_t next_length() { return *others_++; }
+  ONNXWIRE_ALWAYS_INLINE std::uint64_t next_length() { return lengths_.next(); }
 
   Output& output;
 
  private:
-  char* text(char* at, Slot slot);
-
-  const std::uint16_t* common_;
-  const std::uint64_t* others_;
+  Lengths::Reader lengths_;
 };
 
 }  // namespace onnxwire::detail

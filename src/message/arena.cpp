@@ -50,7 +50,7 @@ void Arena::destroy() noexcept {
 
 void* Arena::allocate_from_new_block(std::size_t size) noexcept {
   if (size > std::numeric_limits<std::size_t>::max() / 2) return nullptr;
-  const std::size_t needed = sizeof(Block) + size + guard_size;
+  const std::size_t needed = sizeof(Block) + round_up(size) + guard_size;
   exceeded_budget_ = needed > budget_left_;
   if (exceeded_budget_) return nullptr;
 
@@ -87,7 +87,7 @@ void* Arena::allocate_concurrently(std::size_t size) noexcept {
 
 bool Arena::try_keep(Shared* shared) noexcept {
   if (shared == nullptr || (kept_ != nullptr && kept_->shared == shared)) return true;
-  void* memory = try_allocate(round_up(sizeof(Kept)));
+  void* memory = try_allocate(sizeof(Kept));
   if (memory == nullptr) return false;
   kept_ = new (memory) Kept{retain(shared), kept_};
   return true;

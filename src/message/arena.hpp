@@ -34,13 +34,15 @@ class Arena {
   static Arena* create(std::size_t first_block_size, std::uint64_t budget = unlimited) noexcept;
   void destroy() noexcept;
 
-  /// Null if the budget or the system's memory has run out. `size` is a multiple of `alignment`.
+  /// Null if the budget or the system's memory has run out. `size` is at most half the range of
+  /// its type.
   ONNXWIRE_ALWAYS_INLINE void* try_allocate(std::size_t size) noexcept {
-    if (size + guard_size > static_cast<std::size_t>(limit_ - cursor_)) [[unlikely]] {
+    const std::size_t taken = round_up(size) + guard_size;
+    if (taken > static_cast<std::size_t>(limit_ - cursor_)) [[unlikely]] {
       return allocate_from_new_block(size);
     }
     char* memory = cursor_;
-    cursor_ += size + guard_size;
+    cursor_ += taken;
     unpoison(memory, size);
     return memory;
   }
@@ -58,21 +60,16 @@ class Arena {
   bool exceeded_budget() const noexcept { return exceeded_budget_; }
   void lift_budget() noexcept { budget_left_ = unlimited; }
 
-  /// Where the document's tensors find their external data, or null. Kept with `try_keep`.
+  /// The place that the document came from, or null. Kept with `try_keep`.
   Shared* origin = nullptr;
 
   static constexpr std::size_t round_up(std::size_t size) noexcept {
     return (size + alignment - 1) & ~(alignment - 1);
   }
 
- private:
-  struct Kept {
-    Shared* shared;
-    Kept* next;
-  };
-
+  // AddressSanitizer reports any access to poisoned bytes: all but those in use. A gap follows each
+  // allocation.
 #if defined(ONNXWIRE_ADDRESS_SANITIZER)
-  // All is poisoned but the allocations, and a gap follows each.
   static constexpr std::size_t guard_size = 8;
   static void poison(void* at, std::size_t size) { ASAN_POISON_MEMORY_REGION(at, size); }
   static void unpoison(void* at, std::size_t size) { ASAN_UNPOISON_MEMORY_REGION(at, size); }
@@ -81,6 +78,12 @@ class Arena {
   static void poison(void* /*at*/, std::size_t /*size*/) {}
   static void unpoison(void* /*at*/, std::size_t /*size*/) {}
 #endif
+
+ private:
+  struct Kept {
+    Shared* shared;
+    Kept* next;
+  };
 
   Arena() = default;
   void* allocate_from_new_block(std::size_t size) noexcept;

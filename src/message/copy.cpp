@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "message/values.hpp"
@@ -10,7 +11,8 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
-/// Merges one tree into another that it does not overlap, without recursion.
+/// Merges one tree into another that it does not overlap, without recursion. If it throws, the
+/// target is valid: each value is made before the field takes it.
 class Merger {
  public:
   explicit Merger(Arena& arena) : arena_(arena) {}
@@ -52,9 +54,12 @@ class Merger {
 
   void append_slots(Slot& target, Slot source, FieldType type) {
     List& list = *or_throw(try_reserve(arena_, target, sizeof(Slot), count_in(source)));
+    Additions additions(target);  // Some of the pieces of unknown fields would be malformed.
     for (const Slot element : slots_in(source)) {
-      list.elements<Slot>()[list.size++] = is_text(type) ? text(element) : child(0, element);
+      const Slot copy = is_text(type) ? text(element) : child(0, element);
+      *static_cast<Slot*>(extend(list, sizeof(Slot), 1)) = copy;
     }
+    additions.keep();
   }
 
   void append_numbers(Slot& target, Slot source, FieldType type) {
@@ -67,28 +72,27 @@ class Merger {
     }
     const std::size_t count = count_in(source);
     const std::size_t width = element_size(type);
-    List& list = *or_throw(try_reserve(arena_, target, width, count));
-    char* out = list.elements<char>() + list.size * width;
+    void* out = or_throw(try_extend(arena_, target, width, count));
     if (is_packed(source)) {
       std::string_view payload = text_in(slot_for(&packed_in(source).payload));
       unpack(type, payload, out, count);
     } else {
       std::memcpy(out, Storage::elements(source), count * width);
     }
-    list.size += static_cast<std::uint32_t>(count);
   }
 
   void merge_fields(Message& target, const Message& source) {
     const Descriptor& type = type_of(source);
     for (const FieldDescriptor& field : type.fields) {
       if (!is_present(source, field)) continue;
+      if (field.number == type.internal.field_tied_to_origin) carry_origin(target, source);
       const Slot value = slot_of(source, field);
       Slot& slot = open(target, field.internal.slot);
       if (!field.repeated) {
-        mark_present(target, field);
         slot = is_number(field.type) ? value
                : is_text(field.type) ? text(value)
                                      : child(slot, value);
+        mark_present(target, field);
       } else if (is_number(field.type)) {
         append_numbers(slot, value, field.type);
       } else {
@@ -98,15 +102,13 @@ class Merger {
     if (const Slot unknown = Storage::get(source, -unknown_pieces); count_in(unknown) != 0) {
       append_slots(open(target, -unknown_pieces), unknown, FieldType::bytes);
     }
-    if (&type == &TensorProto::descriptor()) carry_origin(target, source);
   }
 
   void carry_origin(Message& target, const Message& source) {
     Shared* origin = origin_of(source);
-    if (origin == nullptr || static_cast<const TensorProto&>(source).external_data().empty())
-      return;
+    if (origin == nullptr) return;
     or_throw(arena_.try_keep(origin));
-    open(target, -data_origin) = slot_for(origin);
+    open(target, -own_origin) = slot_for(origin);
   }
 
   Arena& arena_;
@@ -132,8 +134,9 @@ Slot Storage::store_copy(Message& owner, const Message& source) {
 
 Message* clone_document(const Message& source) {
   Message* root = create_document(type_of(source));
+  std::unique_ptr<Message, void (*)(Message*)> holder(root, destroy_document);
   Merger(arena_of(*root)).merge(*root, source);
-  return root;
+  return holder.release();
 }
 
 }  // namespace detail
@@ -150,11 +153,14 @@ void Message::copy_from(const Message& source) {
   // Copy first and take the copy's slots, as `source` may be inside or around this message.
   detail::Arena& arena = detail::arena_of(*this);
   const Message& copy = detail::copy_message(arena, source);
+  const detail::Slot* theirs = Storage::extras(copy);
+  if (theirs != nullptr)
+    detail::or_throw(detail::try_open_slot(arena, *this, -detail::unknown_pieces));
+
   clear();
   const auto& layout = descriptor().internal;
   std::copy_n(detail::slots_of(copy) + 1, layout.common_slots, detail::slots_of(*this) + 1);
-  if (const detail::Slot* theirs = Storage::extras(copy)) {
-    detail::or_throw(detail::try_open_slot(arena, *this, -detail::unknown_pieces));
+  if (theirs != nullptr) {
     detail::Slot* ours = Storage::extras(*this);
     std::copy(theirs + detail::unknown_pieces, theirs + layout.extra_slots,
               ours + detail::unknown_pieces);

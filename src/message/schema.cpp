@@ -22,6 +22,8 @@ constexpr Descriptor make_descriptor(std::string_view name) {
   type.internal.id = message_id<M>();
   type.internal.common_slots = std::popcount(Schema::common_fields<M>());
   type.internal.extra_slots = first_rare_slot;
+  type.internal.field_tied_to_origin = field_tied_to_origin<M>;
+  type.internal.lists = list_fields_of<M>;
   std::uint8_t position = 0;
   for (const FieldDescriptor& field : field_table<M>) {
     type.internal.positions[field.number] = ++position;

@@ -4,9 +4,11 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <new>
 #include <type_traits>
 #include <utility>
 
+#include "base/compiler.hpp"
 #include "onnxwire/schema.hpp"
 #include "wire/token.hpp"
 
@@ -63,6 +65,11 @@ inline constexpr std::size_t message_count = message_id<OptionalProto>() + 1;
 /// By id.
 extern const Descriptor descriptors[message_count];
 
+/// The field, if any, whose values mean something only beside the place that their document came
+/// from. A copy of a message that has it remembers that place.
+template <class M>
+constexpr std::uint8_t field_tied_to_origin = std::is_same_v<M, TensorProto> ? 13 : 0;
+
 template <class T>
 constexpr FieldType field_type_of() {
   if (std::is_same_v<T, std::int32_t>) return FieldType::int32;
@@ -76,6 +83,20 @@ constexpr FieldType field_type_of() {
 }
 
 struct Schema {
+  /// Begins the life of a message in `memory`. Its row is left for the caller to fill.
+  template <class M>
+  ONNXWIRE_ALWAYS_INLINE static Message* construct(void* memory) noexcept {
+    static_assert(std::is_standard_layout_v<M> && sizeof(M) == sizeof(M::row_));
+    return new (memory) M;
+  }
+
+  /// An empty message that belongs to no document.
+  template <class M>
+  struct Constant {
+    constexpr explicit Constant(Slot head) : message() { message.row_[0] = head; }
+    M message;
+  };
+
   template <class M>
   static constexpr FieldSet common_fields() {
     return M::common_fields;
@@ -152,8 +173,12 @@ constexpr auto numbers_in(std::integer_sequence<int, N...> /*positions*/) {
 template <FieldSet Set>
 using NumbersIn = decltype(numbers_in<Set>(std::make_integer_sequence<int, std::popcount(Set)>()));
 
+/// The repeated fields.
 template <class M>
-using CommonNumbers = NumbersIn<Schema::common_fields<M>()>;
+constexpr FieldSet list_fields_of = []<int... Number>(std::integer_sequence<int, Number...>) {
+  return (... | (Schema::field<M, Number>().repeated ? field_set(Number) : 0));
+}
+(NumbersIn<Schema::all_fields<M>()>());
 
 template <class M, class... Types>
 constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
@@ -162,6 +187,11 @@ constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
 template <class M>
 constexpr bool is_tiny =
     is_one_of<M, TypeProto::Tensor, TensorShapeProto, TensorShapeProto::Dimension>;
+
+/// `number` must be one of the type's.
+inline const FieldDescriptor& field_numbered(const Descriptor& type, int number) noexcept {
+  return type.fields[type.internal.positions[number] - 1U];
+}
 
 constexpr bool is_text(FieldType type) {
   return type == FieldType::string || type == FieldType::bytes;

@@ -10,7 +10,21 @@
 namespace onnxwire::detail {
 
 Message* try_new_message(Arena& arena, const Descriptor& type) noexcept {
-  return try_new_message(arena, type.internal.id, type.internal.common_slots);
+  const auto& layout = type.internal;
+  void* memory = arena.try_allocate((1 + std::size_t{layout.common_slots}) * sizeof(Slot));
+  if (memory == nullptr) return nullptr;
+  Message* message = nullptr;
+  switch (layout.id) {
+#define ONNXWIRE_CONSTRUCT(Type, name)         \
+  case message_id<Type>():                     \
+    message = Schema::construct<Type>(memory); \
+    break;
+    ONNXWIRE_ALL_MESSAGES(ONNXWIRE_CONSTRUCT)
+#undef ONNXWIRE_CONSTRUCT
+    default:
+      return nullptr;
+  }
+  return start_empty(message, arena, layout.id, layout.common_slots);
 }
 
 Slot* try_open_slot(Arena& arena, Message& message, SlotIndex index) noexcept {
@@ -35,7 +49,7 @@ void mark_present(Message& message, const FieldDescriptor& field) noexcept {
 }
 
 Slot try_view_as_long_text(Arena& arena, std::string_view text, Shared* owner) noexcept {
-  void* memory = arena.try_allocate(Arena::round_up(sizeof(LongText)));
+  void* memory = arena.try_allocate(sizeof(LongText));
   if (memory == nullptr) return 0;
   return slot_for(new (memory) LongText{text.data(), text.size(), owner});
 }
@@ -46,7 +60,7 @@ Slot copy_text(Arena& arena, std::string_view text) {
     return share_text(arena, copy.view(), Access::owner_of(copy));
   }
   if (text.empty()) return or_throw(try_view_text(arena, "", nullptr));
-  auto* copy = static_cast<char*>(or_throw(arena.try_allocate(Arena::round_up(text.size()))));
+  auto* copy = static_cast<char*>(or_throw(arena.try_allocate(text.size())));
   std::memcpy(copy, text.data(), text.size());
   return or_throw(try_view_text(arena, {copy, text.size()}, nullptr));
 }
@@ -56,14 +70,14 @@ Slot share_text(Arena& arena, std::string_view text, Shared* owner) {
   return or_throw(try_view_as_long_text(arena, text, owner));
 }
 
-Shared* origin_of(const Message& tensor) noexcept {
-  if (is_default_instance(tensor)) return nullptr;
-  const Slot own = Storage::get(tensor, -data_origin);
-  return own != 0 ? address_in<Shared>(own) : arena_of(tensor).origin;
+Shared* origin_of(const Message& message) noexcept {
+  if (is_default_instance(message)) return nullptr;
+  const Slot own = Storage::get(message, -own_origin);
+  return own != 0 ? address_in<Shared>(own) : arena_of(message).origin;
 }
 
 Slot try_view_packed(Arena& arena, FieldType type, const Packed& packed, bool canonical) noexcept {
-  void* memory = arena.try_allocate(Arena::round_up(sizeof(PackedField)));
+  void* memory = arena.try_allocate(sizeof(PackedField));
   if (memory == nullptr) return 0;
   return slot_for(new (memory) PackedField{packed, &arena, type, canonical}) + 1;
 }
@@ -77,7 +91,7 @@ List* try_reserve(Arena& arena, Slot& slot, std::size_t element_size, std::size_
       std::min(longest_list, std::numeric_limits<std::size_t>::max() / 2 / element_size);
   if (size > most || more > most - size) return nullptr;
   const std::size_t capacity = std::min(std::max(size + more, old != nullptr ? 2 * size : 0), most);
-  void* memory = arena.try_allocate(sizeof(List) + Arena::round_up(capacity * element_size));
+  void* memory = arena.try_allocate(sizeof(List) + capacity * element_size);
   if (memory == nullptr) return nullptr;
 
   auto* list =
@@ -89,14 +103,20 @@ List* try_reserve(Arena& arena, Slot& slot, std::size_t element_size, std::size_
     std::string_view payload(packed.payload.data, packed.payload.size);
     unpack(packed.type, payload, list->elements<char>(), size);
   }
+  Arena::poison(list->elements<char>() + size * element_size, (capacity - size) * element_size);
   slot = slot_for(list);
   return list;
 }
 
+void* try_extend(Arena& arena, Slot& slot, std::size_t element_size, std::size_t count) noexcept {
+  List* list = try_reserve(arena, slot, element_size, count);
+  return list == nullptr ? nullptr : extend(*list, element_size, count);
+}
+
 bool try_append(Arena& arena, Slot& list, FieldType type, Slot value) noexcept {
-  List* grown = try_reserve(arena, list, element_size(type), 1);
-  if (grown != nullptr) store_element(type, grown->elements<void>(), grown->size++, value);
-  return grown != nullptr;
+  void* added = try_extend(arena, list, element_size(type), 1);
+  if (added != nullptr) store_element(type, added, 0, value);
+  return added != nullptr;
 }
 
 void unpack(FieldType type, std::string_view& payload, void* out, std::size_t count) noexcept {

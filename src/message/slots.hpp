@@ -24,12 +24,6 @@ inline constexpr std::size_t long_text_size = 1024;
 /// So that `x_size()` can be an int.
 inline constexpr std::size_t longest_list = 0x7fff'ffff;
 
-/// The head, and after it the common fields.
-inline Slot* slots_of(Message& message) noexcept { return reinterpret_cast<Slot*>(&message); }
-inline const Slot* slots_of(const Message& message) noexcept {
-  return reinterpret_cast<const Slot*>(&message);
-}
-
 inline Slot& head_of(Message& message) noexcept {
   Slot* extras = Storage::extras(message);
   return extras != nullptr ? extras[displaced_head] : slots_of(message)[0];
@@ -78,8 +72,8 @@ inline Shared* owner_in(Slot text) noexcept {
   return text == 0 || is_short_text(text) ? nullptr : address_in<const LongText>(text)->owner;
 }
 
-/// Where `tensor` finds its external data, or null.
-Shared* origin_of(const Message& tensor) noexcept;
+/// The place that `message` came from, or null: see `field_tied_to_origin`.
+Shared* origin_of(const Message& message) noexcept;
 
 /// The whole of a Packed, whose public part is what the inline accessors need.
 struct PackedField : Packed {
@@ -93,15 +87,23 @@ inline const PackedField& packed_in(Slot slot) noexcept {
   return *address_in<const PackedField>(slot - 1);
 }
 
-ONNXWIRE_ALWAYS_INLINE Message* try_new_message(Arena& arena, std::uint8_t id,
-                                                std::size_t common_slots) noexcept {
-  auto* slots = static_cast<Slot*>(arena.try_allocate((1 + common_slots) * sizeof(Slot)));
-  if (slots == nullptr) [[unlikely]]
-    return nullptr;
-  const Slot distance = slot_for(slots) - slot_for(arena.current_block());
-  slots[0] = Slot{id} << type_shift | distance / Arena::alignment << distance_shift;
+/// Fills the row of a message that was just constructed in the arena's current block.
+ONNXWIRE_ALWAYS_INLINE Message* start_empty(Message* message, const Arena& arena, std::uint8_t id,
+                                            std::size_t common_slots) noexcept {
+  Slot* slots = slots_of(*message);
+  const Slot distance = slot_for(message) - slot_for(arena.current_block());
+  slots[0] = Slot{id} << type_shift | distance * ((Slot{1} << distance_shift) / Arena::alignment);
   std::memset(slots + 1, 0, common_slots * sizeof(Slot));
-  return reinterpret_cast<Message*>(slots);
+  return message;
+}
+
+template <class M>
+ONNXWIRE_ALWAYS_INLINE Message* try_new_message(Arena& arena) noexcept {
+  void* memory = arena.try_allocate(sizeof(M));
+  if (memory == nullptr) [[unlikely]]
+    return nullptr;
+  constexpr std::uint8_t id = message_id<M>();
+  return start_empty(Schema::construct<M>(memory), arena, id, sizeof(M) / sizeof(Slot) - 1);
 }
 
 Message* try_new_message(Arena& arena, const Descriptor& type) noexcept;
@@ -114,8 +116,15 @@ void mark_present(Message& message, const FieldDescriptor& field) noexcept;
 
 Slot try_view_as_long_text(Arena& arena, std::string_view text, Shared* owner) noexcept;
 
+/// Addresses are wider where pointers carry tags, as on Android. Tests define
+/// ONNXWIRE_WIDE_ADDRESSES to take that path on any machine.
 inline bool fits_slot(std::string_view text) noexcept {
-  return text.size() < long_text_size && slot_for(text.data()) >> 48 == 0;
+#if defined(ONNXWIRE_WIDE_ADDRESSES)
+  constexpr int address_bits = 0;
+#else
+  constexpr int address_bits = 48;
+#endif
+  return text.size() < long_text_size && slot_for(text.data()) >> address_bits == 0;
 }
 
 inline Slot short_text_slot(std::string_view text) noexcept {
@@ -138,6 +147,40 @@ Slot try_view_packed(Arena& arena, FieldType type, const Packed& packed, bool ca
 /// Makes `slot` a List with room for `more` elements, expanding it if it is a Packed. A first
 /// allocation is exact and later ones double. Old arrays stay readable.
 List* try_reserve(Arena& arena, Slot& slot, std::size_t element_size, std::size_t more) noexcept;
+
+/// Adds `count` elements, for which the list has room, and returns the first for filling.
+inline void* extend(List& list, std::size_t element_size, std::size_t count) noexcept {
+  char* added = list.elements<char>() + list.size * element_size;
+  Arena::unpoison(added, count * element_size);
+  list.size += static_cast<std::uint32_t>(count);
+  return added;
+}
+
+/// `try_reserve`, and then `extend`.
+void* try_extend(Arena& arena, Slot& slot, std::size_t element_size, std::size_t count) noexcept;
+
+/// Drops the elements from `size` on.
+inline void truncate(List& list, std::size_t element_size, std::size_t size) noexcept {
+  Arena::poison(list.elements<char>() + size * element_size, (list.size - size) * element_size);
+  list.size = static_cast<std::uint32_t>(size);
+}
+
+/// Takes back what is added to a list of texts or messages during its life, unless told to keep it.
+class Additions {
+ public:
+  explicit Additions(const Slot& list) noexcept : list_(&list), size_(count_in(list)) {}
+  Additions(const Additions&) = delete;
+  Additions& operator=(const Additions&) = delete;
+  ~Additions() {
+    if (list_ != nullptr && *list_ != 0) truncate(*address_in<List>(*list_), sizeof(Slot), size_);
+  }
+
+  void keep() noexcept { list_ = nullptr; }
+
+ private:
+  const Slot* list_;
+  std::size_t size_;
+};
 
 /// An element of a List, or of an unpacked array, in the form of a singular field's slot.
 inline Slot element_as_slot(FieldType type, const void* elements, std::size_t index) noexcept {

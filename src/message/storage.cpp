@@ -1,5 +1,4 @@
 // The out-of-line half of the accessors.
-#include <array>
 #include <cstring>
 #include <limits>
 #include <new>
@@ -22,23 +21,15 @@ struct EditorLink {
   int number;
 };
 
-constexpr std::size_t most_common_slots = 7;
-using DefaultInstance = std::array<Slot, 1 + most_common_slots>;
+template <class M>
+constexpr Schema::Constant<M> default_instance(Slot{message_id<M>()} << type_shift);
 
-#define ONNXWIRE_CHECK_SLOTS(Type, name) \
-  static_assert(std::size_t{std::popcount(Schema::common_fields<Type>())} <= most_common_slots);
-ONNXWIRE_ALL_MESSAGES(ONNXWIRE_CHECK_SLOTS)
-#undef ONNXWIRE_CHECK_SLOTS
+#define ONNXWIRE_DEFAULT_INSTANCE(Type, name) &default_instance<Type>.message,
+constexpr const Message* default_instances[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_DEFAULT_INSTANCE)};
+#undef ONNXWIRE_DEFAULT_INSTANCE
 
-constexpr auto default_instances = [] {
-  std::array<DefaultInstance, message_count> instances = {};
-  for (std::size_t id = 0; id < message_count; ++id) instances[id][0] = Slot{id} << type_shift;
-  return instances;
-}();
-
-const FieldDescriptor& field_numbered(const Message& message, int number) {
-  const Descriptor& type = type_of(message);
-  return type.fields[type.internal.positions[number] - 1U];
+const FieldDescriptor& field_of(const Message& message, int number) {
+  return field_numbered(type_of(message), number);
 }
 
 Slot& open_slot(Message& message, SlotIndex index) {
@@ -63,64 +54,68 @@ Slot Storage::store_bytes(Message& owner, const Bytes& bytes) {
 }
 
 Slot Storage::store_empty(Message& owner, int number) {
-  const Descriptor& type = *field_numbered(owner, number).message_type;
+  const Descriptor& type = *field_of(owner, number).message_type;
   return slot_for(or_throw(try_new_message(arena_of(owner), type)));
 }
 
 void Storage::set(Message& message, int number, Slot value) {
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   open_slot(message, field.internal.slot) = value;
   mark_present(message, field);
 }
 
 void Storage::set_enum(Message& message, int number, int value) {
-  if (field_numbered(message, number).enum_type->name_of(value).empty()) {
+  if (field_of(message, number).enum_type->name_of(value).empty()) {
     panic("an enum field was set to a number that the enum lacks");
   }
   set(message, number, slot_from(value));
 }
 
 void* Storage::mutable_child(Message& message, int number) {
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   if (!is_present(message, field)) set(message, number, store_empty(message, number));
   return address_in<void>(slot_of(message, field));
 }
 
-void Storage::clear(Message& message, int number) {
-  const FieldDescriptor& field = field_numbered(message, number);
-  if (slot_of(message, field) != 0) open_slot(message, field.internal.slot) = 0;
+void Storage::clear(Message& message, int number) noexcept {
+  const FieldDescriptor& field = field_of(message, number);
+  if (slot_of(message, field) != 0) {
+    const SlotIndex index = field.internal.slot;
+    (index > 0 ? slots_of(message)[index] : extras(message)[-index]) = 0;
+  }
   head_of(message) &= ~Slot{field_set(number)};
 }
 
 void* Storage::mutable_elements(Message& message, int number) {
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   return slot_of(message, field) == 0 ? nullptr : open_list(message, field, 0).elements<void>();
 }
 
 void Storage::reserve(Message& message, int number, std::size_t count) {
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   const std::size_t size = count_in(slot_of(message, field));
   if (count > size) open_list(message, field, count - size);
 }
 
 void* Storage::insert(Message& message, int number, std::size_t position, std::size_t count) {
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   const std::size_t width = element_size(field.type);
   List& list = open_list(message, field, count);
   char* gap = list.elements<char>() + position * width;
-  std::memmove(gap + count * width, gap, (list.size - position) * width);
-  list.size += static_cast<std::uint32_t>(count);
+  const std::size_t after_gap = list.size - position;
+  extend(list, width, count);
+  std::memmove(gap + count * width, gap, after_gap * width);
   return gap;
 }
 
 void Storage::erase(Message& message, int number, std::size_t position, std::size_t count) {
   if (count == 0) return;
-  const FieldDescriptor& field = field_numbered(message, number);
+  const FieldDescriptor& field = field_of(message, number);
   const std::size_t width = element_size(field.type);
   List& list = open_list(message, field, 0);
   char* gap = list.elements<char>() + position * width;
-  list.size -= static_cast<std::uint32_t>(count);
-  std::memmove(gap, gap + count * width, (list.size - position) * width);
+  std::memmove(gap, gap + count * width, (list.size - count - position) * width);
+  truncate(list, width, list.size - count);
 }
 
 void* Storage::editor(Message& message, int number) {
@@ -135,7 +130,7 @@ void* Storage::editor(Message& message, int number) {
 }
 
 const void* Storage::default_child(const Message& message, int number) noexcept {
-  return default_instances[field_numbered(message, number).message_type->internal.id].data();
+  return default_instances[field_of(message, number).message_type->internal.id];
 }
 
 const void* Storage::expanded(Slot packed) {

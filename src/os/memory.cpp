@@ -10,6 +10,9 @@
 namespace onnxwire::os {
 namespace {
 
+/// From this size on, malloc itself maps fresh memory for every request, and in small pages.
+constexpr std::size_t too_large_for_reuse = std::size_t{32} << 20;
+
 #if defined(ONNXWIRE_ADDRESS_SANITIZER)
 bool comes_from_malloc(std::size_t /*size*/) { return true; }  // So that the sanitizer guards it.
 #else
@@ -40,27 +43,28 @@ Result<detail::Ref<Buffer>> Buffer::create(std::uint64_t size, Source source) {
 
   constexpr std::size_t page_size = 4096;
   const auto wanted = static_cast<std::size_t>(size);
-  const bool from_malloc = source == Source::malloc && wanted >= huge_page_size;
-  const std::size_t alignment = from_malloc ? huge_page_size : wanted < page_size ? 64 : page_size;
-  const std::size_t room = from_malloc ? whole_huge_pages(wanted) : wanted;
+  const bool from_malloc =
+      comes_from_malloc(wanted) || (source == Source::malloc && wanted < too_large_for_reuse);
+  const std::size_t alignment = wanted < page_size ? 64 : page_size;
+  void* memory = std::malloc(sizeof(Buffer) + (from_malloc ? alignment + wanted : 0));
+  if (memory == nullptr) return no_memory();
 
-  detail::Ref<Buffer> buffer(new Buffer);
-  buffer->from_malloc_ = from_malloc;
-  buffer->block_size_ = room + alignment;
-  buffer->block_ = from_malloc ? std::malloc(room + alignment) : allocate_block(room + alignment);
-  if (buffer->block_ == nullptr) return no_memory();
-  const auto address = reinterpret_cast<std::uintptr_t>(buffer->block_);
-  buffer->data_ = static_cast<char*>(buffer->block_) + (0 - address) % alignment;
-  if (from_malloc) prefer_huge_pages(buffer->data_, room);
+  detail::Ref<Buffer> buffer(new (memory) Buffer);
+  if (from_malloc) {
+    char* after = static_cast<char*>(memory) + sizeof(Buffer);
+    buffer->data_ = after + ((0 - reinterpret_cast<std::uintptr_t>(after)) & (alignment - 1));
+  } else {
+    buffer->data_ = static_cast<char*>(allocate_pages(wanted));
+    if (buffer->data_ == nullptr) return no_memory();
+    buffer->pages_size_ = wanted;
+  }
   return buffer;
 }
 
 Buffer::~Buffer() {
-  if (from_malloc_) {
-    std::free(block_);
-  } else {
-    free_block(block_, block_size_);
-  }
+  if (pages_size_ != 0) free_pages(data_, pages_size_);
 }
+
+void Buffer::operator delete(void* memory) noexcept { std::free(memory); }
 
 }  // namespace onnxwire::os

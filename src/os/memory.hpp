@@ -23,9 +23,10 @@ void free_block(void* block, std::size_t size) noexcept;
 /// Writable memory that is filled once and then shared as Bytes.
 class Buffer final : public detail::Shared {
  public:
-  /// Where a large buffer comes from. Either way it uses huge pages where there are any.
+  /// Where a buffer of a few megabytes comes from. Smaller ones always come from malloc, and much
+  /// larger ones from the system.
   enum class Source {
-    system,  ///< Which gets it back when it is freed.
+    system,  ///< In huge pages where there are any. The system gets them back.
     malloc,  ///< Which may have memory that needs no faults, and may keep it afterwards.
   };
 
@@ -39,16 +40,16 @@ class Buffer final : public detail::Shared {
  private:
   Buffer() = default;
 
-  void* block_ = nullptr;
-  std::size_t block_size_ = 0;
-  bool from_malloc_ = false;
+  // The data follows the object in one allocation, unless it has pages of its own.
+  static void* operator new(std::size_t /*size*/, void* memory) noexcept { return memory; }
+  static void operator delete(void* memory) noexcept;  // NOLINT(misc-new-delete-overloads)
+
   char* data_ = nullptr;
+  std::size_t pages_size_ = 0;
 };
 
 // The platform's part. Sizes are at least `huge_page_size`.
 void* allocate_pages(std::size_t size) noexcept;
 void free_pages(void* pages, std::size_t size) noexcept;
-/// Advice for a range that starts on the boundary of a huge page.
-void prefer_huge_pages(void* pages, std::size_t size) noexcept;
 
 }  // namespace onnxwire::os

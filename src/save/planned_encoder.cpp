@@ -52,7 +52,7 @@ Result<std::uint64_t> PlannedEncoder::measure() {
   std::uint64_t size = measure_fields(root_, 0, max_depth_);
   if (!plan_.moves.empty() && size >> (7 * fixed_length_size_) != 0) {
     fixed_length_size_ = wire::max_varint_size - 1;
-    measurer_ = {};
+    measurer_.lengths.clear();
     size = measure_fields(root_, 0, max_depth_);
   }
   if (measurer_.too_deep) return too_deep_error(max_depth_);
@@ -105,7 +105,7 @@ std::uint64_t PlannedEncoder::measure_child(const Message& child, std::uint64_t 
   const std::uint64_t start = position + (fixed ? fixed_length_size_ : 0);
   const std::size_t place = measurer_.lengths.open();
   const std::uint64_t length = measure_fields(child, start, depth) - start;
-  measurer_.lengths.others[place] = length;
+  measurer_.lengths.close(place, length);
   return start + length + (fixed ? 0 : wire::varint_size(length));
 }
 
@@ -115,7 +115,7 @@ std::uint64_t PlannedEncoder::measure_moved(const Move& move, std::uint64_t posi
       position += 1 + wire::varint_size(move.view.byte_size());
       std::uint64_t padding = move.aligned ? (0 - position) % align_ : 0;
       if (padding == 1) padding += align_;
-      measurer_.lengths.others.push_back(padding);
+      measurer_.lengths.add(padding);
       position += padding + move.view.byte_size();
     } else if (const Message* holder = holder_of(move, field)) {
       position += measurer_.field(*holder, field, depth);

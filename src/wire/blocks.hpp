@@ -10,7 +10,10 @@
 #include "wire/packed.hpp"
 #include "wire/varint.hpp"
 
-#if defined(__SSE2__)
+// MSVC has SSE2 on every x86-64 and says so in its own way.
+#if defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || \
+    (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define ONNXWIRE_SSE2
 #include <emmintrin.h>
 #endif
 
@@ -47,7 +50,7 @@ struct WordMasks {
   }
 };
 
-#if defined(__SSE2__)
+#if defined(ONNXWIRE_SSE2)
 // NOLINTBEGIN(portability-simd-intrinsics): WordMasks is the portable twin.
 struct Sse2Masks {
   template <class Transform>
@@ -124,6 +127,37 @@ VarintCensus survey_blocks(const char* at, const char* end) {
   }
   survey_bytewise(start_of_varint(), end, end, census);
   return census;
+}
+
+/// Each bit becomes the parity of itself and all below it.
+ONNXWIRE_ALWAYS_INLINE std::uint64_t running_parity(std::uint64_t mask) {
+  mask ^= mask << 1;
+  mask ^= mask << 2;
+  mask ^= mask << 4;
+  mask ^= mask << 8;
+  mask ^= mask << 16;
+  return mask ^ mask << 32;
+}
+
+/// As `count_varint_run`. A run is varints that are tags and values in turn, so every second one
+/// ends a field.
+template <class Masks>
+std::size_t count_run_in_blocks(const char* at, const char* end, unsigned tag) {
+  std::size_t count = 0;
+  while (end - at >= block_size) {
+    const std::uint64_t last_bytes = ~Masks::continuing(at);
+    std::uint64_t field_ends = last_bytes & ~running_parity(last_bytes);
+    const std::uint64_t strangers = (field_ends << 1 | 1) & ~Masks::equal(at, tag);
+    field_ends &= (strangers - 1) & ~strangers;
+    count += count_bits(field_ends);
+    if (strangers != 0 || field_ends == 0) return count;
+    at += std::bit_width(field_ends);
+  }
+  for (std::uint64_t value = 0; at != end && byte_at(at) == tag; ++count) {
+    at = read_varint(at + 1, end, value);
+    if (at == nullptr) break;
+  }
+  return count;
 }
 
 template <class Unsigned>

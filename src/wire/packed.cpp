@@ -1,7 +1,5 @@
 #include "wire/packed.hpp"
 
-#include <algorithm>
-
 #include "wire/blocks.hpp"
 
 namespace onnxwire::wire {
@@ -28,15 +26,8 @@ template void decode_varints<std::uint16_t>(std::string_view&, char*, std::size_
 template void decode_varints<std::uint32_t>(std::string_view&, char*, std::size_t) noexcept;
 template void decode_varints<std::uint64_t>(std::string_view&, char*, std::size_t) noexcept;
 
-std::size_t estimate_varint_run(std::string_view bytes, unsigned tag) noexcept {
-  constexpr std::size_t fewest_in_block = block_size / (1 + max_varint_size);
-  std::size_t count = 0;
-  for (; bytes.size() >= block_size; bytes.remove_prefix(block_size)) {
-    const std::size_t tags = count_bits(FastestMasks::equal(bytes.data(), tag));
-    if (tags < fewest_in_block) break;
-    count += std::min<std::size_t>(tags, block_size / 2 + 1);
-  }
-  return count + block_size / 2;
+std::size_t count_varint_run(std::string_view bytes, unsigned tag) noexcept {
+  return count_run_in_blocks<FastestMasks>(bytes.data(), bytes.data() + bytes.size(), tag);
 }
 
 }  // namespace onnxwire::wire

@@ -26,8 +26,8 @@ VarintCensus survey_varints(std::string_view bytes) noexcept;
 template <class Unsigned>
 void decode_varints(std::string_view& bytes, char* out, std::size_t count) noexcept;
 
-/// How many of the varint fields that follow have the one-byte `tag`, before any other field. It
-/// is for sizing an array: never too low, and close for ordinary data.
-std::size_t estimate_varint_run(std::string_view bytes, unsigned tag) noexcept;
+/// How many whole varint fields with the one-byte `tag` come before any other field. It looks at
+/// most 64 bytes further. It may count past a value that is too long to be valid.
+std::size_t count_varint_run(std::string_view bytes, unsigned tag) noexcept;
 
 }  // namespace onnxwire::wire

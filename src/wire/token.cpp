@@ -32,7 +32,7 @@ Token read_token(const char* at, const char* end, std::size_t max_length_size,
     return token;
   };
   const auto read = [&](std::uint64_t& value, std::size_t max_size, Fault too_long) {
-    const char* next = read_varint_bytewise(at, end, value, max_size);
+    const char* next = read_varint(at, end, value, max_size);
     if (next == nullptr) {
       token.fault = static_cast<std::size_t>(end - at) < max_size ? Fault::cut_short : too_long;
     }

@@ -12,6 +12,9 @@ namespace onnxwire::wire {
 
 inline constexpr std::size_t max_varint_size = 10;
 
+/// The least value that takes three bytes.
+inline constexpr std::uint64_t three_byte_varints = 0x4000;
+
 inline unsigned byte_at(const char* at) noexcept { return static_cast<unsigned char>(*at); }
 
 /// Reads a varint of up to `max_size` bytes, and returns the position after it. Returns null if it
@@ -28,9 +31,10 @@ ONNXWIRE_NEVER_INLINE inline const char* read_varint_bytewise(
   return nullptr;
 }
 
-/// The same, quick for one and two bytes.
+/// The same, quick for one and two bytes. `max_size` is at least two.
 ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
-                                               std::uint64_t& value) noexcept {
+                                               std::uint64_t& value,
+                                               std::size_t max_size = max_varint_size) noexcept {
   if (at != end && byte_at(at) < 0x80) {
     value = byte_at(at);
     return at + 1;
@@ -40,13 +44,13 @@ ONNXWIRE_ALWAYS_INLINE const char* read_varint(const char* at, const char* end,
     return at + 2;
   }
   std::uint64_t long_value = 0;  // So that `value` can stay in a register.
-  at = read_varint_bytewise(at, end, long_value);
+  at = read_varint_bytewise(at, end, long_value, max_size);
   value = long_value;
   return at;
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
-  if (value < 0x4000) return 1 + static_cast<std::size_t>(value + 0x3f80) / 0x4000;
+  if (value < three_byte_varints) return 1 + static_cast<std::size_t>(value + 0x3f80) / 0x4000;
   // Multiplying by 9/64 divides by 7 exactly enough for widths up to 64.
   return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
 }
@@ -59,7 +63,7 @@ ONNXWIRE_NEVER_INLINE inline char* write_varint_bytewise(char* at, std::uint64_t
 
 /// Writes the shortest form, and returns the position after it. Needs room for `max_varint_size`.
 ONNXWIRE_ALWAYS_INLINE char* write_varint(char* at, std::uint64_t value) noexcept {
-  if (value < 0x4000) {
+  if (value < three_byte_varints) {
     // Without a branch, as sizes of one and two bytes often alternate at random.
     const std::uint64_t two_bytes = (value + 0x3f80) / 0x4000;
     const std::uint64_t both = value + (value & 0x3f80) + (two_bytes << 7);

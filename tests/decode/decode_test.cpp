@@ -165,6 +165,43 @@ TEST_CASE("the default budget is 16 MiB plus 32 times the input") {
               std::to_string((16 << 20) + 32 * input.size()) + " bytes; raise max_memory");
 }
 
+TEST_CASE("a short run reserves room for itself alone, whatever follows it") {
+  const std::string elements[] = {number_field(8, 1), tag(7, 5) + float_bytes({1}), field(9, "s")};
+  for (const std::string& element : elements) {
+    const std::string lookalike = field(13, repeat(element, 100'000));
+    const std::string input = repeat(repeat(element, 10) + number_field(3, 1), 20) + lookalike;
+    const auto attribute = must(parse<AttributeProto>(borrow(input), {.max_memory = 20'000}));
+    CHECK(attribute->ints_size() + attribute->floats_size() + attribute->strings_size() == 200);
+  }
+}
+
+TEST_CASE("numbers read the same packed or not, however many there are") {
+  for (int count = 0; count < 20; ++count) {
+    std::string packed, unpacked;
+    for (int i = 0; i < count; ++i) {
+      const std::int64_t value = (i % 3 - 1) * (std::int64_t{1} << (3 * i));
+      packed += varint(static_cast<std::uint64_t>(value));
+      unpacked += number_field(1, value);
+    }
+    CHECK((wire_bytes(*must(parse<TensorProto>(field(1, packed) + field(1, packed)))) ==
+           unpacked + unpacked));
+    check_fails(parse<TensorProto>(field(1, packed + "\x80")), ErrorCode::malformed, "partial");
+  }
+}
+
+#if defined(__aarch64__) && defined(__linux__)
+TEST_CASE("an input whose address has a tag in its top byte is read in place") {
+  const std::string input = field(1, "x") + field(3, "name") + number_field(99, 1);
+  const std::uintptr_t tagged = reinterpret_cast<std::uintptr_t>(input.data()) | 0x2aULL << 56;
+  const auto node =
+      must(parse<NodeProto>(borrow(reinterpret_cast<const void*>(tagged), input.size())));
+  CHECK(reinterpret_cast<std::uintptr_t>(node->name().data()) == tagged + 5);
+  CHECK(node->input(0) == "x");
+  CHECK((wire_bytes(*node) == input));
+  CHECK((wire_bytes(*node->clone()) == input));
+}
+#endif
+
 TEST_CASE("running out of budget at any allocation is an error, and never a misread") {
   RandomWire random(3, Style::eccentric);
   for (const Descriptor* type :

@@ -54,8 +54,29 @@ TEST_CASE("a rare field is written wherever it is among common ones") {
                          value_with(unknown) + value_with(plain)));
 }
 
+TEST_CASE("a message is written the same after its lists were opened for editing") {
+  const std::string attribute = field(1, "a") + field(4, "s") + number_field(8, 1) + field(9, "t");
+  const std::string input = field(1, field(1, "x") + field(5, attribute) + field(6, "doc"));
+  auto graph = must(parse<GraphProto>(input));
+  NodeProto& node = *graph->mutable_node()->Mutable(0);
+  node.mutable_output()->add("y");
+  node.mutable_output()->RemoveLast();
+  node.mutable_device_configurations()->reserve(4);
+  node.mutable_attribute(0)->mutable_floats()->reserve(4);
+  CHECK((wire_bytes(*graph) == input));
+}
+
+TEST_CASE("long messages are written right inside and beside each other") {
+  for (std::size_t size = 0xffff - 30; size < 0xffff + 3; ++size) {
+    const std::string tensor = field(5, field(9, text_of_size(size)));
+    const std::string inner = field(1, field(5, tensor)) + field(1, "") + tensor;
+    REQUIRE(graph_comes_back(field(1, field(5, field(6, inner) + field(11, inner + tensor))) +
+                             repeat(field(1, ""), 3000) + tensor));
+  }
+}
+
 TEST_CASE("a built list of numbers is written right, whatever its length") {
-  for (const int count : {1, 255, 256, 257, 1000}) {
+  for (const int count : {1, 16, 17, 255, 256, 257, 1000}) {
     Document<TensorProto> tensor;
     std::string dims, floats, ints;
     for (int i = 0; i < count; ++i) {

@@ -126,16 +126,25 @@ TEST_CASE("a survey finds an odd varint wherever it lies in a block") {
   }
 }
 
-TEST_CASE("the estimate of a run is never too low") {
+TEST_CASE("a run is counted exactly, whatever follows it") {
+  // Each is full of the tag's byte, as a value, a length, a text or the end of a longer tag.
+  const std::string followers[] = {"",
+                                   number_field(3, 0x40) + repeat(number_field(8, 1), 99),
+                                   field(4, repeat("\x40", 0x40)),
+                                   repeat("\x80\x40\x40", 50),
+                                   "\x40",
+                                   "\x40\x80"};
   std::mt19937_64 random(2);
   for (int round = 0; round < 300; ++round) {
-    std::string bytes;
-    const Varints run = random_varints(random, below(300, random), round % 2 != 0 ? 8 : 64, 50);
-    for (const std::uint64_t value : run.values) bytes += tag(8, 0) + varint(value);
-    const std::size_t estimate =
-        wire::estimate_varint_run(bytes + repeat("x", below(200, random)), 0x40);
-    CHECK(estimate >= run.values.size());
-    CHECK(estimate <= 2 * run.values.size() + 32);
+    std::string run;
+    const Varints values = random_varints(random, below(300, random), round % 2 != 0 ? 8 : 64, 50);
+    for (const std::uint64_t value : values.values) run += tag(8, 0) + varint(value);
+    for (const std::string& follower : followers) {
+      const std::string bytes = run + follower;
+      REQUIRE(wire::count_varint_run(bytes, 0x40) == values.values.size());
+      REQUIRE(wire::count_run_in_blocks<wire::WordMasks>(bytes.data(), bytes.data() + bytes.size(),
+                                                         0x40) == values.values.size());
+    }
   }
 }
 

@@ -70,6 +70,12 @@ class MessageOf : public Message {
 
   MessageOf() = default;
   ~MessageOf() = default;
+
+ private:
+  friend struct Schema;
+
+  // The head, and a slot for each common field. It is a message's only member: see `slots_of`.
+  Slot row_[1 + sizeof...(Common)];
 };
 
 template <class Enum>

@@ -77,7 +77,7 @@ enum ExtraSlot : SlotIndex {
   displaced_head,  ///< The message's head, whose own place now points to the extras.
   editor_chain,    ///< The objects that `mutable_x()` has handed out for repeated fields.
   unknown_pieces,  ///< A List of texts that, joined, are the unknown fields.
-  data_origin,     ///< Where a tensor copied from another document finds its external data.
+  own_origin,      ///< The origin of the document that the message was copied from, if it needs it.
   first_rare_slot,
 };
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "onnxwire/bytes.hpp"
+#include "onnxwire/detail/layout.hpp"
 #include "onnxwire/message.hpp"
 
 namespace onnxwire::detail {
@@ -50,15 +51,28 @@ constexpr Number number_in(Slot slot) noexcept {
   }
 }
 
+/// A message's row: the head, and after it the common fields. The row is the only member of a
+/// standard-layout class, so a pointer to the message converts to a pointer to it.
+///
+/// Bits 1-31 of the head say which singular fields are present; the upper half gives the type and
+/// leads to the arena. Once the message has extras, the head's place has their address plus one.
+inline Slot* slots_of(Message& message) noexcept {
+  return *static_cast<Slot(*)[]>(static_cast<void*>(&message));
+}
+inline const Slot* slots_of(const Message& message) noexcept {
+  return slots_of(const_cast<Message&>(message));
+}
+
 struct ONNXWIRE_API Storage {
   /// Null if the message has none.
   static Slot* extras(const Message& message) noexcept {
-    return (message.head_ & 1) != 0 ? address_in<Slot>(message.head_ - 1) : nullptr;
+    const Slot first = slots_of(message)[0];
+    return (first & 1) != 0 ? address_in<Slot>(first - 1) : nullptr;
   }
 
   static Slot head(const Message& message) noexcept {
-    const Slot* row = extras(message);
-    return row != nullptr ? row[displaced_head] : message.head_;
+    const Slot first = slots_of(message)[0];
+    return (first & 1) != 0 ? address_in<Slot>(first - 1)[displaced_head] : first;
   }
 
   static FieldSet present(const Message& message) noexcept {
@@ -66,7 +80,7 @@ struct ONNXWIRE_API Storage {
   }
 
   static Slot get(const Message& message, SlotIndex index) noexcept {
-    if (index > 0) return reinterpret_cast<const Slot*>(&message)[index];
+    if (index > 0) return slots_of(message)[index];
     const Slot* row = extras(message);
     return row != nullptr ? row[-index] : 0;
   }
@@ -94,7 +108,7 @@ struct ONNXWIRE_API Storage {
   static void set(Message& message, int number, Slot value);
   static void set_enum(Message& message, int number, int value);
   static void* mutable_child(Message& message, int number);
-  static void clear(Message& message, int number);
+  static void clear(Message& message, int number) noexcept;
 
   // Repeated fields. Positions are already checked.
   static void* mutable_elements(Message& message, int number);

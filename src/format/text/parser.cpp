@@ -20,10 +20,6 @@ using wire::WireType;
 
 Error bad_text(std::initializer_list<Word> words) { return failure(ErrorCode::malformed, words); }
 
-Error text_memory_error(bool exceeded_budget, std::uint64_t budget) {
-  return exceeded_budget ? memory_limit_error(budget) : out_of_memory_error();
-}
-
 /// Whether decoding would take this token for `field` instead of keeping it as unknown.
 bool is_value_of(const FieldDescriptor& field, const wire::Token& token) {
   if (token.type == WireType::delimited && field.repeated) return true;
@@ -209,7 +205,7 @@ class TextParser {
     TextScanner second_pass = scanner_;
     ONNXWIRE_TRY_VALUE(const std::size_t size, scanner_.take_quoted());
     if (size == 0) return std::string_view("");
-    auto* bytes = static_cast<char*>(arena_.try_allocate(Arena::round_up(size)));
+    auto* bytes = static_cast<char*>(arena_.try_allocate(size));
     if (bytes == nullptr) return no_memory();
     const Result<std::size_t> written = second_pass.take_quoted(bytes, size);
     if (!written || *written != size) return Error(ErrorCode::io, "it changed while it was read");
@@ -282,7 +278,7 @@ class TextParser {
            (token.payload.empty() || keep(token.payload));
   }
 
-  Error no_memory() const { return text_memory_error(arena_.exceeded_budget(), budget_); }
+  Error no_memory() const { return no_memory_error(arena_, budget_); }
 
   Error located(const Error& error) const {
     std::string path;
@@ -305,24 +301,9 @@ class TextParser {
 
 Result<Document<Message>> decode_text(const Descriptor& type, std::string_view text,
                                       const DecodeLimits& limits, Shared* origin) {
-  ONNXWIRE_TRY(check_depth_option(limits.max_depth));
-  const std::uint64_t budget = limits.max_memory.value_or(default_memory_budget(text.size()));
-  constexpr std::size_t first_block = 4096;
-  Arena* arena = Arena::create(first_block, budget);
-  if (arena == nullptr) return out_of_memory_error();
-  Message* root = try_new_message(*arena, type);
-  if (root == nullptr || !arena->try_keep(origin)) {
-    const bool exceeded_budget = arena->exceeded_budget();
-    arena->destroy();
-    return text_memory_error(exceeded_budget, budget);
-  }
-  arena->origin = origin;
-
-  Document<Message> document(AdoptRoot(), root);
-  TextParser parser(*arena, text, limits.max_depth, budget);
-  ONNXWIRE_TRY(parser.parse_into(*root));
-  arena->lift_budget();
-  return document;
+  return read_document(type, text.size(), limits, origin, [&](Message& root, std::uint64_t budget) {
+    return TextParser(arena_of(root), text, limits.max_depth, budget).parse_into(root);
+  });
 }
 
 }  // namespace onnxwire::detail

@@ -1,7 +1,9 @@
 #include "os/posix/system.hpp"
 
 #include <limits>
+#include <new>
 
+#include "base/out_of_memory.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 
@@ -40,7 +42,11 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
   void* start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_of(*this),
                        static_cast<off_t>(offset - lead));
   if (start == MAP_FAILED) return last_error();
-  const detail::Ref<Mapping> mapping(new Mapping(start, length));
+  const detail::Ref<Mapping> mapping(new (std::nothrow) Mapping(start, length));
+  if (mapping.get() == nullptr) {
+    ::munmap(start, length);
+    return detail::out_of_memory_error();
+  }
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 
@@ -76,14 +82,10 @@ void* allocate_pages(std::size_t size) noexcept {
   char* pages = static_cast<char*>(mapped) + lead;
   if (lead != 0) ::munmap(mapped, lead);
   ::munmap(pages + size, huge_page_size - lead);
-  prefer_huge_pages(pages, size);
-  return pages;
-}
-
-void prefer_huge_pages([[maybe_unused]] void* pages, [[maybe_unused]] std::size_t size) noexcept {
 #if defined(ONNXWIRE_LINUX)
   ::madvise(pages, size, MADV_HUGEPAGE);
 #endif
+  return pages;
 }
 
 void free_pages(void* pages, std::size_t size) noexcept { ::munmap(pages, whole_huge_pages(size)); }

@@ -1,7 +1,10 @@
 #include "os/windows/system.hpp"
 
 #include <limits>
+#include <new>
 
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 
@@ -39,8 +42,7 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
     return Error(ErrorCode::out_of_memory, "the file is too large for this address space");
   }
-  Result<File> file = duplicate_handle(handle_of(*this));
-  if (!file) return file.error();
+  ONNXWIRE_TRY_VALUE(File file, duplicate_handle(handle_of(*this)));
   HANDLE section = ::CreateFileMappingW(handle_of(*this), nullptr, PAGE_READONLY, 0, 0, nullptr);
   if (section == nullptr) return last_error();
 
@@ -51,7 +53,11 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
   const DWORD cause = ::GetLastError();
   ::CloseHandle(section);
   if (start == nullptr) return error_from(cause);
-  const detail::Ref<Mapping> mapping(new Mapping(*std::move(file), start, length));
+  const detail::Ref<Mapping> mapping(new (std::nothrow) Mapping(std::move(file), start, length));
+  if (mapping.get() == nullptr) {
+    ::UnmapViewOfFile(start);
+    return detail::out_of_memory_error();
+  }
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 
@@ -64,8 +70,6 @@ void advise(std::string_view range, Advice advice) noexcept {
 void* allocate_pages(std::size_t size) noexcept {
   return ::VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
-
-void prefer_huge_pages(void* /*pages*/, std::size_t /*size*/) noexcept {}
 
 void free_pages(void* pages, std::size_t /*size*/) noexcept {
   ::VirtualFree(pages, 0, MEM_RELEASE);
