@@ -1,37 +1,14 @@
-// The sections that set onnxwire beside its peers.
-#include <algorithm>
+// The sections that set onnxwire beside its peers on generated models.
 #include <cstdio>
-#include <filesystem>
 
-#include "contenders.hpp"
 #include "measure.hpp"
+#include "onnxwire/onnxwire.hpp"
 #include "sections.hpp"
+#include "table.hpp"
 #include "workloads.hpp"
 
 namespace onnxwire::bench {
 namespace {
-
-void print_header(const char* title) {
-  std::printf("\n| %s |", title);
-  for (const Contender& contender : contenders) std::printf(" %s |", contender.name);
-  std::printf(" best peer / onnxwire |\n| --- | ---: | ---: | ---: | ---: | ---: |\n");
-}
-
-/// `measure` gives a figure for one contender, where lower is better.
-std::vector<double> print_row(const std::string& label,
-                              const std::function<double(const Contender&)>& measure,
-                              int rounds = 7) {
-  std::vector<std::function<double()>> trials;
-  for (const Contender& contender : contenders)
-    trials.emplace_back([&] { return measure(contender); });
-  std::vector<double> figures = take_turns(trials, rounds);
-  std::printf("| %s |", label.c_str());
-  for (const double figure : figures) std::printf(figure < 10 ? " %.2f |" : " %.1f |", figure);
-  const double best_peer = *std::min_element(figures.begin() + 1, figures.end());
-  constexpr double smallest_to_divide_by = 0.05;
-  std::printf(figures[0] >= smallest_to_divide_by ? " %.2fx |\n" : " |\n", best_peer / figures[0]);
-  return figures;
-}
 
 std::string warm_workload(const Setting& setting, const std::string& name) {
   std::string path = workload(setting.folder, name);
@@ -39,58 +16,69 @@ std::string warm_workload(const Setting& setting, const std::string& name) {
   return path;
 }
 
-std::vector<double> print_loading(const std::string& path, int rounds = 7) {
-  return print_row(
-      std::filesystem::path(path).stem().string(),
-      [&](const Contender& contender) {
-        return typical_milliseconds([&] { contender.load(path); });
-      },
-      rounds);
+/// Returns our time.
+double print_loading(const Setting& setting, const char* name, int rounds = 7) {
+  const Figures figures = compare(loading(warm_workload(setting, name)), rounds);
+  print_row(name, figures);
+  return figures[0];
 }
 
 void print_decoding(const std::string& path) {
-  print_row("varints, and decode all to float16", [&](const Contender& contender) {
+  const Trial decoding = [&](const Contender& contender) {
     std::vector<std::uint16_t> halves(16 << 20);
     const double time = typical_milliseconds([&] { contender.load(path)->decode_float16(halves); });
     std::vector<std::uint16_t> expected(halves.size());
     load_with_upb(path)->decode_float16(expected);
     require(halves == expected, "decoding the same values");
     return time;
-  });
+  };
+  print_row("varints, and decode all to float16", compare(decoding));
 }
 
-void print_serializing(const std::string& path) {
-  const auto size = static_cast<std::size_t>(in_child([&] {
-    return std::vector{static_cast<double>(load_with_protobuf_heap(path)->serialize())};
-  })[0]);
-  print_row(std::filesystem::path(path).stem().string(), [&](const Contender& contender) {
-    const auto model = contender.load(path);
-    return typical_milliseconds(
-        [&] { require(model->serialize() == size, "writing the same size"); });
-  });
+/// A runtime's first pass over its weights must be no slower for what loading did to the file.
+void compare_first_passes(const std::string& weights) {
+  const auto touch = [](std::string_view bytes) {
+    for (std::size_t i = 0; i < bytes.size(); i += 4096)
+      static_cast<void>(*static_cast<const volatile char*>(&bytes[i]));
+  };
+  const auto after_load = [&] {
+    drop_from_page_cache(weights);
+    const auto model = load(weights).value();
+    return milliseconds_for([&] {
+      for (const TensorProto& tensor : model->graph().initializer()) touch(tensor.raw_data());
+    });
+  };
+  const auto untouched = [&] {
+    drop_from_page_cache(weights);
+    const MappedFile file(weights);
+    return milliseconds_for([&] { touch(file.bytes); });
+  };
+  const std::vector<double> times = take_turns({after_load, untouched});
+  std::printf(
+      "\n| cold cache | after a load | untouched file | after / untouched |\n"
+      "| --- | ---: | ---: | ---: |\n"
+      "| first pass over the weights, ms | %.0f | %.0f | %.2f |\n",
+      times[0], times[1], times[0] / times[1]);
 }
 
 }  // namespace
 
 void compare_loading(const Setting& setting) {
-  print_header("open + decode + free, ms");
-  const double once = print_loading(warm_workload(setting, "graph"))[0];
-  const double tenfold = print_loading(warm_workload(setting, "graph-10x"), 3)[0];
-  for (const char* name : {"trees", "varints"}) print_loading(warm_workload(setting, name));
+  print_header("load generated models, ms");
+  const double once = print_loading(setting, "graph");
+  const double tenfold = print_loading(setting, "graph-10x", 3);
+  for (const char* name : {"trees", "varints"}) print_loading(setting, name);
   print_decoding(workload(setting.folder, "varints"));
-  print_loading(warm_workload(setting, "weights"));
-  for (const std::string& path : setting.models) {
-    load_into_page_cache(path);
-    print_loading(path);
-  }
+  print_loading(setting, "weights");
   std::printf("\ngraph-10x takes onnxwire %.1f times as long as graph.\n", tenfold / once);
 }
 
 void compare_serializing(const Setting& setting) {
-  print_header("serialize to a new buffer, ms");
+  print_header("serialize generated models, ms");
   for (const char* name : {"graph", "trees", "varints"})
-    print_serializing(warm_workload(setting, name));
-  for (const std::string& path : setting.models) print_serializing(path);
+    print_row(name, compare(serializing(warm_workload(setting, name))));
+  print_row("graph, after every node was edited",
+            compare(serializing_after_edits(workload(setting.folder, "graph"))));
 }
 
 void compare_memory(const Setting& setting) {
@@ -100,39 +88,34 @@ void compare_memory(const Setting& setting) {
     const auto megabytes = with_mapped ? resident_megabytes : private_megabytes;
     for (const char* name : {"graph", "graph-10x", "trees", "varints"}) {
       const std::string path = workload(setting.folder, name);
-      print_row(
-          name,
-          [&](const Contender& contender) {
-            const double before = megabytes();
-            const auto model = contender.load(path);
-            return megabytes() - before;
-          },
-          1);
+      const Trial growth = [&](const Contender& contender) {
+        const double before = megabytes();
+        const auto model = contender.load(path);
+        return megabytes() - before;
+      };
+      print_row(name, compare(growth, 1));
     }
   }
 }
 
 void compare_cold_loading(const Setting& setting) {
-  const auto cold_load = [](const std::string& path, const Contender& contender) {
-    drop_from_page_cache(path);
-    require(share_in_page_cache(path) < 0.001, "emptying the page cache");
-    return milliseconds_for([&] { contender.load(path); });
+  const auto cold_loading = [](const std::string& path) -> Trial {
+    return [=](const Contender& contender) {
+      drop_from_page_cache(path);
+      require(share_in_page_cache(path) < 0.001, "emptying the page cache");
+      return milliseconds_for([&] { contender.load(path); });
+    };
   };
-  const std::string graph = workload(setting.folder, "graph");
   const std::string weights = workload(setting.folder, "weights");
+  const Trial percent_read = [&](const Contender& contender) {
+    cold_loading(weights)(contender);
+    return 100 * share_in_page_cache(weights);
+  };
   print_header("cold cache");
-  print_row("load graph, ms",
-            [&](const Contender& contender) { return cold_load(graph, contender); });
-  print_row(
-      "load weights, ms", [&](const Contender& contender) { return cold_load(weights, contender); },
-      3);
-  print_row(
-      "load weights, % of the file read",
-      [&](const Contender& contender) {
-        cold_load(weights, contender);
-        return 100 * share_in_page_cache(weights);
-      },
-      1);
+  print_row("load graph, ms", compare(cold_loading(workload(setting.folder, "graph"))));
+  print_row("load weights, ms", compare(cold_loading(weights), 3));
+  print_row("load weights, % of the file read", compare(percent_read, 1));
+  compare_first_passes(weights);
 }
 
 }  // namespace onnxwire::bench

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace onnxwire::bench {
 
@@ -17,6 +18,9 @@ class Loaded {
   /// Serializes to a new buffer, frees that, and returns its size.
   virtual std::size_t serialize() const = 0;
 
+  /// Gives each node of the main graph one more input and a doc_string.
+  virtual void edit_every_node() = 0;
+
   /// Writes the float16 initializers' bits end to end, and returns their number.
   virtual std::size_t decode_float16(std::span<std::uint16_t> out) const = 0;
 };
@@ -24,6 +28,8 @@ class Loaded {
 struct Contender {
   const char* name;
   std::unique_ptr<Loaded> (*load)(const std::string& path);
+  /// Decodes a model that may view `bytes`, and frees it.
+  void (*parse)(std::string_view bytes);
 };
 
 std::unique_ptr<Loaded> load_with_onnxwire(const std::string& path);
@@ -31,12 +37,17 @@ std::unique_ptr<Loaded> load_with_protobuf_heap(const std::string& path);
 std::unique_ptr<Loaded> load_with_protobuf_arena(const std::string& path);
 std::unique_ptr<Loaded> load_with_upb(const std::string& path);
 
+void parse_with_onnxwire(std::string_view bytes);
+void parse_with_protobuf_heap(std::string_view bytes);
+void parse_with_protobuf_arena(std::string_view bytes);
+void parse_with_upb(std::string_view bytes);
+
 /// Ours first.
 inline constexpr Contender contenders[] = {
-    {"onnxwire", load_with_onnxwire},
-    {"protobuf heap", load_with_protobuf_heap},
-    {"protobuf arena", load_with_protobuf_arena},
-    {"upb", load_with_upb},
+    {"onnxwire", load_with_onnxwire, parse_with_onnxwire},
+    {"protobuf heap", load_with_protobuf_heap, parse_with_protobuf_heap},
+    {"protobuf arena", load_with_protobuf_arena, parse_with_protobuf_arena},
+    {"upb", load_with_upb, parse_with_upb},
 };
 
 }  // namespace onnxwire::bench

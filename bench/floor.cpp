@@ -1,7 +1,5 @@
 // How much of a load is the system's: the cost of mapping a model and decoding nothing, and what
 // the state of the heap does to the lead over upb.
-#include <malloc.h>
-
 #include <cstdio>
 #include <filesystem>
 #include <set>
@@ -40,8 +38,7 @@ std::vector<double> structure_offsets(const std::string& path) {
 }
 
 double when_malloc_keeps_all(const std::function<void()>& work) {
-  require(::mallopt(M_MMAP_THRESHOLD, 32 << 20) != 0 && ::mallopt(M_TRIM_THRESHOLD, 1 << 30) != 0,
-          "mallopt");
+  make_malloc_keep_all();
   return typical_milliseconds(work);
 }
 
@@ -64,8 +61,8 @@ void print_floor(const std::string& path) {
                 times[2] / times[1]);
   };
   print_row("first in a process", milliseconds_for, 201);
-  print_row("repeated", typical_milliseconds, 9);
-  print_row("repeated, and malloc keeps all", when_malloc_keeps_all, 9);
+  print_row("repeated", typical_milliseconds, 7);
+  print_row("repeated, and malloc keeps all", when_malloc_keeps_all, 7);
 }
 
 }  // namespace

@@ -7,9 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "contenders.hpp"
 #include "measure.hpp"
-#include "onnxwire/onnxwire.hpp"
 #include "sections.hpp"
 #include "workloads.hpp"
 
@@ -62,34 +60,6 @@ void compare_with_cp(const Setting& setting, const std::string& weights, const s
   print_cost("`cp` and `sync` weights", {median(times[1]), peaks[1]});
 }
 
-/// A runtime's first pass over its weights must be no slower for the advice that loading gave.
-void compare_first_reads(const std::string& weights) {
-  const auto touch = [](std::string_view bytes) {
-    for (std::size_t i = 0; i < bytes.size(); i += 4096)
-      static_cast<void>(*static_cast<const volatile char*>(&bytes[i]));
-  };
-  const auto cold = [&](const std::function<void()>& work) {
-    drop_from_page_cache(weights);
-    return milliseconds_for(work);
-  };
-  const auto ours = [&] {
-    const auto model = load(weights).value();
-    for (const TensorProto& tensor : model->graph().initializer()) touch(tensor.raw_data());
-  };
-  const auto after_upb = [&] {
-    const auto model = load_with_upb(weights);
-    touch(MappedFile(weights).bytes);
-  };
-  const auto undecoded = [&] { touch(MappedFile(weights).bytes); };
-  const std::vector<double> times =
-      take_turns({[&] { return cold(ours); }, [&] { return cold(after_upb); },
-                  [&] { return cold(undecoded); }});
-  std::printf(
-      "\nFrom a cold cache, loading weights and then reading every page takes %.0f ms, and with "
-      "upb %.0f ms.\nReading every page without decoding takes %.0f ms.\n",
-      times[0], times[1], times[2]);
-}
-
 }  // namespace
 
 void measure_large_files(const Setting& setting) {
@@ -117,7 +87,6 @@ void measure_large_files(const Setting& setting) {
   run_program({"cmp", single, again});
   std::printf("\nThe 5 GB file came back byte for byte.\n");
   std::filesystem::remove_all(scratch);
-  compare_first_reads(weights);
 }
 
 }  // namespace onnxwire::bench

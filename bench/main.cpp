@@ -1,5 +1,6 @@
-// bench FOLDER COMMAND [SECTION | MODEL]...; bench/run starts it.
+// bench FOLDER COMMAND REFERENCE SCRIPT [SECTION | MODEL | FOLDER]...; bench/run starts it.
 #include <algorithm>
+#include <filesystem>
 #include <string_view>
 
 #include "measure.hpp"
@@ -12,20 +13,26 @@ int main(int argc, char** argv) {
     void (*run)(const Setting&);
   };
   const std::vector<Section> sections = {
-      {"load", compare_loading},           {"floor", measure_mapping_floor},
-      {"serialize", compare_serializing},  {"memory", compare_memory},
-      {"cold", compare_cold_loading},      {"large", measure_large_files},
+      {"models", compare_named_models},    {"light", compare_light_models},
+      {"shipped", compare_shipped_models}, {"load", compare_loading},
+      {"floor", measure_mapping_floor},    {"serialize", compare_serializing},
+      {"memory", compare_memory},          {"cold", compare_cold_loading},
+      {"convert", compare_converting},     {"large", measure_large_files},
       {"awkward", measure_awkward_shapes},
   };
 
-  require(argc >= 3, "start this with bench/run");
-  Setting setting = {argv[1], argv[2], {}};
+  constexpr int first_choice = 5;
+  require(argc >= first_choice, "start this with bench/run");
+  Setting setting = {argv[1], argv[2], argv[3], argv[4], {}, {}};
   std::vector<Section> chosen;
-  for (int i = 3; i < argc; ++i) {
+  for (int i = first_choice; i < argc; ++i) {
     const auto named = std::find_if(sections.begin(), sections.end(),
                                     [&](const Section& s) { return s.name == argv[i]; });
     if (named != sections.end()) {
       chosen.push_back(*named);
+    } else if (std::filesystem::is_directory(argv[i])) {
+      require(!models_in(argv[i]).empty(), std::string("finding an .onnx file in ") + argv[i]);
+      setting.model_folders.emplace_back(argv[i]);
     } else {
       const MappedFile must_exist(argv[i]);
       setting.models.emplace_back(argv[i]);

@@ -1,6 +1,7 @@
 #include "measure.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,15 +25,15 @@ double status_megabytes(std::string_view key) {
 
 int open_or_stop(const std::string& path) {
   const int file = ::open(path.c_str(), O_RDONLY);
-  require(file >= 0, "opening " + path);
+  require(file >= 0, "opening ", path);
   return file;
 }
 
 }  // namespace
 
-void require(bool holds, std::string_view what) {
+void require(bool holds, std::string_view what, std::string_view about) {
   if (holds) return;
-  std::fprintf(stderr, "failed: %s\n", std::string(what).c_str());
+  std::fprintf(stderr, "failed: %s%s\n", std::string(what).c_str(), std::string(about).c_str());
   ::_exit(1);
 }
 
@@ -45,15 +46,34 @@ double milliseconds_for(const std::function<void()>& work) {
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+double typical_milliseconds_within(double budget, const std::function<void()>& work) {
+  constexpr double shortest_batch = 0.05;  // Which also keeps `times` small: see `in_child`.
+  int batch = 1;
+  const auto time_batch = [&] {
+    return milliseconds_for([&] {
+      for (int i = 0; i < batch; ++i) work();
+    });
+  };
+  std::vector<double> times;
+  for (double total = time_batch(); times.empty() || total < budget;) {
+    const double time = time_batch();
+    total += time;
+    times.push_back(time / batch);
+    if (time < shortest_batch) batch *= 2;
+  }
+  return median(times);
 }
 
 double typical_milliseconds(const std::function<void()>& work) {
-  std::vector<double> times;
-  for (double total = milliseconds_for(work); times.empty() || total < 300; total += times.back()) {
-    times.push_back(milliseconds_for(work));
-  }
-  return median(times);
+  return typical_milliseconds_within(300, work);
+}
+
+void make_malloc_keep_all() {
+  require(::mallopt(M_MMAP_THRESHOLD, 32 << 20) != 0 && ::mallopt(M_TRIM_THRESHOLD, 1 << 30) != 0,
+          "mallopt");
 }
 
 std::vector<double> in_child(const std::function<std::vector<double>()>& measure) {
@@ -121,7 +141,7 @@ MappedFile::MappedFile(const std::string& path) {
   const int file = open_or_stop(path);
   const auto size = static_cast<std::size_t>(::lseek(file, 0, SEEK_END));
   void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
-  require(start != MAP_FAILED, "mapping " + path);
+  require(start != MAP_FAILED, "mapping ", path);
   ::close(file);
   bytes = {static_cast<const char*>(start), size};
 }

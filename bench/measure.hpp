@@ -10,13 +10,20 @@
 namespace onnxwire::bench {
 
 /// Ends the benchmark unless it is true: a figure for work that failed would be a lie.
-void require(bool holds, std::string_view what);
+void require(bool holds, std::string_view what, std::string_view about = "");
 
 double milliseconds_for(const std::function<void()>& work);
 double median(std::vector<double> values);
 
-/// The median over repeats that take about a third of a second, after one to warm up.
+/// The median over repeats that take about `budget` milliseconds, after one to warm up. Work that
+/// is too quick for the clock is timed in batches.
+double typical_milliseconds_within(double budget, const std::function<void()>& work);
+
+/// The same in about a third of a second.
 double typical_milliseconds(const std::function<void()>& work);
+
+/// Stops malloc from giving memory back to the system, so that the heap stays warm.
+void make_malloc_keep_all();
 
 /// Runs `measure` in a new process, so that no one inherits another's heap, and returns its
 /// figures. The caller must itself free no block of 128 KiB or more: glibc then keeps more memory

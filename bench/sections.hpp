@@ -9,9 +9,19 @@ namespace onnxwire::bench {
 struct Setting {
   std::string folder;               ///< For the workloads and scratch files.
   std::string command;              ///< The onnxwire command.
-  std::vector<std::string> models;  ///< More models to load and serialize.
+  std::string reference;            ///< The environment that has the onnx package and its Python.
+  std::string script;               ///< convert.py
+  std::vector<std::string> models;  ///< Those that the user named one by one.
+  std::vector<std::string> model_folders;
 };
 
+/// The .onnx files in `folder` and below it, sorted.
+std::vector<std::string> models_in(const std::string& folder, std::size_t least_size = 1);
+
+void compare_named_models(const Setting& setting);
+void compare_light_models(const Setting& setting);
+void compare_shipped_models(const Setting& setting);
+void compare_converting(const Setting& setting);
 void compare_loading(const Setting& setting);
 void measure_mapping_floor(const Setting& setting);
 void compare_serializing(const Setting& setting);

@@ -10,6 +10,13 @@ class OnnxwireModel final : public Loaded {
 
   std::size_t serialize() const override { return onnxwire::serialize(*model_)->size(); }
 
+  void edit_every_node() override {
+    for (NodeProto& node : *model_->mutable_graph()->mutable_node()) {
+      node.mutable_input()->Add("x");
+      node.set_doc_string("edited");
+    }
+  }
+
   std::size_t decode_float16(std::span<std::uint16_t> out) const override {
     std::size_t count = 0;
     for (const TensorProto& tensor : model_->graph().initializer()) {
@@ -29,5 +36,7 @@ class OnnxwireModel final : public Loaded {
 std::unique_ptr<Loaded> load_with_onnxwire(const std::string& path) {
   return std::make_unique<OnnxwireModel>(path);
 }
+
+void parse_with_onnxwire(std::string_view bytes) { parse(borrow(bytes)).value(); }
 
 }  // namespace onnxwire::bench

@@ -10,13 +10,20 @@ namespace {
 
 class ProtobufModel final : public Loaded {
  public:
-  ProtobufModel(const std::string& path, bool on_arena) {
+  ProtobufModel(std::string_view bytes, bool on_arena) {
     model_ = on_arena ? google::protobuf::Arena::Create<onnx::ModelProto>(&arena_.emplace())
                       : &on_heap_.emplace();
-    require(model_->ParseFromString(MappedFile(path).bytes), "libprotobuf parsing " + path);
+    require(model_->ParseFromString(bytes), "parsing with libprotobuf");
   }
 
   std::size_t serialize() const override { return model_->SerializeAsString().size(); }
+
+  void edit_every_node() override {
+    for (onnx::NodeProto& node : *model_->mutable_graph()->mutable_node()) {
+      node.mutable_input()->Add("x");
+      node.set_doc_string("edited");
+    }
+  }
 
   std::size_t decode_float16(std::span<std::uint16_t> out) const override {
     std::uint16_t* next = out.data();
@@ -35,11 +42,15 @@ class ProtobufModel final : public Loaded {
 }  // namespace
 
 std::unique_ptr<Loaded> load_with_protobuf_heap(const std::string& path) {
-  return std::make_unique<ProtobufModel>(path, false);
+  return std::make_unique<ProtobufModel>(MappedFile(path).bytes, false);
 }
 
 std::unique_ptr<Loaded> load_with_protobuf_arena(const std::string& path) {
-  return std::make_unique<ProtobufModel>(path, true);
+  return std::make_unique<ProtobufModel>(MappedFile(path).bytes, true);
 }
+
+void parse_with_protobuf_heap(std::string_view bytes) { const ProtobufModel model(bytes, false); }
+
+void parse_with_protobuf_arena(std::string_view bytes) { const ProtobufModel model(bytes, true); }
 
 }  // namespace onnxwire::bench

@@ -9,20 +9,33 @@ namespace {
 
 using UpbArena = std::unique_ptr<upb_Arena, decltype(&upb_Arena_Free)>;
 
+onnx_ModelProto* parse_into(upb_Arena* arena, std::string_view bytes) {
+  onnx_ModelProto* model = onnx_ModelProto_parse_ex(bytes.data(), bytes.size(), nullptr,
+                                                    kUpb_DecodeOption_AliasString, arena);
+  require(model != nullptr, "parsing with upb");
+  return model;
+}
+
 class UpbModel final : public Loaded {
  public:
   explicit UpbModel(const std::string& path)
-      : file_(path),
-        model_(onnx_ModelProto_parse_ex(file_.bytes.data(), file_.bytes.size(), nullptr,
-                                        kUpb_DecodeOption_AliasString, arena_.get())) {
-    require(model_ != nullptr, "upb parsing " + path);
-  }
+      : file_(path), model_(parse_into(arena_.get(), file_.bytes)) {}
 
   std::size_t serialize() const override {
     const UpbArena output(upb_Arena_New(), upb_Arena_Free);
     std::size_t size = 0;
     require(onnx_ModelProto_serialize(model_, output.get(), &size) != nullptr, "upb serializing");
     return size;
+  }
+
+  void edit_every_node() override {
+    std::size_t count = 0;
+    onnx_NodeProto** nodes =
+        onnx_GraphProto_mutable_node(onnx_ModelProto_mutable_graph(model_, arena_.get()), &count);
+    for (onnx_NodeProto* node : std::span(nodes, count)) {
+      onnx_NodeProto_add_input(node, upb_StringView_FromString("x"), arena_.get());
+      onnx_NodeProto_set_doc_string(node, upb_StringView_FromString("edited"));
+    }
   }
 
   std::size_t decode_float16(std::span<std::uint16_t> out) const override {
@@ -47,6 +60,10 @@ class UpbModel final : public Loaded {
 
 std::unique_ptr<Loaded> load_with_upb(const std::string& path) {
   return std::make_unique<UpbModel>(path);
+}
+
+void parse_with_upb(std::string_view bytes) {
+  parse_into(UpbArena(upb_Arena_New(), upb_Arena_Free).get(), bytes);
 }
 
 }  // namespace onnxwire::bench

@@ -1,0 +1,109 @@
+// The sections that set onnxwire beside its peers on models that others wrote.
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "measure.hpp"
+#include "sections.hpp"
+#include "table.hpp"
+
+namespace onnxwire::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Work {
+  const char* verb;
+  Trial (*trial)(const std::string& path, double budget);
+};
+
+constexpr Work load = {"load", loading};
+constexpr Work serialize = {"serialize", serializing};
+constexpr Work parse = {"parse", parsing};
+
+/// How long to look at each model, and how many to show.
+struct Effort {
+  double budget = 60;
+  int rounds = 7;
+  std::size_t rows = ~std::size_t{0};  ///< If there are more, those with the smallest leads.
+};
+
+/// The onnx package calls most of its models model.onnx, each in a folder of its own.
+std::string label_for(const fs::path& model) {
+  return (model.stem() == "model" ? model.parent_path().filename() : model.stem()).string();
+}
+
+void print_table(const Work& work, const std::string& group, const std::vector<std::string>& models,
+                 const Effort& effort) {
+  struct Row {
+    const std::string* model;
+    Figures microseconds;
+  };
+  std::vector<Row> rows;
+  std::vector<double> leads;
+  for (const std::string& model : models) {
+    Figures figures = compare(work.trial(model, effort.budget), effort.rounds);
+    for (double& figure : figures) figure *= 1000;
+    leads.push_back(lead_in(figures));
+    rows.push_back({&model, figures});
+  }
+  if (rows.size() > effort.rows) {
+    std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
+      return lead_in(a.microseconds) < lead_in(b.microseconds);
+    });
+    rows.resize(effort.rows);
+  }
+  print_header(std::string(work.verb) + " " + group + ", µs");
+  for (const Row& row : rows) print_row(label_for(*row.model), row.microseconds);
+  std::printf("| least of %zu | | | | | %.2fx |\n| median of %zu | | | | | %.2fx |\n", leads.size(),
+              *std::min_element(leads.begin(), leads.end()), leads.size(), median(leads));
+}
+
+void print_tables(std::initializer_list<Work> works, const std::string& group,
+                  const std::vector<std::string>& models, const Effort& effort = {}) {
+  if (models.empty()) return;
+  for (const std::string& model : models) load_into_page_cache(model);
+  for (const Work& work : works) print_table(work, group, models, effort);
+}
+
+/// Those of 1 KB or more that are, or are not, the light ones.
+std::vector<std::string> package_models(const Setting& setting, bool light) {
+  std::vector<std::string> models =
+      models_in(setting.reference + "/lib/python3.11/site-packages/onnx", 1000);
+  std::erase_if(models, [&](const std::string& model) {
+    return label_for(model).starts_with("light_") != light;
+  });
+  require(!models.empty(), "finding the onnx package's models");
+  return models;
+}
+
+}  // namespace
+
+std::vector<std::string> models_in(const std::string& folder, std::size_t least_size) {
+  std::vector<std::string> models;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && entry.path().extension() == ".onnx" &&
+        entry.file_size() >= least_size)
+      models.push_back(entry.path().string());
+  }
+  std::sort(models.begin(), models.end());
+  return models;
+}
+
+void compare_named_models(const Setting& setting) {
+  for (const std::string& folder : setting.model_folders) {
+    print_tables({load, serialize, parse}, fs::canonical(folder).filename().string(),
+                 models_in(folder));
+  }
+  print_tables({load, serialize, parse}, "named models", setting.models);
+}
+
+void compare_light_models(const Setting& setting) {
+  print_tables({load, serialize}, "onnx's light models", package_models(setting, true), {30});
+}
+
+void compare_shipped_models(const Setting& setting) {
+  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 5, 3});
+}
+
+}  // namespace onnxwire::bench
