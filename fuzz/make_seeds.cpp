@@ -58,7 +58,15 @@ int main(int argc, char** argv) {
   };
 
   write_model(*load(argv[2]).value());
-  write_model(*parse_text(external_sparse_model).value());
+  // `cost` chooses what to grow and measure by a hash, so these come in many versions.
+  const auto write_versions = [&](Document<ModelProto> model) {
+    for (int version = 0; version < 64; ++version) {
+      model->set_model_version(version);
+      write("cost", serialize(*model)->view());
+    }
+  };
+  write_versions(parse_text(external_sparse_model).value());
+  write_versions(model_with_tensors(TensorProto::INT8));
   for (const EnumValue& type : enum_descriptor<TensorProto::DataType>().values) {
     write_model(*model_with_tensors(static_cast<TensorProto::DataType>(type.number)));
   }
