@@ -2,12 +2,35 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <vector>
 
+#include "onnxwire/bytes.hpp"
+#include "onnxwire/path.hpp"
 #include "onnxwire/result.hpp"
 #include "onnxwire/schema/tensor.hpp"
 
 namespace onnxwire {
+
+/// Where tensors find data that is kept in other files. No such file is opened until it is needed.
+struct ExternalDataOptions {
+  /// Locations are relative to this. By default it is the folder of the loaded path; input without
+  /// a path has none, and touches no file. If it is set, absolute locations are looked for in it
+  /// too.
+  Path base_folder = {};
+
+  /// More folders that a link or an absolute location may lead into.
+  std::vector<Path> allowed_folders = {};
+
+  /// Refuses symbolic links and files with several hard links, as the onnx package does.
+  bool refuse_links = false;
+
+  /// Supplies whole data files in place of the file system. It gets a relative location with `/`
+  /// separators that does not leave its folder. It is called by one thread at a time, and not again
+  /// for a location once it has succeeded.
+  std::function<Result<Bytes>(std::string_view location)> resolver = {};
+};
 
 struct ExternalData {
   std::string_view location;  ///< As written, and not yet checked.
@@ -22,5 +45,9 @@ inline bool is_external(const TensorProto& tensor) noexcept {
 
 /// Fails if the tensor is not external or its entries are faulty. It opens no file.
 ONNXWIRE_API Result<ExternalData> external_data_of(const TensorProto& tensor);
+
+/// The size of the whole file that holds the tensor's data. It is found as `view_tensor` finds it,
+/// but not read.
+ONNXWIRE_API Result<std::uint64_t> data_file_size(const TensorProto& tensor);
 
 }  // namespace onnxwire

@@ -2,38 +2,19 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "onnxwire/bytes.hpp"
 #include "onnxwire/document.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/limits.hpp"
 #include "onnxwire/path.hpp"
 #include "onnxwire/result.hpp"
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire {
-
-/// Where tensors find data that is kept in other files. No such file is opened until it is needed.
-struct ExternalDataOptions {
-  /// Locations are relative to this. By default it is the folder of the loaded path; input without
-  /// a path has none, and touches no file.
-  Path base_folder = {};
-
-  /// More folders that a link may lead into.
-  std::vector<Path> allowed_folders = {};
-
-  /// Refuses symbolic links and files with several hard links, as the onnx package does.
-  bool refuse_links = false;
-
-  /// Supplies whole data files in place of the file system. It gets a relative location with `/`
-  /// separators that does not leave its folder. It is called by one thread at a time, and not again
-  /// for a location once it has succeeded.
-  std::function<Result<Bytes>(std::string_view location)> resolver = {};
-};
 
 struct LoadOptions {
   /// Levels of nesting below the root, at most `highest_max_depth`.
@@ -79,7 +60,9 @@ Result<Document<Root>> with_root(Result<Document<Message>> document) {
 }  // namespace detail
 
 /// Maps the file and decodes it. Strings and weights are views into the mapping, which the document
-/// owns. A path that names a pipe is read to its end. An empty file is not a model.
+/// owns; a small file is read instead. A path that names a pipe is read to its end. Neither that
+/// nor
+/// `/dev/stdin` or `/dev/fd/N` has a folder for data files. An empty file is not a model.
 template <class Root = ModelProto>
 Result<Document<Root>> load(const Path& path, const LoadOptions& options = {}) {
   return detail::with_root<Root>(load(Root::descriptor(), path, options));

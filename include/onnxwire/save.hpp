@@ -18,14 +18,16 @@ namespace onnxwire {
 /// Where the saved model's tensors keep their data.
 enum class DataPlacement {
   /// Inline data stays inline, and external data external. Data files are left alone if the saved
-  /// model will find them; otherwise their data goes along, into `data_file`. Output to a buffer or
-  /// sink has no folder, and keeps the references as they are.
+  /// model will find them; otherwise their data goes along, into `data_file`. External weights that
+  /// `set_tensor_bytes` has replaced go to a new data file. Output to a buffer or sink has no
+  /// folder, and keeps the references as they are.
   automatic,
   /// References are written as they are, even if they will lead nowhere.
   keep_references,
   /// External data moves into the model.
   all_inline,
-  /// Numeric tensors of at least `threshold` bytes go to `data_file`, and the rest inline.
+  /// Numeric tensors of at least `threshold` bytes go to `data_file`, if ONNX Runtime can read them
+  /// from there, and the rest inline.
   external,
 };
 
@@ -37,7 +39,7 @@ struct SaveOptions {
 
   /// For `external`, and for data that goes along; it moves nothing by itself, nor does
   /// `shard_size`. Relative to the saved model's folder. By default, the model's file name plus
-  /// ".data".
+  /// ".data", with a number added if another model uses that.
   std::string data_file = {};
 
   /// Smaller tensors are neither moved out nor aligned, so that shapes and scalars stay as they
@@ -60,13 +62,20 @@ struct SaveOptions {
   int max_depth = default_max_depth;
 
   /// Called every few megabytes with the bytes written and to be written, over all files.
-  /// Returning false cancels.
+  /// Returning false cancels. Both are zero while the save waits for another in the same folder.
   std::function<bool(std::uint64_t done, std::uint64_t total)> progress = {};
+
+  /// Overwrites the files that you named even if other models use them, which breaks those models.
+  bool force = false;
+
+  /// Afterwards removes the data files that the replaced model used and no model uses any more.
+  bool remove_old_data = false;
 };
 
-/// Streams the message to a file, and its data files beside it. Each replaces its target, keeping
-/// its permissions, only once all are whole and on disk, so saving over the files that the message
-/// was loaded from is safe. If `path` is a symbolic link, the file that it leads to is replaced.
+/// Streams the message to a file, and its data files beside it. At every moment `path` opens to the
+/// old weights or to the new ones, so saving over the files that the message was loaded from is
+/// safe. Replaced files keep their permissions. It refuses to overwrite a file that another model
+/// uses. If `path` is a symbolic link, the file that it leads to is replaced.
 ONNXWIRE_API Result<void> save(const Message& message, const Path& path,
                                const SaveOptions& options = {});
 
@@ -81,8 +90,18 @@ ONNXWIRE_API Result<void> serialize_to(const Message& message, const Sink& sink,
 ONNXWIRE_API Result<std::uint64_t> serialized_size(const Message& message,
                                                    const SaveOptions& options = {});
 
+struct WriteFileOptions {
+  /// What the contents are taken from, such as a tensor's model. Its own files are then protected
+  /// wherever they are, and no model is replaced.
+  const Message* source = nullptr;
+
+  /// Overwrites the file even if a model uses it.
+  bool force = false;
+};
+
 /// Replaces a file as safely as `save` does, with whatever `produce` gives its sink.
 ONNXWIRE_API Result<void> write_file(const Path& path,
-                                     const std::function<Result<void>(const Sink&)>& produce);
+                                     const std::function<Result<void>(const Sink&)>& produce,
+                                     const WriteFileOptions& options = {});
 
 }  // namespace onnxwire

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/schema.hpp"
@@ -47,7 +48,7 @@ std::vector<Flag> loading_flags() {
       {"--read-into-memory", "", "copy files instead of mapping them"},
       {"--data-folder", "FOLDER", "where external data is (default: beside the model)"},
       {"--allow-folder", "FOLDER",
-       "another folder that links to data files may lead into; repeatable"},
+       "another folder that links and absolute locations may lead into; repeatable"},
       {"--refuse-links", "", "refuse data files that are symbolic or hard links"},
   };
 }
@@ -77,9 +78,8 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
 }
 
 Result<Document<ModelProto>> load_model(const Arguments& arguments, const std::string& file) {
-  auto document = load_message(arguments, file);
-  if (!document) return document.error();
-  return Document<ModelProto>(*std::move(document));
+  ONNXWIRE_TRY_VALUE(Document<Message> document, load_message(arguments, file));
+  return Document<ModelProto>(std::move(document));
 }
 
 Result<void> require_graph(const ModelProto& model, const std::string& file) {
@@ -105,13 +105,32 @@ std::string display_name(const std::string& file) {
   return file == "-" ? "standard input" : escape_for_terminal(file);
 }
 
-Result<void> write_binary(const std::string& file,
-                          const std::function<Result<void>(const Sink&)>& produce) {
-  if (file != "-") return write_file(file, produce);
+void catch_interrupts_for(const std::string& file) {
+  std::error_code missing;
+  if (!std::filesystem::is_other(as_path(file), missing)) catch_interrupts();
+}
+
+Result<void> print_binary(const std::function<Result<void>(const Sink&)>& produce) {
   if (is_terminal(stdout)) {
     return Error(ErrorCode::io, "standard output is a terminal; redirect it, or name a file");
   }
   return produce(print);
+}
+
+Result<void> export_binary(const Message& source, const std::string& file,
+                           const Arguments& arguments,
+                           const std::function<Result<void>(const Sink&)>& produce) {
+  if (file == "-") return print_binary(produce);
+  catch_interrupts_for(file);
+  const auto until_interrupted = [&](const Sink& sink) {
+    return produce([&](std::string_view piece) { return !interrupted() && sink(piece); });
+  };
+  return write_file(file, until_interrupted,
+                    {.source = &source, .force = arguments.has("--force")});
+}
+
+std::filesystem::path as_path(const std::string& file) {
+  return std::u8string(file.begin(), file.end());
 }
 
 }  // namespace onnxwire::cli

@@ -1,6 +1,7 @@
 // The files that operands name, where `-` is standard input or output.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -37,8 +38,22 @@ bool warn_if_tensor(const Message& root, const Arguments& arguments, const std::
 /// What to call `file` in a message.
 std::string display_name(const std::string& file);
 
-/// Replaces `file` safely with what `produce` gives. Refuses to put binary data on a terminal.
-Result<void> write_binary(const std::string& file,
-                          const std::function<Result<void>(const Sink&)>& produce);
+inline constexpr Flag force_flag = {"--force", "",
+                                    "overwrite a file even if another model uses it"};
+
+/// Call it before writing `file`, and stop once `interrupted()`. A pipe leaves nothing to tidy and
+/// can keep us waiting for ever, so there an interrupt still ends the process at once.
+void catch_interrupts_for(const std::string& file);
+
+/// Gives what `produce` makes to standard output, unless that is a terminal.
+Result<void> print_binary(const std::function<Result<void>(const Sink&)>& produce);
+
+/// Replaces `file` safely with what `produce` takes from `source`.
+Result<void> export_binary(const Message& source, const std::string& file,
+                           const Arguments& arguments,
+                           const std::function<Result<void>(const Sink&)>& produce);
+
+/// For the standard library, which takes narrow names on Windows for another encoding.
+std::filesystem::path as_path(const std::string& file);
 
 }  // namespace onnxwire::cli

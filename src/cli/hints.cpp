@@ -22,6 +22,7 @@ constexpr Hint hints[] = {
     {"again without shorten_to", "--full"},
     {"with DataPlacement::external", "--external NAME"},
     {"with DataPlacement::keep_references", "--keep-references"},
+    {"or insist with force", "--force"},
     {"or set allow_over_2gib", "--allow-over-2gib"},
 };
 

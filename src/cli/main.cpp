@@ -1,5 +1,6 @@
 // The onnxwire command: choosing a subcommand, and the help.
 #include <algorithm>
+#include <new>
 
 #include "files.hpp"
 #include "format.hpp"
@@ -100,5 +101,10 @@ Status run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   namespace cli = onnxwire::cli;
-  return static_cast<int>(cli::finish(cli::run(cli::start_up(argc, argv))));
+  try {
+    return static_cast<int>(cli::finish(cli::run(cli::start_up(argc, argv))));
+  } catch (const std::bad_alloc&) {
+    cli::print_to_errors("onnxwire: out of memory\n");
+    return static_cast<int>(cli::Status::failure);
+  }
 }

@@ -18,6 +18,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
+  if (total == 0) return;  // It is waiting for another save.
   const int percent = done >= total ? 100 : static_cast<int>(100 * done / total);
   if (!visible_ || percent == percent_) return;
   percent_ = percent;

@@ -26,6 +26,8 @@ Result<SaveOptions> save_options(const Arguments& arguments) {
   options.shard_size = arguments.size("--shard-size");
   options.align = arguments.size("--align");
   options.allow_over_2gib = arguments.has("--allow-over-2gib");
+  options.force = arguments.has("--force");
+  options.remove_old_data = arguments.has("--remove-old-data");
   options.max_depth = max_depth(arguments);
 
   const bool external = options.placement == DataPlacement::external;
@@ -64,16 +66,15 @@ Result<void> write_output(const Message& root, const Arguments& arguments, SaveO
     ONNXWIRE_TRY(refuse_data_files(root, why));
   }
   if (output != "-") {
-    catch_interrupts();
+    catch_interrupts_for(output);
     return save(root, output, options);
   }
-  return write_binary(output, [&](const Sink& sink) { return serialize_to(root, sink, options); });
+  return print_binary([&](const Sink& sink) { return serialize_to(root, sink, options); });
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code missing;
-  return std::filesystem::equivalent(std::u8string(a.begin(), a.end()),
-                                     std::u8string(b.begin(), b.end()), missing);
+  return std::filesystem::equivalent(as_path(a), as_path(b), missing);
 }
 
 Status run_repack(const Arguments& arguments) {
@@ -107,6 +108,8 @@ Command repack_command() {
           {"--threshold", "BYTES", "leave smaller tensors inline and unaligned (default: 1K)"},
           {"--shard-size", "BYTES", "split the data into files of at most this size"},
           {"--allow-over-2gib", "", "allow an OUT that other ONNX readers cannot open"},
+          {"--remove-old-data", "", "remove the data files that only the replaced OUT used"},
+          force_flag,
       },
       {
           "repack model.onnx aligned.onnx --align 64",

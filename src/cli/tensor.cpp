@@ -90,12 +90,14 @@ Result<void> print_summary(const TensorView& view, std::string_view name) {
   return printed;
 }
 
-Result<void> show(const TensorView& view, const Arguments& arguments) {
+Result<void> show(const Message& root, const TensorView& view, const Arguments& arguments) {
   if (const auto file = arguments.value("--raw")) {
-    return write_binary(*file, [&](const Sink& sink) { return view.write_bytes(sink); });
+    return export_binary(root, *file, arguments,
+                         [&](const Sink& sink) { return view.write_bytes(sink); });
   }
   if (const auto file = arguments.value("--npy")) {
-    return write_binary(*file, [&](const Sink& sink) { return write_npy(view, sink); });
+    return export_binary(root, *file, arguments,
+                         [&](const Sink& sink) { return write_npy(view, sink); });
   }
   return (arguments.has("--json") ? print_tensor_json : print_summary)(view, arguments.operand(1));
 }
@@ -111,7 +113,7 @@ Status run_tensor(const Arguments& arguments) {
   if (!tensor) return fail(tensor.error());
   const Result<TensorView> view = view_tensor(tensor->root());
   if (!view) return fail(view.error());
-  const Result<void> shown = show(*view, arguments);
+  const Result<void> shown = show(document->root(), *view, arguments);
   return shown ? Status::success : fail(shown.error());
 }
 
@@ -125,6 +127,7 @@ Command tensor_command() {
               {"--json", "", "print all values as JSON"},
               {"--raw", "OUT", "write the bytes as raw_data would hold them"},
               {"--npy", "OUT", "write a NumPy file, widening types that NumPy lacks"},
+              force_flag,
               kind_flag,
           },
           {"tensor model.onnx conv1.weight --npy weight.npy", "tensor model.onnx conv1.bias",

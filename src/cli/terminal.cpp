@@ -23,7 +23,7 @@ volatile std::sig_atomic_t interrupt_seen = 0;
 int output_errno = 0;
 
 void note_interrupt(int signal) {
-  interrupt_seen = 1;
+  interrupt_seen = signal;
   std::signal(signal, SIG_DFL);
 }
 
@@ -77,6 +77,8 @@ bool print(std::string_view text) {
 void print_to_errors(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 Status finish(Status status) {
+  // A shell stops its loop only for a command that the signal itself ended.
+  if (interrupted()) std::raise(interrupt_seen);
   if (output_errno == 0 && std::fflush(stdout) != 0) output_errno = errno;
   if (output_errno == 0) return status;
   return fail(Error(ErrorCode::io,
@@ -84,8 +86,8 @@ Status finish(Status status) {
 }
 
 Status fail(const Error& error) {
-  // When standard output is why the work stopped, `finish` gives the cause.
-  if (error.code() != ErrorCode::cancelled || output_errno == 0) {
+  // When standard output or a signal is why the work stopped, `finish` deals with that.
+  if (error.code() != ErrorCode::cancelled || (output_errno == 0 && !interrupted())) {
     print_to_errors("onnxwire: " + with_flags(error.message()) + "\n");
   }
   return Status::failure;
@@ -98,9 +100,14 @@ Status fail_usage(const Error& error) {
 }
 
 void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  const auto note = [](int signal) {
     if (std::signal(signal, note_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
+  };
+  note(SIGINT);
+  note(SIGTERM);
+#if defined(SIGHUP)
+  note(SIGHUP);
+#endif
 }
 
 bool interrupted() { return interrupt_seen != 0; }

@@ -20,7 +20,8 @@ bool is_terminal(std::FILE* stream);
 bool print(std::string_view text);
 void print_to_errors(std::string_view text);
 
-/// Flushes standard output. If any write to it failed, says so and returns a failure.
+/// Flushes standard output. If any write to it failed, says so and returns a failure. After an
+/// interrupt, it ends the process by that signal.
 Status finish(Status status);
 
 // These print the error and return the status for it.

@@ -9,6 +9,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "tensor/convert.hpp"
+#include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {
@@ -193,6 +194,7 @@ Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes) {
     if (bytes.size() != size) {
       return detail::tensor_error(tensor, {"its shape needs ", size, " bytes, not ", bytes.size()});
     }
+    const bool was_external = is_external(tensor) || detail::is_marked_as_replaced(tensor);
     tensor.set_raw_data(bytes);  // First, as it alone can run out of memory.
     for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
       if (detail::is_storage_field(field) && field.name != "raw_data") {
@@ -200,6 +202,7 @@ Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes) {
       }
     }
     tensor.clear_string_data();
+    if (was_external) detail::mark_as_replaced(tensor);
     return {};
   });
 }

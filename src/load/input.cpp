@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/file.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 struct Input {
   Bytes bytes;
-  std::string path;  ///< Empty unless the input is a regular file that was opened by name.
+  ModelFile file = {};
 };
 
 /// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
@@ -29,13 +30,11 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
     const std::uint64_t room = size.value_or(~std::uint64_t{0}) - total;
     const auto wanted =
         static_cast<std::size_t>(std::min(std::clamp(total, first_piece, largest_piece), room));
-    auto piece = os::Buffer::create(wanted);
-    if (!piece) return piece.error();
-    const Result<std::size_t> got = pipe.read((*piece)->data(), wanted, std::nullopt);
-    if (!got) return got.error();
-    pieces.push_back((*piece)->first(*got));
-    total += *got;
-    more = *got == wanted;
+    ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> piece, os::Buffer::create(wanted));
+    ONNXWIRE_TRY_VALUE(const std::size_t got, pipe.read(piece->data(), wanted, std::nullopt));
+    pieces.push_back(piece->first(got));
+    total += got;
+    more = got == wanted;
     if (total > limit) {
       return failure(ErrorCode::memory_limit, {"the pipe holds more than the limit of ", limit,
                                                " bytes; raise max_pipe_size, or load from a file"});
@@ -47,67 +46,66 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
   }
   if (pieces.size() == 1) return pieces[0];
 
-  auto whole = os::Buffer::create(total);
-  if (!whole) return whole.error();
-  char* out = (*whole)->data();
+  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> whole, os::Buffer::create(total));
+  char* out = whole->data();
   for (Bytes& piece : pieces) {
     out = std::copy(piece.begin(), piece.end(), out);
     piece = Bytes();
   }
-  return (*whole)->first(static_cast<std::size_t>(total));
+  return whole->first(static_cast<std::size_t>(total));
 }
 
 Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const OpenFile& range,
                          const LoadOptions& options) {
-  const Result<std::uint64_t> offset = range.offset ? *range.offset : file.position();
-  if (!offset) return offset.error();
-  if (*offset > file_size || range.size.value_or(0) > file_size - *offset) {
+  ONNXWIRE_TRY_VALUE(const std::uint64_t offset, range.offset ? *range.offset : file.position());
+  if (offset > file_size || range.size.value_or(0) > file_size - offset) {
     return failure(ErrorCode::truncated,
                    {"the range reaches past the end of the file, which has ", file_size, " bytes"});
   }
-  return contents_of(file, *offset, range.size.value_or(file_size - *offset),
-                     options.read_into_memory);
+  const std::uint64_t size = range.size.value_or(file_size - offset);
+  return options.read_into_memory ? file.copy(offset, size) : file.contents(offset, size);
 }
 
-/// `path` is empty for a file that the caller opened.
-Result<Input> read_opened(const Descriptor& type, const Result<os::File>& file,
-                          const std::string& path, const OpenFile& range,
+Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
                           const LoadOptions& options) {
-  if (!file) return file.error();
-  const Result<os::FileInfo> info = file->info();
-  if (!info) return info.error();
-  if (info->kind == os::FileKind::folder) {
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, file.info());
+  if (info.kind == os::FileKind::folder) {
     return Error(ErrorCode::not_onnx, "it is a folder (directory); name the .onnx file inside it");
   }
-  if (info->kind == os::FileKind::device) {
+  if (info.kind == os::FileKind::device) {
     return Error(ErrorCode::not_onnx,
                  "it is a terminal, or an empty or endless device; give a file or a pipe");
   }
-  const bool pipe = info->kind == os::FileKind::pipe;
+  const bool pipe = info.kind == os::FileKind::pipe;
   if (pipe && range.offset.value_or(0) != 0) {
     return Error(ErrorCode::invalid_argument, "a pipe cannot be read from an offset");
   }
 
-  Result<Bytes> bytes = pipe ? read_pipe(*file, range.size, options.max_pipe_size)
-                             : read_range(*file, info->size, range, options);
-  if (!bytes) return bytes.error();
-  if (bytes->empty() && &type == &ModelProto::descriptor()) {
+  ONNXWIRE_TRY_VALUE(Bytes bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
+                                       : read_range(file, info.size, range, options));
+  if (bytes.empty() && &type == &ModelProto::descriptor()) {
     return Error(ErrorCode::not_onnx, "it is empty; a download or export may have failed");
   }
-  return Input{*std::move(bytes), pipe ? "" : path};
+  return Input{std::move(bytes), {.info = info}};
 }
 
 Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
   ONNXWIRE_TRY(check_path(path));
-  return read_opened(type, os::File::open(path.string()), path.string(), {.offset = 0}, options);
+  ONNXWIRE_TRY_VALUE(const os::File file, os::File::open(path.string()));
+  ONNXWIRE_TRY_VALUE(Input input, read_opened(type, file, {.offset = 0}, options));
+  input.file.is_stream = !input.file.info.is_regular() || os::descriptor_named(path.string());
+  if (!input.file.is_stream) input.file.path = path.string();
+  return input;
 }
 
-Result<Document<Message>> decode_read(const Descriptor& type, const Result<Input>& input,
+Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
-  if (!input) return input.error();
-  const auto source = DataSource::create(type, input->path, options);
-  if (!source) return source.error();
-  return decode(type, input->bytes, {options.max_depth, options.max_memory}, source->get());
+  ONNXWIRE_TRY_VALUE(
+      const Ref<DataSource> source,
+      DataSource::create(type, input.file, options.external_data, options.read_into_memory));
+  auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
+  if (document && source.get() != nullptr) source->note_data_files(document->root());
+  return document;
 }
 
 }  // namespace
@@ -120,20 +118,26 @@ Result<void> check_path(const Path& path) {
 
 Result<Document<Message>> decode_input(const Descriptor& type, const Path& path,
                                        const LoadOptions& options, Decode decode) {
-  auto document = decode_read(type, read_path(type, path, options), options, decode);
-  if (!document) return about(path.string(), document.error());
-  return document;
+  return catch_out_of_memory([&]() -> Result<Document<Message>> {
+    const Result<Input> input = read_path(type, path, options);
+    auto document = input ? decode_read(type, *input, options, decode) : input.error();
+    if (!document) return about(path.string(), document.error());
+    return document;
+  });
 }
 
 Result<Document<Message>> decode_input(const Descriptor& type, const OpenFile& file,
                                        const LoadOptions& options, Decode decode) {
-  return decode_read(type, read_opened(type, os::File::duplicate(file.fd), "", file, options),
-                     options, decode);
+  return catch_out_of_memory([&]() -> Result<Document<Message>> {
+    ONNXWIRE_TRY_VALUE(const os::File opened, os::File::duplicate(file.fd));
+    ONNXWIRE_TRY_VALUE(const Input input, read_opened(type, opened, file, options));
+    return decode_read(type, input, options, decode);
+  });
 }
 
 Result<Document<Message>> decode_input(const Descriptor& type, const Bytes& bytes,
                                        const LoadOptions& options, Decode decode) {
-  return decode_read(type, Input{bytes, ""}, options, decode);
+  return catch_out_of_memory([&] { return decode_read(type, Input{bytes}, options, decode); });
 }
 
 }  // namespace onnxwire::detail

@@ -6,6 +6,7 @@
 #include "base/endian.hpp"
 #include "base/strings.hpp"
 #include "decode/decode.hpp"
+#include "onnxwire/load.hpp"
 #include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {

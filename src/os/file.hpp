@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,13 +23,22 @@ struct FileId {
   auto operator<=>(const FileId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-enum class FileKind { regular, folder, pipe, device };
+enum class FileKind { missing, regular, folder, pipe, device };
 
 struct FileInfo {
   FileKind kind = FileKind::regular;
   std::uint64_t size = 0;
   std::uint64_t hard_links = 1;
-  FileId id;
+  FileId id = {};
+  std::uint64_t modified = 0;  ///< In the system's finest unit.
+
+  bool exists() const noexcept { return kind != FileKind::missing; }
+  bool is_regular() const noexcept { return kind == FileKind::regular; }
+
+  /// Whether it is one file, with no write in between. An id alone can pass to a new file.
+  bool is_unchanged_from(const FileInfo& earlier) const noexcept {
+    return exists() && id == earlier.id && size == earlier.size && modified == earlier.modified;
+  }
 };
 
 class File {
@@ -46,6 +56,9 @@ class File {
   ~File();
 
   static Result<File> open(const std::string& path);
+
+  /// A closed File if there is no such file that we may read. Never waits for a pipe's writer.
+  static Result<File> open_if_readable(const std::string& path);
 
   /// A second handle on a C descriptor of the caller's.
   static Result<File> duplicate(int descriptor);
@@ -65,6 +78,12 @@ class File {
   /// A read-only view of a range within a regular file. It outlives this handle.
   Result<Bytes> map(std::uint64_t offset, std::uint64_t size) const;
 
+  /// A copy of the range. It is read in full, or else this fails.
+  Result<Bytes> copy(std::uint64_t offset, std::uint64_t size) const;
+
+  /// The range, mapped unless it is small or the file system cannot map.
+  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size) const;
+
   Result<void> write(std::string_view bytes) const;
 
   Native native() const noexcept { return native_; }
@@ -76,8 +95,23 @@ class File {
   Native native_ = closed;
 };
 
-/// Follows links. Nothing if there is no such file.
-std::optional<FileInfo> file_info(const std::string& path);
+/// Follows links. The kind is `missing` if the path leads to nothing that we may see. A system that
+/// fails to say is an error, which must not pass for a free name.
+Result<FileInfo> file_info(const std::string& path);
+
+/// Calls `visit` with the name of each entry, until it fails. A folder that is missing or that we
+/// may not read has none.
+Result<void> list_folder(const std::string& folder,
+                         const std::function<Result<void>(std::string_view name)>& visit);
+
+/// Removes a name, and not what a link of that name leads to.
+Result<void> remove_file(const std::string& path);
+
+/// The same file, whatever the working directory becomes. No link is resolved.
+Result<std::string> absolute_path(const std::string& path);
+
+/// The descriptor that a name such as `/dev/stdin` or `/dev/fd/3` stands for.
+std::optional<int> descriptor_named(const std::string& path);
 
 /// The absolute path with every link resolved.
 Result<std::string> real_path(const std::string& path);

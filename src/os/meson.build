@@ -1,4 +1,5 @@
 sources += files(
+  'file.cpp',
   'memory.cpp',
   'paging.cpp',
   'pending_file.cpp',
@@ -7,6 +8,7 @@ sources += files(
 if host_machine.system() == 'windows'
   platform_sources = files(
     'windows/file.cpp',
+    'windows/folder.cpp',
     'windows/mapping.cpp',
     'windows/pending_file.cpp',
     'windows/populate.cpp',
@@ -15,8 +17,10 @@ if host_machine.system() == 'windows'
 else
   platform_sources = files(
     'posix/file.cpp',
+    'posix/folder.cpp',
     'posix/mapping.cpp',
     'posix/pending_file.cpp',
     'posix/populate.cpp',
+    'posix/permissions.cpp',
   )
 endif

@@ -32,14 +32,19 @@ inline std::string join_path(std::string_view folder, std::string_view name) {
   return path += name;
 }
 
+/// With ASCII letters in lower case.
+inline std::string without_case(std::string path) {
+  for (char& c : path) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return path;
+}
+
 /// Whether two paths are spelled alike, apart from ASCII case where the system ignores that.
-inline bool same_spelling(std::string_view a, std::string_view b) {
-  constexpr bool ignores_case = separators.size() > 1;
-  const auto fold = [](char c) { return ignores_case && c >= 'A' && c <= 'Z' ? c | 0x20 : c; };
-  for (std::size_t i = 0; i < a.size() && i < b.size(); ++i) {
-    if (fold(a[i]) != fold(b[i])) return false;
-  }
-  return a.size() == b.size();
+inline bool same_spelling(const std::string& a, const std::string& b) {
+#if defined(_WIN32) || defined(__APPLE__)
+  return without_case(a) == without_case(b);
+#else
+  return a == b;
+#endif
 }
 
 /// Both must come from `real_path`.

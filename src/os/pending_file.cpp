@@ -7,18 +7,24 @@
 
 namespace onnxwire::os {
 
+std::string unique_mark() {
+  return detail::concat({std::chrono::system_clock::now().time_since_epoch().count()});
+}
+
 std::string temporary_name_for(const std::string& target, unsigned attempt) {
   // The target's own name is left out, as it may already be as long as a name can be.
-  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  return join_path(folder_of(target), detail::concat({".onnxwire-", now, "-", attempt, ".tmp"}));
+  return join_path(folder_of(target),
+                   detail::concat({".onnxwire-", unique_mark(), "-", attempt, ".tmp"}));
+}
+
+bool is_temporary_name(std::string_view name) {
+  return name.starts_with(".onnxwire-") && name.ends_with(".tmp");
 }
 
 Result<std::string> follow_links(std::string path) {
-  // The links that name a pipe or a terminal, such as /dev/stdout, lead nowhere as text.
-  if (const auto info = file_info(path); info && info->kind != FileKind::regular) return path;
-
   constexpr int most_links = 40;
   for (int links = 0; links < most_links; ++links) {
+    if (descriptor_named(path)) return path;
     const std::optional<std::string> next = link_target(path);
     if (!next) return path;
     const bool absolute = next->starts_with('/') || (separators.size() > 1 && next->size() > 1 &&

@@ -1,8 +1,16 @@
 sources += files(
+  'data_names.cpp',
   'destination.cpp',
+  'guard.cpp',
+  'layout.cpp',
+  'movable.cpp',
   'plan.cpp',
   'planned_encoder.cpp',
   'save.cpp',
   'serialize.cpp',
+  'skim.cpp',
   'streaming.cpp',
+  'survey.cpp',
+  'transaction.cpp',
+  'write_file.cpp',
 )

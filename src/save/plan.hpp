@@ -2,14 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "onnxwire/save.hpp"
 #include "onnxwire/schema/container.hpp"
 #include "onnxwire/tensor_view.hpp"
-#include "save/destination.hpp"
+#include "save/survey.hpp"
 
 namespace onnxwire::detail {
 
@@ -17,28 +17,43 @@ namespace onnxwire::detail {
 struct Move {
   TensorView view;
   /// Has the external_data and data_location to write. Null if the data becomes `raw_data`.
-  const TensorProto* reference = nullptr;
-  bool aligned = false;      ///< For `raw_data`.
-  std::uint64_t offset = 0;  ///< In the data file.
+  TensorProto* reference = nullptr;
+};
+
+/// A stretch of a data file: one tensor, or several that overlap in the file that they come from.
+struct Extent {
+  const TensorView* first;  ///< The tensor that it starts with.
+  Bytes source;             ///< If others run on past its end, its range of their common file.
+  std::uint64_t size;
+  std::uint64_t offset;
 };
 
 struct DataFile {
-  std::string location;
   std::uint64_t size = 0;
-  std::vector<const Move*> contents;  ///< By ascending offset.
+  std::vector<Extent> extents;  ///< By ascending offset.
+  std::vector<TensorProto*> references;
 };
 
 struct SavePlan {
+  Survey survey;
   std::unordered_map<const Message*, Move> moves;
-  /// The messages that have a moved tensor below them, and whether any such tensor is aligned.
-  std::unordered_map<const Message*, bool> enclosing;
   std::vector<DataFile> data_files;
-  Document<SequenceProto> references;  ///< Holds what `Move::reference` points to.
+  bool keeps_references = true;  ///< Those of the survey are written as they are.
+  std::optional<Document<SequenceProto>> references;  ///< Holds what `Move::reference` points to.
 };
 
-/// `destination` is null for a buffer or sink. Every data file that the save will read is mapped by
+Result<void> check_save_options(const SaveOptions& options);
+
+/// `destination` is null for a buffer or sink. Every data file that the save will read is open by
 /// the time this returns, so replacing it later does no harm.
-Result<SavePlan> plan_save(const Message& root, const SaveOptions& options,
+Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
                            const Destination* destination);
+
+/// Gives the `outgoing` tensors their places in data files, which have no names yet.
+Result<void> lay_out_data_files(SavePlan& plan, std::span<Move* const> outgoing,
+                                const SaveOptions& options);
+
+/// Makes the references to `file` name it so. It may be called again.
+void set_location(const DataFile& file, std::string_view location);
 
 }  // namespace onnxwire::detail

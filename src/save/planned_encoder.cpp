@@ -64,17 +64,15 @@ char* PlannedEncoder::write(Output& output) {
   return write_fields(writer, output.start(), root_);
 }
 
-PlannedEncoder::Treatment PlannedEncoder::treatment_of(const Message& message) const {
-  if (plan_.moves.contains(&message)) return Treatment::moved;
-  return plan_.enclosing.contains(&message) ? Treatment::moved_below : Treatment::plain;
+Ancestor PlannedEncoder::standing_of(const Message& message) const {
+  if (plan_.moves.empty()) return {};
+  const auto found = plan_.survey.ancestors.find(&message);
+  return found == plan_.survey.ancestors.end() ? Ancestor() : found->second;
 }
 
-bool PlannedEncoder::has_fixed_length_size(const Message& message) const {
-  if (const auto move = plan_.moves.find(&message); move != plan_.moves.end()) {
-    return move->second.aligned;
-  }
-  const auto enclosing = plan_.enclosing.find(&message);
-  return enclosing != plan_.enclosing.end() && enclosing->second;
+PlannedEncoder::Treatment PlannedEncoder::treatment_of(const Message& message) const {
+  if (!standing_of(message).has_moved) return Treatment::plain;
+  return plan_.moves.contains(&message) ? Treatment::moved : Treatment::moved_below;
 }
 
 std::uint64_t PlannedEncoder::measure_fields(const Message& message, std::uint64_t position,
@@ -101,7 +99,7 @@ std::uint64_t PlannedEncoder::measure_fields(const Message& message, std::uint64
 std::uint64_t PlannedEncoder::measure_child(const Message& child, std::uint64_t position,
                                             int depth) {
   if (treatment_of(child) == Treatment::plain) return position + measurer_.child(child, depth);
-  const bool fixed = has_fixed_length_size(child);
+  const bool fixed = standing_of(child).has_aligned;
   const std::uint64_t start = position + (fixed ? fixed_length_size_ : 0);
   const std::size_t place = measurer_.lengths.open();
   const std::uint64_t length = measure_fields(child, start, depth) - start;
@@ -113,7 +111,8 @@ std::uint64_t PlannedEncoder::measure_moved(const Move& move, std::uint64_t posi
   for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
     if (gets_raw_data(move, field)) {
       position += 1 + wire::varint_size(move.view.byte_size());
-      std::uint64_t padding = move.aligned ? (0 - position) % align_ : 0;
+      std::uint64_t padding =
+          standing_of(move.view.tensor()).has_aligned ? (0 - position) % align_ : 0;
       if (padding == 1) padding += align_;
       measurer_.lengths.add(padding);
       position += padding + move.view.byte_size();
@@ -145,8 +144,8 @@ char* PlannedEncoder::write_fields(Writer& writer, char* at, const Message& mess
 char* PlannedEncoder::write_child(Writer& writer, char* at, const Message& child) {
   if (treatment_of(child) == Treatment::plain) return writer.child(at, child);
   const std::uint64_t length = writer.next_length();
-  at = has_fixed_length_size(child) ? wire::write_padded_varint(at, length, fixed_length_size_)
-                                    : wire::write_varint(at, length);
+  at = standing_of(child).has_aligned ? wire::write_padded_varint(at, length, fixed_length_size_)
+                                      : wire::write_varint(at, length);
   return write_fields(writer, at, child);
 }
 

@@ -28,7 +28,7 @@ class PlannedEncoder {
   enum class Treatment { plain, moved, moved_below };
 
   Treatment treatment_of(const Message& message) const;
-  bool has_fixed_length_size(const Message& message) const;
+  Ancestor standing_of(const Message& message) const;
 
   // These take the position in the output, which padding depends on, and return the one after.
   std::uint64_t measure_fields(const Message& message, std::uint64_t position, int depth);

@@ -1,150 +1,235 @@
-// Writing to files: all of them whole first, then each into its place.
+// Saving to a path: plan, write, commit.
+//
+// At every instant the path must open to the old weights or to the new ones, so no file that the
+// old model uses may change before the model does. Data that is to take such a name is therefore
+// written twice. First a model goes in that points to interim copies; then the data takes its real
+// names, and the model is replaced again. A hard link would spare the copy, but onnx refuses linked
+// files.
 #include "onnxwire/save.hpp"
 
 #include <algorithm>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "os/folder_lock.hpp"
 #include "os/path.hpp"
-#include "os/pending_file.hpp"
+#include "save/data_names.hpp"
 #include "save/streaming.hpp"
+#include "save/transaction.hpp"
 #include "tensor/raw_reader.hpp"
 
 namespace onnxwire {
 namespace detail {
 namespace {
 
-using Producer = std::function<Result<void>(const Sink&)>;
-
-/// A set of files that replace their targets together, as nearly as file systems allow.
-class Transaction {
- public:
-  /// New files are as private as `main_file` is now.
-  explicit Transaction(const std::string& main_file) : main_file_(main_file) {}
-
-  Result<void> write(const std::string& path, const Producer& produce) {
-    // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
-    constexpr std::size_t most_open = 32;
-    if (files_.size() >= most_open) {
-      ONNXWIRE_TRY(files_.back().close());
-    }
-    Result<os::PendingFile> file = os::PendingFile::create(path, main_file_);
-    if (!file) return file.error();
-    Result<void> written;
-    Result<void> produced = produce([&](std::string_view piece) {
-      if (written) written = file->write(piece);
-      return written.has_value();
-    });
-    if (!written) return written;
-    if (!produced) return produced;
-    ONNXWIRE_TRY(file->sync());
-    files_.push_back(*std::move(file));
-    return {};
+char* write_extent(Output& output, char* at, const Extent& extent, os::Evictor& evictor) {
+  if (!extent.source.empty()) {
+    const std::string_view bytes(extent.source.data(), static_cast<std::size_t>(extent.size));
+    return output.write(at, bytes, Access::owner_of(extent.source));
   }
-
-  /// In the order of writing. The last file changes only once the others are safely in place.
-  Result<void> commit() {
-    for (os::PendingFile& file : files_) {
-      ONNXWIRE_TRY(file.close());
-    }
-    for (std::size_t i = 0; i < files_.size(); ++i) {
-      if (auto committed = files_[i].commit(); !committed) {
-        if (i == 0) return committed;
-        return about(concat({"only the first ", i, " of the data files were replaced, as ",
-                             files_[i].target(), " could not be"}),
-                     committed.error());
-      }
-      if (i + 2 >= files_.size()) os::sync_folder(os::folder_of(files_[i].target()));
-    }
-    return {};
-  }
-
- private:
-  const std::string& main_file_;
-  std::vector<os::PendingFile> files_;
-};
-
-char* write_data_file(Output& output, const DataFile& file, os::Evictor& evictor) {
-  char* at = output.start();
-  std::uint64_t position = 0;
-  for (const Move* move : file.contents) {
-    while (position < move->offset && !output.stopped()) {
-      const auto size =
-          static_cast<std::size_t>(std::min<std::uint64_t>(move->offset - position, Output::room));
-      at = std::fill_n(output.make_room(at), size, '\0');
-      position += size;
-    }
-    RawReader reader(move->view, &evictor);
-    for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
-      at = output.write(at, piece, nullptr);
-    }
-    position += move->view.byte_size();
+  RawReader reader(*extent.first, &evictor);
+  for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
+    at = output.write(at, piece, nullptr);
   }
   return at;
 }
 
-Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options) {
-  const Result<Destination> destination = resolve_destination(path);
-  if (!destination) return destination.error();
-  const Result<SavePlan> plan = plan_save(message, options, &*destination);
-  if (!plan) return plan.error();
-  PlannedEncoder encoder(message, *plan, options);
-  Result<std::uint64_t> total = measure_within_limit(encoder, options);
-  if (!total) return total.error();
-
-  std::vector<std::string> data_paths;
-  for (const DataFile& file : plan->data_files) {
-    Result<std::string> data_path = resolve_data_file(*destination, file.location);
-    if (!data_path) return data_path.error();
-    data_paths.push_back(*std::move(data_path));
-    *total += file.size;
+char* write_data_file(Output& output, const DataFile& file, os::Evictor& evictor) {
+  char* at = output.start();
+  std::uint64_t position = 0;
+  for (const Extent& extent : file.extents) {
+    while (position < extent.offset && !output.stopped()) {
+      const auto size =
+          static_cast<std::size_t>(std::min<std::uint64_t>(extent.offset - position, Output::room));
+      at = std::fill_n(output.make_room(at), size, '\0');
+      position += size;
+    }
+    at = write_extent(output, at, extent, evictor);
+    position += extent.size;
   }
-  const bool keeps_references =
-      data_paths.empty() && options.placement != DataPlacement::all_inline;
-  ONNXWIRE_TRY(check_overwrites(message, *destination, data_paths, keeps_references));
+  return at;
+}
 
-  Transaction transaction(destination->file);
-  Progress progress(options, *total);
-  const auto write = [&](const std::string& target, const std::function<char*(Output&)>& produce) {
-    return transaction.write(target, [&](const Sink& file) {
+/// A model that has no data files depends on no other file, and needs no turn.
+Result<void> wait_for_turn(os::FolderLock& lock, const Destination& destination,
+                           const Survey& survey, const SaveOptions& options) {
+  const bool self_contained = options.placement == DataPlacement::all_inline ||
+                              (options.placement != DataPlacement::external &&
+                               survey.references.empty() && !survey.has_replaced);
+  if (destination.is_stream || (self_contained && !options.remove_old_data)) return {};
+  while (true) {
+    ONNXWIRE_TRY_VALUE(const bool taken, lock.try_take(destination.folder));
+    if (taken) return {};
+    if (options.progress && !options.progress(0, 0))
+      return Error(ErrorCode::cancelled, "cancelled");
+  }
+}
+
+class Saver {
+ public:
+  Saver(const Message& root, const SavePlan& plan, const Destination& destination,
+        const SaveOptions& options)
+      : root_(root),
+        plan_(plan),
+        destination_(destination),
+        options_(options),
+        guard_(&root, plan.survey.references, &destination),
+        transaction_(destination.file) {}
+
+  /// Chooses the names, and refuses if another model would suffer.
+  Result<void> claim_files() {
+    ONNXWIRE_TRY_VALUE(names_, name_data_files(plan_, destination_, options_, guard_));
+    if (destination_.is_stream) return {};
+    if (!options_.force) ONNXWIRE_TRY(guard_.allow(destination_, Guard::Writing::model));
+    ONNXWIRE_TRY_VALUE(const bool is_own_data, guard_.is_referenced(destination_.file));
+    if (is_own_data && plan_.keeps_references)
+      return Error(ErrorCode::invalid_argument, "refusing to overwrite the model's own data file");
+
+    first_names_ = names_;
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      ONNXWIRE_TRY_VALUE(const bool in_use, guard_.replaced_model_uses(names_[i].path));
+      if (in_use) first_names_[i] = interim_name_for(names_[i], i);
+      has_interim_ = has_interim_ || in_use;
+    }
+    return options_.remove_old_data ? find_old_data() : Result<void>();
+  }
+
+  Result<void> write() {
+    PlannedEncoder first_model(root_, plan_, options_);
+    PlannedEncoder last_model(root_, plan_, options_);
+    std::uint64_t total = 0;
+    if (has_interim_) {
+      use_names(names_);
+      ONNXWIRE_TRY_VALUE(total, measure_within_limit(last_model, options_));
+    }
+    use_names(first_names_);
+    ONNXWIRE_TRY_VALUE(const std::uint64_t first_size, measure_within_limit(first_model, options_));
+    total += first_size;
+    for (std::size_t i = 0; i < names_.size(); ++i)
+      total += plan_.data_files[i].size * (is_interim(i) ? 2 : 1);
+
+    Progress progress(options_, total);
+    for (std::size_t i = 0; i < names_.size(); ++i)
+      ONNXWIRE_TRY(write_data(i, first_names_[i], progress));
+    ONNXWIRE_TRY(write_model(first_model, progress));
+    if (!has_interim_) return {};
+    use_names(names_);
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (is_interim(i)) ONNXWIRE_TRY(write_data(i, names_[i], progress));
+    }
+    return write_model(last_model, progress);
+  }
+
+  Result<void> commit() {
+    Result<void> outcome = catch_out_of_memory([&] { return transaction_.commit(); });
+    if (outcome) outcome = remove_unused_files();
+    if (outcome || !transaction_.has_changed_main_file()) return outcome;
+    return failure(outcome.error().code(),
+                   {outcome.error().cause(),
+                    "; the new model is in place and whole, but its folder "
+                    "may have data files under other names than were asked for"});
+  }
+
+ private:
+  bool is_interim(std::size_t index) const {
+    return first_names_[index].path != names_[index].path;
+  }
+
+  void use_names(const std::vector<DataName>& names) const {
+    for (std::size_t i = 0; i < names.size(); ++i)
+      set_location(plan_.data_files[i], names[i].location);
+  }
+
+  Result<void> write_through(const std::string& path, Progress& progress,
+                             const std::function<char*(Output&)>& produce) {
+    return transaction_.write(path, [&](const Sink& file) {
       return stream(
           [&](std::string_view piece) { return file(piece) && progress.advance(piece.size()); },
           produce);
     });
-  };
-  os::Evictor evictor;
-  for (std::size_t i = 0; i < data_paths.size(); ++i) {
-    const DataFile& file = plan->data_files[i];
-    auto written =
-        write(data_paths[i], [&](Output& out) { return write_data_file(out, file, evictor); });
-    if (!written) return about("data file " + quoted_name(file.location), written.error());
   }
-  auto written = write(destination->file, [&](Output& output) { return encoder.write(output); });
-  return written ? transaction.commit() : written;
-}
 
-Result<void> replace_file(const Path& path, const Producer& produce) {
-  const Result<Destination> destination = resolve_destination(path);
-  if (!destination) return destination.error();
-  Transaction transaction(destination->file);
-  auto written = transaction.write(destination->file, produce);
-  return written ? transaction.commit() : written;
-}
+  Result<void> write_model(PlannedEncoder& encoder, Progress& progress) {
+    return write_through(destination_.file, progress,
+                         [&](Output& output) { return encoder.write(output); });
+  }
 
-Result<void> naming(const Path& path, const Result<void>& outcome) {
-  return outcome ? outcome : about("cannot write " + path.string(), outcome.error());
+  Result<void> write_data(std::size_t index, const DataName& name, Progress& progress) {
+    const Result<void> written = write_through(name.path, progress, [&](Output& output) {
+      return write_data_file(output, plan_.data_files[index], evictor_);
+    });
+    return written ? written : about_data_file(names_[index].location, written.error());
+  }
+
+  /// The replaced model can name anything, so only what is plainly data in its folder is removed.
+  Result<void> find_old_data() {
+    ONNXWIRE_TRY_VALUE(const std::vector<std::string> paths, guard_.replaced_model_files());
+    for (const std::string& named : paths) {
+      const std::string path = named.empty() ? "" : with_real_folder(named).value_or("");
+      if (!os::is_beneath(path, destination_.folder)) continue;
+      ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+      ONNXWIRE_TRY_VALUE(const bool referenced, guard_.is_referenced(path));
+      if (!info.is_regular() || (referenced && plan_.keeps_references)) continue;
+      ONNXWIRE_TRY_VALUE(const std::string objection,
+                         guard_.objection_to(path, Guard::Writing::data));
+      if (objection.empty()) old_data_.push_back({path, info});
+    }
+    return {};
+  }
+
+  Result<void> remove_unused_files() {
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (is_interim(i)) ONNXWIRE_TRY(os::remove_file(first_names_[i].path));
+    }
+    for (const auto& [path, before] : old_data_) {
+      // If it has changed, the name now belongs to one of the new files.
+      ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(path));
+      if (now.is_unchanged_from(before)) ONNXWIRE_TRY(os::remove_file(path));
+    }
+    return {};
+  }
+
+  struct OldFile {
+    std::string path;
+    os::FileInfo info;
+  };
+
+  const Message& root_;
+  const SavePlan& plan_;
+  const Destination& destination_;
+  const SaveOptions& options_;
+  Guard guard_;
+  Transaction transaction_;
+  os::Evictor evictor_;
+  std::vector<DataName> names_;
+  std::vector<DataName> first_names_;  // An interim name for each that the replaced model uses.
+  bool has_interim_ = false;
+  std::vector<OldFile> old_data_;
+};
+
+Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options) {
+  ONNXWIRE_TRY_VALUE(const Destination destination, resolve_destination(path));
+  ONNXWIRE_TRY(check_save_options(options));
+  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
+  os::FolderLock lock;
+  ONNXWIRE_TRY(wait_for_turn(lock, destination, survey, options));
+  ONNXWIRE_TRY_VALUE(const SavePlan plan,
+                     plan_save(message, std::move(survey), options, &destination));
+
+  Saver saver(message, plan, destination, options);
+  ONNXWIRE_TRY(saver.claim_files());
+  ONNXWIRE_TRY(saver.write());
+  return saver.commit();
 }
 
 }  // namespace
 }  // namespace detail
 
 Result<void> save(const Message& message, const Path& path, const SaveOptions& options) {
-  return detail::naming(path, detail::save_to(message, path, options));
-}
-
-Result<void> write_file(const Path& path, const detail::Producer& produce) {
-  return detail::naming(path, detail::replace_file(path, produce));
+  return detail::catch_out_of_memory(
+      [&] { return detail::naming_output(path, detail::save_to(message, path, options)); });
 }
 
 }  // namespace onnxwire

@@ -1,56 +1,80 @@
 // Writing to a buffer or a sink.
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "save/streaming.hpp"
 
 namespace onnxwire {
+namespace detail {
+namespace {
 
-Result<Bytes> serialize(const Message& message, const SaveOptions& options) {
-  const auto plan = detail::plan_save(message, options, nullptr);
-  if (!plan) return plan.error();
-  detail::PlannedEncoder encoder(message, *plan, options);
-  const Result<std::uint64_t> measured = detail::measure_within_limit(encoder, options);
-  if (!measured) return measured.error();
-  const auto buffer =
-      os::Buffer::create(*measured + detail::Output::room, os::Buffer::Source::malloc);
-  if (!buffer) return buffer.error();
+Result<SavePlan> plan_without_folder(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY(check_save_options(options));
+  // A walk would cost a third of the encoding. It is needed only to move data, or to refuse an edit
+  // of an external weight that readers would ignore.
+  const DataSource* source = DataSource::of(message);
+  const bool plain = options.placement == DataPlacement::automatic ||
+                     options.placement == DataPlacement::keep_references;
+  if (plain && !options.align && (source == nullptr || !source->has_noted_any())) return SavePlan();
+  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
+  return plan_save(message, std::move(survey), options, nullptr);
+}
 
-  const auto size = static_cast<std::size_t>(*measured);
-  char* const start = (*buffer)->data();
+Result<void> stream_with_progress(PlannedEncoder& encoder, std::uint64_t size, const Sink& sink,
+                                  const SaveOptions& options) {
+  Progress progress(options, size);
+  return stream(
+      [&](std::string_view piece) { return sink(piece) && progress.advance(piece.size()); },
+      [&](Output& output) { return encoder.write(output); });
+}
+
+Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY_VALUE(const SavePlan plan, plan_without_folder(message, options));
+  PlannedEncoder encoder(message, plan, options);
+  ONNXWIRE_TRY_VALUE(const std::uint64_t measured, measure_within_limit(encoder, options));
+  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> buffer,
+                     os::Buffer::create(measured + Output::room, os::Buffer::Source::malloc));
+
+  const auto size = static_cast<std::size_t>(measured);
+  char* const start = buffer->data();
   std::size_t written = 0;
   if (options.progress) {
-    detail::Progress progress(options, size);
     const Sink append = [&](std::string_view piece) {
       if (written <= size) piece.copy(start + written, size - written);
       written += piece.size();
-      return progress.advance(piece.size());
+      return true;
     };
-    auto streamed = detail::stream(append, [&](detail::Output& out) { return encoder.write(out); });
-    if (!streamed) return streamed.error();
+    ONNXWIRE_TRY(stream_with_progress(encoder, size, append, options));
   } else {
-    detail::Output output(start, size, nullptr);
+    Output output(start, size, nullptr);
     const char* end = encoder.write(output);
     written = output.stopped() ? 0 : static_cast<std::size_t>(end - start);
   }
   if (written != size) return Error(ErrorCode::io, "a mapped file changed while it was being read");
-  return (*buffer)->first(size);
+  return buffer->first(size);
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<Bytes> serialize(const Message& message, const SaveOptions& options) {
+  return detail::catch_out_of_memory([&] { return detail::serialize_to_buffer(message, options); });
 }
 
 Result<void> serialize_to(const Message& message, const Sink& sink, const SaveOptions& options) {
-  const auto plan = detail::plan_save(message, options, nullptr);
-  if (!plan) return plan.error();
-  detail::PlannedEncoder encoder(message, *plan, options);
-  const Result<std::uint64_t> size = detail::measure_within_limit(encoder, options);
-  if (!size) return size.error();
-  detail::Progress progress(options, *size);
-  return detail::stream(
-      [&](std::string_view piece) { return sink(piece) && progress.advance(piece.size()); },
-      [&](detail::Output& output) { return encoder.write(output); });
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const detail::SavePlan plan, detail::plan_without_folder(message, options));
+    detail::PlannedEncoder encoder(message, plan, options);
+    ONNXWIRE_TRY_VALUE(const std::uint64_t size, detail::measure_within_limit(encoder, options));
+    return detail::stream_with_progress(encoder, size, sink, options);
+  });
 }
 
 Result<std::uint64_t> serialized_size(const Message& message, const SaveOptions& options) {
-  const auto plan = detail::plan_save(message, options, nullptr);
-  if (!plan) return plan.error();
-  return detail::PlannedEncoder(message, *plan, options).measure();
+  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
+    ONNXWIRE_TRY_VALUE(const detail::SavePlan plan, detail::plan_without_folder(message, options));
+    return detail::PlannedEncoder(message, plan, options).measure();
+  });
 }
 
 }  // namespace onnxwire

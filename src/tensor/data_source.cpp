@@ -4,7 +4,8 @@
 
 #include "base/strings.hpp"
 #include "message/slots.hpp"
-#include "os/memory.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/walk.hpp"
 #include "os/path.hpp"
 
 namespace onnxwire::detail {
@@ -12,160 +13,247 @@ namespace {
 
 Error refusal(std::string_view cause) { return {ErrorCode::external_data, cause}; }
 
-std::string with_native_separators(std::string path) {
-  std::replace(path.begin(), path.end(), '/', os::separators[0]);
-  return path;
-}
-
 }  // namespace
-
-Result<std::string> normalize_location(std::string_view location) {
-  constexpr std::size_t longest = 4096;
-  if (location.size() > longest) return refusal("the name is too long");
-  if (location.find('\0') != std::string_view::npos) return refusal("the name has a zero byte");
-  if (location.starts_with("*/_ORT_MEM_ADDR_/*")) {
-    return refusal("it stands for memory inside an ONNX Runtime process, not for a file");
-  }
-  const bool drive = location.size() >= 2 && location[1] == ':';
-  if (drive || location.starts_with('/') || location.starts_with('\\')) {
-    return refusal("an absolute path is outside the model's folder");
-  }
-
-  std::string path;
-  while (!location.empty()) {
-    const std::string_view part = location.substr(0, location.find_first_of("/\\"));
-    location.remove_prefix(std::min(location.size(), part.size() + 1));
-    if (part == "..") {
-      if (path.empty()) return refusal("the path leads outside the model's folder");
-      const std::size_t last = path.rfind('/');
-      path.resize(last == std::string::npos ? 0 : last);
-    } else if (!part.empty() && part != ".") {
-      path.append(path.empty() ? "" : "/").append(part);
-    }
-  }
-  if (path.empty()) return refusal("it names no file");
-  return path;
-}
 
 bool is_git_lfs_pointer(std::string_view bytes) noexcept {
   constexpr std::size_t longest_pointer = 1024;
   return bytes.size() <= longest_pointer && bytes.starts_with("version https://git-lfs.");
 }
 
-Result<Bytes> contents_of(const os::File& file, std::uint64_t offset, std::uint64_t size,
-                          bool read_into_memory) {
-  if (!read_into_memory) {
-    // Some file systems cannot map, and can still be read.
-    Result<Bytes> mapped = file.map(offset, size);
-    if (mapped || mapped.error().code() == ErrorCode::out_of_memory) return mapped;
-  }
-  auto buffer = os::Buffer::create(size);
-  if (!buffer) return buffer.error();
-  const auto got = file.read((*buffer)->data(), static_cast<std::size_t>(size), offset);
-  if (!got) return got.error();
-  if (*got != size) return Error(ErrorCode::io, "the file shrank while it was being read");
-  return (*buffer)->first(*got);
-}
-
-Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type,
-                                           const std::string& model_path,
-                                           const LoadOptions& options) {
-  const ExternalDataOptions& wanted = options.external_data;
-  if (model_path.empty() && wanted.base_folder.empty() && !wanted.resolver)
+Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const ModelFile& model,
+                                           const ExternalDataOptions& options,
+                                           bool read_into_memory) {
+  if (model.path.empty() && !model.is_stream && options.base_folder.empty() && !options.resolver)
     return Ref<DataSource>();
 
   Ref<DataSource> source(new DataSource(root_type));
-  source->resolver_ = wanted.resolver;
-  source->refuse_links_ = wanted.refuse_links;
-  source->read_into_memory_ = options.read_into_memory;
-  if (wanted.resolver) return source;
+  source->resolver_ = options.resolver;
+  source->refuse_links_ = options.refuse_links;
+  source->read_into_memory_ = read_into_memory;
+  if (options.resolver) return source;
 
-  // A model that could be opened may still be in a folder that cannot be resolved. It then loads
-  // like one from memory.
-  if (!model_path.empty()) {
-    if (auto folder = os::real_path(os::folder_of(model_path))) {
-      source->model_path_ = os::join_path(*folder, os::file_name_of(model_path));
-      source->folder_ = *std::move(folder);
-    }
-  }
-  if (!wanted.base_folder.empty()) {
-    auto folder = os::real_path(wanted.base_folder.string());
-    if (!folder) return about("the base folder " + wanted.base_folder.string(), folder.error());
+  // A later change of the working directory must do no harm. Links are resolved only for a model
+  // that has data files, as that costs more than loading a small one does.
+  source->model_.info = model.info;
+  if (!model.path.empty()) source->model_.path = os::absolute_path(model.path).value_or("");
+  if (!options.base_folder.empty()) {
+    auto folder = os::real_path(options.base_folder.string());
+    if (!folder) return about("the base folder " + options.base_folder.string(), folder.error());
     source->folder_ = *std::move(folder);
+    source->folder_was_named_ = true;
   }
-  for (const Path& allowed : wanted.allowed_folders) {
+  for (const Path& allowed : options.allowed_folders) {
     auto folder = os::real_path(allowed.string());
     if (!folder) return about("the allowed folder " + allowed.string(), folder.error());
     source->allowed_folders_.push_back(*std::move(folder));
   }
-  return source->folder_.empty() ? Ref<DataSource>() : std::move(source);
+  return source;
 }
 
 DataSource* DataSource::of(const Message& tensor) noexcept {
   return static_cast<DataSource*>(origin_of(tensor));
 }
 
-Result<Bytes> DataSource::open(const std::string& location) {
-  const std::lock_guard lock(mutex_);
-  if (const auto known = by_location_.find(location); known != by_location_.end()) {
-    return known->second.contents;
+void DataSource::note_data_files(const Message& root) {
+  constexpr std::size_t most_noted = 4096;
+  std::optional<std::string_view> previous;
+  const auto note = [&](const TensorProto& tensor) {
+    if (!is_external(tensor)) return;
+    noted_any_ = true;
+    const std::optional<std::string_view> location = external_entry(tensor, "location");
+    if (resolver_ || !location || std::exchange(previous, location) == location) return;
+    if (by_path_.size() >= most_noted) return;
+    if (const Result<std::string> path = locate(*location)) {
+      Known& known = by_path_[*path];
+      if (known.info) return;
+      if (const Result<os::FileInfo> info = os::file_info(*path)) known.info = *info;
+    }
+  };
+  // A walk would add a fifth to every load. For what this misses, the model's own file vouches.
+  if (!model_.path.empty() && &root_type_ == &ModelProto::descriptor()) {
+    for (const TensorProto& tensor : static_cast<const ModelProto&>(root).graph().initializer())
+      note(tensor);
+  } else {
+    walk<TensorProto>(root, note);
   }
-  Result<Opened> opened = open_file(location);
-  if (!opened) return opened.error();
-  if (is_git_lfs_pointer(opened->contents.view())) {
+  if (by_path_.empty() || model_is_unchanged().value_or(false)) return;
+  for (auto& [path, known] : by_path_) known.info.reset();
+}
+
+Result<Bytes> DataSource::open(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string path, locate(location));
+  Known& known = by_path_[path];
+  if (known.contents) return *known.contents;
+  ONNXWIRE_TRY_VALUE(Bytes contents, resolver_ ? resolver_(path) : read(path, known));
+  if (is_git_lfs_pointer(contents.view())) {
+    known.info.reset();  // It is meant to be replaced.
     return refusal("it is a Git LFS pointer, not the data; fetch that with `git lfs pull`");
   }
-  return by_location_.emplace(location, *opened).first->second.contents;
+  known.contents = contents;
+  return contents;
 }
 
-std::optional<os::FileId> DataSource::opened_id(const std::string& location) {
-  const std::lock_guard lock(mutex_);
-  const auto known = by_location_.find(location);
-  return known == by_location_.end() ? std::nullopt : known->second.id;
-}
-
-Result<DataSource::Opened> DataSource::open_file(const std::string& location) {
+Result<std::uint64_t> DataSource::size_of(std::string_view location) {
   if (resolver_) {
-    Result<Bytes> contents = resolver_(location);
-    if (!contents) return contents.error();
-    return Opened{*std::move(contents), std::nullopt};
+    ONNXWIRE_TRY_VALUE(const Bytes contents, open(location));
+    return std::uint64_t{contents.size()};
+  }
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string path, locate(location));
+  Known& known = by_path_[path];
+  if (known.contents) return std::uint64_t{known.contents->size()};
+  ONNXWIRE_TRY_VALUE(const Checked checked, open_checked(path, known));
+  return checked.info.size;
+}
+
+Result<bool> DataSource::confirm(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  const Result<std::string> path = locate(location);
+  if (resolver_ || !path) return false;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(*path));
+  return accept(now, by_path_[*path]);
+}
+
+Result<std::string> DataSource::path_of(std::string_view location) {
+  if (resolver_) return refusal("it comes from a resolver");
+  const std::lock_guard lock(mutex_);
+  return locate(location);
+}
+
+const std::string& DataSource::folder() {
+  const std::lock_guard lock(mutex_);
+  resolve_folder();
+  return folder_;
+}
+
+const std::string& DataSource::model_path() {
+  folder();
+  return model_.path;
+}
+
+Result<bool> DataSource::model_is_unchanged() const {
+  if (model_.path.empty()) return true;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(model_.path));
+  return now.is_unchanged_from(model_.info);
+}
+
+void DataSource::resolve_folder() {
+  if (folder_is_resolved_) return;
+  // A model that could be opened may still be in a folder that cannot be resolved. It then has
+  // none.
+  if (!model_.path.empty()) {
+    if (Result<std::string> real = os::real_path(os::folder_of(model_.path))) {
+      model_.path = os::join_path(*real, os::file_name_of(model_.path));
+      if (!folder_was_named_) folder_ = *std::move(real);
+    }
+  }
+  folder_is_resolved_ = true;
+}
+
+Result<std::string> DataSource::locate(std::string_view location) {
+  if (resolver_) return normalize_location(location);
+  resolve_folder();
+  if (is_absolute_location(location)) return locate_absolute(location);
+  ONNXWIRE_TRY_VALUE(std::string relative, normalize_location(location));
+  if (folder_.empty()) return no_folder_error();
+  return path_in(folder_, std::move(relative));
+}
+
+/// Only the user's word lets such a location count: a folder that it lies in, or one to look in.
+Result<std::string> DataSource::locate_absolute(std::string_view location) {
+  const std::size_t start = location.find_first_not_of("/\\", location.find(':') == 1 ? 2 : 0);
+  const std::string_view root = location.substr(0, start);
+  ONNXWIRE_TRY_VALUE(const std::string rest, normalize_location(location.substr(root.size())));
+  const std::string whole = path_in("", std::string(root) + rest);
+  const auto holds = [&](const std::string& folder) { return os::is_beneath(whole, folder); };
+  if ((folder_was_named_ && holds(folder_)) ||
+      std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds)) {
+    return whole;
+  }
+  if (!folder_was_named_) {
+    return refusal(
+        "an absolute path is outside the model's folder; set base_folder to the folder that has "
+        "the file");
   }
 
-  // The rules are applied to the resolved path, which is then opened without following any link.
-  const std::string path = os::join_path(folder_, with_native_separators(location));
-  const Result<std::string> real = os::real_path(path);
-  if (!real) return real.error();
-  if (!allows(*real)) {
+  // The longest end of the path that exists in the folder, of up to so many parts.
+  constexpr int most_parts = 8;
+  std::string found;
+  std::size_t end = rest.size();
+  for (int parts = 0; parts < most_parts && end != std::string::npos; ++parts) {
+    end = rest.rfind('/', end - 1);
+    std::string path = path_in(folder_, rest.substr(end + 1));
+    ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+    if (info.exists()) found = std::move(path);
+  }
+  if (found.empty()) {
+    return refusal(
+        "an absolute path is outside the model's folder, which has no file of that name");
+  }
+  Known& known = by_path_[found];
+  if (known.guessed_for.empty()) known.guessed_for = whole;
+  known.ambiguous = known.ambiguous || known.guessed_for != whole;
+  if (!known.ambiguous) return found;
+  return refusal(
+      "several absolute paths end in this name, and the folder has one file for them all");
+}
+
+/// The rules are applied to the resolved path, which is then opened without following any link.
+Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Known& known) {
+  ONNXWIRE_TRY_VALUE(const std::string real, os::real_path(path));
+  if (!allows(real)) {
     return refusal(
         "a link leads outside the model's folder; to trust the folder that it leads to, "
         "add that to allowed_folders");
   }
-  const Result<os::File> file = os::File::open_without_links(*real);
-  if (!file) return file.error();
-  const Result<os::FileInfo> info = file->info();
-  if (!info) return info.error();
-  if (info->kind != os::FileKind::regular) return refusal("it is not a regular file");
-  if (refuse_links_ && (!os::same_spelling(*real, path) || info->hard_links > 1)) {
+  ONNXWIRE_TRY_VALUE(os::File file, os::File::open_without_links(real));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, file.info());
+  if (!info.is_regular()) return refusal("it is not a regular file");
+  if (refuse_links_ && (!os::same_spelling(real, path) || info.hard_links > 1)) {
     return refusal("it is a link, which refuse_links forbids");
   }
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(info, known));
+  if (!meant)
+    return refusal("it or the model has been replaced since loading; load the model again");
+  return Checked{std::move(file), info};
+}
 
-  if (const auto known = by_id_.find(info->id); known != by_id_.end()) {
-    return Opened{known->second, info->id};
-  }
-  Result<Bytes> contents = contents_of(*file, 0, info->size, read_into_memory_);
-  if (!contents) return contents.error();
-  by_id_.emplace(info->id, *contents);
-  return Opened{*std::move(contents), info->id};
+Result<Bytes> DataSource::read(const std::string& path, Known& known) {
+  ONNXWIRE_TRY_VALUE(const Checked checked, open_checked(path, known));
+  const Known* twin = std::exchange(by_id_[checked.info.id], &known);
+  if (twin != nullptr && twin->contents && checked.info.is_unchanged_from(*twin->info))
+    return *twin->contents;
+
+  // Linux allows a process about 65,000 mappings, and our host needs some.
+  constexpr std::size_t most_mapped = 32'000;
+  if (read_into_memory_ || mapped_files_ == most_mapped)
+    return checked.file.copy(0, checked.info.size);
+  ONNXWIRE_TRY_VALUE(Bytes contents, checked.file.contents(0, checked.info.size));
+  const Shared* owner = Access::owner_of(contents);
+  if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
+  return contents;
+}
+
+/// A save replaces the model before any file that it uses. So a file that was found before the
+/// model is seen to be unchanged is one that belongs with it.
+Result<bool> DataSource::accept(const os::FileInfo& now, Known& known) const {
+  const bool was_there = known.info && known.info->exists();
+  if (was_there ? now.is_unchanged_from(*known.info) : known.info && !now.exists()) return true;
+  // It may have been appended to in place, but only the model can vouch for that.
+  if (was_there && (now.id != known.info->id || model_.path.empty())) return false;
+  ONNXWIRE_TRY_VALUE(const bool unchanged, model_is_unchanged());
+  if (unchanged) known.info = now;
+  return unchanged;
 }
 
 bool DataSource::allows(const std::string& real_path) const {
   const auto holds = [&](const std::string& folder) { return os::is_beneath(real_path, folder); };
-  if (holds(folder_) || std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds)) {
-    return true;
-  }
+  if (!folder_.empty() && holds(folder_)) return true;
+  if (std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds)) return true;
   // In a download cache, the model and its data are both links into one folder.
-  if (model_path_.empty()) return false;
-  const Result<std::string> real_model = os::real_path(model_path_);
+  if (model_.path.empty()) return false;
+  const Result<std::string> real_model = os::real_path(model_.path);
   return real_model && holds(os::folder_of(*real_model));
 }
 

@@ -1,4 +1,5 @@
-// The data files of one loaded model, and the rules for which files may be opened.
+// The data files of one loaded model: which files may be opened, and whether a file is still the
+// one that the model meant when it was loaded.
 #pragma once
 
 #include <map>
@@ -9,70 +10,106 @@
 #include <vector>
 
 #include "base/shared.hpp"
-#include "onnxwire/load.hpp"
+#include "onnxwire/external_data.hpp"
 #include "os/file.hpp"
+#include "tensor/location.hpp"
 
 namespace onnxwire::detail {
 
-/// `location` as a relative path with `/` separators and no `.` or `..`. Fails if it is absolute,
-/// leaves its folder, or cannot name a file.
-Result<std::string> normalize_location(std::string_view location);
-
 bool is_git_lfs_pointer(std::string_view bytes) noexcept;
 
-/// A range of a regular file, mapped or else copied.
-Result<Bytes> contents_of(const os::File& file, std::uint64_t offset, std::uint64_t size,
-                          bool read_into_memory);
+/// Where a document came from.
+struct ModelFile {
+  std::string path = {};  ///< Empty unless it is a regular file that was opened by name.
+  os::FileInfo info = {};
+  bool is_stream = false;  ///< Opened by a name, but one that has no folder.
+};
 
-/// A document's `Arena::origin`. It is safe to use from several threads.
+/// A document's `Arena::origin`. It is safe to use from several threads. Locations are as the model
+/// has them.
 class DataSource final : public Shared {
  public:
-  /// `model_path` is empty for input without one. Null if there is then nowhere to look. Folders
-  /// are resolved now, so that a later change of the working directory does no harm.
-  static Result<Ref<DataSource>> create(const Descriptor& root_type, const std::string& model_path,
-                                        const LoadOptions& options);
+  /// Null for input that never had a name, unless the options say where to look.
+  static Result<Ref<DataSource>> create(const Descriptor& root_type, const ModelFile& model,
+                                        const ExternalDataOptions& options, bool read_into_memory);
 
   /// That of the document that holds `tensor` or, if it was copied, of the one it came from.
   static DataSource* of(const Message& tensor) noexcept;
 
-  /// The whole file, valid while this object lives. `location` must be normalized.
-  Result<Bytes> open(const std::string& location);
+  /// Call it once `root` is decoded. It notes which files the locations lead to now, without
+  /// opening them, so that they can be told from later ones even if the model's own file goes away.
+  void note_data_files(const Message& root);
+  bool has_noted_any() const noexcept { return noted_any_; }
 
-  /// The file that `open` has taken `location` to mean, if it has been asked.
-  std::optional<os::FileId> opened_id(const std::string& location);
+  /// The whole file, valid while this object lives.
+  Result<Bytes> open(std::string_view location);
+  Result<std::uint64_t> size_of(std::string_view location);
 
-  /// A real path; empty if a resolver stands in for it.
-  const std::string& folder() const noexcept { return folder_; }
+  /// Whether `location` leads to the data that the document means by it, or to nothing as it always
+  /// has. If so it goes on doing that after the model's own file is replaced.
+  Result<bool> confirm(std::string_view location);
+
+  /// The absolute path that `location` stands for. It may be a link, or lead nowhere.
+  Result<std::string> path_of(std::string_view location);
+
+  /// A real path, or empty if there is none.
+  const std::string& folder();
 
   /// Absolute, though its last part may be a link; or empty.
-  const std::string& model_path() const noexcept { return model_path_; }
+  const std::string& model_path();
+
+  /// Whether `model_path` still leads to the file that was loaded, if there was one.
+  Result<bool> model_is_unchanged() const;
+
   const Descriptor& root_type() const noexcept { return root_type_; }
 
  private:
-  struct Opened {
-    Bytes contents;
-    std::optional<os::FileId> id;
+  /// What is known of one path.
+  struct Known {
+    std::optional<os::FileInfo> info;  // When it was last found to be what the document means.
+    std::optional<Bytes> contents;
+    std::string guessed_for;  // The absolute location that was taken to mean this path.
+    bool ambiguous = false;   // There was more than one such.
+  };
+
+  struct Checked {
+    os::File file;
+    os::FileInfo info;
   };
 
   explicit DataSource(const Descriptor& root_type) : root_type_(root_type) {}
-  Result<Opened> open_file(const std::string& location);
+
+  // The caller of these holds the mutex.
+  void resolve_folder();
+  Result<std::string> locate(std::string_view location);
+  Result<std::string> locate_absolute(std::string_view location);
+  Result<Checked> open_checked(const std::string& path, Known& known);
+  Result<Bytes> read(const std::string& path, Known& known);
+  Result<bool> accept(const os::FileInfo& now, Known& known) const;
   bool allows(const std::string& real_path) const;
 
   const Descriptor& root_type_;
+  ModelFile model_;
   std::string folder_;
-  std::string model_path_;
   std::vector<std::string> allowed_folders_;
   std::function<Result<Bytes>(std::string_view)> resolver_;
+  bool folder_was_named_ = false;
   bool refuse_links_ = false;
   bool read_into_memory_ = false;
+  bool noted_any_ = false;
 
   std::mutex mutex_;
-  std::map<std::string, Opened> by_location_;
-  std::map<os::FileId, Bytes> by_id_;  // So that a file with several names is mapped once.
+  bool folder_is_resolved_ = false;
+  std::size_t mapped_files_ = 0;
+  std::map<std::string, Known> by_path_;      // With a resolver, by normalized location.
+  std::map<os::FileId, const Known*> by_id_;  // So that a file with several names is mapped once.
 };
 
 /// Whether the tensor is external and says where. One that does not cannot be left dangling.
 bool has_reference(const TensorProto& tensor);
+
+/// For a tensor that has nowhere to look for its data.
+Error no_folder_error();
 
 /// Names the tensor and the file.
 Error data_file_error(const TensorProto& tensor, std::string_view location, std::string_view cause);
@@ -82,5 +119,10 @@ Result<Bytes> read_external_data(const TensorProto& tensor);
 
 /// The last value of `key` among the tensor's external_data entries.
 std::optional<std::string_view> external_entry(const TensorProto& tensor, std::string_view key);
+
+/// Notes that a tensor's inline data, which has no external_data entries, took the place of
+/// external data. No reader sees the note, and `clear_external_data()` removes it.
+void mark_as_replaced(TensorProto& tensor) noexcept;
+bool is_marked_as_replaced(const TensorProto& tensor) noexcept;
 
 }  // namespace onnxwire::detail

@@ -1,6 +1,9 @@
 // From a tensor's external_data entries to its bytes.
 #include <charconv>
 
+#include "base/out_of_memory.hpp"
+#include "message/slots.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "tensor/data_source.hpp"
@@ -9,6 +12,8 @@
 namespace onnxwire {
 namespace detail {
 namespace {
+
+constexpr SlotIndex entries_slot = Schema::field<TensorProto, 13>().internal.slot;
 
 /// Zero if the entry is absent.
 Result<std::uint64_t> number_entry(const TensorProto& tensor, std::string_view key) {
@@ -19,6 +24,41 @@ Result<std::uint64_t> number_entry(const TensorProto& tensor, std::string_view k
   return tensor_error(
       tensor, {"the external ", key, " ", quoted_name(text), " is not a plain decimal number"},
       ErrorCode::external_data);
+}
+
+template <class T>
+Result<T> ask_source(const TensorProto& tensor, std::string_view location,
+                     Result<T> (DataSource::*question)(std::string_view)) {
+  DataSource* source = DataSource::of(tensor);
+  if (source == nullptr) {
+    const Result<std::string> valid = normalize_location(location);
+    return data_file_error(tensor, location, (valid ? no_folder_error() : valid.error()).cause());
+  }
+  Result<T> answer = (source->*question)(location);
+  if (answer) return answer;
+  const Error error = data_file_error(tensor, location, answer.error().cause());
+  if (answer.error().code() != ErrorCode::out_of_memory) return error;
+  return Error(ErrorCode::out_of_memory, error.cause());
+}
+
+Result<ExternalData> read_entries(const TensorProto& tensor) {
+  const auto refuse = [&](const char* cause) {
+    return tensor_error(tensor, {cause}, ErrorCode::external_data);
+  };
+  if (!is_external(tensor)) return refuse("its data is not external");
+  if (tensor.data_type() == TensorProto::STRING) return refuse("strings cannot be external");
+  const auto location = external_entry(tensor, "location");
+  if (!location) return refuse("its data is external, but it has no location");
+
+  ONNXWIRE_TRY_VALUE(const std::uint64_t size, byte_size(tensor));
+  ONNXWIRE_TRY_VALUE(const std::uint64_t offset, number_entry(tensor, "offset"));
+  ONNXWIRE_TRY_VALUE(const std::uint64_t length, number_entry(tensor, "length"));
+  if (length != 0 && length != size) {
+    return data_file_error(
+        tensor, *location,
+        concat({"the length is ", length, ", but the shape needs ", size, " bytes"}));
+  }
+  return ExternalData{*location, offset, size, external_entry(tensor, "checksum").value_or("")};
 }
 
 }  // namespace
@@ -41,55 +81,47 @@ Error data_file_error(const TensorProto& tensor, std::string_view location,
                       ErrorCode::external_data);
 }
 
-Result<Bytes> read_external_data(const TensorProto& tensor) {
-  const Result<ExternalData> data = external_data_of(tensor);
-  if (!data) return data.error();
-  const auto refuse = [&](std::string_view cause) {
-    return data_file_error(tensor, data->location, cause);
-  };
+Error no_folder_error() {
+  return {ErrorCode::external_data,
+          "the model was not loaded from a file in a folder, so there is nowhere to look; set "
+          "base_folder or a resolver"};
+}
 
-  const Result<std::string> location = normalize_location(data->location);
-  if (!location) return refuse(location.error().cause());
-  DataSource* source = DataSource::of(tensor);
-  if (source == nullptr) {
-    return refuse(
-        "the model was not loaded from a path, so there is no folder to look in; set "
-        "base_folder or a resolver");
+Result<Bytes> read_external_data(const TensorProto& tensor) {
+  ONNXWIRE_TRY_VALUE(const ExternalData data, external_data_of(tensor));
+  ONNXWIRE_TRY_VALUE(const Bytes file, ask_source(tensor, data.location, &DataSource::open));
+  if (data.offset > file.size() || data.length > file.size() - data.offset) {
+    return data_file_error(
+        tensor, data.location,
+        concat({"it is too short: it has ", file.size(), " bytes, but the tensor needs ",
+                data.length, " at offset ", data.offset}));
   }
-  const Result<Bytes> file = source->open(*location);
-  if (!file) return refuse(file.error().cause());
-  if (data->offset > file->size() || data->length > file->size() - data->offset) {
-    return refuse(concat({"it is too short: it has ", file->size(), " bytes, but the tensor needs ",
-                          data->length, " at offset ", data->offset}));
-  }
-  return file->slice(static_cast<std::size_t>(data->offset),
-                     static_cast<std::size_t>(data->length));
+  return file.slice(static_cast<std::size_t>(data.offset), static_cast<std::size_t>(data.length));
+}
+
+// The note is an external_data list without capacity, which nothing else makes.
+void mark_as_replaced(TensorProto& tensor) noexcept {
+  Arena& arena = arena_of(tensor);
+  if (Slot* list = try_open_slot(arena, tensor, entries_slot))
+    try_reserve(arena, *list, sizeof(Slot), 0);
+}
+
+bool is_marked_as_replaced(const TensorProto& tensor) noexcept {
+  const Slot list = Storage::get(tensor, entries_slot);
+  return list != 0 && address_in<const List>(list)->capacity == 0 && !is_external(tensor);
 }
 
 }  // namespace detail
 
 Result<ExternalData> external_data_of(const TensorProto& tensor) {
-  const auto refuse = [&](std::initializer_list<detail::Word> words) {
-    return detail::tensor_error(tensor, words, ErrorCode::external_data);
-  };
-  if (!is_external(tensor)) return refuse({"its data is not external"});
-  if (tensor.data_type() == TensorProto::STRING) return refuse({"strings cannot be external"});
-  const auto location = detail::external_entry(tensor, "location");
-  if (!location) return refuse({"its data is external, but it has no location"});
+  return detail::catch_out_of_memory([&] { return detail::read_entries(tensor); });
+}
 
-  const Result<std::uint64_t> size = byte_size(tensor);
-  if (!size) return size.error();
-  const Result<std::uint64_t> offset = detail::number_entry(tensor, "offset");
-  if (!offset) return offset.error();
-  const Result<std::uint64_t> length = detail::number_entry(tensor, "length");
-  if (!length) return length.error();
-  if (*length != 0 && *length != *size) {
-    return detail::data_file_error(
-        tensor, *location,
-        detail::concat({"the length is ", *length, ", but the shape needs ", *size, " bytes"}));
-  }
-  return ExternalData{*location, *offset, *size,
-                      detail::external_entry(tensor, "checksum").value_or("")};
+Result<std::uint64_t> data_file_size(const TensorProto& tensor) {
+  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
+    ONNXWIRE_TRY_VALUE(const ExternalData data, detail::read_entries(tensor));
+    return detail::ask_source(tensor, data.location, &detail::DataSource::size_of);
+  });
 }
 
 }  // namespace onnxwire

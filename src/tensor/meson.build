@@ -4,6 +4,7 @@ sources += files(
   'element_types.cpp',
   'external_data.cpp',
   'fast_conversions.cpp',
+  'location.cpp',
   'raw_reader.cpp',
   'shape.cpp',
   'small_float.cpp',

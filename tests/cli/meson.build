@@ -1,5 +1,5 @@
-# These run the command as a user would. They need Linux, and only Python's standard library.
-foreach name : ['reading', 'writing']
+# These run the command as a user would. They need Linux, strace, setfacl and Python.
+foreach name : ['interrupted', 'reading', 'writing']
   test(
     'cli_' + name,
     find_program('python3'),

@@ -12,6 +12,7 @@ import unittest
 from support import COMMAND, CommandTest, field, floats, model, weight
 
 LARGE = model(b"".join(weight(f"w{i}", bytes([i]) * 3_000_000) for i in range(4)))
+PLAIN_POSIX = "ONNXWIRE_PLAIN_POSIX" in os.environ["ONNXWIRE_COMPILE_ARGUMENTS"]
 
 
 def limited(kind, size):
@@ -81,6 +82,71 @@ class WritingTest(CommandTest):
         with open(self.folder / "log", "ab") as log:
             self.command("repack", "m.onnx", "/dev/stdout", stdout=log)
         self.assertTrue(self.read("log") == b"before" + LARGE)
+
+    def test_descriptors_are_streams_and_have_no_folder(self):
+        self.write("log", b"before")
+        with open(self.folder / "log", "ab") as log:
+            (self.folder / "link").symlink_to(f"/dev/fd/{log.fileno()}")
+            for name in (f"/dev/fd/{log.fileno()}", f"/proc/self/fd/{log.fileno()}", "link"):
+                self.command("repack", "m.onnx", name, pass_fds=[log.fileno()])
+                flags = ("--external", "w")
+                self.fails("no folder", "repack", "m.onnx", name, *flags, pass_fds=[log.fileno()])
+        self.assertTrue(self.read("log") == b"before" + 3 * LARGE)
+
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")
+        for name in ("/dev/stdin", "/dev/fd/0"):
+            with open(self.folder / "m.onnx", "rb") as source:
+                self.fails("--data-folder", "repack", name, "new.onnx", stdin=source)
+                self.command("check", name, "--data-folder", ".", stdin=source)
+                self.fails("Bad file descriptor", "repack", "m.onnx", name, "--inline", stdin=source)
+
+    def test_an_export_spares_models_and_their_data(self):
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")
+        self.write("plain.onnx", LARGE)
+        before = self.snapshot()
+        for source, flag, target in (
+            ("m.onnx", "--raw", "w.data"),
+            ("m.onnx", "--npy", "m.onnx"),
+            ("plain.onnx", "--npy", "w.data"),
+            ("-", "--raw", "w.data"),
+            ("-", "--raw", "plain.onnx"),
+        ):
+            self.fails("--force", "tensor", source, "w1", flag, target, input=LARGE)
+        self.assertTrue(self.snapshot() == before)
+        self.command("tensor", "m.onnx", "w1", "--raw", "w.data", "--force")
+        self.assertTrue(self.read("w.data") == b"\1" * 3_000_000)
+
+    def test_old_shards_go_away_on_request(self):
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w", "--shard-size", "4M")
+        self.command("repack", "m.onnx", "m.onnx", "--external", "w", "--remove-old-data")
+        self.assertEqual(set(self.snapshot()), {"m.onnx", "w"})
+
+    @unittest.skipIf(PLAIN_POSIX, "POSIX has no calls for these")
+    def test_access_lists_and_attributes_are_kept(self):
+        def attributes(name):
+            path = self.folder / name
+            return path.stat().st_mode, {key: os.getxattr(path, key) for key in os.listxattr(path)}
+
+        self.write("plain.onnx", LARGE)
+        subprocess.run(["setfacl", "-m", "u:12345:rw,g::-", self.folder / "m.onnx"], check=True)
+        subprocess.run(["setfacl", "-dm", "u:54321:rw", self.folder], check=True)
+        private = attributes("m.onnx")
+        os.setxattr(self.folder / "m.onnx", "user.origin", b"trained here")
+        for name in ("m.onnx", "plain.onnx"):
+            before = attributes(name)
+            self.command("repack", name, name, "--external", name + ".w")
+            self.assertEqual(attributes(name), before)
+        self.assertEqual(attributes("m.onnx.w"), private)
+
+    @unittest.skipUnless(os.geteuid() == 0, "it takes two users")
+    def test_another_group_does_not_inherit_the_old_groups_rights(self):
+        os.chown(self.folder / "m.onnx", 65534, 12345)
+        (self.folder / "m.onnx").chmod(0o660)
+        self.folder.chmod(0o777)
+        as_user = {"user": 65534, "group": 65534, "extra_groups": []}
+        copy = shutil.copy(COMMAND, self.folder)
+        self.command("repack", "m.onnx", "m.onnx", executable=copy, **as_user)
+        self.assertEqual((self.folder / "m.onnx").stat().st_mode & 0o777, 0o600)
 
     def test_thousands_of_data_files_need_few_descriptors(self):
         tensors = ""
@@ -155,16 +221,32 @@ class WritingTest(CommandTest):
         process.kill()
         self.assertEqual(process.wait(), -signal.SIGKILL)
         files = self.snapshot()
-        if "ONNXWIRE_PLAIN_POSIX" in os.environ["ONNXWIRE_COMPILE_ARGUMENTS"]:
+        if PLAIN_POSIX:
             files = {name: data for name, data in files.items() if not name.endswith(".tmp")}
         self.assertTrue(files == {"m.onnx": LARGE}, list(files))
 
-    def test_an_interrupt_cancels_and_tidies_up(self):
+    def test_an_interrupt_tidies_up_and_then_ends_the_process(self):
         process, _, terminal = self.start_and_stall()
         process.send_signal(signal.SIGINT)
         termios.tcflow(terminal, termios.TCOON)
-        self.assertEqual(process.wait(), 1)
+        self.assertEqual(process.wait(), -signal.SIGINT)
         self.assertTrue(self.snapshot() == {"m.onnx": LARGE})
+
+    def test_an_interrupt_ends_the_wait_for_a_pipe(self):
+        os.mkfifo(self.folder / "pipe")
+        for words in (
+            ["repack", "m.onnx", "pipe"],
+            ["repack", "pipe", "m.onnx"],
+            ["tensor", "m.onnx", "w0", "--raw", "pipe"],
+        ):
+            process = subprocess.Popen(
+                [COMMAND, *words], cwd=self.folder, preexec_fn=self.hear_signals
+            )
+            self.addCleanup(process.kill)
+            # The other end opens, and then neither reads nor writes.
+            with open(self.folder / "pipe", "wb" if words[1] == "pipe" else "rb"):
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(60), -signal.SIGINT)
 
     def test_only_a_terminal_gets_a_progress_bar(self):
         process, screen, terminal = self.start_and_stall()

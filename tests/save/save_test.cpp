@@ -1,28 +1,10 @@
 // tests/cli has the failures that need a process of their own: limits, permissions and signals.
 #include "onnxwire/onnxwire.hpp"
-#include "support/scratch.hpp"
-#include "support/tensor_model.hpp"
+#include "save/support.hpp"
 #include "support/wire.hpp"
 
 namespace onnxwire::test {
 namespace {
-
-using Names = std::set<std::string>;
-
-SaveOptions external_to(std::string name, std::optional<std::uint64_t> shard_size = {}) {
-  return {
-      .placement = DataPlacement::external, .data_file = std::move(name), .shard_size = shard_size};
-}
-
-bool has_same_content(const std::string& path) {
-  return must(diff(*must(load(path)), *model_with_tensors_everywhere())).same();
-}
-
-/// Saves the usual model as m/model.onnx and m/w.data, and loads it.
-Document<ModelProto> saved_and_loaded(const Scratch& scratch) {
-  must(save(*model_with_tensors_everywhere(), scratch / "m/model.onnx", external_to("w.data")));
-  return must(load(scratch / "m/model.onnx"));
-}
 
 TEST_CASE("a buffer, a sink and a file get the same bytes") {
   auto model = model_with_tensors_everywhere();
@@ -57,7 +39,7 @@ TEST_CASE("saving over the mapped file works, and the model stays readable") {
   }
 }
 
-TEST_CASE("every large numeric tensor goes external, aligned, and comes back") {
+TEST_CASE("large initializers and constants go external, aligned, and comes back") {
   const Scratch scratch;
   const auto model = model_with_tensors_everywhere();
   const std::string before = wire_bytes(*model);
@@ -65,7 +47,7 @@ TEST_CASE("every large numeric tensor goes external, aligned, and comes back") {
   CHECK((wire_bytes(*model) == before));
 
   const auto loaded = must(load(scratch / "m.onnx"));
-  CHECK(tensor_names(*loaded, is_external) == "adefghijk");
+  CHECK(tensor_names(*loaded, is_external) == "adehij");
   CHECK(has_same_content(scratch / "m.onnx"));
   const auto expected = from_text<TensorProto>(R"(
     name: "e" doc_string: "kept" metadata_props { key: "kept" }
@@ -88,10 +70,9 @@ TEST_CASE("the threshold, alignment and shard size are obeyed") {
   options.threshold = 1220;
   options.align = 64;
   must(save(*model_with_tensors_everywhere(), scratch / "m.onnx", options));
-  CHECK(scratch.files() ==
-        Names{"m.onnx", "w-00001-of-00003.data", "w-00002-of-00003.data", "w-00003-of-00003.data"});
-  CHECK(scratch.read("w-00001-of-00003.data").size() == 1280 + 1224);
-  CHECK(tensor_names(*must(load(scratch / "m.onnx")), is_external) == "fghijk");
+  CHECK(scratch.files() == Names{"m.onnx", "w-00001-of-00002.data", "w-00002-of-00002.data"});
+  CHECK(scratch.read("w-00001-of-00002.data").size() == 1280 + 1232);
+  CHECK(tensor_names(*must(load(scratch / "m.onnx")), is_external) == "hij");
   CHECK(has_same_content(scratch / "m.onnx"));
 }
 
@@ -162,12 +143,12 @@ TEST_CASE("missing data is no obstacle in the same folder, and an error elsewher
   CHECK(scratch.files() == Names{"m/model.onnx"});
 }
 
-TEST_CASE("moving data drops its checksum and keeps unknown keys") {
+TEST_CASE("moving data drops the keys that describe the old file, and keeps others") {
   const Scratch scratch;
   scratch.write("m/w.data", repeat("x", 16));
   auto built = external_model("w.data");
-  add_entry(*built->mutable_graph()->mutable_initializer(0), "checksum", "0");
-  add_entry(*built->mutable_graph()->mutable_initializer(0), "vendor", "v");
+  for (const char* key : {"checksum", "vendor", "prepacked_0", "basepath"})
+    add_entry(*built->mutable_graph()->mutable_initializer(0), key, "0");
   must(save(*must(load(scratch.write("m/model.onnx", wire_bytes(*built)))), scratch / "x.onnx"));
   std::string keys;
   const auto moved = must(load(scratch / "x.onnx"));
@@ -176,36 +157,111 @@ TEST_CASE("moving data drops its checksum and keeps unknown keys") {
   CHECK(keys == "location offset length vendor ");
 }
 
-TEST_CASE("a save that would break the source, or itself, is refused") {
-  const Scratch scratch;
-  auto model = saved_and_loaded(scratch);
-  constexpr ErrorCode misuse = ErrorCode::invalid_argument;
-  check_fails(save(*model, scratch / "m/copy.onnx", external_to("w.data")), misuse, "still needs");
-  check_fails(save(*model, scratch / "copy.onnx", external_to("m/w.data")), misuse, "still needs");
-  check_fails(save(*model, scratch / "m/w.data"), misuse, "still needs");
-  check_fails(save(*model, scratch / "m/copy.onnx", external_to("model.onnx")), misuse,
-              "source model");
-  check_fails(save(*model, scratch / "m/copy.onnx", external_to("copy.onnx")), misuse, "own name");
-  check_fails(save(*model, scratch / "m/copy.onnx", external_to("../w.data")), misuse, "outside");
-  check_fails(save(*model, scratch / "m"), ErrorCode::io, "folder");
-  check_fails(serialize(*model, external_to("w.data")), misuse, "saved to a path");
-
-  model->copy_from(*model_with_tensors_everywhere());
-  check_fails(save(*model, scratch / "m/copy.onnx", external_to("w.data")), misuse, "still needs");
-  CHECK(scratch.files() == Names{"m/model.onnx", "m/w.data"});
-  CHECK(has_same_content(scratch / "m/model.onnx"));
-}
-
-TEST_CASE("new data in a tensor that is still external is never dropped") {
+TEST_CASE("new data in a tensor that is still external fails the save, in every placement") {
   const Scratch scratch;
   auto model = saved_and_loaded(scratch);
   TensorProto& tensor = *model->mutable_graph()->mutable_initializer(0);
+  const std::string old_bytes = raw_bytes(tensor);
   tensor.set_raw_data(repeat("n", 1216));
-  check_fails(save(*model, scratch / "x.onnx"), ErrorCode::invalid_tensor, "clear_data_location()");
+  for (const DataPlacement placement : {DataPlacement::automatic, DataPlacement::keep_references,
+                                        DataPlacement::all_inline, DataPlacement::external}) {
+    for (const char* name : {"x.onnx", "m/model.onnx"}) {
+      check_fails(save(*model, scratch / name, {.placement = placement}), ErrorCode::invalid_tensor,
+                  "clear_data_location()");
+    }
+  }
+  check_fails(serialize(*model), ErrorCode::invalid_tensor, "(at graph.initializer[0])");
+
+  tensor.set_raw_data(old_bytes);  // A second copy is no loss.
+  must(save(*model, scratch / "m/model.onnx"));
+  tensor.set_raw_data(repeat("n", 1216));
   tensor.clear_data_location();
   tensor.clear_external_data();
   must(save(*model, scratch / "x.onnx"));
   CHECK(raw_bytes(first_weight(*must(load(scratch / "x.onnx")))) == repeat("n", 1216));
+}
+
+TEST_CASE("a replaced weight stays external, and only it is written") {
+  const Scratch scratch;
+  saved_and_loaded(scratch);
+  const std::string path = scratch / "m/model.onnx";
+  const std::string old_data = scratch.read("m/w.data");
+  const auto replace = [&](const char* fill, const SaveOptions& options, bool keep_inline = false) {
+    auto model = must(load(path));
+    TensorProto& tensor = *model->mutable_graph()->mutable_initializer(0);
+    for (int time = 0; time < 2; ++time) must(set_tensor_bytes(tensor, repeat(fill, 1216)));
+    if (keep_inline) tensor.clear_external_data();
+    must(save(*model, path, options));
+    const auto saved = must(load(path));
+    CHECK(must(diff(*saved, *model)).same());
+    return std::string(external_data_of(first_weight(*saved)).value_or({}).location);
+  };
+  CHECK(replace("a", {}) == "model.onnx.data");
+  CHECK(scratch.read("m/model.onnx.data") == repeat("a", 1216));
+  CHECK(replace("b", {}) == "model.onnx.data");
+  CHECK(replace("c", {.data_file = "w.data", .force = true}) == "w-2.data");
+  CHECK(replace("d", {}, true).empty());
+  CHECK((scratch.read("m/w.data") == old_data));
+}
+
+TEST_CASE("tensors that share a range, or part of one, go on sharing it") {
+  const Scratch scratch;
+  std::string data;
+  for (int i = 0; i < 40; ++i) data += float_bytes({static_cast<float>(i)});
+  scratch.write("m/w.data", data);
+  auto built = external_model("w.data", "100");
+  for (const char* offset : {"12", "8", "100", "16", "8", "108"}) {
+    built->mutable_graph()->add_initializer(first_weight(*external_model("./w.data", offset)));
+  }
+  const auto model = must(load(scratch.write("m/model.onnx", wire_bytes(*built))));
+  const auto offsets_with = [&](const SaveOptions& options) {
+    must(save(*model, scratch / "x.onnx", options));
+    const auto saved = must(load(scratch / "x.onnx"));
+    CHECK(must(diff(*saved, *model)).same());
+    std::vector<std::uint64_t> offsets;
+    for (const TensorProto& tensor : saved->graph().initializer())
+      offsets.push_back(must(external_data_of(tensor)).offset);
+    return offsets;
+  };
+  using Offsets = std::vector<std::uint64_t>;
+  CHECK(offsets_with({}) == Offsets{0, 4100, 4096, 0, 4104, 4096, 8192});
+  CHECK(offsets_with({.align = 4}) == Offsets{0, 12, 8, 0, 16, 8, 24});
+  CHECK(offsets_with({.align = 8}) == Offsets{0, 8, 16, 0, 24, 16, 32});
+  CHECK(offsets_with({.shard_size = 1}) == Offsets{0, 4, 0, 0, 8, 0, 0});
+}
+
+TEST_CASE("values that shapes are inferred from stay inline") {
+  auto model = from_text(R"(graph {
+    node { op_type: "Constant" output: "axes" attribute { name: "value" t { name: "a" } } }
+    node { op_type: "ReduceSum" input: ["b", "axes"] }
+    node { op_type: "Cast" input: "c" output: "shape" }
+    node { op_type: "Shape" input: "d" output: "sizes" }
+    node { op_type: "Resize" input: ["e", "", "shape", "sizes"] }
+    node { op_type: "Gather" input: ["f", "f"] }
+    node { op_type: "Own" domain: "local" input: "g" }
+    node { op_type: "Re" input: ["h", "h"] attribute { name: "value" t { name: "i" } } }
+    initializer [{ name: "b" }, { name: "c" }, { name: "d" }, { name: "e" }, { name: "f" },
+                 { name: "g" }, { name: "h" }] })");
+  walk_mutable<TensorProto>(*model, [](TensorProto& tensor) {
+    tensor.merge_from(*from_text<TensorProto>("data_type: 7 dims: 1 int64_data: 1"));
+    add_entry(tensor, "left over", "which ONNX Runtime would refuse in a reference");
+  });
+  const Scratch scratch;
+  must(save(*model, scratch / "m.onnx", {.placement = DataPlacement::external, .threshold = 0}));
+  const auto saved = must(load(scratch / "m.onnx"));
+  CHECK(tensor_names(*saved, is_external) == "bdefh");
+  CHECK(first_weight(*saved).external_data_size() == 3);
+}
+
+TEST_CASE("no data file gets a name that onnx refuses") {
+  const Scratch scratch;
+  const auto model = model_with_tensors_everywhere();
+  for (const char* name : {"v1..bin", "a..b/w", "\xff"}) {
+    check_fails(save(*model, scratch / "m.onnx", external_to(name)), ErrorCode::invalid_argument,
+                "onnx refuses");
+  }
+  must(save(*model, scratch / "v1..onnx", external_to("")));
+  CHECK(scratch.files() == Names{"v1..onnx", "v1_.onnx.data"});
 }
 
 TEST_CASE("asking for alignment moves external data only if it lacks it") {
@@ -222,7 +278,7 @@ TEST_CASE("cancelling at any point leaves the old files and nothing else") {
   const Scratch scratch;
   const auto model = saved_and_loaded(scratch);
   const std::string before = scratch.read("m/model.onnx") + scratch.read("m/w.data");
-  SaveOptions options = external_to("w.data", 3000);
+  SaveOptions options = external_to("w.data", GENERATE(3000U, 30'000U));
   options.align = 8;
   for (int allowed = 0;; ++allowed) {
     int calls = 0;

@@ -14,13 +14,14 @@ namespace onnxwire::test {
 inline Document<ModelProto> model_with_tensors_everywhere() {
   auto model = from_text(R"(
     graph {
-      node { attribute { t { name: "a" } tensors { name: "b" } }
+      node { op_type: "Constant" attribute { name: "value" t { name: "a" } tensors { name: "b" } }
              attribute { g { initializer { name: "c" } initializer { name: "d" } } } }
       initializer { name: "e" doc_string: "kept" metadata_props { key: "kept" } }
       sparse_initializer { values { name: "f" } indices { name: "g" } }
     }
     training_info { initialization { initializer { name: "h" } } algorithm { initializer { name: "i" } } }
-    functions { node { attribute { t { name: "j" } } } attribute_proto { t { name: "k" } } })");
+    functions { node { op_type: "Constant" attribute { name: "value" t { name: "j" } } }
+                attribute_proto { t { name: "k" } } })");
   walk_mutable<TensorProto>(*model, [](TensorProto& tensor) {
     const int number = tensor.name()[0] - 'a';
     std::vector<int> values(number == 2 ? 1U : 300U + static_cast<unsigned>(number));

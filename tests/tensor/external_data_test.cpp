@@ -65,6 +65,28 @@ TEST_CASE("locations that leave the folder or name no file are refused") {
   check_refused(*load_external(scratch, "*/_ORT_MEM_ADDR_/*"), "memory inside");
 }
 
+TEST_CASE("absolute locations are read, and repaired by a save, once the user names the folder") {
+  const Scratch scratch;
+  const std::string real = scratch.write("data/sub/w.data", data_file());
+  scratch.write("data/w.data", repeat("x", 20));
+  const LoadOptions named = {.external_data = {.base_folder = scratch / "data"}};
+  for (const char* location : {"/home/someone/sub/w.data", "C:\\export\\sub\\w.data"}) {
+    check_refused(*load_external(scratch, location), "set base_folder");
+    const auto model = load_external(scratch, location, named);
+    CHECK(must(data_file_size(first_weight(*model))) == 20);
+    must(save(*model, scratch / "data/repaired.onnx"));
+    CHECK(reads_one_two(*must(load(scratch / "data/repaired.onnx"))));
+  }
+  const std::string resolved = std::filesystem::canonical(real).string();
+  CHECK(reads_one_two(*load_external(scratch, resolved,
+                                     {.external_data = {.allowed_folders = {scratch / "data"}}})));
+  check_refused(*load_external(scratch, scratch.write("secret", data_file()), named), "outside");
+
+  auto two = external_model("/a/w.data");
+  two->mutable_graph()->add_initializer(first_weight(*external_model("/b/w.data")));
+  check_refused(*must(parse(wire_bytes(*two), named)), "several absolute paths");
+}
+
 TEST_CASE("offsets, lengths and contents are checked") {
   const Scratch scratch;
   scratch.write("m/w.data", data_file());

@@ -78,7 +78,8 @@ ONNXWIRE_API Result<Document<TensorProto>> make_tensor(
     std::initializer_list<detail::Number> values);
 
 /// Makes `bytes` the tensor's `raw_data`, and clears its typed fields and external data. Fails, and
-/// changes nothing, unless they are as many as its shape and type need, so set those first.
+/// changes nothing, unless they are as many as its shape and type need, so set those first. If it
+/// was external, `save` gives it a new data file; call `clear_external_data()` to keep it inline.
 ONNXWIRE_API Result<void> set_tensor_bytes(TensorProto& tensor, const Bytes& bytes);
 
 /// `dims` are those of the dense tensor.

@@ -1,7 +1,11 @@
 #include "os/posix/system.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
+#include <memory>
+
+#include "os/path.hpp"
 
 namespace onnxwire::os {
 namespace {
@@ -9,13 +13,7 @@ namespace {
 /// Some systems refuse a single read or write of 2 GiB.
 constexpr std::size_t largest_transfer = std::size_t{1} << 30;
 
-#if defined(ONNXWIRE_LINUX)
-constexpr int search_only = O_PATH;
-#elif defined(O_SEARCH)
-constexpr int search_only = O_SEARCH;
-#else
-constexpr int search_only = O_RDONLY;
-#endif
+constexpr std::size_t longest_path = 4096;
 
 FileInfo info_from(const struct stat& status) {
   FileInfo info;
@@ -29,6 +27,13 @@ FileInfo info_from(const struct stat& status) {
   info.size = static_cast<std::uint64_t>(status.st_size);
   info.hard_links = status.st_nlink;
   info.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
+#if defined(__APPLE__)
+  const timespec& time = status.st_mtimespec;
+#else
+  const timespec& time = status.st_mtim;
+#endif
+  info.modified = static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 +
+                  static_cast<std::uint64_t>(time.tv_nsec);
   return info;
 }
 
@@ -42,6 +47,14 @@ Result<File> File::open(const std::string& path) {
   return open_at(AT_FDCWD, path.c_str(), O_RDONLY);
 }
 
+Result<File> File::open_if_readable(const std::string& path) {
+  const int descriptor =
+      retry([&] { return ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY); });
+  if (descriptor >= 0) return File(descriptor);
+  if (is_out_of_reach(errno)) return File();
+  return last_error();
+}
+
 Result<File> File::duplicate(int descriptor) {
   const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
   if (copy < 0) return last_error();
@@ -49,6 +62,17 @@ Result<File> File::duplicate(int descriptor) {
 }
 
 Result<File> File::open_without_links(const std::string& path) {
+#if defined(O_NOFOLLOW_ANY)
+  // Apple's systems do it in one call, and on iOS an app may not open the folders above its own.
+  return open_at(AT_FDCWD, path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW_ANY);
+#else
+#if defined(ONNXWIRE_LINUX)
+  constexpr int search_only = O_PATH;
+#elif defined(O_SEARCH)
+  constexpr int search_only = O_SEARCH;
+#else
+  constexpr int search_only = O_RDONLY;
+#endif
   Result<File> file = open_at(AT_FDCWD, "/", search_only | O_DIRECTORY);
   for (std::size_t start = 1; file && start < path.size();) {
     const std::size_t stop = std::min(path.find('/', start), path.size());
@@ -58,6 +82,7 @@ Result<File> File::open_without_links(const std::string& path) {
     start = stop + 1;
   }
   return file;
+#endif
 }
 
 Result<FileInfo> File::info() const {
@@ -99,22 +124,50 @@ Result<void> File::write(std::string_view bytes) const {
   return {};
 }
 
-std::optional<FileInfo> file_info(const std::string& path) {
+Result<FileInfo> file_info(const std::string& path) {
   struct stat status = {};
-  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-  return info_from(status);
+  if (::stat(path.c_str(), &status) == 0) return info_from(status);
+  if (is_out_of_reach(errno)) return FileInfo{.kind = FileKind::missing};
+  return last_error();
+}
+
+Result<void> remove_file(const std::string& path) {
+  return ::unlink(path.c_str()) == 0 ? Result<void>() : last_error();
+}
+
+Result<std::string> absolute_path(const std::string& path) {
+  if (path.starts_with('/')) return path;
+  char folder[longest_path];
+  if (::getcwd(folder, sizeof folder) == nullptr) return last_error();
+  return join_path(folder, path);
+}
+
+std::optional<int> descriptor_named(const std::string& path) {
+  const std::string_view name = file_name_of(path);
+  const char* const name_end = name.data() + name.size();
+  int number = name == "stdin" ? 0 : name == "stdout" ? 1 : name == "stderr" ? 2 : -1;
+  const bool standard = number >= 0;
+  if (!standard && (name.empty() || std::from_chars(name.data(), name_end, number).ptr != name_end))
+    return std::nullopt;
+
+  const Result<FileInfo> folder = file_info(folder_of(path));
+  for (const char* known :
+       {standard ? "/dev" : "/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"}) {
+    const Result<FileInfo> info = file_info(known);
+    if (folder && info && info->exists() && info->id == folder->id) return number;
+  }
+  return std::nullopt;
 }
 
 Result<std::string> real_path(const std::string& path) {
-  char* resolved = ::realpath(path.c_str(), nullptr);
+  const auto release = [](char* text) { std::free(text); };
+  const std::unique_ptr<char, decltype(release)> resolved(::realpath(path.c_str(), nullptr));
   if (resolved == nullptr) return last_error();
-  std::string result = resolved;
-  std::free(resolved);
-  return result;
+  return std::string(resolved.get());
 }
 
 std::optional<std::string> link_target(const std::string& path) {
-  char target[4096];
+  char target[longest_path];
   const ssize_t size = ::readlink(path.c_str(), target, sizeof target);
   if (size < 0) return std::nullopt;
   return std::string(target, static_cast<std::size_t>(size));

@@ -1,5 +1,6 @@
 #include "os/posix/system.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "base/strings.hpp"
@@ -28,58 +29,52 @@ std::string path_of_descriptor(const File& file) {
 
 /// A file that vanishes with the process, or a closed one where the system has no such thing.
 File create_unnamed([[maybe_unused]] const std::string& folder, [[maybe_unused]] mode_t mode) {
-#if defined(ONNXWIRE_LINUX)
-  Result<File> file = open_at(AT_FDCWD, folder.c_str(), O_WRONLY | O_TMPFILE, mode);
+  // Android lets no app make links, and so none could give such a file its name.
+#if defined(ONNXWIRE_LINUX) && !defined(__ANDROID__)
+  Result<File> file = open_at(AT_FDCWD, folder.c_str(), O_RDWR | O_TMPFILE, mode);
   if (file && ::access(path_of_descriptor(*file).c_str(), F_OK) == 0) return *std::move(file);
 #endif
   return {};
 }
 
-Result<void> copy_permissions(const struct stat& old, const File& file) {
-  const int descriptor = descriptor_of(file);
-  // Only root may give a file away, but anyone may pick among their own groups.
-  [[maybe_unused]] const bool same_group =
-      ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-      ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
-  // File systems without permissions, such as FAT, refuse with one of these.
-  if (::fchmod(descriptor, old.st_mode & 07777) != 0 && errno != EPERM && errno != ENOTSUP) {
-    return last_error();
-  }
-  return {};
-}
+/// A file that is to get another's permissions is private until it has them.
+mode_t first_mode(const std::string& like) { return like.empty() ? 0666 : 0600; }
 
 }  // namespace
 
 Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
-  PendingFile pending(target);
-  struct stat old = {};
-  const bool exists = ::stat(target.c_str(), &old) == 0;
-  if (!exists && errno != ENOENT) return last_error();
-  if (exists && !S_ISREG(old.st_mode)) {
-    Result<File> file = open_at(AT_FDCWD, target.c_str(), O_WRONLY);
-    if (!file) return file.error();
-    pending.file_ = *std::move(file);
-    pending.direct_ = true;
+  ONNXWIRE_TRY_VALUE(const FileInfo old, file_info(target));
+  ONNXWIRE_TRY_VALUE(const FileInfo model, file_info(like));
+  PendingFile pending(target, old.exists() ? target : model.is_regular() ? like : "");
+  const std::optional<int> descriptor = descriptor_named(target);
+  pending.direct_ = descriptor || (old.exists() && !old.is_regular());
+  if (pending.direct_) {
+    ONNXWIRE_TRY_VALUE(pending.file_, descriptor ? File::duplicate(*descriptor)
+                                                 : open_at(AT_FDCWD, target.c_str(), O_WRONLY));
     return pending;
   }
-
-  const bool inherits = exists || (::stat(like.c_str(), &old) == 0 && S_ISREG(old.st_mode));
-  const mode_t mode = inherits ? 0600 : 0666;
-  pending.file_ = create_unnamed(folder_of(target), mode);
-  if (!pending.file_.is_open()) {
-    Result<std::string> name = claim_temporary_name(target, [&](const std::string& candidate) {
-      const int descriptor = retry(
-          [&] { return ::open(candidate.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode); });
-      if (descriptor >= 0) pending.file_ = File(descriptor);
-      return descriptor >= 0;
-    });
-    if (!name) return name.error();
-    pending.temporary_ = *std::move(name);
-  }
-  if (inherits) {
-    ONNXWIRE_TRY(copy_permissions(old, pending.file_));
-  }
+  pending.file_ = create_unnamed(folder_of(target), first_mode(pending.like_));
+  if (!pending.file_.is_open()) ONNXWIRE_TRY(pending.create_named());
+  ONNXWIRE_TRY(pending.inherit_permissions());
   return pending;
+}
+
+Result<void> PendingFile::create_named() {
+  const auto create = [&](const std::string& name) {
+    constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    const int descriptor = retry([&] { return ::open(name.c_str(), flags, first_mode(like_)); });
+    if (descriptor >= 0) file_ = File(descriptor);
+    return descriptor >= 0;
+  };
+  ONNXWIRE_TRY_VALUE(temporary_, claim_temporary_name(target_, create));
+  return {};
+}
+
+Result<void> PendingFile::inherit_permissions() const {
+  if (like_.empty()) return {};
+  struct stat old = {};
+  if (::stat(like_.c_str(), &old) != 0) return last_error();
+  return copy_permissions(like_, old, file_, like_ == target_);
 }
 
 PendingFile::~PendingFile() {
@@ -117,15 +112,29 @@ Result<void> PendingFile::sync() {
 }
 
 Result<void> PendingFile::close() {
-  if (file_.is_open() && !direct_ && temporary_.empty()) {
-    const std::string unnamed = path_of_descriptor(file_);
-    Result<std::string> name = claim_temporary_name(target_, [&](const std::string& candidate) {
-      return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) ==
-             0;
-    });
-    if (!name) return name.error();
-    temporary_ = *std::move(name);
+  const File written = std::move(file_);
+  if (!written.is_open() || direct_ || !temporary_.empty()) return {};
+
+  const std::string unnamed = path_of_descriptor(written);
+  Result<std::string> linked = claim_temporary_name(target_, [&](const std::string& name) {
+    return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  });
+  if (linked) {
+    temporary_ = *std::move(linked);
+    return {};
   }
+
+  // Where links are refused, the contents move to a file that has a name from the start.
+  ONNXWIRE_TRY(create_named());
+  ONNXWIRE_TRY(inherit_permissions());
+  constexpr std::uint64_t piece_size = 1 << 20;
+  const std::uint64_t size = std::exchange(written_, 0);
+  for (flushing_to_ = 0; written_ < size;) {
+    ONNXWIRE_TRY_VALUE(const Bytes piece,
+                       written.copy(written_, std::min(piece_size, size - written_)));
+    ONNXWIRE_TRY(write(piece.view()));
+  }
+  ONNXWIRE_TRY(sync());
   file_ = File();
   return {};
 }
@@ -136,9 +145,14 @@ Result<void> PendingFile::commit() {
   return {};
 }
 
-void sync_folder(const std::string& folder) {
-  const Result<File> file = open_at(AT_FDCWD, folder.c_str(), O_RDONLY | O_DIRECTORY);
-  if (file) ::fsync(descriptor_of(*file));
+void PendingFile::withdraw() noexcept {
+  if (like_ != target_) ::unlink(target_.c_str());
+}
+
+Result<void> sync_folder(const std::string& folder) {
+  ONNXWIRE_TRY_VALUE(const File file, File::open_if_readable(folder));
+  if (!file.is_open() || retry([&] { return ::fsync(descriptor_of(file)); }) == 0) return {};
+  return errno == EINVAL || errno == EBADF || is_unsupported(errno) ? Result<void>() : last_error();
 }
 
 }  // namespace onnxwire::os

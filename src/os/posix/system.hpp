@@ -30,6 +30,15 @@ inline Error last_error() {
   return {errno == ENOMEM ? ErrorCode::out_of_memory : ErrorCode::io, std::strerror(errno)};
 }
 
+/// Whether the error says that a path leads to nothing that we may use, and not that a call failed.
+inline bool is_out_of_reach(int code) {
+  return code == ENOENT || code == ENOTDIR || code == EACCES || code == EPERM || code == ELOOP ||
+         code == ENAMETOOLONG;
+}
+
+/// Whether the error says that the file system lacks the feature.
+inline bool is_unsupported(int code) { return code == ENOTSUP || code == ENOSYS; }
+
 inline int descriptor_of(const File& file) { return static_cast<int>(file.native()); }
 
 /// Repeats a system call that a signal interrupted.
@@ -46,5 +55,10 @@ inline Result<File> open_at(int folder, const char* name, int flags, mode_t mode
   if (descriptor < 0) return last_error();
   return File(descriptor);
 }
+
+/// Gives `file` the owner, mode and access list of the file at `path`, whose status is `old`; with
+/// `attributes`, its extended attributes too. Where that cannot be done, no one gains access.
+Result<void> copy_permissions(const std::string& path, const struct stat& old, const File& file,
+                              bool attributes);
 
 }  // namespace onnxwire::os

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "onnxwire/detail/try.hpp"
+
 namespace onnxwire::os {
 namespace {
 
@@ -72,6 +74,12 @@ Result<File> File::open(const std::string& path) {
   return wide ? open_existing(*wide, GENERIC_READ) : wide.error();
 }
 
+Result<File> File::open_if_readable(const std::string& path) {
+  const Result<std::wstring> wide = system_path(path);
+  if (!wide || names_a_pipe(*wide)) return File();
+  return open_within_reach(*wide, GENERIC_READ);
+}
+
 Result<File> File::duplicate(int descriptor) {
   const std::intptr_t handle = descriptor < 0 ? -1 : ::_get_osfhandle(descriptor);
   if (handle < 0) return error_from(ERROR_INVALID_HANDLE);
@@ -100,6 +108,8 @@ Result<FileInfo> File::info() const {
   info.size = join_halves(status.nFileSizeHigh, status.nFileSizeLow);
   info.hard_links = status.nNumberOfLinks;
   info.id = {status.dwVolumeSerialNumber, join_halves(status.nFileIndexHigh, status.nFileIndexLow)};
+  info.modified =
+      join_halves(status.ftLastWriteTime.dwHighDateTime, status.ftLastWriteTime.dwLowDateTime);
 
   // These mean that the file system has no index to give. Its files must still be told apart.
   if (info.id.index == 0 || info.id.index == ~std::uint64_t{0}) {
@@ -139,14 +149,25 @@ Result<void> File::write(std::string_view bytes) const {
   return {};
 }
 
-std::optional<FileInfo> file_info(const std::string& path) {
+Result<FileInfo> file_info(const std::string& path) {
   const Result<std::wstring> wide = system_path(path);
-  if (!wide) return std::nullopt;
-  if (names_a_pipe(*wide)) return FileInfo{.kind = FileKind::pipe, .id = {}};
-  const Result<File> file = open_existing(*wide, 0);
-  const Result<FileInfo> info = file ? file->info() : file.error();
-  return info ? std::optional(*info) : std::nullopt;
+  if (!wide) return FileInfo{.kind = FileKind::missing};
+  if (names_a_pipe(*wide)) return FileInfo{.kind = FileKind::pipe};
+  ONNXWIRE_TRY_VALUE(const File file, open_within_reach(*wide, 0));
+  return file.is_open() ? file.info() : FileInfo{.kind = FileKind::missing};
 }
+
+Result<void> remove_file(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const std::wstring wide, system_path(path));
+  return discard(wide) ? Result<void>() : last_error();
+}
+
+Result<std::string> absolute_path(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const std::wstring wide, system_path(path));
+  return ordinary_path(wide);
+}
+
+std::optional<int> descriptor_named(const std::string& /*path*/) { return std::nullopt; }
 
 Result<std::string> real_path(const std::string& path) {
   const Result<std::wstring> wide = system_path(path);

@@ -52,15 +52,6 @@ Result<std::wstring> claim_temporary_name(const std::string& target, Claim claim
   }
 }
 
-/// Deletes a file now or, if it is in use, when its last handle closes.
-void discard(const std::wstring& path) {
-  const auto mark = [&] {
-    return open_existing(path, DELETE, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT)
-        .has_value();
-  };
-  if (!mark() && ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL)) mark();
-}
-
 /// Replaces `to` in one step even if it is in use or read-only. Needs NTFS and Windows 10 1809.
 bool rename_as_posix_does(const std::wstring& from, const std::wstring& to) {
   // Older headers lack FileRenameInfoEx and its flags, which lie over `ReplaceIfExists`.
@@ -109,20 +100,17 @@ Result<void> rename_over(const std::wstring& from, const std::wstring& to) {
 }  // namespace
 
 Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
-  const Result<std::wstring> path = system_path(target);
-  if (!path) return path.error();
-  PendingFile pending(target);
-  if (const auto old = file_info(target); old && old->kind != FileKind::regular) {
-    if (old->kind == FileKind::folder) return error_from(ERROR_ACCESS_DENIED);
-    Result<File> file = open_existing(*path, GENERIC_WRITE);
-    if (!file) return file.error();
-    pending.file_ = *std::move(file);
+  ONNXWIRE_TRY_VALUE(const std::wstring path, system_path(target));
+  ONNXWIRE_TRY_VALUE(const FileInfo old, file_info(target));
+  PendingFile pending(target, old.exists() ? target : like == target ? "" : like);
+  if (old.exists() && !old.is_regular()) {
+    if (old.kind == FileKind::folder) return error_from(ERROR_ACCESS_DENIED);
+    ONNXWIRE_TRY_VALUE(pending.file_, open_existing(path, GENERIC_WRITE));
     pending.direct_ = true;
     return pending;
   }
 
-  Permissions permissions =
-      permissions_of(file_info(target) ? *path : system_path(like).value_or(*path));
+  Permissions permissions = permissions_of(system_path(pending.like_).value_or(path));
   SECURITY_ATTRIBUTES security = {sizeof security, nullptr, FALSE};
   if (!permissions.access_list.empty()) {
     security.lpSecurityDescriptor = permissions.access_list.data();
@@ -166,10 +154,15 @@ Result<void> PendingFile::commit() {
   return {};
 }
 
-void sync_folder(const std::string& folder) {
+void PendingFile::withdraw() noexcept {
+  if (like_ != target_) static_cast<void>(remove_file(target_));
+}
+
+Result<void> sync_folder(const std::string& folder) {
   const Result<std::wstring> path = system_path(folder);
   const Result<File> file = path ? open_existing(*path, GENERIC_WRITE) : path.error();
-  if (file) ::FlushFileBuffers(handle_of(*file));
+  if (file) ::FlushFileBuffers(handle_of(*file));  // Many file systems cannot, and need not.
+  return {};
 }
 
 }  // namespace onnxwire::os

@@ -33,7 +33,7 @@ Result<std::wstring> to_wide(const std::string& path) {
   return wide;
 }
 
-Result<std::wstring> absolute_path(const std::wstring& path) {
+Result<std::wstring> full_path(const std::wstring& path) {
   std::wstring absolute(MAX_PATH, L'\0');
   for (;;) {
     const auto room = static_cast<DWORD>(absolute.size());
@@ -42,6 +42,12 @@ Result<std::wstring> absolute_path(const std::wstring& path) {
     absolute.resize(size);
     if (size < room) return absolute;
   }
+}
+
+HANDLE open_handle(const std::wstring& path, DWORD access, DWORD flags) {
+  constexpr DWORD folders_too = FILE_FLAG_BACKUP_SEMANTICS;
+  return ::CreateFileW(path.c_str(), access, share_everything, nullptr, OPEN_EXISTING,
+                       flags | folders_too, nullptr);
 }
 
 }  // namespace
@@ -89,9 +95,30 @@ Result<File> duplicate_handle(HANDLE handle) {
 }
 
 Result<File> open_existing(const std::wstring& path, DWORD access, DWORD flags) {
-  constexpr DWORD folders_too = FILE_FLAG_BACKUP_SEMANTICS;
-  return adopt_handle(::CreateFileW(path.c_str(), access, share_everything, nullptr, OPEN_EXISTING,
-                                    flags | folders_too, nullptr));
+  return adopt_handle(open_handle(path, access, flags));
+}
+
+bool is_out_of_reach(DWORD code) {
+  return code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND ||
+         code == ERROR_ACCESS_DENIED || code == ERROR_SHARING_VIOLATION ||
+         code == ERROR_INVALID_NAME || code == ERROR_FILENAME_EXCED_RANGE ||
+         code == ERROR_CANT_RESOLVE_FILENAME || code == ERROR_CANT_ACCESS_FILE ||
+         code == ERROR_DELETE_PENDING || code == ERROR_DIRECTORY;
+}
+
+Result<File> open_within_reach(const std::wstring& path, DWORD access) {
+  HANDLE handle = open_handle(path, access, 0);
+  if (handle == INVALID_HANDLE_VALUE && is_out_of_reach(::GetLastError())) return File();
+  return adopt_handle(handle);
+}
+
+bool discard(const std::wstring& path) {
+  const auto mark = [&] {
+    HANDLE handle =
+        open_handle(path, DELETE, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT);
+    return handle != INVALID_HANDLE_VALUE && ::CloseHandle(handle);
+  };
+  return mark() || (::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL) && mark());
 }
 
 Result<std::wstring> system_path(const std::string& path) {
@@ -100,7 +127,7 @@ Result<std::wstring> system_path(const std::string& path) {
   std::replace(wide->begin(), wide->end(), L'/', L'\\');
   if (wide->starts_with(verbatim_prefix)) return wide;
 
-  wide = absolute_path(*wide);
+  wide = full_path(*wide);
   if (!wide || wide->starts_with(device_prefix) || wide->starts_with(verbatim_prefix)) return wide;
   if (wide->starts_with(LR"(\\)")) return std::wstring(verbatim_share_prefix) + wide->substr(2);
   return std::wstring(verbatim_prefix) + *wide;

@@ -37,6 +37,15 @@ Result<File> duplicate_handle(HANDLE handle);
 /// Opens a file, folder or device that exists. With no `access`, it can only be asked about.
 Result<File> open_existing(const std::wstring& path, DWORD access, DWORD flags = 0);
 
+/// Whether the error says that a path leads to nothing that we may use, and not that a call failed.
+bool is_out_of_reach(DWORD code);
+
+/// As `open_existing`, but gives a closed File for one that is out of reach.
+Result<File> open_within_reach(const std::wstring& path, DWORD access);
+
+/// Deletes a file now or, if it is in use, when its last handle closes. False if it cannot.
+bool discard(const std::wstring& path);
+
 /// A UTF-8 path as the system wants it: absolute, wide, and free of the limit on length.
 Result<std::wstring> system_path(const std::string& path);
 

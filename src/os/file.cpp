@@ -1,0 +1,26 @@
+#include "os/file.hpp"
+
+#include "onnxwire/detail/try.hpp"
+#include "os/memory.hpp"
+
+namespace onnxwire::os {
+
+Result<Bytes> File::copy(std::uint64_t offset, std::uint64_t size) const {
+  ONNXWIRE_TRY_VALUE(const detail::Ref<Buffer> buffer, Buffer::create(size));
+  ONNXWIRE_TRY_VALUE(const std::size_t got,
+                     read(buffer->data(), static_cast<std::size_t>(size), offset));
+  if (got != size) return Error(ErrorCode::io, "the file shrank while it was being read");
+  return buffer->first(got);
+}
+
+Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size) const {
+  // Below this, mapping, the page faults and unmapping cost more than a copy does.
+  constexpr std::uint64_t smallest_mapped = 96 << 10;
+  if (size >= smallest_mapped) {
+    Result<Bytes> mapped = map(offset, size);
+    if (mapped || mapped.error().code() == ErrorCode::out_of_memory) return mapped;
+  }
+  return copy(offset, size);
+}
+
+}  // namespace onnxwire::os

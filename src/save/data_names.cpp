@@ -1,0 +1,136 @@
+#include "save/data_names.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "os/path.hpp"
+#include "os/pending_file.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+/// With `_` for what a file name can have but a location cannot: onnx refuses `..` anywhere, and
+/// text that is not UTF-8.
+std::string fit_for_onnx(std::string name) {
+  for (std::size_t at = 0; at < name.size();) {
+    const CodePoint c = first_code_point(std::string_view(name).substr(at));
+    if (!c.valid || name.compare(at, 2, "..") == 0) name[at] = '_';
+    at += c.size;
+  }
+  return name;
+}
+
+std::string default_location(std::string model_name) {
+  for (char& c : model_name) c = c == ':' || c == '\\' ? '_' : c;
+  return fit_for_onnx(model_name += ".data");
+}
+
+Result<std::string> chosen_location(const std::string& wanted) {
+  const Result<std::string> location = normalize_location(wanted);
+  if (!location) return Error(ErrorCode::invalid_argument, location.error().cause());
+  if (fit_for_onnx(*location) == *location) return location;
+  return Error(ErrorCode::invalid_argument,
+               "onnx refuses a name that has two dots in a row, or is not UTF-8; choose another");
+}
+
+std::string before_extension(std::string name, std::string_view addition) {
+  const std::size_t dot = name.find_last_of("./");
+  return name.insert(dot != std::string::npos && name[dot] == '.' ? dot : name.size(), addition);
+}
+
+std::string shard_name(const std::string& name, std::size_t number, std::size_t count) {
+  if (count == 1) return name;
+  const auto padded = [](std::size_t n) {
+    std::string digits = concat({n});
+    return digits.insert(0, 5 - std::min<std::size_t>(5, digits.size()), '0');
+  };
+  return before_extension(name, concat({"-", padded(number), "-of-", padded(count)}));
+}
+
+/// The real folder for data files that are named like `location`.
+Result<std::string> folder_for(const std::string& location, const Destination& destination) {
+  const auto misuse = [](const char* cause) { return Error(ErrorCode::invalid_argument, cause); };
+  if (destination.is_stream) return misuse("a pipe, device or descriptor has no folder for it");
+  if (!destination.takes_data_files) {
+    return misuse(
+        "the model is a link into another folder, where it would not find this file; save to the "
+        "real path, or to a new name");
+  }
+  ONNXWIRE_TRY_VALUE(const std::string path,
+                     with_real_folder(path_in(destination.folder, location)));
+  if (!os::is_beneath(path, destination.folder))
+    return misuse("a link leads outside the model's folder");
+  return os::folder_of(path);
+}
+
+/// Why a data file cannot have this path, if it cannot. Fails only if the system does.
+Result<std::optional<Error>> fault_of(const std::string& path, const SavePlan& plan,
+                                      const Destination& destination, bool force, Guard& guard) {
+  using Fault = std::optional<Error>;
+  // Many file systems ignore letter case, and there is no telling which before the files exist.
+  const std::string spelling = os::without_case(path);
+  if (spelling == os::without_case(destination.file) ||
+      spelling == os::without_case(os::join_path(destination.folder, destination.name))) {
+    return Fault(Error(ErrorCode::invalid_argument, "that is the model's own name"));
+  }
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  if (info.exists() && !info.is_regular())
+    return Fault(Error(ErrorCode::io, "it exists and is not a regular file"));
+  if (plan.keeps_references) {
+    ONNXWIRE_TRY_VALUE(const bool kept, guard.is_referenced(path));
+    if (kept) return Fault(Error(ErrorCode::invalid_argument, "the model still needs it"));
+  }
+  if (force) return Fault();
+  ONNXWIRE_TRY_VALUE(const std::string objection, guard.objection_to(path, Guard::Writing::data));
+  return objection.empty() ? Fault() : overwrite_refusal(objection);
+}
+
+}  // namespace
+
+Result<std::vector<DataName>> name_data_files(const SavePlan& plan, const Destination& destination,
+                                              const SaveOptions& options, Guard& guard) {
+  const Result<std::string> wanted = options.data_file.empty() ? default_location(destination.name)
+                                                               : chosen_location(options.data_file);
+  if (!wanted) return about_data_file(options.data_file, wanted.error());
+  std::vector<DataName> names;
+  const std::size_t count = plan.data_files.size();
+  if (count == 0) return names;
+  const Result<std::string> folder = folder_for(*wanted, destination);
+  if (!folder) return about_data_file(*wanted, folder.error());
+
+  // A file that joins those that the model keeps was not what the user named.
+  const bool ours =
+      options.data_file.empty() || (plan.keeps_references && !plan.survey.references.empty());
+  for (std::size_t attempt = 1; names.size() < count;) {
+    const std::string name =
+        attempt == 1 ? *wanted : before_extension(*wanted, concat({"-", attempt}));
+    std::string location = shard_name(name, names.size() + 1, count);
+    std::string path = os::join_path(*folder, os::file_name_of(location));
+    ONNXWIRE_TRY_VALUE(const std::optional<Error> fault,
+                       fault_of(path, plan, destination, options.force && !ours, guard));
+    if (!fault) {
+      names.push_back({std::move(location), std::move(path)});
+    } else if (ours) {
+      names.clear();
+      ++attempt;
+    } else {
+      return about_data_file(location, *fault);
+    }
+  }
+  return names;
+}
+
+DataName interim_name_for(const DataName& name, std::size_t index) {
+  // A killed save can leave its model with this file, so it must not look temporary.
+  const std::string file = concat({"weights-", os::unique_mark(), "-", index, ".data"});
+  return {name.location.substr(0, name.location.rfind('/') + 1) + file,
+          os::join_path(os::folder_of(name.path), file)};
+}
+
+Error about_data_file(std::string_view location, const Error& error) {
+  return failure(error.code(), {"data file ", quoted_name(location), ": ", error.cause()});
+}
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,187 @@
+#include "save/guard.hpp"
+
+#include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/schema/model.hpp"
+#include "os/path.hpp"
+#include "os/pending_file.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+std::string key_for(const os::FileId& id) { return concat({id.volume, " ", id.index}); }
+
+/// A file that is missing goes by its path, in the one spelling that any file system takes as it.
+Result<std::string> key_for(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  if (info.exists()) return key_for(info.id);
+  return os::without_case(with_real_folder(path).value_or(path));
+}
+
+/// A location that leaves its folder is taken to mean its last part, as a repair would take it.
+std::string path_meant_by(std::string_view location, const std::string& folder) {
+  Result<std::string> normal = normalize_location(location);
+  if (!normal) normal = normalize_location(location.substr(location.find_last_of("/\\") + 1));
+  return normal ? path_in(folder, *std::move(normal)) : "";
+}
+
+}  // namespace
+
+Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  if (!info.is_regular()) return std::string();
+  ONNXWIRE_TRY(look_at_references());
+  ONNXWIRE_TRY_VALUE(bool is_message, holds_message(path, ModelProto::descriptor()));
+  if (!is_message && writing == Writing::model && root_ != nullptr) {
+    ONNXWIRE_TRY_VALUE(is_message, holds_message(path, root_->descriptor()));
+  }
+
+  // A model is no one's data, so a folder of thousands of them stays cheap to save into.
+  if (!is_message || writing == Writing::data) {
+    if (!std::exchange(knows_sources_, true) && root_ != nullptr) {
+      ONNXWIRE_TRY(look_at_source(DataSource::of(*root_)));
+      for (const Reference& reference : references_) ONNXWIRE_TRY(look_at_source(reference.source));
+    }
+    ONNXWIRE_TRY(look_in(os::folder_of(path), true));
+  }
+  const auto found = objections_.find(key_for(info.id));
+  if (found != objections_.end()) return found->second;
+  return std::string(is_message && writing == Writing::data ? "it is a model" : "");
+}
+
+Result<void> Guard::allow(const Destination& destination, Writing writing) {
+  for (const std::string& path :
+       {destination.file, os::join_path(destination.folder, destination.name)}) {
+    ONNXWIRE_TRY_VALUE(const std::string objection, objection_to(path, writing));
+    if (!objection.empty()) return overwrite_refusal(objection);
+    if (destination.takes_data_files) break;  // Both are in one folder.
+  }
+  return {};
+}
+
+Result<bool> Guard::is_referenced(const std::string& path) {
+  ONNXWIRE_TRY(look_at_references());
+  ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+  return referenced_.contains(key);
+}
+
+Result<bool> Guard::replaced_model_uses(const std::string& path) {
+  ONNXWIRE_TRY(look_at_replaced_model());
+  if (used_by_replaced_.empty()) return replaced_is_unreadable_;
+  ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+  return used_by_replaced_.contains(key);
+}
+
+Result<std::vector<std::string>> Guard::replaced_model_files() {
+  ONNXWIRE_TRY(look_at_replaced_model());
+  std::vector<std::string> paths;
+  for (const auto& [key, path] : used_by_replaced_) paths.push_back(path);
+  return paths;
+}
+
+/// Reads the file as a model, and as the kind of message that is being written.
+Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit) {
+  ONNXWIRE_TRY_VALUE(const bool readable, skim_locations(model, ModelProto::descriptor(), visit));
+  if (!readable && replaced_ != nullptr && model == replaced_->file) replaced_is_unreadable_ = true;
+  if (root_ == nullptr || &root_->descriptor() == &ModelProto::descriptor()) return {};
+  ONNXWIRE_TRY(skim_locations(model, root_->descriptor(), visit));
+  return {};
+}
+
+/// A symbolic link to the replaced model changes with it. Another hard link does not.
+Result<bool> Guard::is_replaced(const std::string& model) {
+  if (replaced_ == nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo theirs, os::file_info(model));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo ours, os::file_info(replaced_->file));
+  if (!ours.exists() || theirs.id != ours.id) return false;
+  return ours.hard_links == 1 || os::real_path(model).value_or("") == replaced_->file;
+}
+
+Result<void> Guard::note_use(const std::string& path, const std::string& model) {
+  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  if (!info.exists()) return {};
+  std::string& objection = objections_[key_for(info.id)];
+  if (!objection.empty()) return {};
+  objection = model.empty() ? "it is a data file that the source model still needs"
+                            : concat({"it is a data file that the model '",
+                                      escape_for_terminal(model), "' still needs"});
+  return {};
+}
+
+Result<void> Guard::look_at_replaced_model() {
+  if (std::exchange(knows_replaced_, true) || replaced_ == nullptr) return {};
+  return skim(replaced_->file, [&](std::string_view location) -> Result<void> {
+    const Result<std::string> normal = normalize_location(location);
+    const std::string path = path_meant_by(location, replaced_->folder);
+    if (path.empty()) return {};
+    ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+    std::string& named = used_by_replaced_[key];
+    if (normal) named = path;
+    return {};
+  });
+}
+
+/// The message's references tell what its sources use even if those are text, or came from a pipe.
+Result<void> Guard::look_at_references() {
+  if (std::exchange(knows_references_, true)) return {};
+  for (const auto& [source, location] : references_) {
+    if (const auto normal = normalize_location(location); normal && replaced_ != nullptr) {
+      ONNXWIRE_TRY_VALUE(const std::string key, key_for(path_in(replaced_->folder, *normal)));
+      referenced_[key];
+    }
+    const std::string path = source == nullptr ? "" : source->path_of(location).value_or("");
+    if (path.empty()) continue;
+    // A source without a name is taken to be the replaced model if both use the file.
+    const std::string& model = source->model_path();
+    ONNXWIRE_TRY_VALUE(const bool goes,
+                       model.empty() ? replaced_model_uses(path) : is_replaced(model));
+    ONNXWIRE_TRY_VALUE(const bool unchanged, source->model_is_unchanged());
+    if (!goes && unchanged) ONNXWIRE_TRY(note_use(path, model));
+  }
+  return {};
+}
+
+/// Its file can still have references that edits have removed from the message.
+Result<void> Guard::look_at_source(DataSource* source) {
+  if (source == nullptr || source->model_path().empty()) return {};
+  const std::string& model = source->model_path();
+  if (!std::exchange(looked_at_[model], "all").empty()) return {};
+  ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));
+  if (goes) return {};
+  ONNXWIRE_TRY_VALUE(const std::string key, key_for(model));
+  objections_[key] = "it is the source model";
+  ONNXWIRE_TRY(skim_locations(model, source->root_type(), [&](std::string_view location) {
+    return note_use(source->path_of(location).value_or(""), model);
+  }));
+  return {};
+}
+
+/// Locations only lead down, so only models in this folder and above it can use a file here.
+Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
+  const bool has_model = replaced_ != nullptr && folder == os::join_path(replaced_->folder, "");
+  const bool all = at_every_file || has_model;
+  std::string& done = looked_at_[folder];
+  if (done == "all" || (!done.empty() && !all)) return {};
+  done = all ? "all" : "some";
+
+  ONNXWIRE_TRY(os::list_folder(folder, [&](std::string_view name) -> Result<void> {
+    if (!all && os::without_case(std::string(name)).find(".onnx") == std::string::npos) return {};
+    if (os::is_temporary_name(name)) return {};
+    const std::string model = os::join_path(folder, name);
+    ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));
+    if (goes) return {};
+    return skim(model, [&](std::string_view location) {
+      return note_use(path_meant_by(location, folder), model);
+    });
+  }));
+  const std::string above = os::folder_of(folder.substr(0, folder.size() - 1));
+  return above == "." ? Result<void>() : look_in(above, false);
+}
+
+Error overwrite_refusal(std::string_view objection) {
+  return failure(ErrorCode::invalid_argument,
+                 {objection, "; choose another name or folder, or insist with force"});
+}
+
+}  // namespace onnxwire::detail

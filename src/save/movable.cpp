@@ -1,0 +1,93 @@
+#include "save/movable.hpp"
+
+#include <optional>
+#include <vector>
+
+#include "onnxwire/schema/model.hpp"
+#include "onnxwire/walk.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+// The standard operators whose shape inference reads the values of inputs: of all of them, or of
+// all but the first, which is the data. Loop and Scan hand theirs on to their bodies.
+constexpr std::string_view reading_every_input =
+    " BlackmanWindow ConstantOfShape HammingWindow HannWindow Loop MelWeightMatrix OneHot Range "
+    "Scan"
+    " SequenceMap ";
+constexpr std::string_view reading_later_inputs =
+    " AffineGrid CenterCropPad Col2Im DFT Expand MaxUnpool Pad Reshape Resize STFT Slice Split"
+    " SplitToSequence Squeeze Tile TopK Unsqueeze Upsample ";
+
+bool lists_operator(std::string_view names, std::string_view op_type) {
+  for (std::size_t at = 0; !op_type.empty() && (at = names.find(op_type, at + 1)) < names.size();) {
+    if (names[at - 1] == ' ' && names.substr(at + op_type.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+/// The first input whose values can decide a shape, if any can.
+std::optional<std::size_t> first_shape_input(const NodeProto& node,
+                                             const NameMap<bool>& functions) {
+  const std::string_view op_type = node.op_type();
+  const bool unknown = !is_default_domain(node.domain()) || functions.contains(op_type);
+  if (unknown || lists_operator(reading_every_input, op_type)) return 0;
+  if (op_type.starts_with("Reduce") || lists_operator(reading_later_inputs, op_type)) return 1;
+  return std::nullopt;
+}
+
+/// Sizes and axes are lists of integers, and scales and limits are a few numbers of any type.
+bool could_describe_shapes(const TensorProto& tensor) {
+  const std::int32_t type = tensor.data_type();
+  const bool integer_list =
+      tensor.dims_size() <= 1 && (type == TensorProto::INT64 || type == TensorProto::INT32);
+  const std::uint64_t most = integer_list ? 1 << 20 : 64;
+  return checked_element_count(tensor.dims(), element_type(type)).value_or(0) <= most;
+}
+
+template <class M>
+const M* message_as(const Message* message) {
+  const bool matches = message != nullptr && &message->descriptor() == &M::descriptor();
+  return matches ? static_cast<const M*>(message) : nullptr;
+}
+
+}  // namespace
+
+MovableTensors::MovableTensors(const Message& root) {
+  NameMap<bool> functions;
+  if (const auto* model = message_as<ModelProto>(&root)) {
+    for (const FunctionProto& function : model->functions()) functions[function.name()] = true;
+  }
+  std::vector<const NodeProto*> nodes;
+  walk<NodeProto>(root, [&](const NodeProto& node) { nodes.push_back(&node); });
+
+  // An optimiser can remove the nodes between a constant and the one that needs its values, so
+  // those count too. Going backwards meets each after its users.
+  for (; !nodes.empty(); nodes.pop_back()) {
+    const NodeProto& node = *nodes.back();
+    std::optional<std::size_t> first = first_shape_input(node, functions);
+    const bool ignores_values = node.op_type() == "Shape" || node.op_type() == "Size";
+    for (const std::string_view output : node.output()) {
+      if (!ignores_values && !output.empty() && shape_values_.contains(output)) first = 0;
+    }
+    for (std::size_t i = first.value_or(node.input().size()); i < node.input().size(); ++i)
+      shape_values_[node.input(i)] = true;
+  }
+}
+
+bool MovableTensors::contains(const TensorProto& tensor, const Message* parent,
+                              const Message* grandparent) const {
+  if (message_as<SparseTensorProto>(parent) != nullptr) return false;
+  std::string_view name = tensor.name();
+  if (const auto* attribute = message_as<AttributeProto>(parent)) {
+    const auto* node = message_as<NodeProto>(grandparent);
+    const bool constant = node != nullptr && node->op_type() == "Constant" &&
+                          is_default_domain(node->domain()) && attribute->name() == "value";
+    if (!constant) return false;
+    name = node->output().empty() ? "" : node->output(0);
+  }
+  return !could_describe_shapes(tensor) || !shape_values_.contains(name);
+}
+
+}  // namespace onnxwire::detail

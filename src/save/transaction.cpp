@@ -1,0 +1,42 @@
+#include "save/transaction.hpp"
+
+#include "onnxwire/detail/try.hpp"
+#include "os/path.hpp"
+
+namespace onnxwire::detail {
+
+Transaction::~Transaction() {
+  for (std::size_t i = 0; i < committed_ && !changed_main_file_; ++i) files_[i].withdraw();
+}
+
+Result<void> Transaction::write(const std::string& path, const Producer& produce) {
+  // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
+  constexpr std::size_t most_open = 32;
+  if (files_.size() >= most_open) ONNXWIRE_TRY(files_.back().close());
+  ONNXWIRE_TRY_VALUE(os::PendingFile file, os::PendingFile::create(path, main_file_));
+  Result<void> written;
+  const Result<void> produced = produce([&](std::string_view piece) {
+    if (written) written = file.write(piece);
+    return written.has_value();
+  });
+  ONNXWIRE_TRY(written);
+  ONNXWIRE_TRY(produced);
+  ONNXWIRE_TRY(file.sync());
+  files_.push_back(std::move(file));
+  return {};
+}
+
+Result<void> Transaction::commit() {
+  for (os::PendingFile& file : files_) ONNXWIRE_TRY(file.close());
+  for (os::PendingFile& file : files_) {
+    const bool is_main = file.target() == main_file_;
+    ONNXWIRE_TRY(file.commit());
+    ++committed_;
+    changed_main_file_ = changed_main_file_ || is_main;
+    if (!file.is_direct() && (is_main || files_[committed_].target() == main_file_))
+      ONNXWIRE_TRY(os::sync_folder(os::folder_of(file.target())));
+  }
+  return {};
+}
+
+}  // namespace onnxwire::detail

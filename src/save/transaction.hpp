@@ -1,0 +1,44 @@
+// Writing several files whole, and then putting them in place in an order that is safe to
+// interrupt.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "onnxwire/sink.hpp"
+#include "os/pending_file.hpp"
+
+namespace onnxwire::detail {
+
+using Producer = std::function<Result<void>(const Sink&)>;
+
+/// One rename is atomic and several are not. So each version of the main file takes its place only
+/// once the files written before it have theirs, and are on disk.
+class Transaction {
+ public:
+  /// New files are as private as `main_file` is now.
+  explicit Transaction(const std::string& main_file) : main_file_(main_file) {}
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+
+  /// Unless the main file has changed, it removes the files that `commit` added.
+  ~Transaction();
+
+  /// No name changes yet. The last file that is written must be the main one.
+  Result<void> write(const std::string& path, const Producer& produce);
+
+  /// Puts the files in place, in the order of writing.
+  Result<void> commit();
+
+  /// Whether any version of the main file is in place, even though `commit` failed.
+  bool has_changed_main_file() const noexcept { return changed_main_file_; }
+
+ private:
+  const std::string& main_file_;
+  std::vector<os::PendingFile> files_;
+  std::size_t committed_ = 0;
+  bool changed_main_file_ = false;
+};
+
+}  // namespace onnxwire::detail

@@ -1,0 +1,39 @@
+// Replacing any one file.
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "save/guard.hpp"
+#include "save/transaction.hpp"
+
+namespace onnxwire {
+namespace detail {
+namespace {
+
+Result<void> refuse_file_in_use(const Destination& destination, const Message* source) {
+  Survey survey;
+  if (source != nullptr) {
+    ONNXWIRE_TRY_VALUE(survey, survey_tensors(*source, {.max_depth = highest_max_depth}));
+  }
+  const auto writing = source != nullptr ? Guard::Writing::data : Guard::Writing::model;
+  return Guard(source, survey.references, nullptr).allow(destination, writing);
+}
+
+Result<void> replace_file(const Path& path, const Producer& produce,
+                          const WriteFileOptions& options) {
+  ONNXWIRE_TRY_VALUE(const Destination destination, resolve_destination(path));
+  if (!options.force && !destination.is_stream)
+    ONNXWIRE_TRY(refuse_file_in_use(destination, options.source));
+  Transaction transaction(destination.file);
+  ONNXWIRE_TRY(transaction.write(destination.file, produce));
+  return transaction.commit();
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<void> write_file(const Path& path, const detail::Producer& produce,
+                        const WriteFileOptions& options) {
+  return detail::catch_out_of_memory(
+      [&] { return detail::naming_output(path, detail::replace_file(path, produce, options)); });
+}
+
+}  // namespace onnxwire
