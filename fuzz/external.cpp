@@ -68,9 +68,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto inlined = serialize(*tensor, {.placement = DataPlacement::all_inline});
   fuzz::require(inlined.has_value() == view.has_value(), "saving finds what reading finds");
 
-  Document<ModelProto> model;
-  model->mutable_graph()->add_initializer(*tensor);
-  fuzz::require(!check(*model, {.verify_checksums = true}).passed(),
-                "a model without opsets fails");
+  auto model = *parse_text("ir_version: 10 opset_import { version: 21 } graph { name: 'g' }");
+  model->mutable_graph()->add_initializer(*tensor)->set_name("w");
+  fuzz::require(check(*model).passed() == view.has_value(), "check finds what reading finds");
+  const bool has_checksum = view && !external_data_of(*tensor)->checksum.empty();
+  fuzz::require(
+      has_checksum || check(*model, {.verify_checksums = true}).passed() == view.has_value(),
+      "only a checksum can be wrong");
+  fuzz::require(!view || *data_file_size(*tensor) >= view->byte_size(),
+                "the file holds the tensor");
   return 0;
 }

@@ -1,6 +1,7 @@
 // Writes the fuzzers' first inputs: make_seeds FOLDER SAMPLE.onnx
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <string>
 
 #include "onnxwire/onnxwire.hpp"
@@ -82,8 +83,14 @@ int main(int argc, char** argv) {
       if (i % 10 == 0) write("edits", random.message(GraphProto::descriptor(), 2));
     }
   }
-  for (const char* location :
-       {"w", "sub\\w", "in", "out", "twin", "loop", "empty", "up/model/w", "sub/../w"}) {
+  std::minstd_rand numbers(1);
+  for (int i = 0; i < 50; ++i) {
+    std::string choices(150, '\0');
+    for (char& choice : choices) choice = static_cast<char>(numbers() >> 8);
+    write("saving", choices);
+  }
+  for (const char* location : {"w", "sub\\w", "in", "out", "twin", "loop", "empty", "up/model/w",
+                               "sub/../w", "/elsewhere/sub/w"}) {
     write("external", std::string("location=") + location + "\noffset=8\nlength=8\nchecksum=0");
   }
 }

@@ -42,13 +42,19 @@ foreach size : ['1', '2', '4', '8']
 endforeach
 meter_args = ['-Wl,--wrap=' + ',--wrap='.join(metered)]
 
-foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost']
+# The system calls that faults.cpp can make fail.
+faulty = ['rename', 'unlink', 'linkat', 'stat64', 'fsync', 'flock', 'fchmod', 'write', 'pread64']
+faulty += ['opendir', 'realpath', 'open64', 'openat64']
+
+extra_sources = {'load': 'entry.cpp', 'saving': 'faults.cpp'}
+extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
+foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving']
   executable(
     name,
-    [name + '.cpp', name == 'load' ? 'entry.cpp' : []],
+    [name + '.cpp', extra_sources.get(name, [])],
     include_directories: fuzz_headers,
     dependencies: [onnxwire_dep, name == 'differential' ? reference_parser : []],
     link_with: [fuzz_support, name == 'cost' ? meter : []],
-    link_args: ['-fsanitize=fuzzer', name == 'cost' ? meter_args : []],
+    link_args: ['-fsanitize=fuzzer', extra_link_args.get(name, [])],
   )
 endforeach

@@ -22,6 +22,7 @@ reference_scripts = {
   'check': [corpus_driver],
   'conversions': [corpus_driver],
   'corpus': [corpus_driver],
+  'repack': [onnxwire_cli],
   'schema': [corpus_driver],
   'storage': [onnxwire_cli],
   'text': [onnxwire_cli],

@@ -13,6 +13,7 @@ namespace onnxwire::test {
 /// and each of the others has about 1,200 bytes of numbers, stored in turn in each way.
 inline Document<ModelProto> model_with_tensors_everywhere() {
   auto model = from_text(R"(
+    ir_version: 10
     graph {
       node { op_type: "Constant" attribute { name: "value" t { name: "a" } tensors { name: "b" } }
              attribute { g { initializer { name: "c" } initializer { name: "d" } } } }
