@@ -111,7 +111,7 @@ class Manual(Case):
                 run(program, cwd=folder, BLOCK=number)
 
     def test_the_commands_run(self) -> None:
-        """A page's commands run in order. Any other model that one reads is the sample too."""
+        """A page's commands run in order. A model or folder that one presumes is made for it."""
         self.assertTrue(list(commands_in(ROOT / "docs/command-line.md")))
         for page in PAGES:
             folder = self.folder_with_samples()
@@ -120,6 +120,8 @@ class Manual(Case):
                 for name in names if '" diff ' in command else names[:1]:
                     if not (folder / name).exists() and "--from" not in command:
                         shutil.copy(ROOT / SAMPLES[0], folder / name)
+                for name in re.findall(r"--[a-z]+-folder ([\w-]+)(?: |$)", command):
+                    (folder / name).mkdir(exist_ok=True)
                 with self.subTest(page=page.name, command=command):
                     done = subprocess.run(
                         ["sh", "-c", command],
