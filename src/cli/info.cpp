@@ -97,7 +97,12 @@ void print_json(const ModelProto& model, const Summary& summary) {
         {{"key", quote_for_json(entry.key())}, {"value", quote_for_json(entry.value())}});
   };
   const auto file_json = [](const auto& row) {
-    return json_object(with_totals({{"location", quote_for_json(row.first)}}, row.second));
+    JsonMembers members = with_totals({{"location", quote_for_json(row.first)}}, row.second.totals);
+    if (const std::optional<FileUse>& use = row.second.use) {
+      members.emplace_back("file_bytes", std::to_string(use->size));
+      members.emplace_back("unused_bytes", std::to_string(use->unused));
+    }
+    return json_object(members);
   };
 
   print(json_object({
@@ -155,6 +160,14 @@ std::string aligned_text(const Summary& summary) {
          std::to_string(wanted_alignment);
 }
 
+std::string data_file_text(const DataFile& file) {
+  const std::string text =
+      count_of(file.totals.tensors, "tensor") + ", " + byte_count(file.totals.bytes) + "; ";
+  if (!file.use) return text + "missing or faulty, see `onnxwire check`";
+  return text + byte_count(file.use->unused) + " of the file's " + byte_count(file.use->size) +
+         " unused";
+}
+
 void print_for_people(const ModelProto& model, const Summary& summary) {
   std::string producer(model.producer_name().empty() ? "unknown" : model.producer_name());
   if (!model.producer_version().empty()) producer.append(" ").append(model.producer_version());
@@ -193,8 +206,7 @@ void print_for_people(const ModelProto& model, const Summary& summary) {
       "\nParameters: " + totals_text(summary.parameters) + "; " + aligned_text(summary) + "\n",
       types);
   print_section("\nData files\n", rows_of(summary.data_files, [](const auto& row) {
-                  return std::pair(row.first, count_of(row.second.tensors, "tensor") + ", " +
-                                                  byte_count(row.second.bytes));
+                  return std::pair(row.first, data_file_text(row.second));
                 }));
   print_section(
       "\nMetadata\n", rows_of(model.metadata_props(), [](const StringStringEntryProto& entry) {

@@ -1,6 +1,8 @@
 #include "summary.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <vector>
 
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
@@ -51,18 +53,60 @@ std::map<std::string, std::uint64_t> count_operators(const ModelProto& model) {
   return by_name;
 }
 
+using Tensors = std::vector<const TensorProto*>;
+
+/// The same for all locations that differ only in separators, `.` and `..`.
+std::string file_key(std::string_view location) {
+  std::string slashed(location);
+  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  // Escaping makes it valid UTF-8, which a path on Windows must be.
+  return std::filesystem::path(escape_for_terminal(slashed)).lexically_normal().generic_string();
+}
+
+/// `tensors` are all that refer to one file.
+std::optional<FileUse> use_of_file(const Tensors& tensors) {
+  const Result<std::uint64_t> size = data_file_size(*tensors.front());
+  if (!size) return std::nullopt;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
+  for (const TensorProto* tensor : tensors) {
+    const Result<ExternalData> data = external_data_of(*tensor);
+    if (!data || data->offset > *size || data->length > *size - data->offset) return std::nullopt;
+    ranges.emplace_back(data->offset, data->offset + data->length);
+  }
+
+  std::sort(ranges.begin(), ranges.end());
+  FileUse use = {*size, *size};
+  std::uint64_t counted_to = 0;
+  for (const auto& [start, end] : ranges) {
+    if (end <= counted_to) continue;
+    use.unused -= end - std::max(start, counted_to);
+    counted_to = end;
+  }
+  return use;
+}
+
+/// Readers take the last, if there are several.
+std::optional<std::string_view> location_of(const TensorProto& tensor) {
+  std::optional<std::string_view> location;
+  for (const StringStringEntryProto& entry : tensor.external_data()) {
+    if (is_external(tensor) && entry.key() == "location") location = entry.value();
+  }
+  return location;
+}
+
 }  // namespace
 
 Summary::Summary(const ModelProto& model) : operators(count_operators(model)) {
   for (const auto& row : operators) nodes += row.second;
 
+  std::map<std::string, Tensors> tensors_by_file;
   walk<TensorProto>(model, [&](const TensorProto& tensor, const FieldPath& path) {
     const Result<std::uint64_t> bytes = byte_size(tensor);
     const std::uint64_t size = bytes ? *bytes : 0;
     const std::uint64_t elements = bytes ? *element_count(tensor) : 0;
-    for (const StringStringEntryProto& entry : tensor.external_data()) {
-      if (is_external(tensor) && entry.key() == "location")
-        count_tensor(data_files[entry.value()], elements, size);
+    if (const auto location = location_of(tensor)) {
+      count_tensor(data_files[*location].totals, elements, size);
+      tensors_by_file[file_key(*location)].push_back(&tensor);
     }
     if (!bytes) {
       ++unsized_tensors;
@@ -72,6 +116,11 @@ Summary::Summary(const ModelProto& model) : operators(count_operators(model)) {
       if (is_aligned(tensor)) add_to(aligned_bytes, size);
     }
   });
+
+  for (const auto& [key, tensors] : tensors_by_file) {
+    const std::optional<FileUse> use = use_of_file(tensors);
+    for (const TensorProto* tensor : tensors) data_files[*location_of(*tensor)].use = use;
+  }
 }
 
 }  // namespace onnxwire::cli

@@ -1,8 +1,9 @@
-// The totals that `info` reports. Gathering them reads no weight and opens no data file.
+// The totals that `info` reports. Gathering them reads no weight.
 #pragma once
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "onnxwire/schema/model.hpp"
@@ -19,6 +20,16 @@ struct Totals {
   std::uint64_t bytes = 0;
 };
 
+struct FileUse {
+  std::uint64_t size = 0;
+  std::uint64_t unused = 0;  ///< Bytes that belong to no tensor of this model.
+};
+
+struct DataFile {
+  Totals totals;
+  std::optional<FileUse> use;  ///< Nothing if the file, or a reference to it, is at fault.
+};
+
 /// Over the whole model: subgraphs, functions and tensors in attributes too.
 struct Summary {
   explicit Summary(const ModelProto& model);
@@ -29,7 +40,7 @@ struct Summary {
   std::map<std::string, std::uint64_t> operators;
   Totals parameters;
   std::map<std::int32_t, Totals> parameters_by_type;
-  std::map<std::string_view, Totals> data_files;
+  std::map<std::string_view, DataFile> data_files;  ///< By location, as it is written.
   std::uint64_t aligned_bytes = 0;
   std::uint64_t unsized_tensors = 0;  ///< Those with a faulty shape or an unknown type.
 };

@@ -153,7 +153,7 @@ class ReadingTest(CommandTest):
         self.assertIn('note  \\x1b[2J\\xff"\\n\n', self.output("info", "mé.onnx"))
         self.assertIn('["\\u001bé"]', self.output("tensor", "mé.onnx", "s"))
 
-    def test_info_reports_alignment_and_data_files_without_opening_them(self):
+    def test_info_reports_alignment_and_data_files_that_are_missing(self):
         self.write("m.onnx", model(weight("w", bytes(4000))))
         self.assertEqual(self.json("info", "m.onnx")["parameters"]["aligned_bytes"], 0)
         aligned = self.command("repack", "m.onnx", "-", "--align", 64).stdout
@@ -164,6 +164,36 @@ class ReadingTest(CommandTest):
             self.json("info", "m.onnx")["data_files"],
             [{"location": "w.data", "tensors": 1, "count": 1000, "bytes": 4000}],
         )
+
+    def test_info_says_how_much_of_a_data_file_nothing_uses(self):
+        def stored(location, offset, size):
+            entries = {"location": location, "offset": str(offset)}.items()
+            place = b"".join(field(13, field(1, key) + field(2, text)) for key, text in entries)
+            return field(5, field(1, size) + field(2, 2) + place + field(14, 1))
+
+        def unused(*tensors, flags=()):
+            self.write("m.onnx", model(b"".join(stored(*tensor) for tensor in tensors)))
+            files = self.json("info", "m.onnx", *flags)["data_files"]
+            return [(file.get("unused_bytes"), file.get("file_bytes")) for file in files]
+
+        self.write("w", bytes(1000))
+        self.assertEqual(unused(("w", 0, 1000)), [(0, 1000)])
+        overlapping = [("w", 150, 100), ("w", 100, 100), ("w", 100, 100), ("w", 110, 5)]
+        self.assertEqual(unused(*overlapping, ("w", 990, 10), ("w", 500, 0)), [(840, 1000)])
+        self.assertIn("6 tensors, 315 B; 840 B of the file's 1000 B", self.output("info", "m.onnx"))
+        self.assertEqual(unused(("w", 0, 100), ("./w", 50, 100)), [(850, 1000)] * 2)
+
+        (self.folder / "link").symlink_to("w")
+        self.assertEqual(unused(("link", 0, 1)), [(999, 1000)])
+        self.assertEqual(unused(("link", 0, 1), flags=["--refuse-links"]), [(None, None)])
+        for faulty in [
+            ("w", 999, 2),
+            ("w", "x", 2),
+            ("gone", 0, 2),
+            (str(self.folder / "w"), 0, 2),
+        ]:
+            self.assertEqual(unused(faulty), [(None, None)])
+            self.assertIn("missing or faulty", self.output("info", "m.onnx"))
 
     def test_what_is_not_a_model_exits_1(self):
         self.fails("has no graph", "info", "-", input=field(1, 10))
