@@ -212,7 +212,7 @@ class ReadingTest(CommandTest):
     def test_running_out_of_memory_is_an_error(self):
         self.write("m.onnx", model(field(1, field(5, b"") * 5_000_000)))
         self.fails(
-            "out of memory (at graph.node[0].attribute[",
+            "m.onnx: out of memory\n",
             *("info", "m.onnx", "--max-memory", "2G"),
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20)),
         )
