@@ -11,14 +11,16 @@ namespace onnxwire::detail {
 namespace {
 
 // The standard operators whose shape inference reads the values of inputs: of all of them, or of
-// all but the first, which is the data. Loop and Scan hand theirs on to their bodies.
+// all but the first, which is the data. Loop and Scan hand theirs on to their bodies, and an
+// optimiser reads the condition of If.
 constexpr std::string_view reading_every_input =
-    " BlackmanWindow ConstantOfShape HammingWindow HannWindow Loop MelWeightMatrix OneHot Range "
+    " BlackmanWindow ConstantOfShape HammingWindow HannWindow If Loop MelWeightMatrix OneHot Range "
     "Scan"
     " SequenceMap ";
 constexpr std::string_view reading_later_inputs =
     " AffineGrid CenterCropPad Col2Im DFT Expand MaxUnpool Pad Reshape Resize STFT Slice Split"
     " SplitToSequence Squeeze Tile TopK Unsqueeze Upsample ";
+constexpr std::string_view reading_scales = " Resize Upsample ";
 
 bool lists_operator(std::string_view names, std::string_view op_type) {
   for (std::size_t at = 0; !op_type.empty() && (at = names.find(op_type, at + 1)) < names.size();) {
@@ -35,15 +37,6 @@ std::optional<std::size_t> first_shape_input(const NodeProto& node,
   if (unknown || lists_operator(reading_every_input, op_type)) return 0;
   if (op_type.starts_with("Reduce") || lists_operator(reading_later_inputs, op_type)) return 1;
   return std::nullopt;
-}
-
-/// Sizes and axes are lists of integers, and scales and limits are a few numbers of any type.
-bool could_describe_shapes(const TensorProto& tensor) {
-  const std::int32_t type = tensor.data_type();
-  const bool integer_list =
-      tensor.dims_size() <= 1 && (type == TensorProto::INT64 || type == TensorProto::INT32);
-  const std::uint64_t most = integer_list ? 1 << 20 : 64;
-  return checked_element_count(tensor.dims(), element_type(type)).value_or(0) <= most;
 }
 
 template <class M>
@@ -67,6 +60,9 @@ MovableTensors::MovableTensors(const Message& root) {
   for (; !nodes.empty(); nodes.pop_back()) {
     const NodeProto& node = *nodes.back();
     std::optional<std::size_t> first = first_shape_input(node, functions);
+    has_nodes_ = true;
+    reads_any_type_ =
+        reads_any_type_ || first == 0U || lists_operator(reading_scales, node.op_type());
     const bool ignores_values = node.op_type() == "Shape" || node.op_type() == "Size";
     for (const std::string_view output : node.output()) {
       if (!ignores_values && !output.empty() && shape_values_.contains(output)) first = 0;
@@ -87,7 +83,17 @@ bool MovableTensors::contains(const TensorProto& tensor, const Message* parent,
     if (!constant) return false;
     name = node->output().empty() ? "" : node->output(0);
   }
-  return !could_describe_shapes(tensor) || !shape_values_.contains(name);
+
+  // Sizes and axes are lists of integers, and scales and limits are a few numbers of any type.
+  const std::int32_t type = tensor.data_type();
+  const bool integers = type == TensorProto::INT64 || type == TensorProto::INT32;
+  const std::uint64_t count = checked_element_count(tensor.dims(), element_type(type)).value_or(0);
+  if (count > (integers && tensor.dims_size() <= 1 ? 1U << 20 : 64U)) return true;
+  // An optimiser merges equal constants of up to this size, so one of them can become a shape
+  // value.
+  constexpr std::uint64_t most_merged = 8;
+  if (count <= most_merged && (integers ? has_nodes_ : reads_any_type_)) return false;
+  return !shape_values_.contains(name);
 }
 
 }  // namespace onnxwire::detail

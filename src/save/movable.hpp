@@ -17,6 +17,8 @@ class MovableTensors {
  private:
   /// The values that shapes are computed from. Scopes are ignored, which errs on the safe side.
   NameMap<bool> shape_values_;
+  bool has_nodes_ = false;
+  bool reads_any_type_ = false;  // Some of them need not be integers.
 };
 
 }  // namespace onnxwire::detail

@@ -24,7 +24,7 @@ def onnx_test_models() -> list[Path]:
 def extra_models() -> list[Path]:
     """Real models to compare on too: those in the folder that ONNXWIRE_MODELS names, if any."""
     folder = os.environ.get("ONNXWIRE_MODELS")
-    return sorted(Path(folder).glob("*.onnx")) if folder else []
+    return sorted(Path(folder).rglob("*.onnx")) if folder else []
 
 
 def run(*arguments: object, stdin: bytes | None = None, status: int = 0) -> bytes:

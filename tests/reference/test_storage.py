@@ -46,6 +46,7 @@ class StorageTest(unittest.TestCase):
                 external,
                 sharded,
                 self.repack(external, "along"),
+                self.repack(model, "all", "--external", "w.data", "--threshold", 0),
                 self.repack(model, "64", "--align", 64, *threshold),
                 self.repack(sharded, "4096", "--inline", "--align", "4K", *threshold),
                 self.repack(sharded, "inline", "--inline"),

@@ -243,7 +243,8 @@ TEST_CASE("values that shapes are inferred from stay inline") {
     initializer [{ name: "b" }, { name: "c" }, { name: "d" }, { name: "e" }, { name: "f" },
                  { name: "g" }, { name: "h" }] })");
   walk_mutable<TensorProto>(*model, [](TensorProto& tensor) {
-    tensor.merge_from(*from_text<TensorProto>("data_type: 7 dims: 1 int64_data: 1"));
+    tensor.merge_from(*from_text<TensorProto>("data_type: 7 dims: 9"));
+    tensor.mutable_int64_data()->Resize(9, 1);
     add_entry(tensor, "left over", "which ONNX Runtime would refuse in a reference");
   });
   const Scratch scratch;
@@ -251,6 +252,19 @@ TEST_CASE("values that shapes are inferred from stay inline") {
   const auto saved = must(load(scratch / "m.onnx"));
   CHECK(tensor_names(*saved, is_external) == "bdefh");
   CHECK(first_weight(*saved).external_data_size() == 3);
+}
+
+TEST_CASE("so do tiny constants that could be merged with such values") {
+  const Scratch scratch;
+  const auto moved_beside = [&](const std::string& op_type) {
+    const auto model = from_text("graph { node { op_type: '" + op_type + R"(' }
+      initializer { name: "i" data_type: 7 int64_data: 1 }
+      initializer { name: "f" data_type: 1 float_data: 1 } })");
+    must(save(*model, scratch / "m.onnx", {.placement = DataPlacement::external, .threshold = 0}));
+    return tensor_names(*must(load(scratch / "m.onnx")), is_external);
+  };
+  CHECK(moved_beside("Reshape") == "f");
+  CHECK(moved_beside("Range").empty());
 }
 
 TEST_CASE("no data file gets a name that onnx refuses") {
