@@ -60,9 +60,8 @@ Result<Document<Root>> with_root(Result<Document<Message>> document) {
 }  // namespace detail
 
 /// Maps the file and decodes it. Strings and weights are views into the mapping, which the document
-/// owns; a small file is read instead. A path that names a pipe is read to its end. Neither that
-/// nor
-/// `/dev/stdin` or `/dev/fd/N` has a folder for data files. An empty file is not a model.
+/// owns; a small file is read instead. An empty file is not a model. A pipe is read to its end, and
+/// has no folder for data files; nor have `/dev/stdin` and `/dev/fd/N`.
 template <class Root = ModelProto>
 Result<Document<Root>> load(const Path& path, const LoadOptions& options = {}) {
   return detail::with_root<Root>(load(Root::descriptor(), path, options));

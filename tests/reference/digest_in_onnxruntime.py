@@ -9,7 +9,9 @@ import onnxruntime
 
 
 def made_up(value):
-    """Open dimensions get sizes that speech and text-line models accept."""
+    """Open dimensions get sizes that speech, text-line and language models accept."""
+    if value.type == "tensor(int64)" and value.shape:
+        return np.ones([size if isinstance(size, int) else 2 for size in value.shape], np.int64)
     if value.type == "tensor(int64)":
         return np.full(value.shape, 16000, np.int64)
     rank = len(value.shape)

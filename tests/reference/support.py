@@ -21,10 +21,10 @@ def onnx_test_models() -> list[Path]:
     return models
 
 
-def extra_models() -> list[Path]:
+def extra_models(pattern: str = "*.onnx") -> list[Path]:
     """Real models to compare on too: those in the folder that ONNXWIRE_MODELS names, if any."""
     folder = os.environ.get("ONNXWIRE_MODELS")
-    return sorted(Path(folder).rglob("*.onnx")) if folder else []
+    return sorted(Path(folder).glob(pattern)) if folder else []
 
 
 def run(*arguments: object, stdin: bytes | None = None, status: int = 0) -> bytes:

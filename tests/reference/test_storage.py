@@ -35,9 +35,9 @@ class StorageTest(unittest.TestCase):
         return target
 
     def test_every_layout_is_the_same_model(self):
-        for model in [SAMPLE, *extra_models()]:
+        for model in [SAMPLE, *extra_models("**/*.onnx")]:
             threshold = ["--threshold", "100"] if model == SAMPLE else []
-            shard_size = model.stat().st_size // 4
+            shard_size = model.stat().st_size // 16
             external = self.repack(model, "external", "--external", "w.data", *threshold)
             sharded = self.repack(
                 model, "sharded", "--external", "w.data", "--shard-size", shard_size, *threshold
