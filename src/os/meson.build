@@ -11,7 +11,6 @@ if host_machine.system() == 'windows'
     'windows/folder.cpp',
     'windows/mapping.cpp',
     'windows/pending_file.cpp',
-    'windows/populate.cpp',
     'windows/system.cpp',
   )
 else
@@ -20,7 +19,6 @@ else
     'posix/folder.cpp',
     'posix/mapping.cpp',
     'posix/pending_file.cpp',
-    'posix/populate.cpp',
     'posix/permissions.cpp',
   )
 endif

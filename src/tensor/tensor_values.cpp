@@ -5,8 +5,6 @@
 #include "base/out_of_memory.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
-#include "os/memory.hpp"
-#include "os/populate.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
@@ -41,30 +39,6 @@ Result<void> read_scalars(const TensorView& view, std::uint64_t first, std::size
   }
   return {};
 }
-
-/// Gives a large array huge pages as it is filled. A fault for each ordinary page would take many
-/// times longer than converting.
-class PagesAhead {
- public:
-  PagesAhead(void* array, std::size_t size)
-      : array_(static_cast<char*>(array)),
-        size_(size < smallest ? 0 : size),
-        next_((0 - reinterpret_cast<std::uintptr_t>(array)) % os::huge_page_size) {}
-
-  void reach(std::size_t offset) {
-    for (; next_ < offset && next_ + os::huge_page_size <= size_; next_ += os::huge_page_size) {
-      if (!os::populate_huge_page(array_ + next_)) size_ = 0;
-    }
-  }
-
- private:
-  /// Below this, malloc often has memory that needs no faults.
-  static constexpr std::size_t smallest = std::size_t{32} << 20;
-
-  char* array_;
-  std::size_t size_;
-  std::size_t next_;
-};
 
 }  // namespace
 }  // namespace detail
@@ -125,11 +99,8 @@ Result<void> TensorView::fill_vector(TensorProto::DataType type, void* vector,
     // A vector zeroes what it adds, so each part is overwritten while it is still in the cache.
     // Varints are quicker in one pass.
     const std::size_t part = bytes_ ? std::size_t{1} << 17 : total;
-    const auto width = static_cast<std::size_t>(element_bits(type) / 8);
-    detail::PagesAhead pages(extend(vector, 0, total), total * width);
     for (std::size_t done = 0; done < total; done += part) {
       const std::size_t count = std::min(part, total - done);
-      pages.reach((done + count) * width);
       ONNXWIRE_TRY(convert_into(type, extend(vector, count, total), count, done));
     }
     return {};

@@ -215,8 +215,8 @@ TEST_CASE("values that no memory can hold are an error") {
 }
 #endif
 
-TEST_CASE("a vector large enough for huge pages gets every value") {
-  constexpr std::size_t count = 4'300'001;
+TEST_CASE("a vector that is filled in several parts gets every value") {
+  constexpr std::size_t count = 300'001;
   std::string bytes(count, '\0');
   for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<char>(i % 251);
   const auto tensor = must(make_tensor("w", P::UINT8, {count}, borrow(bytes)));
