@@ -32,7 +32,8 @@ struct DiffReport {
 
 /// Compares field by field, and lists position by position. Tensors compare by the bits of their
 /// elements, not by how or where those are stored, so a model is the same as its repacked copies.
-/// Fails if the roots' types differ, or if external data that is needed cannot be read.
+/// Fails if the roots' types differ, if external data that is needed cannot be read, or if so many
+/// tensors overlap that it would read the data files more than 8 times over.
 ONNXWIRE_API Result<DiffReport> diff(const Message& a, const Message& b,
                                      const DiffOptions& options = {});
 

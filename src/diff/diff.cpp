@@ -1,62 +1,20 @@
 #include "onnxwire/diff.hpp"
 
-#include <algorithm>
-
 #include "base/limits.hpp"
+#include "base/out_of_memory.hpp"
 #include "base/place.hpp"
+#include "diff/describe.hpp"
+#include "diff/elements.hpp"
 #include "message/values.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/detail/try.hpp"
-#include "tensor/bit_stream.hpp"
 #include "tensor/data_source.hpp"
-#include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {
 namespace detail {
 namespace {
 
-std::string describe_value(const FieldDescriptor& field, Slot value) {
-  if (field.type == FieldType::message) return "present";
-  if (is_text(field.type)) return quoted_name(text_in(value));
-  if (field.type == FieldType::float32) return shortest_text(number_in<float>(value));
-  if (field.type == FieldType::float64) return shortest_text(number_in<double>(value));
-  if (field.type == FieldType::uint64) return concat({value});
-  const auto number = number_in<std::int64_t>(value);
-  return field.enum_type != nullptr ? std::string(field.enum_type->name_of(number))
-                                    : concat({number});
-}
-
 enum class Compared { all_fields, all_but_storage };
-
-struct Mismatch {
-  std::uint64_t count = 0;
-  std::uint64_t first = 0;
-};
-
-/// The tensors have one type and size. Bits that only pad the last byte do not count.
-Mismatch compare_elements(const TensorView& a, const TensorView& b, os::Evictor (&evictors)[2]) {
-  const ElementType& type = element_type(a.data_type());
-  RawReader left(a, &evictors[0]);
-  RawReader right(b, &evictors[1]);
-  Mismatch mismatch;
-  for (std::uint64_t done = 0; done < a.element_count();) {
-    const std::string_view x = left.next();
-    const std::string_view y = right.next();
-    const std::uint64_t count = std::min<std::uint64_t>(
-        x.size() * 8 / static_cast<unsigned>(type.bits), a.element_count() - done);
-    const auto differs = [&](std::uint64_t scalar) {
-      return load_code(x.data(), scalar, type.scalar_bits()) !=
-             load_code(y.data(), scalar, type.scalar_bits());
-    };
-    for (std::uint64_t i = x == y ? count : 0; i < count; ++i) {
-      if (type.scalars() == 1 ? !differs(i) : !differs(2 * i) && !differs(2 * i + 1)) continue;
-      if (mismatch.count++ == 0) mismatch.first = done + i;
-    }
-    done += count;
-  }
-  return mismatch;
-}
 
 class Differ {
  public:
@@ -111,16 +69,13 @@ class Differ {
     const auto next = [](ValueReader& values) {
       return values.left() == 0 ? std::optional<Slot>() : values.next();
     };
-    const auto describe = [&](std::optional<Slot> value) {
-      return value ? describe_value(field, *value) : "absent";
-    };
     for (std::size_t i = 0; left.left() != 0 || right.left() != 0; ++i) {
       const std::optional<Slot> x = next(left);
       const std::optional<Slot> y = next(right);
       if (x && y &&
           (is_text(field.type) ? text_in(*x) == text_in(*y) : x == y || !is_number(field.type)))
         continue;
-      note(place_of(field, i, place), [&] { return describe(x) + " != " + describe(y); });
+      note(place_of(field, i, place), [&] { return describe_difference(field, x, y); });
     }
   }
 
@@ -140,11 +95,12 @@ class Differ {
     // The elements come last, so that evicting them also drops the pages that the names mapped.
     compare_fields(a, b, place, depth, Compared::all_but_storage);
     if (a.data_type() != b.data_type() || left->element_count() != right->element_count()) return;
-    const Mismatch mismatch = compare_elements(*left, *right, evictors_);
-    if (mismatch.count == 0) return;
+    const Result<Mismatch> mismatch = elements_.compare(*left, *right);
+    if (!mismatch) return fail(mismatch.error(), place);
+    if (mismatch->count == 0) return;
     note(place, [&] {
-      return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch.count, " of ",
-                     left->element_count(), " elements, first at ", mismatch.first});
+      return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch->count, " of ",
+                     left->element_count(), " elements, first at ", mismatch->first});
     });
   }
 
@@ -152,29 +108,35 @@ class Differ {
     if (!element_type(tensor.data_type()).is_numeric()) return std::nullopt;
     const Result<TensorView> view = view_tensor(tensor);
     if (view) return *view;
-    if (has_reference(tensor) && outcome) {
-      outcome = Error(view.error().code(), view.error().cause(), std::nullopt, place.string());
+    if (has_reference(tensor) || view.error().code() == ErrorCode::out_of_memory) {
+      fail(view.error(), place);
     }
     return std::nullopt;
   }
 
+  void fail(const Error& error, const Place& place) {
+    if (outcome) outcome = Error(error.code(), error.cause(), std::nullopt, place.string());
+  }
+
   const DiffOptions& options_;
-  os::Evictor evictors_[2];
+  ElementComparer elements_;
 };
 
 }  // namespace
 }  // namespace detail
 
 Result<DiffReport> diff(const Message& a, const Message& b, const DiffOptions& options) {
-  ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
-  if (&a.descriptor() != &b.descriptor()) {
-    return detail::failure(ErrorCode::invalid_argument, {"cannot compare a ", a.descriptor().name,
-                                                         " with a ", b.descriptor().name});
-  }
-  detail::Differ differ(options);
-  differ.compare(a, b, detail::Place(), options.max_depth);
-  if (!differ.outcome) return differ.outcome.error();
-  return std::move(differ.report);
+  return detail::catch_out_of_memory([&]() -> Result<DiffReport> {
+    ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
+    if (&a.descriptor() != &b.descriptor()) {
+      return detail::failure(ErrorCode::invalid_argument, {"cannot compare a ", a.descriptor().name,
+                                                           " with a ", b.descriptor().name});
+    }
+    detail::Differ differ(options);
+    differ.compare(a, b, detail::Place(), options.max_depth);
+    ONNXWIRE_TRY(differ.outcome);
+    return std::move(differ.report);
+  });
 }
 
 }  // namespace onnxwire

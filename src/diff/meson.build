@@ -1,3 +1,5 @@
 sources += files(
+  'describe.cpp',
   'diff.cpp',
+  'elements.cpp',
 )

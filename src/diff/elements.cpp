@@ -1,0 +1,53 @@
+#include "diff/elements.hpp"
+
+#include <algorithm>
+
+#include "tensor/bit_stream.hpp"
+#include "tensor/raw_reader.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxwire::detail {
+
+Result<Mismatch> ElementComparer::compare(const TensorView& a, const TensorView& b) {
+  // A tensor that is inline takes up as much of its model as there is to read.
+  if (a.storage() != TensorStorage::external || b.storage() != TensorStorage::external) {
+    return read_both(a, b);
+  }
+  if (address_of_range(a) == address_of_range(b)) return Mismatch();
+  const Pairing pairing = {address_of_range(a), address_of_range(b), a.element_count(),
+                           a.data_type()};
+  if (const auto known = known_.find(pairing); known != known_.end()) return known->second;
+  if (!budget_.spend({&a, &b})) {
+    return tensor_error(
+        a.tensor(),
+        {"so many tensors overlap that comparing them would read the data files more than ",
+         ReadBudget::readings_of_each_file, " times over"},
+        ErrorCode::too_large);
+  }
+  return known_[pairing] = read_both(a, b);
+}
+
+Mismatch ElementComparer::read_both(const TensorView& a, const TensorView& b) {
+  const ElementType& type = element_type(a.data_type());
+  RawReader left(a, &evictors_[0]);
+  RawReader right(b, &evictors_[1]);
+  Mismatch mismatch;
+  for (std::uint64_t done = 0; done < a.element_count();) {
+    const std::string_view x = left.next();
+    const std::string_view y = right.next();
+    const std::uint64_t count = std::min<std::uint64_t>(
+        x.size() * 8 / static_cast<unsigned>(type.bits), a.element_count() - done);
+    const auto differs = [&](std::uint64_t scalar) {
+      return load_code(x.data(), scalar, type.scalar_bits()) !=
+             load_code(y.data(), scalar, type.scalar_bits());
+    };
+    for (std::uint64_t i = x == y ? count : 0; i < count; ++i) {
+      if (type.scalars() == 1 ? !differs(i) : !differs(2 * i) && !differs(2 * i + 1)) continue;
+      if (mismatch.count++ == 0) mismatch.first = done + i;
+    }
+    done += count;
+  }
+  return mismatch;
+}
+
+}  // namespace onnxwire::detail
