@@ -12,7 +12,7 @@
 namespace onnxwire {
 
 enum class Severity {
-  warning,  ///< Against the specification, but runtimes accept it.
+  warning,  ///< Against the specification, but some runtimes accept it.
   error,
 };
 
@@ -45,6 +45,8 @@ struct CheckReport {
   bool passed() const noexcept { return error_count == 0; }
 };
 
+/// One cause gives one finding, which says in how many more places it shows. Running out of memory
+/// is an error in the report.
 ONNXWIRE_API CheckReport check(const ModelProto& model, const CheckOptions& options = {});
 
 }  // namespace onnxwire

@@ -2,36 +2,45 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
 
-#include "base/compiler.hpp"
 #include "base/place.hpp"
 #include "base/strings.hpp"
 #include "onnxwire/check.hpp"
 
 namespace onnxwire::detail {
 
+/// What ONNX Runtime lets pass is at most a warning.
+inline Severity error_if(bool refused) { return refused ? Severity::error : Severity::warning; }
+
 class Findings {
  public:
+  using Words = std::initializer_list<Word>;
+
   explicit Findings(std::size_t most_listed) : most_listed_(most_listed) {}
 
-  void error(const Place& place, std::initializer_list<Word> words) {
-    add(Severity::error, place, words);
-  }
-  void warning(const Place& place, std::initializer_list<Word> words) {
-    add(Severity::warning, place, words);
-  }
+  void error(const Place& place, Words words) { add(Severity::error, place, words); }
+  void warning(const Place& place, Words words) { add(Severity::warning, place, words); }
+  void add(Severity severity, const Place& place, Words words);
 
-  ONNXWIRE_NEVER_INLINE void add(Severity severity, const Place& place,
-                                 std::initializer_list<Word> words) {
-    std::size_t& count = severity == Severity::error ? report.error_count : report.warning_count;
-    if (count++ < most_listed_)
-      report.findings.push_back({severity, place.string(), concat(words)});
-  }
+  /// For a cause that can show in many places. Of the findings with one severity and one `cause`,
+  /// which is never shown, the first is listed and says how many more there are.
+  void add_once(Words cause, Severity severity, const Place& place, Words words);
 
-  CheckReport report;
+  CheckReport finish() &&;
 
  private:
+  struct Repeats {
+    std::optional<std::size_t> listed_at;
+    std::size_t count = 0;
+  };
+
+  CheckReport report_;
   std::size_t most_listed_;
+  std::map<std::pair<Severity, std::string>, Repeats> causes_;
 };
 
 }  // namespace onnxwire::detail

@@ -1,231 +1,218 @@
+// The order of a graph's check, and the rules for values.
 #include "check/graphs.hpp"
 
-#include "message/slots.hpp"
+#include "base/compiler.hpp"
+#include "check/types.hpp"
 
 namespace onnxwire::detail {
 namespace {
 
-/// The number of the field that holds each type of attribute, by AttributeProto::AttributeType.
-constexpr int value_field_numbers[] = {0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 22, 23, 14, 15};
-static_assert(std::ssize(value_field_numbers) == enum_max<AttributeProto::AttributeType>() + 1);
-
-/// Whether the scope's current node comes after the definition.
-bool is_ready(const Scope& scope, const Scope::Definition& definition) {
-  return !definition.node || *definition.node < scope.current_node;
-}
-
-/// Finds names that repeat in one list.
-class NameSet {
- public:
-  bool is_new(std::string_view name) { return seen_.emplace(name, true).second; }
-
- private:
-  NameMap<bool> seen_;
-};
+/// Before this IR version, every initializer had to be an input too.
+constexpr std::int64_t first_version_with_constants = 4;
 
 }  // namespace
 
 void GraphChecker::check_graph(const GraphProto& graph, const Place& place, Scope& scope) {
-  if (graph.name().empty()) findings_.warning(place, {"the graph has no name"});
-  for_each_in(place, "input", graph.input(), [&](const ValueInfoProto& input, const Place& here) {
-    define_input(input.name(), here, scope);
-  });
-  for_each_in(place, "initializer", graph.initializer(),
-              [&](const TensorProto& tensor, const Place& here) {
-                define_initializer(tensor.name(), here, scope);
-                tensors_.check(tensor, here);
-              });
-  for_each_in(place, "sparse_initializer", graph.sparse_initializer(),
-              [&](const SparseTensorProto& tensor, const Place& here) {
-                define_initializer(tensor.values().name(), here, scope);
-                tensors_.check(tensor, here);
-              });
+  define_sources(graph, place, scope);
   check_nodes(graph.node(), place, scope);
-  for_each_in(
-      place, "output", graph.output(),
-      [&](const ValueInfoProto& output, const Place& here) { use(output.name(), here, scope); });
+  check_results(graph, place, scope);
+  check_constants_are_inputs(graph, place, scope);
+  model_.declarations.check(graph, place, scope, refused_);
 }
 
 void GraphChecker::check_function(const FunctionProto& function, const Place& place) {
-  in_function_ = true;
-  Scope scope;
-  NameSet attributes;
+  function_ = place.string();
+  ValueTable values;
+  Scope scope(values, Scope::Kind::function);
+
+  NameMap<bool> attributes;
   const auto declare = [&](std::string_view name, const Place& here) {
-    if (attributes.is_new(name)) return;
-    findings_.error(here, {"duplicate attribute name ", quoted_name(name)});
+    if (attributes.emplace(name, true).second) return;
+    findings_.warning(here, {"duplicate attribute name ", quoted_name(name)});
   };
   for_each_in(place, "attribute", function.attribute(), declare);
+  // A default matters only to a call that leaves its attribute out.
+  const Severity in_body = std::exchange(refused_, Severity::warning);
   for_each_in(place, "attribute_proto", function.attribute_proto(),
               [&](const AttributeProto& attribute, const Place& here) {
                 declare(attribute.name(), here);
                 check_attribute(attribute, here, scope);
+                check_contents(attribute, here, scope);
               });
-  for_each_in(place, "input", function.input(),
-              [&](std::string_view name, const Place& here) { define_input(name, here, scope); });
+  refused_ = in_body;
+
+  for_each_in(place, "input", function.input(), [&](std::string_view name, const Place& here) {
+    if (name.empty()) {
+      findings_.error(here, {"the input has no name"});
+    } else if (!scope.define(name).second) {
+      findings_.add(refused_, here, {"duplicate input: ", quoted_name(name), " is defined twice"});
+    }
+  });
   check_nodes(function.node(), place, scope);
-  for_each_in(place, "output", function.output(),
-              [&](std::string_view name, const Place& here) { use(name, here, scope); });
+  check_results(function, place, scope);
 }
 
-void GraphChecker::define_input(std::string_view name, const Place& place, Scope& scope) {
-  if (name.empty()) {
-    findings_.error(place, {"the input has no name"});
-  } else if (!scope.values.emplace(name, Scope::Definition()).second) {
-    findings_.error(place, {"duplicate input: ", quoted_name(name), " is defined twice"});
+ONNXWIRE_NEVER_INLINE void GraphChecker::define_sources(const GraphProto& graph, const Place& place,
+                                                        Scope& scope) {
+  const bool is_top = scope.kind == Scope::Kind::top_graph;
+  if (graph.name().empty()) {
+    findings_.add(refused_if(!is_top || is_blank(graph)), place,
+                  {is_blank(graph) ? "the graph is empty" : "the graph has no name"});
   }
+  for_each_in(place, "initializer", graph.initializer(),
+              [&](const TensorProto& tensor, const Place& here) {
+                const bool is_sound = model_.tensors.check(tensor, here, refused_below_top(scope));
+                define_initializer(tensor.name(), tensor, is_sound, here, scope);
+                model_.residency.passed(tensor);
+              });
+  for_each_in(place, "sparse_initializer", graph.sparse_initializer(),
+              [&](const SparseTensorProto& tensor, const Place& here) {
+                const bool is_sound = model_.tensors.check(tensor, here, refused_below_top(scope));
+                define_initializer(tensor.values().name(), tensor, is_sound, here, scope);
+                model_.residency.passed(tensor.values());
+              });
+  for_each_in(place, "input", graph.input(), [&](const ValueInfoProto& input, const Place& here) {
+    if (input.name().empty()) {
+      const bool is_usable = is_top && input.has_name() && has_kind(input.type());
+      return findings_.add(refused_if(!is_usable), here, {"the input has no name"});
+    }
+    Definition& definition = *scope.define(input.name()).first;
+    if (definition.input == nullptr) {
+      definition.input = &input;
+      return;
+    }
+    findings_.add(refused_if(!is_top || definition.initializer == nullptr), here,
+                  {"duplicate input: ", quoted_name(input.name()), " is defined twice"});
+  });
 }
 
 /// An initializer may share its name with an input, and is then its default.
-void GraphChecker::define_initializer(std::string_view name, const Place& place, Scope& scope) {
+void GraphChecker::define_initializer(std::string_view name, const Message& tensor, bool is_sound,
+                                      const Place& place, Scope& scope) {
+  const bool is_top = scope.kind == Scope::Kind::top_graph;
   if (name.empty()) {
-    findings_.warning(place, {"the initializer has no name"});
-  } else if (std::exchange(scope.values[name].initializer, true)) {
-    findings_.warning(place, {"duplicate initializer: ", quoted_name(name),
-                              " is defined twice; ONNX Runtime takes the last"});
+    const bool refused =
+        !is_top || is_sparse(tensor) || model_.ir_version < first_version_with_constants;
+    return findings_.add(refused_if(refused), place, {"the initializer has no name"});
   }
+  Definition& definition = *scope.define(model_.residency.keep(name)).first;
+  const Message* earlier = std::exchange(definition.initializer, &tensor);
+  definition.damaged = !is_sound;
+  if (earlier == nullptr) return;
+  const Severity severity = refused_if(!is_top || is_sparse(*earlier));
+  findings_.add(severity, place,
+                {"duplicate initializer: ", quoted_name(name), " is defined twice",
+                 severity == Severity::warning ? "; ONNX Runtime takes the last" : ""});
 }
 
-void GraphChecker::define_outputs(const NodeProto& node, std::size_t index, const Place& place,
-                                  Scope& scope) {
+ONNXWIRE_NEVER_INLINE void GraphChecker::define_outputs(const NodeProto& node, std::size_t index,
+                                                        const Place& place, Scope& scope) {
+  const bool is_constant = becomes_initializer(node, scope);
   for_each_in(place, "output", node.output(), [&](std::string_view name, const Place& here) {
     if (name.empty()) return;
-    if (!scope.values.emplace(name, Scope::Definition{index}).second) {
-      findings_.error(here, {"duplicate output: ", quoted_name(name), " is defined twice"});
-      return;
+    const auto [definition, is_new] = scope.define(model_.residency.keep(name));
+    if (!is_new) {
+      const bool replaces = is_constant && scope.kind == Scope::Kind::top_graph &&
+                            (definition->from_constant || !definition->node);
+      return findings_.add_once({"twice ", function_, " ", name}, refused_if(!replaces), here,
+                                {"duplicate output: ", quoted_name(name), " is defined twice"});
     }
-    for (const Scope* outer = scope.outer; outer != nullptr; outer = outer->outer) {
-      const auto found = outer->values.find(name);
-      if (found == outer->values.end() || !is_ready(*outer, found->second)) continue;
-      findings_.error(here,
-                      {quoted_name(name), " is defined twice: here and in an enclosing graph"});
-      return;
+    definition->node = index;
+    definition->from_constant = is_constant;
+    if (definition->hidden_ready == nullptr) return;
+    findings_.add_once({"hides ", function_, " ", name}, refused_, here,
+                       {quoted_name(name), " is defined twice: here and in an enclosing graph"});
+  });
+  for (const AttributeProto& attribute : node.attribute()) {
+    if (attribute.has_t()) model_.residency.passed(attribute.t());
+  }
+}
+
+/// `place` is the node's.
+void GraphChecker::use(std::string_view name, std::size_t input, const Place& place, Scope& scope) {
+  Definition* definition = scope.resolve(name);
+  if (definition == nullptr) return report_undefined(name, place.in("input", input), refused_);
+  definition->used = true;
+  Scope& home = *definition->scope;
+  if (&home != &scope) scope.captured.insert(definition);
+  if (!definition->node) return;
+
+  home.dependencies.push_back({home.current_node, *definition->node});
+  if (definition->is_ready() || home.first_early_use) return;
+  home.first_early_use = {home.current_node, *definition->node, name,
+                          &home == &scope ? std::optional(input) : std::nullopt};
+}
+
+void GraphChecker::report_undefined(std::string_view name, const Place& place, Severity severity) {
+  findings_.add_once({"undefined ", function_, " ", name}, severity, place,
+                     {quoted_name(name), " is undefined: no input, initializer or node gives it"});
+}
+
+/// A cycle explains why nodes are out of order, and sorting mends all that are.
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_order(std::size_t node_count, const Place& place,
+                                                     const Scope& scope) {
+  if (!scope.first_early_use) return;
+  const std::vector<std::size_t> cycles = find_cycles(node_count, scope.dependencies);
+  for (const std::size_t index : cycles) {
+    findings_.add(refused_, place.in("node", index),
+                  {"the node depends on its own output: the graph has a cycle"});
+  }
+  if (!cycles.empty()) return;
+  const Scope::EarlyUse& early = *scope.first_early_use;
+  const Place node = place.in("node", early.node);
+  findings_.add(refused_below_top(scope), early.input ? node.in("input", early.input) : node,
+                {quoted_name(early.name), " is used before node ", early.defining_node,
+                 " defines it: the nodes are out of topological order"});
+}
+
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_results(const GraphProto& graph, const Place& place,
+                                                       const Scope& scope) {
+  for_each_in(place, "output", graph.output(), [&](const ValueInfoProto& value, const Place& here) {
+    if (value.name().empty()) return findings_.add(refused_, here, {"the output has no name"});
+    Definition* definition = scope.innermost(value.name());
+    if (definition == nullptr) return report_undefined(value.name(), here, refused_);
+    definition->used = true;
+    if (definition->scope == &scope || scope.kind != Scope::Kind::subgraph) return;
+    findings_.add(refused_, here,
+                  {"the output ", quoted_name(value.name()),
+                   " is a value of an enclosing graph; pass it through an Identity node"});
+  });
+}
+
+/// ONNX Runtime looks at the outputs of every function, whether or not it is called.
+void GraphChecker::check_results(const FunctionProto& function, const Place& place,
+                                 const Scope& scope) {
+  NameMap<bool> seen;
+  for_each_in(place, "output", function.output(), [&](std::string_view name, const Place& here) {
+    const Definition* definition = scope.innermost(name);
+    if (name.empty()) {
+      findings_.error(here, {"the output has no name"});
+    } else if (!seen.emplace(name, true).second) {
+      findings_.error(here, {"duplicate output: ", quoted_name(name), " is listed twice"});
+    } else if (definition == nullptr) {
+      report_undefined(name, here, Severity::error);
+    } else if (!definition->node) {
+      findings_.warning(here, {"the output ", quoted_name(name),
+                               " is an input, which ONNX Runtime refuses; pass it through an "
+                               "Identity node"});
     }
   });
 }
 
-/// The innermost definition that comes before this use counts; failing that, the innermost.
-void GraphChecker::use(std::string_view name, const Place& place, Scope& scope) {
-  Scope* home = nullptr;
-  const Scope::Definition* definition = nullptr;
-  for (Scope* candidate = &scope; candidate != nullptr; candidate = candidate->outer) {
-    const auto found = candidate->values.find(name);
-    if (found == candidate->values.end()) continue;
-    const bool ready = is_ready(*candidate, found->second);
-    if (home == nullptr || ready) {
-      home = candidate;
-      definition = &found->second;
-    }
-    if (ready) break;
-  }
-
-  if (home == nullptr) {
-    findings_.error(place,
-                    {quoted_name(name), " is undefined: no input, initializer or node gives it"});
-  } else if (definition->node) {
-    home->dependencies.push_back({home->current_node, *definition->node});
-    if (is_ready(*home, *definition)) return;
-    findings_.warning(place, {quoted_name(name), " is used before node ", *definition->node,
-                              " defines it: the nodes are out of topological order"});
-  }
-}
-
-void GraphChecker::check_nodes(Repeated<NodeProto> nodes, const Place& place, Scope& scope) {
-  scope.values.reserve(scope.values.size() + nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    define_outputs(nodes[i], i, place.in("node", i), scope);
-
-  NameSet names;
-  for (; scope.current_node < nodes.size(); ++scope.current_node) {
-    const NodeProto& node = nodes[scope.current_node];
-    const Place here = place.in("node", scope.current_node);
-    if (!node.name().empty() && !names.is_new(node.name())) {
-      findings_.warning(
-          here, {"duplicate node name ", quoted_name(node.name()), ", which some runtimes refuse"});
-    }
-    check_node(node, here, scope);
-  }
-  for (const std::size_t index : find_cycles(nodes.size(), scope.dependencies)) {
-    findings_.error(place.in("node", index),
-                    {"the node depends on its own output: the graph has a cycle"});
-  }
-}
-
-void GraphChecker::check_node(const NodeProto& node, const Place& place, Scope& scope) {
-  if (node.op_type().empty()) findings_.error(place, {"the node has no op_type"});
-  const std::string_view domain = canonical_domain(node.domain());
-  if (!imports_.domains.contains(domain)) {
-    const bool model_has_it = imports_.model != nullptr && imports_.model->domains.contains(domain);
-    findings_.add(
-        model_has_it ? Severity::warning : Severity::error, place.in("domain"),
-        {"the domain ", quoted_name(domain.empty() ? "ai.onnx" : domain), " is not imported: the ",
-         in_function_ ? "function" : "model", " has no opset_import for it"});
-  }
-  for_each_in(place, "input", node.input(), [&](std::string_view name, const Place& here) {
-    if (!name.empty()) use(name, here, scope);
-  });
-
-  NameSet names;
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_constants_are_inputs(const GraphProto& graph,
+                                                                    const Place& place,
+                                                                    const Scope& scope) {
+  if (model_.ir_version >= first_version_with_constants) return;
   for_each_in(
-      place, "attribute", node.attribute(),
-      [&](const AttributeProto& attribute, const Place& here) {
-        if (attribute.name().empty()) {
-          findings_.error(here, {"the attribute has no name"});
-        } else if (!names.is_new(attribute.name())) {
-          findings_.error(here, {"duplicate attribute name ", quoted_name(attribute.name())});
-        }
-        check_attribute(attribute, here, scope);
+      place, "initializer", graph.initializer(), [&](const TensorProto& tensor, const Place& here) {
+        const Definition* definition = scope.innermost(tensor.name());
+        if (definition == nullptr || definition->input != nullptr) return;
+        findings_.add_once({"not an input"},
+                           refused_if(scope.kind != Scope::Kind::top_graph || !definition->used),
+                           here,
+                           {"the initializer ", quoted_name(tensor.name()),
+                            " is not an input, as it must be in IR version ", model_.ir_version});
       });
-}
-
-void GraphChecker::check_attribute(const AttributeProto& attribute, const Place& place,
-                                   Scope& scope) {
-  check_attribute_type(attribute, place);
-  const auto check_tensor = [&](const auto& tensor, const Place& here) {
-    tensors_.check(tensor, here);
-  };
-  const auto check_subgraph = [&](const GraphProto& graph, const Place& here) {
-    Scope inner(&scope);
-    check_graph(graph, here, inner);
-  };
-  if (attribute.has_t()) check_tensor(attribute.t(), place.in("t"));
-  if (attribute.has_sparse_tensor())
-    check_tensor(attribute.sparse_tensor(), place.in("sparse_tensor"));
-  if (attribute.has_g()) check_subgraph(attribute.g(), place.in("g"));
-  for_each_in(place, "tensors", attribute.tensors(), check_tensor);
-  for_each_in(place, "sparse_tensors", attribute.sparse_tensors(), check_tensor);
-  for_each_in(place, "graphs", attribute.graphs(), check_subgraph);
-}
-
-void GraphChecker::check_attribute_type(const AttributeProto& attribute, const Place& place) {
-  const auto fault = [&](Severity severity, std::initializer_list<Word> words) {
-    findings_.add(severity, place,
-                  {"attribute ", quoted_name(attribute.name()), " ", concat(words)});
-  };
-  const FieldDescriptor* expected =
-      AttributeProto::descriptor().find_field(value_field_numbers[attribute.type()]);
-  const FieldDescriptor* held = nullptr;
-  for (const int number : value_field_numbers) {
-    const FieldDescriptor* field = AttributeProto::descriptor().find_field(number);
-    if (field == nullptr || !is_present(attribute, *field)) continue;
-    if (held != nullptr)
-      return fault(Severity::error, {"has values in both ", held->name, " and ", field->name});
-    held = field;
-  }
-
-  const std::string_view type = enum_name(attribute.type());
-  if (!attribute.ref_attr_name().empty()) {
-    if (!in_function_) fault(Severity::error, {"has a ref_attr_name outside any function"});
-  } else if (expected == nullptr) {
-    // A type that is newer than this release is among the unknown fields.
-    const bool usable = held != nullptr || attribute.has_unknown_fields();
-    fault(usable ? Severity::warning : Severity::error,
-          {usable ? "has no known type" : "has no type and no value"});
-  } else if (held != nullptr && held != expected) {
-    fault(Severity::error,
-          {"has the type ", type, ", but its value is in ", held->name, ", not ", expected->name});
-  } else if (held == nullptr && expected->type == FieldType::message && !expected->repeated) {
-    fault(Severity::error, {"has the type ", type, " but no value"});
-  }
 }
 
 }  // namespace onnxwire::detail

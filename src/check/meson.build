@@ -1,5 +1,14 @@
 sources += files(
+  'attributes.cpp',
+  'declarations.cpp',
+  'findings.cpp',
+  'functions.cpp',
   'graphs.cpp',
+  'imports.cpp',
   'model.cpp',
+  'nodes.cpp',
+  'scope.cpp',
+  'sparse_indices.cpp',
   'tensors.cpp',
+  'types.cpp',
 )

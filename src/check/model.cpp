@@ -1,17 +1,12 @@
-// Checking what stands around the graphs: versions, imports, functions and training info.
-#include <map>
-#include <tuple>
-
+// Checking a model: its header, and then each of its graphs and functions.
 #include "base/limits.hpp"
+#include "base/out_of_memory.hpp"
 #include "check/graphs.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire {
 namespace detail {
 namespace {
-
-/// Before this IR version, models had no imports and used the default domain.
-constexpr std::int64_t first_version_with_imports = 3;
 
 bool check_depth(const ModelProto& model, int max_depth, Findings& findings) {
   Result<void> within = check_depth_option(max_depth);
@@ -23,22 +18,6 @@ bool check_depth(const ModelProto& model, int max_depth, Findings& findings) {
   return within.has_value();
 }
 
-Imports read_imports(Repeated<OperatorSetIdProto> opsets, const Place& place, Findings& findings) {
-  Imports imports;
-  for_each_in(
-      place, "opset_import", opsets, [&](const OperatorSetIdProto& opset, const Place& here) {
-        if (!imports.domains.emplace(canonical_domain(opset.domain()), true).second) {
-          findings.warning(here, {"duplicate import of the domain ", quoted_name(opset.domain())});
-        }
-        if (opset.version() < 1) {
-          const bool standard = is_default_domain(opset.domain());
-          findings.add(standard ? Severity::error : Severity::warning, here,
-                       {"the opset version is ", opset.version(), ", but versions start at 1"});
-        }
-      });
-  return imports;
-}
-
 void check_header(const ModelProto& model, Findings& findings) {
   const Place root;
   if (!model.has_graph()) {
@@ -46,18 +25,15 @@ void check_header(const ModelProto& model, Findings& findings) {
                    {"the model has no graph; the file may be cut short, or hold a "
                     "tensor or another kind of message"});
   }
-  if (model.ir_version() < 1) {
+  if (!model.has_ir_version()) {
     findings.error(root.in("ir_version"), {"the model has no IR version"});
+  } else if (model.ir_version() < 1) {
+    findings.warning(root.in("ir_version"),
+                     {"the IR version is ", model.ir_version(), ", but versions start at 1"});
   } else if (model.ir_version() > IR_VERSION) {
     findings.warning(root.in("ir_version"),
                      {"IR version ", model.ir_version(), " is newer than ", int{IR_VERSION},
                       ", the last that this release knows; what it adds is kept but not checked"});
-  }
-  const bool predates_imports =
-      model.ir_version() >= 1 && model.ir_version() < first_version_with_imports;
-  if (model.opset_import().empty() && !predates_imports) {
-    findings.error(root.in("opset_import"),
-                   {"the model imports no opset; the file may be cut short"});
   }
   NameMap<bool> keys;
   for_each_in(root, "metadata_props", model.metadata_props(),
@@ -67,101 +43,79 @@ void check_header(const ModelProto& model, Findings& findings) {
               });
 }
 
-/// A runtime can infer an output's type, but not an input's.
-void check_interface(const GraphProto& graph, const Place& place, const Scope& scope,
-                     Findings& findings) {
-  const auto is_untyped = [](const ValueInfoProto& value) {
-    const TypeProto& type = value.type();
-    if (type.has_tensor_type()) return type.tensor_type().elem_type() == TensorProto::UNDEFINED;
-    return type.value_case() == TypeProto::VALUE_NOT_SET && !type.has_unknown_fields();
+/// ONNX Runtime never looks at these graphs. An algorithm continues the main graph.
+void check_training(const TrainingInfoProto& info, const Place& place, const ModelContext& context,
+                    Imports& imports, ValueTable& main_values) {
+  const auto check_part = [&](const GraphProto& graph, std::string_view field, ValueTable& values) {
+    Scope scope(values, Scope::Kind::top_graph);
+    GraphChecker(context, imports, Severity::warning).check_graph(graph, place.in(field), scope);
   };
-  for_each_in(place, "input", graph.input(), [&](const ValueInfoProto& input, const Place& here) {
-    if (input.name().empty() || !is_untyped(input)) return;
-    const bool has_default = scope.values.find(input.name())->second.initializer;
-    findings.add(has_default ? Severity::warning : Severity::error, here,
-                 {"the input ", quoted_name(input.name()), " has no type"});
-  });
-  for_each_in(
-      place, "output", graph.output(), [&](const ValueInfoProto& output, const Place& here) {
-        if (is_untyped(output))
-          findings.warning(here, {"the output ", quoted_name(output.name()), " has no type"});
-      });
+  ValueTable no_values;
+  if (info.has_initialization()) check_part(info.initialization(), "initialization", no_values);
+  if (info.has_algorithm()) check_part(info.algorithm(), "algorithm", main_values);
 }
 
-void check_calls(Repeated<FunctionProto> functions, Findings& findings) {
-  using Identity = std::tuple<std::string_view, std::string_view, std::string_view>;
+void check_graphs(const ModelProto& model, const ModelContext& context, Imports& imports) {
   const Place root;
-  std::map<Identity, std::size_t> numbers;
-  for (std::size_t i = 0; i < functions.size(); ++i) {
-    const FunctionProto& function = functions[i];
-    const Identity identity = {function.name(), canonical_domain(function.domain()),
-                               function.overload()};
-    if (function.name().empty()) {
-      findings.error(root.in("functions", i), {"the function has no name"});
-    } else if (!numbers.emplace(identity, i).second) {
-      findings.error(root.in("functions", i),
-                     {"duplicate function: ", quoted_name(function.name()), " is defined twice"});
-    }
+  const GraphProto& graph = model.graph();
+  ValueTable values;
+  Scope scope(values, Scope::Kind::top_graph);
+  GraphChecker(context, imports, Severity::error).check_graph(graph, root.in("graph"), scope);
+  if (graph.output().empty() && !is_blank(graph)) {
+    context.findings.warning(root.in("graph"), {"the graph has no outputs, so it cannot be run"});
   }
-
-  std::vector<Dependency> calls;
-  for (std::size_t i = 0; i < functions.size(); ++i) {
-    walk<NodeProto>(functions[i], [&](const NodeProto& node) {
-      const auto called =
-          numbers.find({node.op_type(), canonical_domain(node.domain()), node.overload()});
-      if (called != numbers.end()) calls.push_back({i, called->second});
-    });
-  }
-  for (const std::size_t i : find_cycles(functions.size(), calls)) {
-    findings.error(root.in("functions", i),
-                   {"the function ", quoted_name(functions[i].name()),
-                    " is recursive: it calls itself, directly or through others"});
-  }
+  for_each_in(root, "training_info", model.training_info(),
+              [&](const TrainingInfoProto& info, const Place& here) {
+                check_training(info, here, context, imports, values);
+              });
 }
 
 void check_bodies(const ModelProto& model, const CheckOptions& options, Findings& findings) {
   const Place root;
-  Imports imports = read_imports(model.opset_import(), root, findings);
-  // Having no imports is one fault, if any, and not one for each node.
-  if (model.opset_import().empty()) imports.domains.emplace("", true);
-  TensorChecker tensors(findings, options, model.ir_version() > IR_VERSION);
-  GraphChecker graphs(findings, tensors, imports);
+  // A version that is missing has its finding, and brings no rules of old versions with it.
+  const std::int64_t version = model.has_ir_version() ? model.ir_version() : int{IR_VERSION};
+  Imports imports(model, root, findings);
+  Residency residency;
+  TensorChecker tensors(findings, residency, options, version > IR_VERSION);
+  DeclarationChecker declarations(findings, version > IR_VERSION);
+  const Functions functions(model, findings);
+  const ModelContext context{version, findings, residency, tensors, declarations, functions};
 
-  Scope main_scope;
-  if (model.has_graph()) {
-    graphs.check_graph(model.graph(), root.in("graph"), main_scope);
-    check_interface(model.graph(), root.in("graph"), main_scope, findings);
+  if (model.has_graph()) check_graphs(model, context, imports);
+  imports.check_versions();
+  for (std::size_t i = 0; i < model.functions().size(); ++i) {
+    const FunctionProto& function = model.functions()[i];
+    const Place here = root.in("functions", i);
+    Imports own(function, here, findings);
+    GraphChecker(context, own, error_if(functions.is_called(i))).check_function(function, here);
+    own.check_versions();
   }
-  // A training algorithm continues the main graph.
-  for_each_in(root, "training_info", model.training_info(),
-              [&](const TrainingInfoProto& info, const Place& here) {
-                Scope initialization;
-                Scope algorithm(&main_scope);
-                if (info.has_initialization())
-                  graphs.check_graph(info.initialization(), here.in("initialization"),
-                                     initialization);
-                if (info.has_algorithm())
-                  graphs.check_graph(info.algorithm(), here.in("algorithm"), algorithm);
-              });
-  for_each_in(root, "functions", model.functions(),
-              [&](const FunctionProto& function, const Place& here) {
-                Imports own = read_imports(function.opset_import(), here, findings);
-                own.model = &imports;
-                GraphChecker(findings, tensors, own).check_function(function, here);
-              });
+}
+
+/// If there is not even memory for the finding, it is only counted.
+CheckReport report_of(const Error& error) {
+  CheckReport report;
+  report.error_count = 1;
+  static_cast<void>(catch_out_of_memory([&]() -> Result<void> {
+    report.findings.push_back({Severity::error, "", std::string(error.cause())});
+    return {};
+  }));
+  return report;
 }
 
 }  // namespace
 }  // namespace detail
 
 CheckReport check(const ModelProto& model, const CheckOptions& options) {
-  detail::Findings findings(options.max_findings);
-  if (detail::check_depth(model, options.max_depth, findings)) {
-    detail::check_header(model, findings);
-    detail::check_bodies(model, options, findings);
-    detail::check_calls(model.functions(), findings);
-  }
-  return std::move(findings.report);
+  Result<CheckReport> report = detail::catch_out_of_memory([&]() -> Result<CheckReport> {
+    detail::Findings findings(options.max_findings);
+    if (detail::check_depth(model, options.max_depth, findings)) {
+      detail::check_header(model, findings);
+      detail::check_bodies(model, options, findings);
+    }
+    return std::move(findings).finish();
+  });
+  return report ? *std::move(report) : detail::report_of(report.error());
 }
 
 }  // namespace onnxwire

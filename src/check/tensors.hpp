@@ -5,26 +5,41 @@
 #include <string>
 
 #include "check/findings.hpp"
+#include "check/residency.hpp"
+#include "check/sparse_indices.hpp"
+#include "tensor/sparse_layout.hpp"
 
 namespace onnxwire::detail {
 
+/// Data that cannot be read is an error wherever it is. What only onnx's checker refuses has the
+/// severity `strict`, as ONNX Runtime runs that checker on some tensors and not on others.
 class TensorChecker {
  public:
   /// A model of a newer IR version may have element types that we lack.
-  TensorChecker(Findings& findings, const CheckOptions& options, bool newer_model)
-      : findings_(findings), options_(options), newer_model_(newer_model) {}
+  TensorChecker(Findings& findings, Residency& residency, const CheckOptions& options,
+                bool newer_model)
+      : findings_(findings),
+        options_(options),
+        newer_model_(newer_model),
+        indices_(residency.evictor()) {}
 
-  /// True if the tensor's elements can be read.
-  bool check(const TensorProto& tensor, const Place& place);
-  void check(const SparseTensorProto& tensor, const Place& place);
+  /// False if the data is damaged, or of a kind that cannot be checked.
+  bool check(const TensorProto& tensor, const Place& place, Severity strict);
+  bool check(const SparseTensorProto& tensor, const Place& place, Severity strict);
 
  private:
+  bool check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
+                     const Place& place, Severity strict);
+  bool check_data(const TensorProto& tensor, const Place& place);
   bool check_external(const TensorProto& tensor, const Place& place);
-  void verify_checksum(const TensorProto& tensor, const Place& place);
+  void check_entries(const TensorProto& tensor, const Place& place);
+  void verify_checksum(const TensorProto& tensor, const ExternalData& data,
+                       const std::string& location, const Place& place);
 
   Findings& findings_;
   const CheckOptions& options_;
   bool newer_model_;
+  IndexScanner indices_;
   std::map<const char*, std::string> checksums_;  // By the address of the file's contents.
 };
 

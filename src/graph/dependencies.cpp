@@ -1,41 +1,95 @@
 #include "graph/dependencies.hpp"
 
-namespace onnxwire::detail {
+#include <algorithm>
 
-std::vector<std::size_t> find_cycles(std::size_t count,
-                                     const std::vector<Dependency>& dependencies) {
-  // Each item's dependencies that are not yet followed form a linked list of indices.
-  const std::size_t none = dependencies.size();
-  std::vector<std::size_t> first(count, none);
-  std::vector<std::size_t> next(dependencies.size());
-  for (std::size_t i = 0; i < dependencies.size(); ++i) {
-    next[i] = first[dependencies[i].user];
-    first[dependencies[i].user] = i;
+namespace onnxwire::detail {
+namespace {
+
+/// Searches depth first, along the dependencies or against them, and meets each item only once.
+class DependencySearch {
+ public:
+  enum class Toward { used, users };
+
+  DependencySearch(std::size_t count, const std::vector<Dependency>& dependencies, Toward toward)
+      : met(count), first_(count, dependencies.size()) {
+    links_.reserve(dependencies.size());
+    for (const auto& [user, used] : dependencies) {
+      const std::size_t from = toward == Toward::used ? user : used;
+      links_.push_back({toward == Toward::used ? used : user, first_[from]});
+      first_[from] = links_.size() - 1;
+    }
   }
 
-  std::vector<bool> on_trail(count);
-  std::vector<bool> on_cycle(count);
-  std::vector<std::size_t> trail;
-  std::vector<std::size_t> found;
-  for (std::size_t start = 0; start < count; ++start) {
-    for (trail = {start}; !trail.empty();) {
-      const std::size_t item = trail.back();
-      on_trail[item] = first[item] != none;
-      if (!on_trail[item]) {
-        trail.pop_back();
-        continue;
-      }
-      const std::size_t used = dependencies[first[item]].used;
-      first[item] = next[first[item]];
-      if (on_trail[used]) {
-        on_cycle[used] = true;
+  /// Appends the items that it meets, each after those that it leads to.
+  void search_from(std::size_t start, std::vector<std::size_t>& finished) {
+    meet(start);
+    while (!trail_.empty()) {
+      std::size_t& link = first_[trail_.back()];
+      if (link == links_.size()) {
+        finished.push_back(trail_.back());
+        trail_.pop_back();
       } else {
-        trail.push_back(used);
+        const Link followed = links_[link];
+        link = followed.next;
+        meet(followed.to);
       }
     }
-    if (on_cycle[start]) found.push_back(start);
+  }
+
+  std::vector<bool> met;
+
+ private:
+  struct Link {
+    std::size_t to;
+    std::size_t next;
+  };
+
+  void meet(std::size_t item) {
+    if (!met[item]) trail_.push_back(item);
+    met[item] = true;
+  }
+
+  // Each item's links that are not yet followed form a list, which ends at `links_.size()`.
+  std::vector<std::size_t> first_;
+  std::vector<Link> links_;
+  std::vector<std::size_t> trail_;
+};
+
+}  // namespace
+
+// Kosaraju's way: searching backwards from what finished last meets exactly one group at a time.
+std::vector<std::size_t> find_cycles(std::size_t count,
+                                     const std::vector<Dependency>& dependencies) {
+  DependencySearch forwards(count, dependencies, DependencySearch::Toward::used);
+  std::vector<std::size_t> finished;
+  for (std::size_t item = 0; item < count; ++item) forwards.search_from(item, finished);
+
+  std::vector<bool> uses_itself(count);
+  for (const auto& [user, used] : dependencies) {
+    if (user == used) uses_itself[user] = true;
+  }
+  DependencySearch backwards(count, dependencies, DependencySearch::Toward::users);
+  std::vector<bool> leads_cycle(count);
+  for (std::vector<std::size_t> group; !finished.empty(); finished.pop_back(), group.clear()) {
+    backwards.search_from(finished.back(), group);
+    if (group.size() > 1 || (group.size() == 1 && uses_itself[group[0]])) {
+      leads_cycle[*std::min_element(group.begin(), group.end())] = true;
+    }
+  }
+
+  std::vector<std::size_t> found;
+  for (std::size_t item = 0; item < count; ++item) {
+    if (leads_cycle[item]) found.push_back(item);
   }
   return found;
+}
+
+std::vector<bool> find_needed(std::size_t count, const std::vector<Dependency>& dependencies,
+                              std::size_t root) {
+  DependencySearch search(count, dependencies, DependencySearch::Toward::used);
+  std::vector<std::size_t> finished;
+  search.search_from(root, finished);
+  return std::move(search.met);
 }
 
 }  // namespace onnxwire::detail

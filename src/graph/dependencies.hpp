@@ -1,4 +1,4 @@
-// Finding cycles among nodes, or among functions.
+// Following the dependencies among nodes, or among functions.
 #pragma once
 
 #include <cstddef>
@@ -11,9 +11,14 @@ struct Dependency {
   std::size_t used;
 };
 
-/// Of the items numbered below `count`, at least one on every cycle, ascending. It takes linear
-/// time and no recursion.
+// Items are numbered below `count`. Both functions take linear time and no recursion.
+
+/// The lowest item of each group whose items all depend on each other, ascending.
 std::vector<std::size_t> find_cycles(std::size_t count,
                                      const std::vector<Dependency>& dependencies);
+
+/// For each item, whether it is `root` or `root` depends on it, directly or through others.
+std::vector<bool> find_needed(std::size_t count, const std::vector<Dependency>& dependencies,
+                              std::size_t root);
 
 }  // namespace onnxwire::detail

@@ -10,6 +10,7 @@ if replaces_malloc and get_option('exceptions') and cpp.has_function('__libc_mal
     'out_of_memory',
     executable(
       'out_of_memory',
+      'checking.cpp',
       'copying.cpp',
       'failing_malloc.cpp',
       'out_of_memory.cpp',

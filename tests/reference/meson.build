@@ -19,7 +19,7 @@ corpus_driver = executable('corpus_driver', 'corpus_driver.cpp', dependencies: o
 
 # Each is a unittest script, with the programs that it runs.
 reference_scripts = {
-  'check': [corpus_driver],
+  'check': [onnxwire_cli],
   'conversions': [corpus_driver],
   'corpus': [corpus_driver],
   'repack': [onnxwire_cli],

@@ -1,0 +1,45 @@
+// Checking the operator sets that a model or function imports, and the domains that nodes use.
+#pragma once
+
+#include "base/name_map.hpp"
+#include "check/findings.hpp"
+
+namespace onnxwire::detail {
+
+/// "" for both spellings of the default domain.
+inline std::string_view canonical_domain(std::string_view domain) {
+  return is_default_domain(domain) ? "" : domain;
+}
+
+/// Whether ONNX Runtime has operators in the domain, and imports it for a model that does not.
+bool is_built_in_domain(std::string_view domain);
+
+class Imports {
+ public:
+  /// `place` is that of the owner, and outlives this object.
+  Imports(const ModelProto& model, const Place& place, Findings& findings);
+  Imports(const FunctionProto& function, const Place& place, Findings& findings);
+
+  /// `refused` is the severity of what ONNX Runtime would refuse in this node.
+  void use(std::string_view domain, const Place& node, Severity refused);
+
+  /// Call it last: whether a version matters depends on the nodes.
+  void check_versions() const;
+
+ private:
+  struct Import {
+    std::size_t index = 0;  ///< Of several for one domain, the last counts.
+    bool needed = false;
+  };
+
+  void read();
+  std::string_view key_of(std::string_view domain) const;
+
+  Repeated<OperatorSetIdProto> opsets_;
+  const Place& place_;
+  Findings& findings_;
+  bool of_function_;
+  NameMap<Import> domains_;
+};
+
+}  // namespace onnxwire::detail
