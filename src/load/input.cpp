@@ -63,7 +63,10 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
                    {"the range reaches past the end of the file, which has ", file_size, " bytes"});
   }
   const std::uint64_t size = range.size.value_or(file_size - offset);
-  return options.read_into_memory ? file.copy(offset, size) : file.contents(offset, size);
+  // Decoding visits most pages of a model this small, and copying them costs less than the faults.
+  constexpr std::uint64_t smallest_mapped_model = 512 << 10;
+  const bool copies = options.read_into_memory || size < smallest_mapped_model;
+  return copies ? file.copy(offset, size) : file.contents(offset, size);
 }
 
 Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
