@@ -283,18 +283,79 @@ constexpr auto reader_of() {
   }
 }
 
-ONNXWIRE_COLD const char* fail_in_field(Decoder& decoder, const Descriptor& type, int number,
+ONNXWIRE_COLD const char* fail_in_field(Decoder& decoder, std::uint8_t type_id, unsigned tag,
                                         std::size_t index) {
-  return decoder.fail_within(field_numbered(type, number), index);
+  return decoder.fail_within(field_numbered(descriptors[type_id], static_cast<int>(tag >> 3)),
+                             index);
+}
+
+/// Reads a submessage whose one-byte tag is at `at`. It declines to merge into one that is there.
+template <class Child>
+ONNXWIRE_ALWAYS_INLINE const char* read_child(Decoder& decoder, Slot& slot, const char* at,
+                                              const char* end, int depth) {
+  std::string_view payload;
+  if (!read_payload(at + 1, end, payload) || depth == 0 || slot != 0) [[unlikely]]
+    return at;
+  Message* message = try_new_message<Child>(decoder.arena());
+  if (message == nullptr) [[unlikely]]
+    return at;
+  slot = slot_for(message);
+  if constexpr (is_tiny<Child>) {
+    return read_inline<Child>(decoder, *message, payload.data(), end_of(payload), depth - 1);
+  } else {
+    return reader_of<Child>()(decoder, *message, payload.data(), end_of(payload), depth - 1);
+  }
+}
+
+/// Reads the submessages that have `tag`, as the one at `at` does, into a list of a `parent_id`.
+template <class Child>
+ONNXWIRE_ALWAYS_INLINE const char* read_children(Decoder& decoder, Slot& slot, const char* at,
+                                                 const char* end, int depth, unsigned tag,
+                                                 std::uint8_t parent_id) {
+  const auto is_next = [&] { return at != end && byte_at(at) == tag; };
+  Slot batch[batch_size];
+  for (;;) {
+    std::size_t count = 0;
+    do {
+      batch[count] = 0;
+      const char* next = read_child<Child>(decoder, batch[count], at, end, depth);
+      if (next == nullptr) [[unlikely]]
+        return fail_in_field(decoder, parent_id, tag, count_in(slot) + count);
+      if (next == at) [[unlikely]]
+        break;
+      // These come in long lists. After a weight, what follows is likely another, and not mapped.
+      if (is_one_of<Child, NodeProto, TensorProto, ValueInfoProto> && next - at < prefetch_distance)
+        prefetch_ahead(next);
+      at = next;
+    } while (++count < batch_size && is_next());
+
+    if (!append_batch(decoder.arena(), slot, batch, count)) [[unlikely]] {
+      decoder.fail_for_memory(at);
+      return fail_in_field(decoder, parent_id, tag, count_in(slot));
+    }
+    if (count < batch_size || !is_next()) return at;
+    decoder.reading_to(at);
+  }
+}
+
+/// One copy serves all the fields that hold such a list.
+template <class Child>
+ONNXWIRE_NEVER_INLINE const char* read_children_outlined(Decoder& decoder, Slot& slot,
+                                                         const char* at, const char* end, int depth,
+                                                         unsigned tag, std::uint8_t parent_id) {
+  return read_children<Child>(decoder, slot, at, end, depth, tag, parent_id);
 }
 
 /// The fast path for field `Number` of message `M`.
 template <class M, int Number>
 struct Step {
+  using Value = FieldTypeOf<M, Number>;
+  static constexpr std::uint8_t id = message_id<M>();
   static constexpr FieldDescriptor field = Schema::field<M, Number>();
   static constexpr std::uint32_t tag = tag_of(field);
   static constexpr std::ptrdiff_t tag_size = wire::varint_size(tag);
-  static_assert(tag_size == 1 || !field.repeated, "leave this field to the rules");
+  static_assert(tag_size == 1 || (!field.repeated && field.type != FieldType::message),
+                "leave this field to the rules");
 
   ONNXWIRE_ALWAYS_INLINE static bool is_next(const char* at, const char* end) {
     if constexpr (tag_size == 1) return at != end && byte_at(at) == tag;
@@ -334,23 +395,23 @@ struct Step {
       }
       return true;
     } else if constexpr (field.repeated && field.type == FieldType::message) {
-      at = children(decoder, slot, at, end, depth);
+      if constexpr (is_one_of<Value, ValueInfoProto, StringStringEntryProto>) {
+        at = read_children_outlined<Value>(decoder, slot, at, end, depth, tag, id);
+      } else {
+        at = read_children<Value>(decoder, slot, at, end, depth, tag, id);
+      }
     } else if constexpr (field.repeated) {
       at = read_values<ValueKind<field.type>>(decoder, slot, tag, at, end);
-      if (at == nullptr) failed(decoder, count_in(slot));
+      if (at == nullptr) fail_in_field(decoder, id, tag, count_in(slot));
     } else if constexpr (field.type == FieldType::message) {
-      at = child(decoder, slot, at, end, depth);
-      if (at == nullptr) failed(decoder, 0);
+      at = read_child<Value>(decoder, slot, at, end, depth);
+      if (at == nullptr) fail_in_field(decoder, id, tag, 0);
       if (slot != 0) present |= field_set(Number);
     } else {
       at = value(decoder, slot, present, at, end);
       return true;
     }
     return at != nullptr;
-  }
-
-  ONNXWIRE_ALWAYS_INLINE static const char* failed(Decoder& decoder, std::size_t index) {
-    return fail_in_field(decoder, M::descriptor(), Number, index);
   }
 
   ONNXWIRE_ALWAYS_INLINE static const char* value(Decoder& decoder, Slot& slot, FieldSet& present,
@@ -360,59 +421,15 @@ struct Step {
     if (next == nullptr) [[unlikely]]
       return at;
     if constexpr (field.type == FieldType::enumeration) {
-      using Enum = FieldTypeOf<M, Number>;
-      constexpr int highest = enum_max<Enum>();
-      static_assert(enum_min<Enum>() == 0 && enum_descriptor<Enum>().values.size() == highest + 1);
+      constexpr int highest = enum_max<Value>();
+      static_assert(enum_min<Value>() == 0 &&
+                    enum_descriptor<Value>().values.size() == highest + 1);
       if (value < 0 || value > highest) [[unlikely]]
         return at;
     }
     slot = slot_from(value);
     present |= field_set(Number);
     return next;
-  }
-
-  /// It declines to merge into a message that is already there.
-  ONNXWIRE_ALWAYS_INLINE static const char* child(Decoder& decoder, Slot& slot, const char* at,
-                                                  const char* end, int depth) {
-    using Child = FieldTypeOf<M, Number>;
-    std::string_view payload;
-    if (!read_payload(at + tag_size, end, payload) || depth == 0 || slot != 0) [[unlikely]]
-      return at;
-    Message* message = try_new_message<Child>(decoder.arena());
-    if (message == nullptr) [[unlikely]]
-      return at;
-    slot = slot_for(message);
-    if constexpr (is_tiny<Child>) {
-      return read_inline<Child>(decoder, *message, payload.data(), end_of(payload), depth - 1);
-    } else {
-      return reader_of<Child>()(decoder, *message, payload.data(), end_of(payload), depth - 1);
-    }
-  }
-
-  ONNXWIRE_ALWAYS_INLINE static const char* children(Decoder& decoder, Slot& slot, const char* at,
-                                                     const char* end, int depth) {
-    Slot batch[batch_size];
-    for (;;) {
-      std::size_t count = 0;
-      do {
-        batch[count] = 0;
-        const char* next = child(decoder, batch[count], at, end, depth);
-        if (next == nullptr) [[unlikely]]
-          return failed(decoder, count_in(slot) + count);
-        if (next == at) [[unlikely]]
-          break;
-        // After a weight, what follows is likely another, and not mapped.
-        if (std::is_same_v<M, GraphProto> && next - at < prefetch_distance) prefetch_ahead(next);
-        at = next;
-      } while (++count < batch_size && is_next(at, end));
-
-      if (!append_batch(decoder.arena(), slot, batch, count)) [[unlikely]] {
-        decoder.fail_for_memory(at);
-        return failed(decoder, count_in(slot));
-      }
-      if (count < batch_size || !is_next(at, end)) return at;
-      decoder.reading_to(at);
-    }
   }
 };
 
