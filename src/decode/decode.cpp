@@ -32,6 +32,7 @@ Result<Document<Message>> start_document(const Descriptor& type, std::size_t inp
   std::unique_ptr<Arena, void (*)(Arena*)> holder(arena, [](Arena* held) { held->destroy(); });
   Message* root = try_new_message(*arena, type);
   if (root == nullptr || !arena->try_keep(origin)) return no_memory_error(*arena, budget);
+  arena->root = root;
   holder.release()->origin = origin;
   return Document<Message>(AdoptRoot(), root);
 }
@@ -40,7 +41,10 @@ Result<Document<Message>> decode(const Descriptor& type, const Bytes& input,
                                  const DecodeLimits& limits, Shared* origin) {
   return read_document(
       type, input.size(), limits, origin, [&](Message& root, std::uint64_t budget) {
-        return Decoder(arena_of(root), input, limits.max_depth, budget).merge_into(root);
+        Result<void> read =
+            Decoder(arena_of(root), input, limits.max_depth, budget).merge_into(root);
+        arena_of(root).count_as_input(input.size());
+        return read;
       });
 }
 

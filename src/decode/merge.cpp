@@ -16,6 +16,7 @@ Result<void> merge_checked(Message& target, std::string_view wire_bytes,
       return (Decoder(arena_of(message), input, default_max_depth, budget).*merge)(message);
     };
     ONNXWIRE_TRY(read_document(target.descriptor(), input.size(), {}, nullptr, read));
+    arena_of(target).count_viewed(input.size());
     return read(target, Arena::unlimited);
   });
 }

@@ -1,213 +1,227 @@
-// Templates over the field table give each frequent type code for its common fields, in order.
-// Between two of them, one test tells whether a rare field has to go there.
-#include "encode/fast_paths.hpp"
+// Writing a message backwards, in one pass: the frequent types by templates, and all else by table.
+#include <algorithm>
+#include <span>
 
-#include "encode/numbers.hpp"
-#include "encode/texts.hpp"
+#include "encode/backwards.hpp"
+#include "encode/fast_paths.hpp"
+#include "encode/frequent_types.hpp"
 #include "message/values.hpp"
-#include "wire/varint.hpp"
 
 namespace onnxwire::detail::fast_path {
 namespace {
 
-/// A longer list of numbers is left to the loops for long lists.
-constexpr std::size_t few_numbers = 16;
+using PrependFields = char* (*)(Backwards& out, char* at, const Message& message, int depth);
 
-template <class M, class Numbers = NumbersIn<Schema::common_fields<M>()>>
-struct CommonFields;
+char* prepend_message(Backwards& out, char* at, const Message& message, int depth);
 
-template <class M>
-ONNXWIRE_NEVER_INLINE std::uint64_t measure_outlined(Measurer& measurer, const Message& message,
-                                                     int depth) {
-  return CommonFields<M>::measure(measurer, message, depth);
+/// Starts loading what a pass from high addresses to low will reach a little after `address`.
+ONNXWIRE_ALWAYS_INLINE void prefetch_behind(Slot address) {
+  prefetch_ahead(address_in<void>(address - Slot{2} * prefetch_distance));
 }
 
-template <class M>
-ONNXWIRE_NEVER_INLINE char* write_outlined(Writer& writer, char* at, const Message& message) {
-  return CommonFields<M>::write(writer, at, message);
+/// The length and tag of the contents from `at` to `end`.
+ONNXWIRE_ALWAYS_INLINE char* prepend_header(Backwards& out, char* at, const char* end,
+                                            std::uint32_t tag) {
+  const auto length = static_cast<std::uint64_t>(end - at);
+  return prepend_tag(prepend_varint(out.make_room(at), length), tag);
 }
 
-/// The fast path for field `Number` of message `M`, and the rare fields just before it.
-template <class M, int Number>
-struct CommonField {
-  using Value = FieldTypeOf<M, Number>;
-  static constexpr FieldDescriptor field = Schema::field<M, Number>();
-  static constexpr std::size_t tag_size = wire::varint_size(tag_of(field));
-  static_assert(!field.repeated || (!field.packed && element_size(field.type) == sizeof(Slot)),
-                "make this field a rare one");
+// The elements of a list, each with a one-byte `tag` in front. `Schema::field` makes sure of that.
 
-  static constexpr FieldSet lower = field_set(Number) - 1;
-  static constexpr FieldSet up_to_previous =
-      std::bit_ceil((Schema::common_fields<M>() & lower) + 1) - 1;
-  static constexpr FieldSet rare_before = Schema::all_fields<M>() & lower & ~up_to_previous;
-
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
-                                                      FieldSet used, int depth) {
-    std::uint64_t size = 0;
-    if ((used & rare_before) != 0) [[unlikely]]
-      size = measurer.fields_by_rules(message, used & rare_before, depth);
-    const Slot slot = slots_of(message)[field.internal.slot];
-    if (field.repeated ? slot == 0 : (used & field_set(Number)) == 0) return size;
-    if (needs_rules(slot) || (field.type == FieldType::message && depth == 0)) [[unlikely]]
-      return size + measurer.fields_by_rules(message, field_set(Number), depth);
-    if (!field.repeated) return size + tag_size + measure_value(measurer, slot, depth);
-    for (const Slot value : slots_in(slot))
-      size += tag_size + measure_value(measurer, value, depth);
-    return size;
+ONNXWIRE_NEVER_INLINE char* prepend_texts(Backwards& out, char* at, Slot list, char tag) {
+  const std::span<const Slot> texts = slots_in(list);
+  if (!out.has_room(at, texts.size())) return out.fail();
+  for (std::size_t i = texts.size(); i-- > 0;) {
+    at = prepend_text_inline(out, at, texts[i]);
+    *--at = tag;
   }
+  return at;
+}
 
-  ONNXWIRE_ALWAYS_INLINE static char* write(Writer& writer, char* at, const Message& message,
-                                            FieldSet used) {
-    if ((used & rare_before) != 0) [[unlikely]]
-      at = writer.fields_by_rules(at, message, used & rare_before);
-    const Slot slot = slots_of(message)[field.internal.slot];
-    if (field.repeated ? slot == 0 : (used & field_set(Number)) == 0) return at;
-    if (needs_rules(slot)) [[unlikely]]
-      return writer.fields_by_rules(at, message, field_set(Number));
-    if (!field.repeated) return write_value(writer, at, slot);
-    for (const Slot value : slots_in(slot)) at = write_value(writer, at, value);
+ONNXWIRE_NEVER_INLINE char* prepend_integers(Backwards& out, char* at, Slot list, char tag) {
+  constexpr std::size_t between_checks = backwards_slack / (2 + wire::max_varint_size);
+  const Slot* const first = slots_in(list).data();
+  for (const Slot* next = first + slots_in(list).size(); next != first;) {
+    if (at < out.floor) return out.fail();
+    const Slot* const stop =
+        next - std::min(static_cast<std::size_t>(next - first), between_checks);
+    do {
+      const Slot value = *--next;
+      if (value < wire::three_byte_varints) [[likely]] {
+        // Without a branch, as sizes of one and two bytes often alternate at random.
+        const Slot two_bytes = (value + 0x3f80) / wire::three_byte_varints;
+        const Slot both = value + (value & 0x3f80) + 0x80;
+        store_little(at - 2, static_cast<std::uint16_t>(two_bytes != 0 ? both : value << 8));
+        at -= 1 + two_bytes;
+      } else {
+        at = prepend_long_varint(at, value);
+      }
+      *--at = tag;
+    } while (next != stop);
+  }
+  return at;
+}
+
+char* prepend_packed(Backwards& out, char* at, FieldType type, Slot list) {
+  if (is_packed(list) && packed_in(list).canonical) {
+    return out.prepend(at, {packed_in(list).payload.data, packed_in(list).payload.size});
+  }
+  if (!out.has_room(at, count_in(list))) return out.fail();
+  const auto* elements = static_cast<const char*>(Storage::elements(list));
+  if (!is_varint(type) && little_endian_host) {
+    return out.prepend(at, {elements, count_in(list) * element_size(type)});
+  }
+  for (std::size_t i = count_in(list); i-- > 0;) {
+    at = prepend_number(out.make_room(at), type, element_as_slot(type, elements, i));
+  }
+  return at;
+}
+
+ONNXWIRE_NEVER_INLINE char* prepend_floats(Backwards& out, char* at, Slot list, char tag) {
+  const float* floats = address_in<List>(list)->elements<float>();
+  if (!out.has_room(at, count_in(list) * (1 + sizeof(float)))) return out.fail();
+  for (std::size_t i = count_in(list); i-- > 0;) {
+    at -= 1 + sizeof(float);
+    *at = tag;
+    store_little(at + 1, std::bit_cast<std::uint32_t>(floats[i]));
+  }
+  return at;
+}
+
+char* prepend_field(Backwards& out, char* at, const Message& message, const FieldDescriptor& field,
+                    int depth) {
+  const std::uint32_t tag = tag_of(field);
+  const Slot slot = slot_of(message, field);
+  if (field.repeated && count_in(slot) == 0) return at;
+  if (field.packed) return prepend_header(out, prepend_packed(out, at, field.type, slot), at, tag);
+  if (field.type == FieldType::message) {
+    const std::span<const Slot> children = field.repeated ? slots_in(slot) : std::span(&slot, 1);
+    for (std::size_t i = children.size(); i-- > 0 && !out.failed;) {
+      at = prepend_header(out, prepend_message(out, at, message_in(children[i]), depth - 1), at,
+                          tag);
+    }
     return at;
   }
-
- private:
-  ONNXWIRE_ALWAYS_INLINE static bool needs_rules(Slot slot) {
-    return field.repeated && is_number(field.type) && slots_in(slot).size() > few_numbers;
+  if (!field.repeated) {
+    at = is_text(field.type) ? prepend_text(out, at, slot)
+                             : prepend_number(out.make_room(at), field.type, slot);
+    return prepend_tag(at, tag);
   }
-
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure_value(Measurer& measurer, Slot value,
-                                                            int depth) {
-    if constexpr (is_number(field.type)) {
-      return number_size(field.type, value);
-    } else if constexpr (is_text(field.type)) {
-      return measure_text(value);
-    } else {
-      const Message& child = message_in(value);
-      // A graph's children mostly follow each other in the arena.
-      if constexpr (std::is_same_v<M, GraphProto>) prefetch_ahead(&child);
-      const std::size_t place = measurer.lengths.open();
-      std::uint64_t length = 0;
-      if constexpr (is_tiny<Value>) {
-        length = CommonFields<Value>::measure(measurer, child, depth - 1);
-      } else {
-        length = measure_outlined<Value>(measurer, child, depth - 1);
-      }
-      return measurer.close_child(place, length);
-    }
-  }
-
-  ONNXWIRE_ALWAYS_INLINE static char* write_value(Writer& writer, char* at, Slot value) {
-    at = wire::write_varint(writer.output.make_room(at), tag_of(field));
-    if constexpr (is_number(field.type)) {
-      return write_number(at, field.type, value);
-    } else if constexpr (is_text(field.type)) {
-      return write_text(writer.output, at, value);
-    } else {
-      const Message& child = message_in(value);
-      if constexpr (std::is_same_v<M, GraphProto>) {
-        prefetch_ahead(&child);
-        prefetch_ahead(at);
-      }
-      at = wire::write_varint(at, writer.next_length());
-      if constexpr (is_tiny<Value>) {
-        return CommonFields<Value>::write(writer, at, child);
-      } else {
-        return write_outlined<Value>(writer, at, child);
-      }
-    }
-  }
-};
-
-/// No field has the number zero, so in a set of used fields that bit stands for the unknown ones.
-constexpr FieldSet has_unknown = field_set(0);
-
-/// For a message with extras: the singular fields that are present, and the rare lists that exist.
-template <class M, int... RareList>
-ONNXWIRE_NEVER_INLINE FieldSet used_with_extras(const Slot* extras,
-                                                std::integer_sequence<int, RareList...> /*all*/) {
-  [[maybe_unused]] const auto if_used = [&]<int Number>(FieldNumber<Number>) {
-    constexpr SlotIndex index = Schema::field<M, Number>().internal.slot;
-    return extras[-index] != 0 ? field_set(Number) : 0;
-  };
-  const FieldSet unknown = extras[unknown_pieces] != 0 ? has_unknown : 0;
-  return ((static_cast<FieldSet>(extras[displaced_head]) | unknown) | ... |
-          if_used(FieldNumber<RareList>()));
+  if (is_text(field.type)) return prepend_texts(out, at, slot, static_cast<char>(tag));
+  if (field.type == FieldType::float32)
+    return prepend_floats(out, at, slot, static_cast<char>(tag));
+  return prepend_integers(out, at, slot, static_cast<char>(tag));
 }
 
-ONNXWIRE_NEVER_INLINE std::uint64_t measure_last(Measurer& measurer, const Message& message,
-                                                 FieldSet used, int depth) {
-  return measurer.fields_by_rules(message, used & ~has_unknown, depth) +
-         Measurer::unknown_fields(message);
+/// `numbers` may have `unknown_bit`.
+ONNXWIRE_NEVER_INLINE char* prepend_by_table(Backwards& out, char* at, const Message& message,
+                                             FieldSet numbers, int depth) {
+  if ((numbers & unknown_bit) != 0) {
+    const std::span<const Slot> pieces = unknown_pieces_of(message);
+    for (std::size_t i = pieces.size(); i-- > 0 && !out.failed;)
+      at = out.prepend(at, text_in(pieces[i]));
+  }
+  const Descriptor& type = type_of(message);
+  for (numbers &= ~unknown_bit; numbers != 0;) {
+    const int number = highest_field_number - std::countl_zero(numbers);
+    numbers ^= field_set(number);
+    at = prepend_field(out, at, message, field_numbered(type, number), depth);
+  }
+  return at;
 }
 
-ONNXWIRE_NEVER_INLINE char* write_last(Writer& writer, char* at, const Message& message,
-                                       FieldSet used) {
-  return writer.unknown_fields(writer.fields_by_rules(at, message, used & ~has_unknown), message);
+char* prepend_infrequent(Backwards& out, char* at, const Message& message, int depth) {
+  if (depth < 0) return out.fail();
+  return prepend_by_table(out, at, message, used_fields(message) | unknown_bit, depth);
 }
 
 template <class M, int... Number>
-struct CommonFields<M, std::integer_sequence<int, Number...>> {
-  static constexpr FieldSet common = field_set(Number...);
-  static constexpr FieldSet last = ~(std::bit_floor(common) * 2 - 1) | has_unknown;
+ONNXWIRE_ALWAYS_INLINE char* prepend_inline(Backwards& out, char* at, const Message& message,
+                                            int depth,
+                                            std::integer_sequence<int, Number...> common);
 
-  ONNXWIRE_ALWAYS_INLINE static FieldSet used_fields(const Message& message) {
-    const Slot head = slots_of(message)[0];
-    if ((head & 1) == 0) [[likely]]
-      return static_cast<FieldSet>(head);
-    return used_with_extras<M>(Storage::extras(message), NumbersIn<list_fields_of<M> & ~common>());
-  }
+template <class M>
+ONNXWIRE_NEVER_INLINE char* prepend_outlined(Backwards& out, char* at, const Message& message,
+                                             int depth) {
+  return prepend_inline<M>(out, at, message, depth, Descending<M>());
+}
 
-  ONNXWIRE_ALWAYS_INLINE static std::uint64_t measure(Measurer& measurer, const Message& message,
-                                                      int depth) {
-    const FieldSet used = used_fields(message);
-    std::uint64_t size = 0;
-    (..., (size += CommonField<M, Number>::measure(measurer, message, used, depth)));
-    if ((used & last) != 0) [[unlikely]]
-      size += measure_last(measurer, message, used & last, depth);
-    return size;
+template <class Child>
+ONNXWIRE_ALWAYS_INLINE char* prepend_child(Backwards& out, char* end, Slot child, std::uint32_t tag,
+                                           int depth) {
+  char* at = nullptr;
+  if constexpr (is_tiny<Child>) {
+    at = prepend_inline<Child>(out, end, message_in(child), depth - 1, Descending<Child>());
+  } else {
+    at = prepend_outlined<Child>(out, end, message_in(child), depth - 1);
   }
+  return prepend_header(out, at, end, tag);
+}
 
-  ONNXWIRE_ALWAYS_INLINE static char* write(Writer& writer, char* at, const Message& message) {
-    const FieldSet used = used_fields(message);
-    (..., (at = CommonField<M, Number>::write(writer, at, message, used)));
-    if ((used & last) != 0) [[unlikely]]
-      at = write_last(writer, at, message, used & last);
-    return at;
-  }
-};
+/// A common field, and the rare fields just before it.
+template <class M, int Number>
+ONNXWIRE_ALWAYS_INLINE char* prepend_step(Backwards& out, char* at, const Message& message,
+                                          FieldSet marked, int depth) {
+  using Value = FieldTypeOf<M, Number>;
+  constexpr FieldDescriptor field = Schema::field<M, Number>();
+  constexpr std::uint32_t tag = tag_of(field);
+  constexpr FieldSet rare = rare_before<M, Number>();
+  static_assert(!field.repeated || (!field.packed && element_size(field.type) == sizeof(Slot)),
+                "make this field a rare one");
 
-/// What `pick` gives for the message's type if that is a frequent one, and otherwise null.
-template <class Function, class Pick>
-Function for_frequent_type(const Message& message, Pick pick) {
-  switch (type_id_of(message)) {
-    case message_id<GraphProto>():
-      return pick(std::type_identity<GraphProto>());
-    case message_id<NodeProto>():
-      return pick(std::type_identity<NodeProto>());
-    case message_id<AttributeProto>():
-      return pick(std::type_identity<AttributeProto>());
-    case message_id<TensorProto>():
-      return pick(std::type_identity<TensorProto>());
-    case message_id<ValueInfoProto>():
-      return pick(std::type_identity<ValueInfoProto>());
-    case message_id<TypeProto>():
-      return pick(std::type_identity<TypeProto>());
-    case message_id<StringStringEntryProto>():
-      return pick(std::type_identity<StringStringEntryProto>());
-    default:
-      return nullptr;
+  const Slot slot = slots_of(message)[field.internal.slot];
+  if (field.repeated ? slot != 0 : (marked & field_set(Number)) != 0) {
+    if constexpr (field.type == FieldType::message && field.repeated) {
+      const Slot* const first = slots_in(slot).data();
+      for (const Slot* next = first + slots_in(slot).size(); next != first && !out.failed;) {
+        // A graph's children mostly follow each other in the arena.
+        if constexpr (std::is_same_v<M, GraphProto>) prefetch_behind(next[-1]);
+        at = prepend_child<Value>(out, at, *--next, tag, depth);
+      }
+    } else if constexpr (field.type == FieldType::message) {
+      at = prepend_child<Value>(out, at, slot, tag, depth);
+    } else if constexpr (field.repeated) {
+      at = (is_text(field.type) ? prepend_texts : prepend_integers)(out, at, slot, char{tag});
+    } else if constexpr (is_text(field.type)) {
+      at = prepend_tag(prepend_text(out, at, slot), tag);
+    } else {
+      at = prepend_tag(prepend_number(out.make_room(at), field.type, slot), tag);
+    }
   }
+  if ((marked & rare) != 0) [[unlikely]]
+    at = prepend_by_table(out, at, message, marked & rare, depth);
+  return at;
+}
+
+template <class M, int... Number>
+ONNXWIRE_ALWAYS_INLINE char* prepend_inline(Backwards& out, char* at, const Message& message,
+                                            int depth,
+                                            std::integer_sequence<int, Number...> /*common*/) {
+  if (depth < 0) [[unlikely]]
+    return out.fail();
+  constexpr FieldSet rest = rare_at_end<M>();
+  const FieldSet marked = marked_fields<M>(message);
+  if ((marked & rest) != 0) [[unlikely]]
+    at = prepend_by_table(out, at, message, marked & rest, depth);
+  (..., (at = prepend_step<M, Number>(out, at, message, marked, depth)));
+  return at;
+}
+
+char* prepend_message(Backwards& out, char* at, const Message& message, int depth) {
+  const auto pick = []<class M>(std::type_identity<M>) { return &prepend_outlined<M>; };
+  return for_frequent_type<PrependFields>(message, prepend_infrequent, pick)(out, at, message,
+                                                                             depth);
 }
 
 }  // namespace
 
-MeasureFields measurer_of(const Message& message) noexcept {
-  return for_frequent_type<MeasureFields>(
-      message, []<class M>(std::type_identity<M>) { return &measure_outlined<M>; });
-}
-
-WriteFields writer_of(const Message& message) noexcept {
-  return for_frequent_type<WriteFields>(
-      message, []<class M>(std::type_identity<M>) { return &write_outlined<M>; });
+std::optional<std::string_view> write_backwards(const Message& message, char* buffer,
+                                                std::size_t size, int depth) {
+  Backwards out = {buffer + backwards_slack};
+  char* const end = out.floor + size;
+  const char* start = prepend_message(out, end, message, depth);
+  if (out.failed) return std::nullopt;
+  return std::string_view(start, static_cast<std::size_t>(end - start));
 }
 
 }  // namespace onnxwire::detail::fast_path

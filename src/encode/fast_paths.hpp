@@ -1,18 +1,22 @@
-// The encoder's fast half: straight-line code for the types that models have by the thousand. It
-// changes no result, and hands each rare field to the rules, in rules.hpp.
+// The encoder's fast half. It changes no result: rules.hpp says what the bytes are.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <optional>
+#include <string_view>
 
-#include "encode/rules.hpp"
+#include "onnxwire/message.hpp"
 
 namespace onnxwire::detail::fast_path {
 
-using MeasureFields = std::uint64_t (*)(Measurer& measurer, const Message& message, int depth);
-using WriteFields = char* (*)(Writer& writer, char* at, const Message& message);
+/// How much `write_backwards` writes between two checks for room.
+inline constexpr std::size_t backwards_slack = 512;
 
-/// What `Measurer::message` and `Writer::message` do, or null if the type has no fast path.
-MeasureFields measurer_of(const Message& message) noexcept;
-WriteFields writer_of(const Message& message) noexcept;
+/// Writes the fields of `message` so that they end where `buffer` does, and returns them. Each
+/// length then comes after its contents, so nothing needs measuring. `buffer` has `backwards_slack
+/// + size` bytes. Nothing if the fields nest deeper than `depth`, or may not fit in `size`; it
+/// then gives up early.
+std::optional<std::string_view> write_backwards(const Message& message, char* buffer,
+                                                std::size_t size, int depth);
 
 }  // namespace onnxwire::detail::fast_path

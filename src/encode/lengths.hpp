@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/compiler.hpp"
-
 namespace onnxwire::detail {
 
 /// A list of numbers that are nearly all small. Two bytes each matter when there are millions, and
@@ -24,7 +22,7 @@ class Lengths {
     explicit Reader(const Lengths& lengths) noexcept
         : small_(lengths.small_), large_(lengths.large_.data()) {}
 
-    ONNXWIRE_ALWAYS_INLINE std::uint64_t next() noexcept {
+    std::uint64_t next() noexcept {
       const std::uint16_t length = *small_++;
       return length != see_large ? length : large_++->length;
     }
@@ -40,18 +38,21 @@ class Lengths {
   ~Lengths();
 
   /// Keeps a place for a length that is known only after those within it.
-  ONNXWIRE_ALWAYS_INLINE std::size_t open() {
+  std::size_t open() {
     if (count_ == capacity_) [[unlikely]]
       grow();
     return count_++;
   }
 
   /// Fills the last place that is still open.
-  ONNXWIRE_ALWAYS_INLINE void close(std::size_t place, std::uint64_t length) {
+  void close(std::size_t place, std::uint64_t length) {
     small_[place] = static_cast<std::uint16_t>(length);
     if (length >= see_large) [[unlikely]]
       close_large(place, length);
   }
+
+  /// Forgets the lengths after `place`, which must all be small.
+  void drop_after(std::size_t place) noexcept { count_ = place + 1; }
 
   void add(std::uint64_t length) { close(open(), length); }
 
@@ -62,7 +63,7 @@ class Lengths {
 
  private:
   static constexpr std::uint16_t see_large = 0xffff;
-  static constexpr std::size_t first_capacity = 1024;
+  static constexpr std::size_t first_capacity = 512;
 
   void grow();
   void close_large(std::size_t place, std::uint64_t length);

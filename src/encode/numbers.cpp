@@ -49,24 +49,6 @@ class NumberBatches {
   Slot buffer_[numbers_per_batch];
 };
 
-/// Takes eight at a time while they have one or two bytes each, in a form that compilers vectorise.
-std::uint64_t measure_varints(std::span<const Slot> values) {
-  constexpr std::size_t group = 8;
-  std::uint64_t size = 0;
-  for (; values.size() >= group; values = values.subspan(group)) {
-    Slot all_bits = 0;
-    Slot second_bytes = 0;
-    for (std::size_t i = 0; i < group; ++i) {
-      all_bits |= values[i];
-      second_bytes += (values[i] + (wire::three_byte_varints - 0x80)) / wire::three_byte_varints;
-    }
-    if (all_bits >= wire::three_byte_varints) break;
-    size += group + second_bytes;
-  }
-  for (const Slot value : values) size += wire::varint_size(value);
-  return size;
-}
-
 }  // namespace
 
 std::uint64_t measure_numbers(FieldType type, Slot list) {
@@ -75,7 +57,7 @@ std::uint64_t measure_numbers(FieldType type, Slot list) {
   std::uint64_t size = 0;
   NumberBatches batches(type, list);
   for (auto batch = batches.next(); !batch.empty(); batch = batches.next()) {
-    size += measure_varints(batch);
+    for (const Slot value : batch) size += wire::varint_size(value);
   }
   return size;
 }

@@ -15,10 +15,6 @@ char* Output::flush(char* at) {
 }
 
 char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
-  if (sink_ == nullptr && limit_ - at >= static_cast<std::ptrdiff_t>(bytes.size())) {
-    std::memcpy(at, bytes.data(), bytes.size());
-    return at + bytes.size();
-  }
   while (!bytes.empty() && !stopped_) {
     const std::string_view piece = bytes.substr(0, os::Evictor::stride);
     const auto size = static_cast<std::ptrdiff_t>(piece.size());

@@ -36,6 +36,8 @@ class Output {
   /// Gives the sink all that is buffered.
   char* flush(char* at);
 
+  /// Drops all further output, as if the sink had refused it.
+  void stop() noexcept { stopped_ = true; }
   bool stopped() const noexcept { return stopped_; }
 
  private:

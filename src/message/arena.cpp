@@ -12,9 +12,12 @@ namespace {
 /// Well within what a message's head can say about its distance from the start of its block.
 constexpr std::size_t largest_shared_block = std::size_t{16} << 20;
 
-/// Blocks double, and skip the last steps before a huge page, which is cheaper to touch than they.
+/// Blocks double, but one of a megabyte stands for all the middle sizes. It costs only the pages
+/// that are touched, and malloc keeps one large block for the next document where it would give
+/// several smaller ones back to the system. Huge pages follow it.
 std::size_t block_size_after(std::size_t size) {
-  if (size > os::huge_page_size / 8 && size < os::huge_page_size) return os::huge_page_size;
+  constexpr std::size_t middle = os::huge_page_size / 2;
+  if (size > middle / 32 && size < middle) return middle;
   return std::min(2 * size, largest_shared_block);
 }
 
@@ -33,6 +36,7 @@ Arena* Arena::create(std::size_t first_block_size, std::uint64_t budget) noexcep
   arena->blocks_.store(arena->current_, std::memory_order_relaxed);
   arena->cursor_ = start + overhead;
   arena->limit_ = start + size;
+  arena->content_size_ = size - overhead;
   arena->next_block_size_ = block_size_after(size);
   arena->budget_left_ = budget - std::min<std::uint64_t>(size, budget);
   poison(arena->cursor_, size - overhead);
@@ -62,6 +66,7 @@ void* Arena::allocate_from_new_block(std::size_t size) noexcept {
   auto* start = static_cast<char*>(os::allocate_block(block_size));
   if (start == nullptr) return nullptr;
   budget_left_ -= block_size;
+  content_size_ += block_size;
 
   auto* block = new (start) Block{this, blocks_.load(std::memory_order_relaxed), block_size};
   blocks_.store(block, std::memory_order_relaxed);

@@ -60,6 +60,17 @@ class Arena {
   bool exceeded_budget() const noexcept { return exceeded_budget_; }
   void lift_budget() noexcept { budget_left_ = unlimited; }
 
+  /// About how many bytes the document takes on the wire, and seldom fewer than it does: its input,
+  /// the bytes that edits have made it view, and the memory that they have taken.
+  std::uint64_t content_size() const noexcept { return content_size_ - unused_size(); }
+  void count_viewed(std::size_t size) noexcept { content_size_ += size; }
+  /// Says that all that the arena holds so far was decoded from `input_size` bytes.
+  void count_as_input(std::size_t input_size) noexcept {
+    content_size_ = input_size + unused_size();
+  }
+
+  const void* root = nullptr;
+
   /// The place that the document came from, or null. Kept with `try_keep`.
   Shared* origin = nullptr;
 
@@ -87,6 +98,7 @@ class Arena {
 
   Arena() = default;
   void* allocate_from_new_block(std::size_t size) noexcept;
+  std::uint64_t unused_size() const noexcept { return static_cast<std::size_t>(limit_ - cursor_); }
 
   char* cursor_ = nullptr;
   char* limit_ = nullptr;
@@ -95,6 +107,7 @@ class Arena {
   Kept* kept_ = nullptr;
   std::size_t next_block_size_ = 0;
   std::uint64_t budget_left_ = unlimited;
+  std::uint64_t content_size_ = 0;  // With the unused rest of the current block.
   bool exceeded_budget_ = false;
 };
 

@@ -7,7 +7,10 @@ namespace onnxwire {
 namespace detail {
 Message* create_document(const Descriptor& type) {
   constexpr std::size_t enough_for_one_node = 512;
-  return or_throw(try_new_message(*or_throw(Arena::create(enough_for_one_node)), type));
+  Arena& arena = *or_throw(Arena::create(enough_for_one_node));
+  Message* root = or_throw(try_new_message(arena, type));
+  arena.root = root;
+  return root;
 }
 
 void destroy_document(Message* root) noexcept {

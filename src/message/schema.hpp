@@ -127,6 +127,10 @@ struct Schema {
     field.repeated = row<M, Number>().label != Label::singular;
     field.packed = row<M, Number>().label == Label::packed;
     field.internal.slot = slot_index(M::common_fields, Number);
+    static_assert(
+        row<M, Number>().label != Label::repeated || std::is_base_of_v<Message, T> ||
+            (Number < 16 && !std::is_same_v<T, std::int32_t> && !std::is_same_v<T, double>),
+        "the encoder's fast path has no loop for such a list");
     if constexpr (std::is_enum_v<T>) field.enum_type = &enum_descriptor<T>();
     if constexpr (std::is_base_of_v<Message, T>) field.message_type = &descriptors[message_id<T>()];
     if (const OneofRow group = oneof<M>(0); (group.members & field_set(Number)) != 0) {

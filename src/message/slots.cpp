@@ -41,6 +41,16 @@ Slot* try_open_slot(Arena& arena, Message& message, SlotIndex index) noexcept {
   return extras - index;
 }
 
+FieldSet used_fields(const Message& message) noexcept {
+  const Descriptor& type = type_of(message);
+  FieldSet used = Storage::present(message);
+  for (FieldSet lists = type.internal.lists; lists != 0; lists &= lists - 1) {
+    const int number = std::countr_zero(lists);
+    if (slot_of(message, field_numbered(type, number)) != 0) used |= field_set(number);
+  }
+  return used;
+}
+
 void mark_present(Message& message, const FieldDescriptor& field) noexcept {
   if (const FieldSet rival = Storage::present(message) & field.internal.rivals; rival != 0) {
     Storage::clear(message, std::countr_zero(rival));
@@ -67,6 +77,7 @@ Slot copy_text(Arena& arena, std::string_view text) {
 
 Slot share_text(Arena& arena, std::string_view text, Shared* owner) {
   or_throw(arena.try_keep(owner));
+  arena.count_viewed(text.size());
   return or_throw(try_view_as_long_text(arena, text, owner));
 }
 

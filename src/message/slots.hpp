@@ -57,6 +57,9 @@ inline bool is_present(const Message& message, const FieldDescriptor& field) noe
   return (Storage::present(message) & field_set(field.number)) != 0;
 }
 
+/// The fields that are present, and perhaps some lists that have been emptied.
+FieldSet used_fields(const Message& message) noexcept;
+
 /// The elements of a list of texts or messages.
 inline std::span<const Slot> slots_in(Slot list) noexcept {
   if (list == 0) return {};

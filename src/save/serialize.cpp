@@ -1,5 +1,6 @@
 // Writing to a buffer or a sink.
 #include "base/out_of_memory.hpp"
+#include "encode/one_pass.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "save/streaming.hpp"
@@ -30,6 +31,13 @@ Result<void> stream_with_progress(PlannedEncoder& encoder, std::uint64_t size, c
 
 Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options) {
   ONNXWIRE_TRY_VALUE(const SavePlan plan, plan_without_folder(message, options));
+  if (plan.moves.empty() && !options.progress) {
+    const std::uint64_t limit =
+        options.allow_over_2gib ? ~std::uint64_t{0} : wire::protobuf_size_limit;
+    if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))
+      return *std::move(bytes);
+  }
+
   PlannedEncoder encoder(message, plan, options);
   ONNXWIRE_TRY_VALUE(const std::uint64_t measured, measure_within_limit(encoder, options));
   ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> buffer,

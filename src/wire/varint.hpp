@@ -55,6 +55,11 @@ constexpr std::size_t varint_size(std::uint64_t value) noexcept {
   return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
 }
 
+/// Of so many bytes with their length in front.
+constexpr std::uint64_t delimited_size(std::uint64_t length) noexcept {
+  return varint_size(length) + length;
+}
+
 ONNXWIRE_NEVER_INLINE inline char* write_varint_bytewise(char* at, std::uint64_t value) noexcept {
   for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
   *at = static_cast<char>(value);

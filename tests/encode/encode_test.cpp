@@ -1,7 +1,10 @@
 // The encoder picks a path by size and depth, so these tests step across every limit that it has.
+#include "encode/fast_paths.hpp"
+#include "encode/one_pass.hpp"
 #include "encode/output.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
+#include "support/random_wire.hpp"
 #include "support/wire.hpp"
 
 namespace onnxwire::test {
@@ -19,8 +22,50 @@ std::string value_with(const std::string& dims) {
   return field(13, field(1, "v") + field(2, field(1, number_field(1, 1) + field(2, dims))));
 }
 
+/// A sink gets the two passes, where a buffer mostly gets one.
+std::string streamed_bytes(const Message& message) {
+  std::string bytes;
+  must(serialize_to(message, [&](std::string_view piece) { return !bytes.append(piece).empty(); }));
+  return bytes;
+}
+
 bool graph_comes_back(const std::string& bytes) {
-  return wire_bytes(*must(parse<GraphProto>(borrow(bytes)))) == bytes;
+  const auto graph = must(parse<GraphProto>(borrow(bytes)));
+  return wire_bytes(*graph) == bytes && streamed_bytes(*graph) == bytes;
+}
+
+TEST_CASE("one pass writes what two do, for every field") {
+  RandomWire canonical(5, Style::canonical);
+  RandomWire eccentric(6, Style::eccentric);
+  for (const Descriptor& type : all_descriptors()) {
+    for (int round = 0; round < 30; ++round) {
+      const auto message =
+          must(parse(type, (round % 2 == 0 ? canonical : eccentric).message(type)));
+      const std::string expected = streamed_bytes(*message);
+      std::string buffer(detail::fast_path::backwards_slack + expected.size(), '?');
+      REQUIRE((detail::fast_path::write_backwards(*message, buffer.data(), expected.size(), 100) ==
+               expected));
+
+      // With too little room it may refuse, and never gives a part.
+      std::vector<char> tight(detail::fast_path::backwards_slack + expected.size() / 2);
+      REQUIRE((detail::fast_path::write_backwards(*message, tight.data(), expected.size() / 2, 100)
+                   .value_or(expected) == expected));
+    }
+  }
+}
+
+TEST_CASE("a document that is much larger or smaller than its input is written right") {
+  const std::string weight = field(5, field(9, text_of_size(100'000)));
+  auto graph = must(parse<GraphProto>(field(2, "g") + weight));
+  CHECK(detail::encode_in_one_pass(*graph, 1 << 20, 100).has_value());
+  CHECK_FALSE(detail::encode_in_one_pass(*graph, 100'000, 100).has_value());
+
+  for (int i = 0; i < 9; ++i) graph->add_initializer(graph->initializer(0));
+  CHECK_FALSE(detail::encode_in_one_pass(*graph, 1 << 30, 100).has_value());
+  CHECK((wire_bytes(*graph) == field(2, "g") + repeat(weight, 10)));
+
+  graph->clear_initializer();
+  CHECK(wire_bytes(*graph) == field(2, "g"));
 }
 
 TEST_CASE("a text of any size is written right, at any depth") {
@@ -66,6 +111,14 @@ TEST_CASE("a message is written the same after its lists were opened for editing
   CHECK((wire_bytes(*graph) == input));
 }
 
+TEST_CASE("a small message is written right however deep it is") {
+  std::string graph = field(2, "g");
+  for (int level = 0; level < 10; ++level) {
+    graph = field(1, field(5, field(6, graph))) + field(5, field(7, "\1\2"));
+    REQUIRE(graph_comes_back(graph));
+  }
+}
+
 TEST_CASE("long messages are written right inside and beside each other") {
   for (std::size_t size = 0xffff - 30; size < 0xffff + 3; ++size) {
     const std::string tensor = field(5, field(9, text_of_size(size)));
@@ -76,7 +129,7 @@ TEST_CASE("long messages are written right inside and beside each other") {
 }
 
 TEST_CASE("a built list of numbers is written right, whatever its length") {
-  for (const int count : {1, 16, 17, 255, 256, 257, 1000}) {
+  for (const int count : {1, 42, 43, 255, 256, 257, 1000}) {
     Document<TensorProto> tensor;
     std::string dims, floats, ints;
     for (int i = 0; i < count; ++i) {
@@ -89,6 +142,7 @@ TEST_CASE("a built list of numbers is written right, whatever its length") {
       ints += varint(static_cast<std::uint64_t>(std::int64_t{value}));
     }
     CHECK((wire_bytes(*tensor) == dims + field(4, floats) + field(5, ints)));
+    CHECK((streamed_bytes(*tensor) == dims + field(4, floats) + field(5, ints)));
   }
 }
 
@@ -116,10 +170,7 @@ TEST_CASE("the longest unchecked writes fit wherever they start in a sink's buff
     for (const std::string& last : {longest_node, widest_numbers}) {
       const std::string input =
           std::string(filler).append(field(1, field(3, text_of_size(size)))).append(last);
-      std::string streamed;
-      must(serialize_to(*must(parse<GraphProto>(borrow(input))),
-                        [&](std::string_view piece) { return !streamed.append(piece).empty(); }));
-      REQUIRE((streamed == input));
+      REQUIRE(graph_comes_back(input));
     }
   }
 }
