@@ -2,6 +2,7 @@ sources += files(
   'file.cpp',
   'memory.cpp',
   'paging.cpp',
+  'path.cpp',
   'pending_file.cpp',
 )
 
