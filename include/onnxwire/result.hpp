@@ -125,7 +125,7 @@ class [[nodiscard]] Result {
   Result(const Error& error) noexcept : status_(error) {}
   Result(T value) : value_(std::move(value)) {}
 
-  bool has_value() const noexcept { return value_.has_value(); }
+  bool has_value() const noexcept { return status_.has_value(); }
   /// Not for `Result<bool>`, where it would pass for the value.
   explicit operator bool() const noexcept requires(!std::is_same_v<T, bool>) { return has_value(); }
   const Error& error() const& { return status_.error(); }

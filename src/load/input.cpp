@@ -30,7 +30,7 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
     const std::uint64_t room = size.value_or(~std::uint64_t{0}) - total;
     const auto wanted =
         static_cast<std::size_t>(std::min(std::clamp(total, first_piece, largest_piece), room));
-    ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> piece, os::Buffer::create(wanted));
+    ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& piece, os::Buffer::create(wanted));
     ONNXWIRE_TRY_VALUE(const std::size_t got, pipe.read(piece->data(), wanted, std::nullopt));
     pieces.push_back(piece->first(got));
     total += got;
@@ -46,7 +46,7 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
   }
   if (pieces.size() == 1) return pieces[0];
 
-  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> whole, os::Buffer::create(total));
+  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& whole, os::Buffer::create(total));
   char* out = whole->data();
   for (Bytes& piece : pieces) {
     out = std::copy(piece.begin(), piece.end(), out);
@@ -71,7 +71,7 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
 
 Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
                           const LoadOptions& options) {
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, file.info());
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   if (info.kind == os::FileKind::folder) {
     return Error(ErrorCode::not_onnx, "it is a folder (directory); name the .onnx file inside it");
   }
@@ -84,8 +84,8 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
     return Error(ErrorCode::invalid_argument, "a pipe cannot be read from an offset");
   }
 
-  ONNXWIRE_TRY_VALUE(Bytes bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
-                                       : read_range(file, info.size, range, options));
+  ONNXWIRE_TRY_VALUE(Bytes && bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
+                                          : read_range(file, info.size, range, options));
   if (bytes.empty() && &type == &ModelProto::descriptor()) {
     return Error(ErrorCode::not_onnx, "it is empty; a download or export may have failed");
   }
@@ -94,8 +94,8 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
 
 Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
   ONNXWIRE_TRY(check_path(path));
-  ONNXWIRE_TRY_VALUE(const os::File file, os::File::open(path.string()));
-  ONNXWIRE_TRY_VALUE(Input input, read_opened(type, file, {.offset = 0}, options));
+  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path.string()));
+  ONNXWIRE_TRY_VALUE(Input && input, read_opened(type, file, {.offset = 0}, options));
   input.file.is_stream = !input.file.info.is_regular() || os::descriptor_named(path.string());
   if (!input.file.is_stream) input.file.path = path.string();
   return input;
@@ -104,7 +104,7 @@ Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOpti
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
   ONNXWIRE_TRY_VALUE(
-      const Ref<DataSource> source,
+      const Ref<DataSource>& source,
       DataSource::create(type, input.file, options.external_data, options.read_into_memory));
   auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
   if (document && source.get() != nullptr) source->note_data_files(document->root());
@@ -132,8 +132,8 @@ Result<Document<Message>> decode_input(const Descriptor& type, const Path& path,
 Result<Document<Message>> decode_input(const Descriptor& type, const OpenFile& file,
                                        const LoadOptions& options, Decode decode) {
   return catch_out_of_memory([&]() -> Result<Document<Message>> {
-    ONNXWIRE_TRY_VALUE(const os::File opened, os::File::duplicate(file.fd));
-    ONNXWIRE_TRY_VALUE(const Input input, read_opened(type, opened, file, options));
+    ONNXWIRE_TRY_VALUE(const os::File& opened, os::File::duplicate(file.fd));
+    ONNXWIRE_TRY_VALUE(const Input& input, read_opened(type, opened, file, options));
     return decode_read(type, input, options, decode);
   });
 }

@@ -6,7 +6,7 @@
 namespace onnxwire::os {
 
 Result<Bytes> File::copy(std::uint64_t offset, std::uint64_t size) const {
-  ONNXWIRE_TRY_VALUE(const detail::Ref<Buffer> buffer, Buffer::create(size));
+  ONNXWIRE_TRY_VALUE(const detail::Ref<Buffer>& buffer, Buffer::create(size));
   ONNXWIRE_TRY_VALUE(const std::size_t got,
                      read(buffer->data(), static_cast<std::size_t>(size), offset));
   if (got != size) return Error(ErrorCode::io, "the file shrank while it was being read");

@@ -58,7 +58,7 @@ Result<std::string> folder_for(const std::string& location, const Destination& d
         "the model is a link into another folder, where it would not find this file; save to the "
         "real path, or to a new name");
   }
-  ONNXWIRE_TRY_VALUE(const std::string path,
+  ONNXWIRE_TRY_VALUE(const std::string& path,
                      with_real_folder(path_in(destination.folder, location)));
   if (!os::is_beneath(path, destination.folder))
     return misuse("a link leads outside the model's folder");
@@ -75,7 +75,7 @@ Result<std::optional<Error>> fault_of(const std::string& path, const SavePlan& p
       spelling == os::without_case(os::join_path(destination.folder, destination.name))) {
     return Fault(Error(ErrorCode::invalid_argument, "that is the model's own name"));
   }
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (info.exists() && !info.is_regular())
     return Fault(Error(ErrorCode::io, "it exists and is not a regular file"));
   if (plan.keeps_references) {
@@ -83,7 +83,7 @@ Result<std::optional<Error>> fault_of(const std::string& path, const SavePlan& p
     if (kept) return Fault(Error(ErrorCode::invalid_argument, "the model still needs it"));
   }
   if (force) return Fault();
-  ONNXWIRE_TRY_VALUE(const std::string objection, guard.objection_to(path, Guard::Writing::data));
+  ONNXWIRE_TRY_VALUE(const std::string& objection, guard.objection_to(path, Guard::Writing::data));
   return objection.empty() ? Fault() : overwrite_refusal(objection);
 }
 
@@ -108,7 +108,7 @@ Result<std::vector<DataName>> name_data_files(const SavePlan& plan, const Destin
         attempt == 1 ? *wanted : before_extension(*wanted, concat({"-", attempt}));
     std::string location = shard_name(name, names.size() + 1, count);
     std::string path = os::join_path(*folder, os::file_name_of(location));
-    ONNXWIRE_TRY_VALUE(const std::optional<Error> fault,
+    ONNXWIRE_TRY_VALUE(const std::optional<Error>& fault,
                        fault_of(path, plan, destination, options.force && !ours, guard));
     if (!fault) {
       names.push_back({std::move(location), std::move(path)});

@@ -11,7 +11,7 @@ namespace onnxwire::detail {
 Result<Destination> resolve_destination(const Path& path) {
   ONNXWIRE_TRY(check_path(path));
   const std::string& given = path.string();
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(given));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(given));
   if (info.kind == os::FileKind::folder) {
     return Error(ErrorCode::io, "it is a folder (directory); name a file");
   }
@@ -32,7 +32,7 @@ Result<Destination> resolve_destination(const Path& path) {
 }
 
 Result<std::string> with_real_folder(const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const std::string folder, os::real_path(os::folder_of(path)));
+  ONNXWIRE_TRY_VALUE(const std::string& folder, os::real_path(os::folder_of(path)));
   return os::join_path(folder, os::file_name_of(path));
 }
 

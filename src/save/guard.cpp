@@ -14,7 +14,7 @@ std::string key_for(const os::FileId& id) { return concat({id.volume, " ", id.in
 
 /// A file that is missing goes by its path, in the one spelling that any file system takes as it.
 Result<std::string> key_for(const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (info.exists()) return key_for(info.id);
   return os::without_case(with_real_folder(path).value_or(path));
 }
@@ -29,7 +29,7 @@ std::string path_meant_by(std::string_view location, const std::string& folder) 
 }  // namespace
 
 Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.is_regular()) return std::string();
   ONNXWIRE_TRY(look_at_references());
   ONNXWIRE_TRY_VALUE(bool is_message, holds_message(path, ModelProto::descriptor()));
@@ -53,7 +53,7 @@ Result<std::string> Guard::objection_to(const std::string& path, Writing writing
 Result<void> Guard::allow(const Destination& destination, Writing writing) {
   for (const std::string& path :
        {destination.file, os::join_path(destination.folder, destination.name)}) {
-    ONNXWIRE_TRY_VALUE(const std::string objection, objection_to(path, writing));
+    ONNXWIRE_TRY_VALUE(const std::string& objection, objection_to(path, writing));
     if (!objection.empty()) return overwrite_refusal(objection);
     if (destination.takes_data_files) break;  // Both are in one folder.
   }
@@ -62,14 +62,14 @@ Result<void> Guard::allow(const Destination& destination, Writing writing) {
 
 Result<bool> Guard::is_referenced(const std::string& path) {
   ONNXWIRE_TRY(look_at_references());
-  ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
   return referenced_.contains(key);
 }
 
 Result<bool> Guard::replaced_model_uses(const std::string& path) {
   ONNXWIRE_TRY(look_at_replaced_model());
   if (used_by_replaced_.empty()) return replaced_is_unreadable_;
-  ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
   return used_by_replaced_.contains(key);
 }
 
@@ -92,14 +92,14 @@ Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit)
 /// A symbolic link to the replaced model changes with it. Another hard link does not.
 Result<bool> Guard::is_replaced(const std::string& model) {
   if (replaced_ == nullptr) return false;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo theirs, os::file_info(model));
-  ONNXWIRE_TRY_VALUE(const os::FileInfo ours, os::file_info(replaced_->file));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& theirs, os::file_info(model));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& ours, os::file_info(replaced_->file));
   if (!ours.exists() || theirs.id != ours.id) return false;
   return ours.hard_links == 1 || os::real_path(model).value_or("") == replaced_->file;
 }
 
 Result<void> Guard::note_use(const std::string& path, const std::string& model) {
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.exists()) return {};
   std::string& objection = objections_[key_for(info.id)];
   if (!objection.empty()) return {};
@@ -115,7 +115,7 @@ Result<void> Guard::look_at_replaced_model() {
     const Result<std::string> normal = normalize_location(location);
     const std::string path = path_meant_by(location, replaced_->folder);
     if (path.empty()) return {};
-    ONNXWIRE_TRY_VALUE(const std::string key, key_for(path));
+    ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
     std::string& named = used_by_replaced_[key];
     if (normal) named = path;
     return {};
@@ -127,7 +127,7 @@ Result<void> Guard::look_at_references() {
   if (std::exchange(knows_references_, true)) return {};
   for (const auto& [source, location] : references_) {
     if (const auto normal = normalize_location(location); normal && replaced_ != nullptr) {
-      ONNXWIRE_TRY_VALUE(const std::string key, key_for(path_in(replaced_->folder, *normal)));
+      ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path_in(replaced_->folder, *normal)));
       referenced_[key];
     }
     const std::string path = source == nullptr ? "" : source->path_of(location).value_or("");
@@ -149,7 +149,7 @@ Result<void> Guard::look_at_source(DataSource* source) {
   if (!std::exchange(looked_at_[model], "all").empty()) return {};
   ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));
   if (goes) return {};
-  ONNXWIRE_TRY_VALUE(const std::string key, key_for(model));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(model));
   objections_[key] = "it is the source model";
   ONNXWIRE_TRY(skim_locations(model, source->root_type(), [&](std::string_view location) {
     return note_use(source->path_of(location).value_or(""), model);

@@ -165,14 +165,14 @@ class Saver {
 
   /// The replaced model can name anything, so only what is plainly data in its folder is removed.
   Result<void> find_old_data() {
-    ONNXWIRE_TRY_VALUE(const std::vector<std::string> paths, guard_.replaced_model_files());
+    ONNXWIRE_TRY_VALUE(const std::vector<std::string>& paths, guard_.replaced_model_files());
     for (const std::string& named : paths) {
       const std::string path = named.empty() ? "" : with_real_folder(named).value_or("");
       if (!os::is_beneath(path, destination_.folder)) continue;
-      ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+      ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
       ONNXWIRE_TRY_VALUE(const bool referenced, guard_.is_referenced(path));
       if (!info.is_regular() || (referenced && plan_.keeps_references)) continue;
-      ONNXWIRE_TRY_VALUE(const std::string objection,
+      ONNXWIRE_TRY_VALUE(const std::string& objection,
                          guard_.objection_to(path, Guard::Writing::data));
       if (objection.empty()) old_data_.push_back({path, info});
     }
@@ -185,7 +185,7 @@ class Saver {
     }
     for (const auto& [path, before] : old_data_) {
       // If it has changed, the name now belongs to one of the new files.
-      ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(path));
+      ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(path));
       if (now.is_unchanged_from(before)) ONNXWIRE_TRY(os::remove_file(path));
     }
     return {};
@@ -210,12 +210,12 @@ class Saver {
 };
 
 Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options) {
-  ONNXWIRE_TRY_VALUE(const Destination destination, resolve_destination(path));
+  ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   ONNXWIRE_TRY(check_save_options(options));
-  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
+  ONNXWIRE_TRY_VALUE(Survey && survey, survey_tensors(message, options));
   os::FolderLock lock;
   ONNXWIRE_TRY(wait_for_turn(lock, destination, survey, options));
-  ONNXWIRE_TRY_VALUE(const SavePlan plan,
+  ONNXWIRE_TRY_VALUE(const SavePlan& plan,
                      plan_save(message, std::move(survey), options, &destination));
 
   Saver saver(message, plan, destination, options);

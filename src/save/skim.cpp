@@ -34,7 +34,7 @@ class Skimmer {
   /// Anything but a regular file that we may read counts as empty.
   Result<void> open(const std::string& path) {
     // Even opening a pipe or a device has effects.
-    ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
     if (!info.is_regular()) return {};
     ONNXWIRE_TRY_VALUE(file_, os::File::open_if_readable(path));
     forbidden_ = !file_.is_open();

@@ -23,7 +23,7 @@ Result<bool> reference_survives(const Reference& reference, const Destination& d
   if (!location) return source != nullptr && !source->path_of(reference.location);
 
   const std::string path = path_in(destination.folder, *location);
-  ONNXWIRE_TRY_VALUE(const os::FileInfo there, os::file_info(path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& there, os::file_info(path));
   if (source == nullptr) return there.exists();  // The caller wrote it, with this file in mind.
   ONNXWIRE_TRY_VALUE(const bool meant, source->confirm(reference.location));
   if (!meant) return false;

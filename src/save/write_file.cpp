@@ -19,7 +19,7 @@ Result<void> refuse_file_in_use(const Destination& destination, const Message* s
 
 Result<void> replace_file(const Path& path, const Producer& produce,
                           const WriteFileOptions& options) {
-  ONNXWIRE_TRY_VALUE(const Destination destination, resolve_destination(path));
+  ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   if (!options.force && !destination.is_stream)
     ONNXWIRE_TRY(refuse_file_in_use(destination, options.source));
   Transaction transaction(destination.file);

@@ -82,10 +82,10 @@ void DataSource::note_data_files(const Message& root) {
 
 Result<Bytes> DataSource::open(std::string_view location) {
   const std::lock_guard lock(mutex_);
-  ONNXWIRE_TRY_VALUE(const std::string path, locate(location));
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
   Known& known = by_path_[path];
   if (known.contents) return *known.contents;
-  ONNXWIRE_TRY_VALUE(Bytes contents, resolver_ ? resolver_(path) : read(path, known));
+  ONNXWIRE_TRY_VALUE(Bytes && contents, resolver_ ? resolver_(path) : read(path, known));
   if (is_git_lfs_pointer(contents.view())) {
     known.info.reset();  // It is meant to be replaced.
     return refusal("it is a Git LFS pointer, not the data; fetch that with `git lfs pull`");
@@ -96,14 +96,14 @@ Result<Bytes> DataSource::open(std::string_view location) {
 
 Result<std::uint64_t> DataSource::size_of(std::string_view location) {
   if (resolver_) {
-    ONNXWIRE_TRY_VALUE(const Bytes contents, open(location));
+    ONNXWIRE_TRY_VALUE(const Bytes& contents, open(location));
     return std::uint64_t{contents.size()};
   }
   const std::lock_guard lock(mutex_);
-  ONNXWIRE_TRY_VALUE(const std::string path, locate(location));
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
   Known& known = by_path_[path];
   if (known.contents) return std::uint64_t{known.contents->size()};
-  ONNXWIRE_TRY_VALUE(const Checked checked, open_checked(path, known));
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
   return checked.info.size;
 }
 
@@ -111,7 +111,7 @@ Result<bool> DataSource::confirm(std::string_view location) {
   const std::lock_guard lock(mutex_);
   const Result<std::string> path = locate(location);
   if (resolver_ || !path) return false;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(*path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
   return accept(now, by_path_[*path]);
 }
 
@@ -134,7 +134,7 @@ const std::string& DataSource::model_path() {
 
 Result<bool> DataSource::model_is_unchanged() const {
   if (model_.path.empty()) return true;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo now, os::file_info(model_.path));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(model_.path));
   return now.is_unchanged_from(model_.info);
 }
 
@@ -155,7 +155,7 @@ Result<std::string> DataSource::locate(std::string_view location) {
   if (resolver_) return normalize_location(location);
   resolve_folder();
   if (is_absolute_location(location)) return locate_absolute(location);
-  ONNXWIRE_TRY_VALUE(std::string relative, normalize_location(location));
+  ONNXWIRE_TRY_VALUE(std::string && relative, normalize_location(location));
   if (folder_.empty()) return no_folder_error();
   return path_in(folder_, std::move(relative));
 }
@@ -164,7 +164,7 @@ Result<std::string> DataSource::locate(std::string_view location) {
 Result<std::string> DataSource::locate_absolute(std::string_view location) {
   const std::size_t start = location.find_first_not_of("/\\", location.find(':') == 1 ? 2 : 0);
   const std::string_view root = location.substr(0, start);
-  ONNXWIRE_TRY_VALUE(const std::string rest, normalize_location(location.substr(root.size())));
+  ONNXWIRE_TRY_VALUE(const std::string& rest, normalize_location(location.substr(root.size())));
   const std::string whole = path_in("", std::string(root) + rest);
   const auto holds = [&](const std::string& folder) { return os::is_beneath(whole, folder); };
   if ((folder_was_named_ && holds(folder_)) ||
@@ -184,7 +184,7 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
   for (int parts = 0; parts < most_parts && end != std::string::npos; ++parts) {
     end = rest.rfind('/', end - 1);
     std::string path = path_in(folder_, rest.substr(end + 1));
-    ONNXWIRE_TRY_VALUE(const os::FileInfo info, os::file_info(path));
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
     if (info.exists()) found = std::move(path);
   }
   if (found.empty()) {
@@ -201,14 +201,14 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
 
 /// The rules are applied to the resolved path, which is then opened without following any link.
 Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Known& known) {
-  ONNXWIRE_TRY_VALUE(const std::string real, os::real_path(path));
+  ONNXWIRE_TRY_VALUE(const std::string& real, os::real_path(path));
   if (!allows(real)) {
     return refusal(
         "a link leads outside the model's folder; to trust the folder that it leads to, "
         "add that to allowed_folders");
   }
-  ONNXWIRE_TRY_VALUE(os::File file, os::File::open_without_links(real));
-  ONNXWIRE_TRY_VALUE(const os::FileInfo info, file.info());
+  ONNXWIRE_TRY_VALUE(os::File && file, os::File::open_without_links(real));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   if (!info.is_regular()) return refusal("it is not a regular file");
   if (refuse_links_ && (!os::same_spelling(real, path) || info.hard_links > 1)) {
     return refusal("it is a link, which refuse_links forbids");
@@ -220,7 +220,7 @@ Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Kn
 }
 
 Result<Bytes> DataSource::read(const std::string& path, Known& known) {
-  ONNXWIRE_TRY_VALUE(const Checked checked, open_checked(path, known));
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
   const Known* twin = std::exchange(by_id_[checked.info.id], &known);
   if (twin != nullptr && twin->contents && checked.info.is_unchanged_from(*twin->info))
     return *twin->contents;
@@ -229,7 +229,7 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
   constexpr std::size_t most_mapped = 32'000;
   if (read_into_memory_ || mapped_files_ == most_mapped)
     return checked.file.copy(0, checked.info.size);
-  ONNXWIRE_TRY_VALUE(Bytes contents, checked.file.contents(0, checked.info.size));
+  ONNXWIRE_TRY_VALUE(Bytes && contents, checked.file.contents(0, checked.info.size));
   const Shared* owner = Access::owner_of(contents);
   if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
   return contents;

@@ -88,8 +88,8 @@ Error no_folder_error() {
 }
 
 Result<Bytes> read_external_data(const TensorProto& tensor) {
-  ONNXWIRE_TRY_VALUE(const ExternalData data, external_data_of(tensor));
-  ONNXWIRE_TRY_VALUE(const Bytes file, ask_source(tensor, data.location, &DataSource::open));
+  ONNXWIRE_TRY_VALUE(const ExternalData& data, external_data_of(tensor));
+  ONNXWIRE_TRY_VALUE(const Bytes& file, ask_source(tensor, data.location, &DataSource::open));
   if (data.offset > file.size() || data.length > file.size() - data.offset) {
     return data_file_error(
         tensor, data.location,
@@ -119,7 +119,7 @@ Result<ExternalData> external_data_of(const TensorProto& tensor) {
 
 Result<std::uint64_t> data_file_size(const TensorProto& tensor) {
   return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
-    ONNXWIRE_TRY_VALUE(const ExternalData data, detail::read_entries(tensor));
+    ONNXWIRE_TRY_VALUE(const ExternalData& data, detail::read_entries(tensor));
     return detail::ask_source(tensor, data.location, &detail::DataSource::size_of);
   });
 }

@@ -11,21 +11,24 @@
 #define ONNXWIRE_TRY(...) ONNXWIRE_TRY_AS(ONNXWIRE_NAME_FOR_LINE(__LINE__), __VA_ARGS__)
 
 /// The same, and otherwise moves the value into `target`, which may be a declaration. It is several
-/// statements, so it needs braces after an `if`.
+/// statements, so it needs braces after an `if`. A reference
+/// lasts to the end of the block, and spares the move.
 ///
 ///     ONNXWIRE_TRY_VALUE(const os::File file, os::File::open(path));
 #define ONNXWIRE_TRY_VALUE(target, ...) \
   ONNXWIRE_TRY_VALUE_AS(ONNXWIRE_NAME_FOR_LINE(__LINE__), target, __VA_ARGS__)
 
-#define ONNXWIRE_TRY_AS(outcome, ...)                                                      \
-  do {                                                                                     \
-    if (const auto& outcome = (__VA_ARGS__); !outcome.has_value()) return outcome.error(); \
+#define ONNXWIRE_TRY_AS(outcome, ...)                                           \
+  do {                                                                          \
+    if (const auto& outcome = (__VA_ARGS__); !outcome.has_value()) [[unlikely]] \
+      return outcome.error();                                                   \
   } while (false)
 
 #define ONNXWIRE_TRY_VALUE_AS(outcome, target, ...) \
   auto outcome = (__VA_ARGS__);                     \
-  if (!outcome.has_value()) return outcome.error(); \
-  target = *std::move(outcome)
+  if (!outcome.has_value()) [[unlikely]]            \
+    return outcome.error();                         \
+  target = std::move(*outcome)
 
 #define ONNXWIRE_NAME_FOR_LINE(line) ONNXWIRE_JOIN(outcome_, line)
 #define ONNXWIRE_JOIN(a, b) a##b

@@ -25,7 +25,7 @@ Result<void> list_folder(const std::string& folder,
 }
 
 Result<bool> FolderLock::try_take(const std::string& folder) {
-  ONNXWIRE_TRY_VALUE(File opened, File::open_if_readable(folder));
+  ONNXWIRE_TRY_VALUE(File && opened, File::open_if_readable(folder));
   if (!opened.is_open()) return true;
   if (::flock(descriptor_of(opened), LOCK_EX | LOCK_NB) == 0) {
     held_ = std::move(opened);

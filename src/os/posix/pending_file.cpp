@@ -43,8 +43,8 @@ mode_t first_mode(const std::string& like) { return like.empty() ? 0666 : 0600; 
 }  // namespace
 
 Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
-  ONNXWIRE_TRY_VALUE(const FileInfo old, file_info(target));
-  ONNXWIRE_TRY_VALUE(const FileInfo model, file_info(like));
+  ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target));
+  ONNXWIRE_TRY_VALUE(const FileInfo& model, file_info(like));
   PendingFile pending(target, old.exists() ? target : model.is_regular() ? like : "");
   const std::optional<int> descriptor = descriptor_named(target);
   pending.direct_ = descriptor || (old.exists() && !old.is_regular());
@@ -130,7 +130,7 @@ Result<void> PendingFile::close() {
   constexpr std::uint64_t piece_size = 1 << 20;
   const std::uint64_t size = std::exchange(written_, 0);
   for (flushing_to_ = 0; written_ < size;) {
-    ONNXWIRE_TRY_VALUE(const Bytes piece,
+    ONNXWIRE_TRY_VALUE(const Bytes& piece,
                        written.copy(written_, std::min(piece_size, size - written_)));
     ONNXWIRE_TRY(write(piece.view()));
   }
@@ -150,7 +150,7 @@ void PendingFile::withdraw() noexcept {
 }
 
 Result<void> sync_folder(const std::string& folder) {
-  ONNXWIRE_TRY_VALUE(const File file, File::open_if_readable(folder));
+  ONNXWIRE_TRY_VALUE(const File& file, File::open_if_readable(folder));
   if (!file.is_open() || retry([&] { return ::fsync(descriptor_of(file)); }) == 0) return {};
   return errno == EINVAL || errno == EBADF || is_unsupported(errno) ? Result<void>() : last_error();
 }

@@ -53,7 +53,7 @@ Result<void> copy_attributes(const std::string& path, int descriptor, bool all) 
 #elif defined(__APPLE__)
 
 Result<void> copy_attributes(const std::string& path, int descriptor, bool all) {
-  ONNXWIRE_TRY_VALUE(const File old, File::open_if_readable(path));
+  ONNXWIRE_TRY_VALUE(const File& old, File::open_if_readable(path));
   const copyfile_flags_t parts = COPYFILE_ACL | (all ? COPYFILE_XATTR : 0);
   if (!old.is_open() || ::fcopyfile(descriptor_of(old), descriptor, nullptr, parts) == 0) return {};
   return is_not_ours_to_set(errno) ? Result<void>() : last_error();

@@ -153,17 +153,17 @@ Result<FileInfo> file_info(const std::string& path) {
   const Result<std::wstring> wide = system_path(path);
   if (!wide) return FileInfo{.kind = FileKind::missing};
   if (names_a_pipe(*wide)) return FileInfo{.kind = FileKind::pipe};
-  ONNXWIRE_TRY_VALUE(const File file, open_within_reach(*wide, 0));
+  ONNXWIRE_TRY_VALUE(const File& file, open_within_reach(*wide, 0));
   return file.is_open() ? file.info() : FileInfo{.kind = FileKind::missing};
 }
 
 Result<void> remove_file(const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const std::wstring wide, system_path(path));
+  ONNXWIRE_TRY_VALUE(const std::wstring& wide, system_path(path));
   return discard(wide) ? Result<void>() : last_error();
 }
 
 Result<std::string> absolute_path(const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const std::wstring wide, system_path(path));
+  ONNXWIRE_TRY_VALUE(const std::wstring& wide, system_path(path));
   return ordinary_path(wide);
 }
 

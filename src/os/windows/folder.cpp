@@ -11,7 +11,7 @@ namespace onnxwire::os {
 
 Result<void> list_folder(const std::string& folder,
                          const std::function<Result<void>(std::string_view name)>& visit) {
-  ONNXWIRE_TRY_VALUE(const std::wstring pattern, system_path(join_path(folder, "*")));
+  ONNXWIRE_TRY_VALUE(const std::wstring& pattern, system_path(join_path(folder, "*")));
   WIN32_FIND_DATAW entry = {};
   HANDLE search = ::FindFirstFileW(pattern.c_str(), &entry);
   if (search == INVALID_HANDLE_VALUE)
@@ -25,12 +25,12 @@ Result<void> list_folder(const std::string& folder,
 
 /// A folder cannot be locked here, so a mutex that is named after it stands in.
 Result<bool> FolderLock::try_take(const std::string& folder) {
-  ONNXWIRE_TRY_VALUE(const FileInfo info, file_info(folder));
+  ONNXWIRE_TRY_VALUE(const FileInfo& info, file_info(folder));
   const std::string name =
       detail::concat({R"(Global\onnxwire-)", info.id.volume, "-", info.id.index});
   HANDLE handle = ::CreateMutexA(nullptr, FALSE, name.c_str());
   if (handle == nullptr) return true;
-  ONNXWIRE_TRY_VALUE(File mutex, adopt_handle(handle));
+  ONNXWIRE_TRY_VALUE(File && mutex, adopt_handle(handle));
   const DWORD outcome = ::WaitForSingleObject(handle, wait_in_milliseconds);
   if (outcome == WAIT_FAILED) return last_error();
   if (outcome == WAIT_TIMEOUT) return false;

@@ -42,7 +42,7 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
     return Error(ErrorCode::out_of_memory, "the file is too large for this address space");
   }
-  ONNXWIRE_TRY_VALUE(File file, duplicate_handle(handle_of(*this)));
+  ONNXWIRE_TRY_VALUE(File && file, duplicate_handle(handle_of(*this)));
   HANDLE section = ::CreateFileMappingW(handle_of(*this), nullptr, PAGE_READONLY, 0, 0, nullptr);
   if (section == nullptr) return last_error();
 

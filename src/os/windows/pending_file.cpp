@@ -100,8 +100,8 @@ Result<void> rename_over(const std::wstring& from, const std::wstring& to) {
 }  // namespace
 
 Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
-  ONNXWIRE_TRY_VALUE(const std::wstring path, system_path(target));
-  ONNXWIRE_TRY_VALUE(const FileInfo old, file_info(target));
+  ONNXWIRE_TRY_VALUE(const std::wstring& path, system_path(target));
+  ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target));
   PendingFile pending(target, old.exists() ? target : like == target ? "" : like);
   if (old.exists() && !old.is_regular()) {
     if (old.kind == FileKind::folder) return error_from(ERROR_ACCESS_DENIED);
