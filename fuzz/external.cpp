@@ -70,11 +70,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   auto model = *parse_text("ir_version: 10 opset_import { version: 21 } graph { name: 'g' }");
   model->mutable_graph()->add_initializer(*tensor)->set_name("w");
-  fuzz::require(check(*model).passed() == view.has_value(), "check finds what reading finds");
-  const bool has_checksum = view && !external_data_of(*tensor)->checksum.empty();
+  const ExternalData entries = external_data_of(*tensor).value_or({});
+  // We can read an absolute location from the named folder, but no runtime can.
+  const bool absolute =
+      entries.location.find_first_of("/\\") == 0 || entries.location.find(':') == 1;
+  const bool sound = view && !absolute;
+  fuzz::require(check(*model).passed() == sound, "check finds what reading finds");
   fuzz::require(
-      has_checksum || check(*model, {.verify_checksums = true}).passed() == view.has_value(),
+      !entries.checksum.empty() || check(*model, {.verify_checksums = true}).passed() == sound,
       "only a checksum can be wrong");
+  fuzz::require(diff(*model, *model->clone()).has_value() || !view,
+                "what can be read can be compared");
   fuzz::require(!view || *data_file_size(*tensor) >= view->byte_size(),
                 "the file holds the tensor");
   return 0;

@@ -131,8 +131,12 @@ bool TensorChecker::check_external(const TensorProto& tensor, const Place& place
   check_entries(tensor, place);
   const Result<std::string> location = normalize_location(data->location);
   if (!location) {
-    findings_.add_once({"location ", data->location}, Severity::error, place,
-                       {data_file_error(tensor, data->location, location.error().cause()).cause()});
+    const char* cure = is_absolute_location(data->location)
+                           ? "; to repair it, set base_folder when loading, and save the model"
+                           : "";
+    findings_.add_once(
+        {"location ", data->location}, Severity::error, place,
+        {data_file_error(tensor, data->location, location.error().cause()).cause(), cure});
     return false;
   }
   if (options_.skip_data_files) return true;

@@ -13,6 +13,7 @@ constexpr Hint hints[] = {
     {"; raise max_memory", "--max-memory"},
     {"; raise max_pipe_size", "--max-pipe-size"},
     {"; set base_folder", "--data-folder"},
+    {"to repair it, set base_folder", "repack --data-folder"},
     {"add that to allowed_folders", "--allow-folder"},
     {"which refuse_links", "--refuse-links"},
     {"; read it with load_text", "repack --from text"},

@@ -75,6 +75,8 @@ TEST_CASE("absolute locations are read, and repaired by a save, once the user na
     const auto model = load_external(scratch, location, named);
     CHECK(must(data_file_size(first_weight(*model))) == 20);
     must(save(*model, scratch / "data/repaired.onnx"));
+    CHECK(must(diff(*model, *must(load(scratch / "data/repaired.onnx")))).same());
+    CHECK(contains(check(*model).findings.at(0).message, "to repair it"));
     CHECK(reads_one_two(*must(load(scratch / "data/repaired.onnx"))));
   }
   const std::string resolved = std::filesystem::canonical(real).string();
