@@ -240,7 +240,8 @@ bool Decoder::keep_unknown(Slot& pieces, const Token& token, const char* at) {
 
 Slot Decoder::view_long_text(std::string_view text) {
   if (text.size() >= os::ReadAhead::long_hop) hop_over(text);
-  return try_view_as_long_text(arena_, text, owner_);
+  // A short text comes here for its wide address. Copies must not keep the input alive for it.
+  return try_view_as_long_text(arena_, text, text.size() >= long_text_size ? owner_ : nullptr);
 }
 
 void Decoder::hop_over(std::string_view payload) {
