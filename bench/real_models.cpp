@@ -103,7 +103,7 @@ void compare_light_models(const Setting& setting) {
 }
 
 void compare_shipped_models(const Setting& setting) {
-  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 5, 3});
+  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 7, 3});
 }
 
 }  // namespace onnxwire::bench

@@ -99,8 +99,11 @@ ONNXWIRE_ALWAYS_INLINE char* prepend_text_inline(Backwards& out, char* at, Slot 
     copy_in_quarters<4>(to, from, size);
   } else if (size > 16 && size <= 64) {
     copy_in_quarters<16>(to, from, size);
-  } else if (size > 64) {
+  } else if (size >= 0x80) {
     return prepend_any_text(out, at, text);
+  } else if (size > 64) {
+    std::memcpy(to, from, 64);
+    std::memcpy(at - 64, from + size - 64, 64);
   } else if (size != 0) {
     to[0] = from[0];
     to[size / 2] = from[size / 2];

@@ -13,6 +13,8 @@ namespace onnxwire::detail::fast_path {
 template <class Function, class Pick>
 Function for_frequent_type(const Message& message, Function otherwise, Pick pick) {
   switch (type_id_of(message)) {
+    case message_id<ModelProto>():  // There is only one, but it is much of a small model.
+      return pick(std::type_identity<ModelProto>());
     case message_id<GraphProto>():
       return pick(std::type_identity<GraphProto>());
     case message_id<NodeProto>():

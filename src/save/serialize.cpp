@@ -9,14 +9,18 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
-Result<SavePlan> plan_without_folder(const Message& message, const SaveOptions& options) {
-  ONNXWIRE_TRY(check_save_options(options));
-  // A walk would cost a third of the encoding. It is needed only to move data, or to refuse an edit
-  // of an external weight that readers would ignore.
+/// A walk would cost half as much as the encoding. It is needed only to move data, or to refuse an
+/// edit of an external weight that readers would ignore.
+bool needs_survey(const Message& message, const SaveOptions& options) {
   const DataSource* source = DataSource::of(message);
   const bool plain = options.placement == DataPlacement::automatic ||
                      options.placement == DataPlacement::keep_references;
-  if (plain && !options.align && (source == nullptr || !source->has_noted_any())) return SavePlan();
+  return !plain || options.align || (source != nullptr && source->has_noted_any());
+}
+
+Result<SavePlan> plan_without_folder(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY(check_save_options(options));
+  if (!needs_survey(message, options)) return SavePlan();
   ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
   return plan_save(message, std::move(survey), options, nullptr);
 }
@@ -29,15 +33,8 @@ Result<void> stream_with_progress(PlannedEncoder& encoder, std::uint64_t size, c
       [&](Output& output) { return encoder.write(output); });
 }
 
-Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options) {
-  ONNXWIRE_TRY_VALUE(const SavePlan plan, plan_without_folder(message, options));
-  if (plan.moves.empty() && !options.progress) {
-    const std::uint64_t limit =
-        options.allow_over_2gib ? ~std::uint64_t{0} : wire::protobuf_size_limit;
-    if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))
-      return *std::move(bytes);
-  }
-
+Result<Bytes> serialize_in_two_passes(const Message& message, const SavePlan& plan,
+                                      const SaveOptions& options) {
   PlannedEncoder encoder(message, plan, options);
   ONNXWIRE_TRY_VALUE(const std::uint64_t measured, measure_within_limit(encoder, options));
   ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> buffer,
@@ -60,6 +57,21 @@ Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& opt
   }
   if (written != size) return Error(ErrorCode::io, "a mapped file changed while it was being read");
   return buffer->first(size);
+}
+
+Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY(check_save_options(options));
+  std::optional<SavePlan> plan;  // Even an empty one is much of a small model's time.
+  if (needs_survey(message, options)) {
+    ONNXWIRE_TRY_VALUE(plan, plan_without_folder(message, options));
+  }
+  if ((!plan || plan->moves.empty()) && !options.progress) {
+    const std::uint64_t limit =
+        options.allow_over_2gib ? ~std::uint64_t{0} : wire::protobuf_size_limit;
+    if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))
+      return *std::move(bytes);
+  }
+  return serialize_in_two_passes(message, plan ? *plan : plan.emplace(), options);
 }
 
 }  // namespace
