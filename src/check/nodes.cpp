@@ -100,6 +100,7 @@ ONNXWIRE_NEVER_INLINE void GraphChecker::check_attributes(const NodeProto& node,
   for_each_in(place, "attribute", node.attribute(),
               [&](const AttributeProto& attribute, const Place& here) {
                 check_attribute(attribute, here, scope);
+                if (node.op_type() != "Constant") model_.tensors.expect_inline(attribute.t(), here);
                 if (node.attribute_size() == 1 || attribute.name().empty()) return;
                 if (names.emplace(attribute.name(), true).second) return;
                 // When ONNX Runtime puts a function's nodes in place of a call, it keeps only one.

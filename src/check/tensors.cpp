@@ -71,6 +71,7 @@ bool TensorChecker::check(const SparseTensorProto& tensor, const Place& place, S
   const bool has_indices =
       !tensor.has_indices() || check(tensor.indices(), place.in("indices"), strict);
   if (!has_values || !has_indices) return false;
+  expect_inline(is_external(tensor.values()) ? tensor.values() : tensor.indices(), place);
   if (options_.skip_data_files && (is_external(tensor.values()) || is_external(tensor.indices()))) {
     return true;
   }
@@ -83,6 +84,12 @@ bool TensorChecker::check(const SparseTensorProto& tensor, const Place& place, S
     findings_.add(strict, place, {fault.cause()});
   }
   return true;
+}
+
+void TensorChecker::expect_inline(const TensorProto& tensor, const Place& place) {
+  if (!is_external(tensor)) return;
+  findings_.add_once({"inline"}, Severity::warning, place,
+                     {"ONNX Runtime reads only dense initializers and constants from a data file"});
 }
 
 bool TensorChecker::check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
@@ -138,6 +145,13 @@ bool TensorChecker::check_external(const TensorProto& tensor, const Place& place
         {"location ", data->location}, Severity::error, place,
         {data_file_error(tensor, data->location, location.error().cause()).cause(), cure});
     return false;
+  }
+  if (data->location.find('\\') != std::string_view::npos ||
+      data->location.find("..") != std::string_view::npos) {
+    const char* cause =
+        "other readers may not find a name that has a backslash or two dots in a row";
+    findings_.add_once({"spelling ", data->location}, Severity::warning, place,
+                       {data_file_error(tensor, data->location, cause).cause()});
   }
   if (options_.skip_data_files) return true;
   if (const Result<TensorView> view = view_tensor(tensor); !view) {

@@ -27,6 +27,9 @@ class TensorChecker {
   bool check(const TensorProto& tensor, const Place& place, Severity strict);
   bool check(const SparseTensorProto& tensor, const Place& place, Severity strict);
 
+  /// For a tensor in a place where ONNX Runtime reads no data file.
+  void expect_inline(const TensorProto& tensor, const Place& place);
+
  private:
   bool check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
                      const Place& place, Severity strict);

@@ -18,7 +18,12 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
-  if (total == 0) return;  // It is waiting for another save.
+  if (total == 0) {
+    constexpr int calls_in_a_few_seconds = 500;
+    if (++waits_ == calls_in_a_few_seconds)
+      print_to_errors("onnxwire: waiting for another program, which has locked the folder\n");
+    return;
+  }
   const int percent = done >= total ? 100 : static_cast<int>(100 * done / total);
   if (!visible_ || percent == percent_) return;
   percent_ = percent;

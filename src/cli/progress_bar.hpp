@@ -17,6 +17,7 @@ class ProgressBar {
 
  private:
   bool visible_;
+  int waits_ = 0;
   int percent_ = -1;  // As last drawn.
 };
 

@@ -6,6 +6,7 @@
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/reflection.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
@@ -77,6 +78,18 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return std::filesystem::equivalent(as_path(a), as_path(b), missing);
 }
 
+/// A few blanks are a well-formed message, which has no field that we know.
+bool would_blank_a_model(const Message& root, const Arguments& arguments) {
+  const std::string& output = arguments.operand(1);
+  std::error_code missing;
+  if (!list_fields(root).empty() || arguments.has("--force") ||
+      !std::filesystem::is_regular_file(as_path(output), missing)) {
+    return false;
+  }
+  const auto old = load(output, {.read_into_memory = arguments.has("--read-into-memory")});
+  return old && old->root().has_graph();
+}
+
 Status run_repack(const Arguments& arguments) {
   const Result<SaveOptions> options = save_options(arguments);
   if (!options) return fail_usage(options.error());
@@ -85,6 +98,11 @@ Status run_repack(const Arguments& arguments) {
   if (warn_if_tensor(*document, arguments, arguments.operand(0)) &&
       is_same_file(arguments.operand(0), arguments.operand(1))) {
     return fail(Error(ErrorCode::not_onnx, "refusing to rewrite it in place without --as"));
+  }
+  if (would_blank_a_model(*document, arguments)) {
+    return fail(Error(ErrorCode::not_onnx,
+                      display_name(arguments.operand(0)) +
+                          " holds nothing, and would replace a model; insist with --force"));
   }
   const Result<void> written = write_output(document->root(), arguments, *options);
   return written ? Status::success : fail(written.error());

@@ -21,6 +21,7 @@ Result<std::string> key_for(const std::string& path) {
 
 /// A location that leaves its folder is taken to mean its last part, as a repair would take it.
 std::string path_meant_by(std::string_view location, const std::string& folder) {
+  if (os::is_beneath(location, folder)) return std::string(location);
   Result<std::string> normal = normalize_location(location);
   if (!normal) normal = normalize_location(location.substr(location.find_last_of("/\\") + 1));
   return normal ? path_in(folder, *std::move(normal)) : "";
@@ -80,6 +81,10 @@ Result<std::vector<std::string>> Guard::replaced_model_files() {
   return paths;
 }
 
+bool Guard::is_first_look(const std::string& path, std::string_view how) {
+  return std::exchange(looks_[concat({how, ": ", path})], path).empty();
+}
+
 /// Reads the file as a model, and as the kind of message that is being written.
 Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit) {
   ONNXWIRE_TRY_VALUE(const bool readable, skim_locations(model, ModelProto::descriptor(), visit));
@@ -128,7 +133,7 @@ Result<void> Guard::look_at_references() {
   for (const auto& [source, location] : references_) {
     if (const auto normal = normalize_location(location); normal && replaced_ != nullptr) {
       ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path_in(replaced_->folder, *normal)));
-      referenced_[key];
+      referenced_[key] = location;
     }
     const std::string path = source == nullptr ? "" : source->path_of(location).value_or("");
     if (path.empty()) continue;
@@ -146,7 +151,7 @@ Result<void> Guard::look_at_references() {
 Result<void> Guard::look_at_source(DataSource* source) {
   if (source == nullptr || source->model_path().empty()) return {};
   const std::string& model = source->model_path();
-  if (!std::exchange(looked_at_[model], "all").empty()) return {};
+  if (!is_first_look(model, "as a source")) return {};
   ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));
   if (goes) return {};
   ONNXWIRE_TRY_VALUE(const std::string& key, key_for(model));
@@ -161,9 +166,7 @@ Result<void> Guard::look_at_source(DataSource* source) {
 Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
   const bool has_model = replaced_ != nullptr && folder == os::join_path(replaced_->folder, "");
   const bool all = at_every_file || has_model;
-  std::string& done = looked_at_[folder];
-  if (done == "all" || (!done.empty() && !all)) return {};
-  done = all ? "all" : "some";
+  if (!is_first_look(folder, all ? "at every file" : "at some files")) return {};
 
   ONNXWIRE_TRY(os::list_folder(folder, [&](std::string_view name) -> Result<void> {
     if (!all && os::without_case(std::string(name)).find(".onnx") == std::string::npos) return {};

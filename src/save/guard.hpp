@@ -42,6 +42,7 @@ class Guard {
   /// By a key that is the same for all names of a file.
   using FileMap = std::map<std::string, std::string>;
 
+  bool is_first_look(const std::string& path, std::string_view how);
   Result<void> skim(const std::string& model, const LocationVisitor& visit);
   Result<bool> is_replaced(const std::string& model);
   Result<void> note_use(const std::string& path, const std::string& model);
@@ -54,10 +55,10 @@ class Guard {
   std::span<const Reference> references_;
   const Destination* replaced_;
 
-  FileMap objections_;
-  FileMap referenced_;
+  FileMap objections_;        // Gives the reason, for the users that have been found so far.
+  FileMap referenced_;        // Gives the location.
   FileMap used_by_replaced_;  // Gives the path.
-  FileMap looked_at_;         // By the path of a model or folder; gives how far.
+  std::map<std::string, std::string> looks_;
   bool knows_references_ = false;
   bool knows_sources_ = false;
   bool knows_replaced_ = false;

@@ -49,26 +49,40 @@ const M* message_as(const Message* message) {
 
 MovableTensors::MovableTensors(const Message& root) {
   NameMap<bool> functions;
-  if (const auto* model = message_as<ModelProto>(&root)) {
-    for (const FunctionProto& function : model->functions()) functions[function.name()] = true;
-  }
   std::vector<const NodeProto*> nodes;
   walk<NodeProto>(root, [&](const NodeProto& node) { nodes.push_back(&node); });
 
+  // What a subgraph or function returns may be needed by the graph that it is merged into.
+  if (const auto* model = message_as<ModelProto>(&root)) {
+    for (const FunctionProto& function : model->functions()) {
+      functions[function.name()] = true;
+      for (const std::string_view output : function.output()) shape_values_[output] = true;
+    }
+  }
+  for (const NodeProto* node : nodes) {
+    for (const AttributeProto& attribute : node->attribute()) {
+      for (const ValueInfoProto& output : attribute.g().output())
+        shape_values_[output.name()] = true;
+    }
+  }
+
   // An optimiser can remove the nodes between a constant and the one that needs its values, so
-  // those count too. Going backwards meets each after its users.
+  // those count too. In a sorted graph, going backwards meets each after its users.
+  has_nodes_ = !nodes.empty();
   for (; !nodes.empty(); nodes.pop_back()) {
     const NodeProto& node = *nodes.back();
     std::optional<std::size_t> first = first_shape_input(node, functions);
-    has_nodes_ = true;
     reads_any_type_ =
         reads_any_type_ || first == 0U || lists_operator(reading_scales, node.op_type());
     const bool ignores_values = node.op_type() == "Shape" || node.op_type() == "Size";
     for (const std::string_view output : node.output()) {
-      if (!ignores_values && !output.empty() && shape_values_.contains(output)) first = 0;
+      if (!ignores_values && !output.empty() && shape_values_[output]) first = 0;
     }
-    for (std::size_t i = first.value_or(node.input().size()); i < node.input().size(); ++i)
-      shape_values_[node.input(i)] = true;
+    for (std::size_t i = first.value_or(node.input().size()); i < node.input().size(); ++i) {
+      const std::size_t known = shape_values_.size();
+      const bool was_marked = std::exchange(shape_values_[node.input(i)], true);
+      is_unsorted_ = is_unsorted_ || (!was_marked && shape_values_.size() == known);
+    }
   }
 }
 
@@ -93,7 +107,8 @@ bool MovableTensors::contains(const TensorProto& tensor, const Message* parent,
   // value.
   constexpr std::uint64_t most_merged = 8;
   if (count <= most_merged && (integers ? has_nodes_ : reads_any_type_)) return false;
-  return !shape_values_.contains(name);
+  const auto found = shape_values_.find(name);
+  return !is_unsorted_ && (found == shape_values_.end() || !found->second);
 }
 
 }  // namespace onnxwire::detail

@@ -15,8 +15,10 @@ class MovableTensors {
   bool contains(const TensorProto& tensor, const Message* parent, const Message* grandparent) const;
 
  private:
-  /// The values that shapes are computed from. Scopes are ignored, which errs on the safe side.
+  /// True for the values that shapes are computed from, and false for nodes' other outputs. Scopes
+  /// are ignored, which errs on the safe side.
   NameMap<bool> shape_values_;
+  bool is_unsorted_ = false;  // The search may then have missed some.
   bool has_nodes_ = false;
   bool reads_any_type_ = false;  // Some of them need not be integers.
 };

@@ -59,7 +59,7 @@ class Planner {
     if (!to_file && !comes_inline && !aligned) return {};
 
     const Result<TensorView> view = view_tensor(tensor);
-    if (!view && goes_along) {
+    if (!view && goes_along && plan_.fate != Fate::is_stale) {
       return failure(view.error().code(), {view.error().cause(),
                                            "; to save without the data, keep the "
                                            "references with DataPlacement::keep_references"});
@@ -122,11 +122,16 @@ Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions
       options.placement == DataPlacement::all_inline) {
     plan.keeps_references = false;
   } else if (destination != nullptr) {
-    // Asked in either placement, as that lets the document find its data after it replaces its
-    // model.
-    ONNXWIRE_TRY_VALUE(const bool survive, references_survive(plan.survey, *destination));
-    plan.keeps_references = options.placement == DataPlacement::keep_references ||
-                            (survive && !plan.survey.has_misaligned);
+    ONNXWIRE_TRY_VALUE(plan.fate, fate_of_references(plan.survey, *destination));
+    const bool as_they_are = options.placement == DataPlacement::keep_references;
+    if (as_they_are && plan.fate == Fate::is_stale) {
+      return Error(
+          ErrorCode::external_data,
+          "a data file has been replaced since loading, so the references would lead to other "
+          "weights; load the model again");
+    }
+    plan.keeps_references =
+        as_they_are || (plan.fate == Fate::survives && !plan.survey.has_misaligned);
   }
   const bool has_folder = destination != nullptr && destination->takes_data_files;
   ONNXWIRE_TRY(Planner(root, options, plan).plan_moves(has_folder));

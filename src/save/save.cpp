@@ -123,8 +123,11 @@ class Saver {
   }
 
   Result<void> commit() {
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& before, os::file_info(destination_.file));
     Result<void> outcome = catch_out_of_memory([&] { return transaction_.commit(); });
     if (outcome) outcome = remove_unused_files();
+    if (outcome && names_.empty() && old_data_.empty() && before.hard_links == 1)
+      tell_source(before);
     if (outcome || !transaction_.has_changed_main_file()) return outcome;
     return failure(outcome.error().code(),
                    {outcome.error().cause(),
@@ -137,14 +140,21 @@ class Saver {
     return first_names_[index].path != names_[index].path;
   }
 
+  void tell_source(const os::FileInfo& before) const {
+    DataSource* source = DataSource::of(root_);
+    const Result<os::FileInfo> after = os::file_info(destination_.file);
+    if (source != nullptr && after && plan_.keeps_references)
+      source->model_was_saved(before, *after);
+  }
+
   void use_names(const std::vector<DataName>& names) const {
     for (std::size_t i = 0; i < names.size(); ++i)
       set_location(plan_.data_files[i], names[i].location);
   }
 
-  Result<void> write_through(const std::string& path, Progress& progress,
+  Result<void> write_through(const std::string& path, const std::string& like, Progress& progress,
                              const std::function<char*(Output&)>& produce) {
-    return transaction_.write(path, [&](const Sink& file) {
+    return transaction_.write(path, like, [&](const Sink& file) {
       return stream(
           [&](std::string_view piece) { return file(piece) && progress.advance(piece.size()); },
           produce);
@@ -152,12 +162,15 @@ class Saver {
   }
 
   Result<void> write_model(PlannedEncoder& encoder, Progress& progress) {
-    return write_through(destination_.file, progress,
+    return write_through(destination_.file, destination_.file, progress,
                          [&](Output& output) { return encoder.write(output); });
   }
 
   Result<void> write_data(std::size_t index, const DataName& name, Progress& progress) {
-    const Result<void> written = write_through(name.path, progress, [&](Output& output) {
+    // A new file is as private as the one that it stands in for, or else as the model.
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& old, os::file_info(names_[index].path));
+    const std::string& like = old.exists() ? names_[index].path : destination_.file;
+    const Result<void> written = write_through(name.path, like, progress, [&](Output& output) {
       return write_data_file(output, plan_.data_files[index], evictor_);
     });
     return written ? written : about_data_file(names_[index].location, written.error());

@@ -1,5 +1,7 @@
 #include "save/survey.hpp"
 
+#include <algorithm>
+
 #include "base/limits.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
@@ -15,23 +17,31 @@ bool leads_beneath(const std::string& path, const std::string& folder) {
   return real && os::is_beneath(*real, folder);
 }
 
-Result<bool> reference_survives(const Reference& reference, const Destination& destination) {
+Result<Fate> fate_of(const Reference& reference, const Destination& destination) {
+  const auto survives_if = [](bool holds) { return holds ? Fate::survives : Fate::is_lost; };
   DataSource* source = reference.source;
-  if (source != nullptr && source->folder() != destination.folder) return false;
+  if (source != nullptr && source->folder() != destination.folder) return Fate::is_lost;
   const Result<std::string> location = normalize_location(reference.location);
   // An absolute location that we can read is repaired. One that we cannot is no worse than it was.
-  if (!location) return source != nullptr && !source->path_of(reference.location);
+  if (!location) return survives_if(source != nullptr && !source->path_of(reference.location));
 
   const std::string path = path_in(destination.folder, *location);
   ONNXWIRE_TRY_VALUE(const os::FileInfo& there, os::file_info(path));
-  if (source == nullptr) return there.exists();  // The caller wrote it, with this file in mind.
+  if (!destination.takes_data_files && !destination.is_stream) {
+    // The model can be opened at the end of its link too, and must not find other data there.
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& beside,
+                       os::file_info(path_in(os::folder_of(destination.file), *location)));
+    if (beside.exists() && beside.id != there.id) return Fate::is_lost;
+  }
+  if (source == nullptr)
+    return survives_if(there.exists());  // The caller wrote it, with this file in mind.
   ONNXWIRE_TRY_VALUE(const bool meant, source->confirm(reference.location));
-  if (!meant) return false;
+  if (!meant) return there.exists() ? Fate::is_stale : Fate::is_lost;
 
   // A link into a download cache is followed only for a model that is such a link too.
-  if (source->model_path().empty() || !os::link_target(source->model_path())) return true;
-  return !there.exists() || leads_beneath(path, destination.folder) ||
-         leads_beneath(path, os::folder_of(destination.file));
+  if (source->model_path().empty() || !os::link_target(source->model_path())) return Fate::survives;
+  return survives_if(!there.exists() || leads_beneath(path, destination.folder) ||
+                     leads_beneath(path, os::folder_of(destination.file)));
 }
 
 }  // namespace
@@ -81,12 +91,13 @@ Result<Survey> survey_tensors(const Message& root, const SaveOptions& options) {
   return survey;
 }
 
-Result<bool> references_survive(const Survey& survey, const Destination& destination) {
+Result<Fate> fate_of_references(const Survey& survey, const Destination& destination) {
+  Fate worst = Fate::survives;
   for (const Reference& reference : survey.references) {
-    ONNXWIRE_TRY_VALUE(const bool survives, reference_survives(reference, destination));
-    if (!survives) return false;
+    ONNXWIRE_TRY_VALUE(const Fate fate, fate_of(reference, destination));
+    worst = std::max(worst, fate);
   }
-  return true;
+  return worst;
 }
 
 }  // namespace onnxwire::detail

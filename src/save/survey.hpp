@@ -40,7 +40,14 @@ Result<Survey> survey_tensors(const Message& root, const SaveOptions& options);
 /// Whether a tensor's size makes it one to move out or align.
 bool is_large_and_numeric(const TensorProto& tensor, std::uint64_t threshold);
 
-/// Whether every reference, written as it is, will lead to the data that it stands for now.
-Result<bool> references_survive(const Survey& survey, const Destination& destination);
+/// What a reference means if it is written as it is, from best to worst.
+enum class Fate {
+  survives,  ///< It leads to the data that it stands for now.
+  is_lost,   ///< It leads nowhere, or to another folder's file.
+  is_stale,  ///< The file that it stands for has been replaced.
+};
+
+/// The worst among the survey's references.
+Result<Fate> fate_of_references(const Survey& survey, const Destination& destination);
 
 }  // namespace onnxwire::detail

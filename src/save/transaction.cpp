@@ -9,11 +9,12 @@ Transaction::~Transaction() {
   for (std::size_t i = 0; i < committed_ && !changed_main_file_; ++i) files_[i].withdraw();
 }
 
-Result<void> Transaction::write(const std::string& path, const Producer& produce) {
+Result<void> Transaction::write(const std::string& path, const std::string& like,
+                                const Producer& produce) {
   // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
   constexpr std::size_t most_open = 32;
   if (files_.size() >= most_open) ONNXWIRE_TRY(files_.back().close());
-  ONNXWIRE_TRY_VALUE(os::PendingFile && file, os::PendingFile::create(path, main_file_));
+  ONNXWIRE_TRY_VALUE(os::PendingFile && file, os::PendingFile::create(path, like));
   Result<void> written;
   const Result<void> produced = produce([&](std::string_view piece) {
     if (written) written = file.write(piece);

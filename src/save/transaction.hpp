@@ -17,7 +17,6 @@ using Producer = std::function<Result<void>(const Sink&)>;
 /// once the files written before it have theirs, and are on disk.
 class Transaction {
  public:
-  /// New files are as private as `main_file` is now.
   explicit Transaction(const std::string& main_file) : main_file_(main_file) {}
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
@@ -25,8 +24,9 @@ class Transaction {
   /// Unless the main file has changed, it removes the files that `commit` added.
   ~Transaction();
 
-  /// No name changes yet. The last file that is written must be the main one.
-  Result<void> write(const std::string& path, const Producer& produce);
+  /// No name changes yet. The last file that is written must be the main one. A file that
+  /// replaces none gets the permissions of `like`, if that exists.
+  Result<void> write(const std::string& path, const std::string& like, const Producer& produce);
 
   /// Puts the files in place, in the order of writing.
   Result<void> commit();

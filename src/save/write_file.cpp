@@ -23,7 +23,7 @@ Result<void> replace_file(const Path& path, const Producer& produce,
   if (!options.force && !destination.is_stream)
     ONNXWIRE_TRY(refuse_file_in_use(destination, options.source));
   Transaction transaction(destination.file);
-  ONNXWIRE_TRY(transaction.write(destination.file, produce));
+  ONNXWIRE_TRY(transaction.write(destination.file, destination.file, produce));
   return transaction.commit();
 }
 

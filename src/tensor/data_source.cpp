@@ -76,7 +76,7 @@ void DataSource::note_data_files(const Message& root) {
   } else {
     walk<TensorProto>(root, note);
   }
-  if (by_path_.empty() || model_is_unchanged().value_or(false)) return;
+  if (by_path_.empty() || is_model_unchanged().value_or(false)) return;
   for (auto& [path, known] : by_path_) known.info.reset();
 }
 
@@ -132,7 +132,17 @@ const std::string& DataSource::model_path() {
   return model_.path;
 }
 
-Result<bool> DataSource::model_is_unchanged() const {
+Result<bool> DataSource::model_is_unchanged() {
+  const std::lock_guard lock(mutex_);
+  return is_model_unchanged();
+}
+
+void DataSource::model_was_saved(const os::FileInfo& before, const os::FileInfo& after) {
+  const std::lock_guard lock(mutex_);
+  if (before.is_unchanged_from(model_.info)) model_.info = after;
+}
+
+Result<bool> DataSource::is_model_unchanged() const {
   if (model_.path.empty()) return true;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(model_.path));
   return now.is_unchanged_from(model_.info);
@@ -241,8 +251,9 @@ Result<bool> DataSource::accept(const os::FileInfo& now, Known& known) const {
   const bool was_there = known.info && known.info->exists();
   if (was_there ? now.is_unchanged_from(*known.info) : known.info && !now.exists()) return true;
   // It may have been appended to in place, but only the model can vouch for that.
-  if (was_there && (now.id != known.info->id || model_.path.empty())) return false;
-  ONNXWIRE_TRY_VALUE(const bool unchanged, model_is_unchanged());
+  const bool grew = was_there && now.id == known.info->id && now.size > known.info->size;
+  if (was_there && (!grew || model_.path.empty())) return false;
+  ONNXWIRE_TRY_VALUE(const bool unchanged, is_model_unchanged());
   if (unchanged) known.info = now;
   return unchanged;
 }

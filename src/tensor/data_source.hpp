@@ -59,7 +59,11 @@ class DataSource final : public Shared {
   const std::string& model_path();
 
   /// Whether `model_path` still leads to the file that was loaded, if there was one.
-  Result<bool> model_is_unchanged() const;
+  Result<bool> model_is_unchanged();
+
+  /// Says that the document was saved over the file `before`, and that no data file changed. If
+  /// that was its own file, the new one vouches for its data from now on.
+  void model_was_saved(const os::FileInfo& before, const os::FileInfo& after);
 
   const Descriptor& root_type() const noexcept { return root_type_; }
 
@@ -80,6 +84,7 @@ class DataSource final : public Shared {
   explicit DataSource(const Descriptor& root_type) : root_type_(root_type) {}
 
   // The caller of these holds the mutex.
+  Result<bool> is_model_unchanged() const;
   void resolve_folder();
   Result<std::string> locate(std::string_view location);
   Result<std::string> locate_absolute(std::string_view location);

@@ -226,7 +226,10 @@ TEST_CASE("shared sparse indices are read once, and overlapping ones within a bo
   std::iota(ascending.begin(), ascending.end(), 0);
   scratch.write("w.data", must(encode_elements(TensorProto::INT64, ascending)).view());
   const auto findings_for = [&](const std::string& graph) {
-    return findings_of(*must(load(scratch.write("m.onnx", wire_bytes(*model_with(graph))))));
+    const std::string lines =
+        findings_of(*must(load(scratch.write("m.onnx", wire_bytes(*model_with(graph))))));
+    CHECK(lines.starts_with("warning graph.sparse_initializer[0]: ONNX Runtime reads only dense"));
+    return lines.substr(lines.find('\n') + 1);
   };
 
   // So many readings would spend the budget. The last tensor is too small for the same indices.
@@ -283,6 +286,23 @@ TEST_CASE("a data file has one finding, however many tensors it fails") {
   model->mutable_graph()->mutable_initializer(0)->set_data_location(TensorProto::EXTERNAL);
   CHECK(contains(findings_of(*model, {.skip_data_files = true}),
                  "it is external, but also has raw_data"));
+}
+
+TEST_CASE("external data that only we can read is a warning") {
+  const auto findings_for = [](const std::string& graph) {
+    return findings_of(*model_with(graph), {.skip_data_files = true});
+  };
+  const auto stored_in = [](const std::string& location) {
+    return "{ name: 'w' data_type: 1 dims: 1 data_location: 1 external_data { key: 'location' "
+           "value: '" +
+           location + "' } }";
+  };
+  CHECK(findings_for("initializer " + stored_in("d/w")).empty());
+  CHECK(contains(findings_for("initializer " + stored_in("d\\\\w")), "backslash"));
+  CHECK(contains(findings_for("initializer " + stored_in("d/../w")), "two dots"));
+  CHECK(contains(findings_for(with_attribute("type: TENSOR t " + stored_in("w"))), "only dense"));
+  CHECK(contains(findings_for("sparse_initializer { dims: 2 values " + stored_in("w") + " }"),
+                 "only dense"));
 }
 
 TEST_CASE("data files are checked, and their checksums on request") {

@@ -60,6 +60,13 @@ class InterruptedTest(CommandTest):
         seen = [self.weights() for _ in self.each_call(CHANGING, "signal=KILL")]
         self.assertEqual(set(seen), {"old", "new"})
 
+    def test_interim_files_are_as_private_as_the_data(self):
+        for data in (self.folder / "start").glob("w-*"):
+            data.chmod(0o600)
+        for _ in self.each_call(re.compile("rename.*"), "signal=KILL"):
+            modes = {data.stat().st_mode & 0o777 for data in (self.folder / "m").glob("w*")}
+            self.assertEqual(modes, {0o600})
+
     def test_failing_it_leaves_the_old_files_or_the_new_weights(self):
         seen = set()
         for status in self.each_call(ON_FILES, "error=EIO"):

@@ -1,5 +1,6 @@
 """repack, and what a failed write leaves behind."""
 
+import fcntl
 import os
 import pty
 import resource
@@ -76,6 +77,21 @@ class WritingTest(CommandTest):
         self.fails("--as tensor", "repack", "t.pb", "./t.pb")
         self.fails("--as tensor", "diff", "t.pb", "t.pb", status=0)
         self.assertEqual(self.read("t.pb"), tensor)
+
+    def test_blank_input_replaces_no_model(self):
+        self.fails("holds nothing", "repack", "-", "m.onnx", input=b" \n")
+        self.fails("holds nothing", "repack", "-", "m.onnx", "--as", "graph", input=b"")
+        self.assertTrue(self.read("m.onnx") == LARGE)
+
+    def test_a_long_wait_for_the_folder_is_explained(self):
+        folder = os.open(self.folder, os.O_RDONLY)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        words = [COMMAND, "repack", "m.onnx", "m.onnx", "--external", "w"]
+        with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE) as process:
+            said = process.stderr.readline()
+            os.close(folder)
+        self.assertIn(b"locked the folder", said)
+        self.assertEqual(process.returncode, 0)
 
     def test_dev_stdout_can_be_appended_to(self):
         self.write("log", b"before")

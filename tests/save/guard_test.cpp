@@ -152,6 +152,21 @@ TEST_CASE("a replaced model cannot have another model removed, or a file outside
 }
 
 #if !defined(_WIN32)
+TEST_CASE("a model that names its data by an absolute path keeps it") {
+  const Scratch scratch;
+  const std::string data = std::filesystem::canonical(scratch.write("m/d/w", "weights")).string();
+  scratch.write("m/model.onnx", wire_bytes(*external_model(data)));
+  check_kept_for(write_junk(data), "still needs");
+}
+
+TEST_CASE("a model is not saved through a link to where it would find other data") {
+  const Scratch scratch;
+  const auto model = saved_and_loaded(scratch);
+  must(save(*retrained('a'), scratch / "m/v1/model.onnx", external_to("w.data")));
+  std::filesystem::create_symlink("v1/model.onnx", scratch / "m/current.onnx");
+  check_kept_for(save(*model, scratch / "m/current.onnx"), "link into another folder");
+}
+
 TEST_CASE("a symbolic link to the replaced model is no other model, but a hard link is") {
   const Scratch scratch;
   saved_and_loaded(scratch);

@@ -254,6 +254,27 @@ TEST_CASE("values that shapes are inferred from stay inline") {
   CHECK(first_weight(*saved).external_data_size() == 3);
 }
 
+TEST_CASE("so do values that reach a shape from a function, a branch or a later node") {
+  const std::string sizes =
+      "node { op_type: 'Constant' output: 's' attribute { name: 'value' t { name: 's' "
+      "data_type: 7 dims: 9 int64_data: [1, 1, 1, 1, 1, 1, 1, 1, 1] } } }";
+  const std::string split = "node { op_type: 'Split' input: ['x', 'sizes'] }";
+  const Scratch scratch;
+  const auto moves = [&](const std::string& text) {
+    must(save(*from_text(text), scratch / "m.onnx",
+              {.placement = DataPlacement::external, .threshold = 0}));
+    return !tensor_names(*must(load(scratch / "m.onnx")), is_external).empty();
+  };
+  CHECK(moves("graph { " + sizes + split + " }"));
+  CHECK_FALSE(moves("graph { node { op_type: 'F' output: 'sizes' } " + split +
+                    " } functions { name: 'F' output: 's' " + sizes + " }"));
+  CHECK_FALSE(
+      moves("graph { node { op_type: 'If' output: 'sizes' attribute { g { output { name: 's' } " +
+            sizes + " } } } " + split + " }"));
+  CHECK_FALSE(moves("graph { " + sizes + split +
+                    " node { op_type: 'Identity' input: 's' output: 'sizes' } }"));
+}
+
 TEST_CASE("so do tiny constants that could be merged with such values") {
   const Scratch scratch;
   const auto moved_beside = [&](const std::string& op_type) {

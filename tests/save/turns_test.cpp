@@ -25,6 +25,8 @@ TEST_CASE("a document whose data was replaced before it looked gets an error") {
       check_fails(view_tensor(first_weight(*stale)), ErrorCode::external_data,
                   "load the model again");
       check_fails(save(*stale, path), ErrorCode::external_data, "load the model again");
+      check_fails(save(*stale, path, {.placement = DataPlacement::keep_references}),
+                  ErrorCode::external_data, "load the model again");
     }
     CHECK(raw_bytes(first_weight(*early)) == old_bytes);
   }
@@ -56,6 +58,22 @@ TEST_CASE("data that is unchanged can be read whatever became of the model's fil
   std::filesystem::remove(path);
   CHECK(must(diff(*bystander, *model_with_tensors_everywhere())).same());
   CHECK(must(diff(*bystander, *editor)).difference_count == 1);
+}
+
+TEST_CASE("data may grow under a document, between its saves too, but not be rewritten") {
+  const Scratch scratch;
+  const std::string path = scratch / "m/model.onnx";
+  const auto bystander = saved_and_loaded(scratch);
+  scratch.write("m/w.data", repeat("x", scratch.read("m/w.data").size() - 1));
+  check_fails(view_tensor(first_weight(*bystander)), ErrorCode::external_data,
+              "load the model again");
+
+  const auto editor = must(load(path));
+  for (int round = 0; round < 2; ++round) {
+    scratch.write("m/w.data", scratch.read("m/w.data") + "more");
+    must(save(*editor, path));
+  }
+  CHECK(raw_bytes(first_weight(*editor)) == repeat("x", 1216));
 }
 
 TEST_CASE("a stale document does not write references to data that is gone") {
