@@ -24,7 +24,6 @@ constexpr Work parse = {"parse", parsing};
 /// How long to look at each model, and how many to show.
 struct Effort {
   double budget = 60;
-  int rounds = 7;
   std::size_t rows = ~std::size_t{0};  ///< If there are more, those with the smallest leads.
 };
 
@@ -33,30 +32,53 @@ std::string label_for(const fs::path& model) {
   return (model.stem() == "model" ? model.parent_path().filename() : model.stem()).string();
 }
 
+struct Row {
+  std::string model;
+  Figures microseconds;
+  bool timed_again = false;
+
+  bool operator<(const Row& other) const {
+    return lead_in(microseconds) < lead_in(other.microseconds);
+  }
+};
+
+Figures microseconds_for(const Work& work, const std::string& model, double budget) {
+  Figures figures = compare(work.trial(model, budget));
+  for (double& figure : figures) figure *= 1000;
+  return figures;
+}
+
+/// The worst of hundreds of brief timings is mostly noise. So each row that comes among the worst
+/// is timed again at length, and that figure stands, better or not.
+void keep_smallest_leads(const Work& work, std::vector<Row>& rows, std::size_t count) {
+  constexpr double longer_budget = 15;
+  for (;;) {
+    std::sort(rows.begin(), rows.end());
+    const auto shown_end = rows.begin() + static_cast<std::ptrdiff_t>(count);
+    const auto brief =
+        std::find_if(rows.begin(), shown_end, [](const Row& row) { return !row.timed_again; });
+    if (brief == shown_end) break;
+    brief->microseconds = microseconds_for(work, brief->model, longer_budget);
+    brief->timed_again = true;
+  }
+  rows.resize(count);
+}
+
 void print_table(const Work& work, const std::string& group, const std::vector<std::string>& models,
                  const Effort& effort) {
-  struct Row {
-    const std::string* model;
-    Figures microseconds;
-  };
   std::vector<Row> rows;
   std::vector<double> leads;
   for (const std::string& model : models) {
-    Figures figures = compare(work.trial(model, effort.budget), effort.rounds);
-    for (double& figure : figures) figure *= 1000;
-    leads.push_back(lead_in(figures));
-    rows.push_back({&model, figures});
+    rows.push_back({model, microseconds_for(work, model, effort.budget)});
+    leads.push_back(lead_in(rows.back().microseconds));
   }
-  if (rows.size() > effort.rows) {
-    std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
-      return lead_in(a.microseconds) < lead_in(b.microseconds);
-    });
-    rows.resize(effort.rows);
-  }
+  if (rows.size() > effort.rows) keep_smallest_leads(work, rows, effort.rows);
+  const double least = lead_in(std::min_element(rows.begin(), rows.end())->microseconds);
+
   print_header(std::string(work.verb) + " " + group + ", µs");
-  for (const Row& row : rows) print_row(label_for(*row.model), row.microseconds);
+  for (const Row& row : rows) print_row(label_for(row.model), row.microseconds);
   std::printf("| least of %zu | | | | | %.2fx |\n| median of %zu | | | | | %.2fx |\n", leads.size(),
-              *std::min_element(leads.begin(), leads.end()), leads.size(), median(leads));
+              least, leads.size(), median(leads));
 }
 
 void print_tables(std::initializer_list<Work> works, const std::string& group,
@@ -103,7 +125,7 @@ void compare_light_models(const Setting& setting) {
 }
 
 void compare_shipped_models(const Setting& setting) {
-  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 7, 3});
+  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 3});
 }
 
 }  // namespace onnxwire::bench
