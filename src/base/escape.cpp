@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "onnxwire/escape.hpp"
 
 #include "base/utf8.hpp"

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "base/limits.hpp"
 
 #include "base/strings.hpp"

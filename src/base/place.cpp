@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "base/place.hpp"
 
 namespace onnxwire::detail {

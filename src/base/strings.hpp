@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/compiler.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
@@ -36,10 +37,10 @@ class Word {
 std::string concat(std::initializer_list<Word> words);
 
 /// An error whose cause is the words joined.
-Error failure(ErrorCode code, std::initializer_list<Word> words);
+ONNXWIRE_COLD Error failure(ErrorCode code, std::initializer_list<Word> words);
 
 /// `error` with "`subject`: " in front.
-Error about(std::string_view subject, const Error& error);
+ONNXWIRE_COLD Error about(std::string_view subject, const Error& error);
 
 /// A name from a model, in quotes, escaped, and cut short if it is long.
 std::string quoted_name(std::string_view name);

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "load/input.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "os/path.hpp"
 
 namespace onnxwire::os {

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "os/pending_file.hpp"
 
 #include <chrono>

@@ -1,4 +1,6 @@
 // Placing tensors in data files, and writing the references that lead to them.
+#include "base/cold_file.hpp"
+
 #include <algorithm>
 
 #include "base/strings.hpp"

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "save/movable.hpp"
 
 #include <optional>

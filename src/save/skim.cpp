@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "save/skim.hpp"
 
 #include <algorithm>

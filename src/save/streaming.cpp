@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "save/streaming.hpp"
 
 #include "base/strings.hpp"

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "save/transaction.hpp"
 
 #include "onnxwire/detail/try.hpp"

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "tensor/data_source.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "tensor/element_types.hpp"
 
 #include <iterator>
