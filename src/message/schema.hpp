@@ -10,43 +10,13 @@
 
 #include "base/compiler.hpp"
 #include "onnxwire/schema.hpp"
+#include "onnxwire/schema/message_list.hpp"
 #include "wire/token.hpp"
 
-// Every message type, with its name in the schema. The position is its id.
-#define ONNXWIRE_ALL_MESSAGES(X)                                  \
-  X(ModelProto, "ModelProto")                                     \
-  X(GraphProto, "GraphProto")                                     \
-  X(NodeProto, "NodeProto")                                       \
-  X(AttributeProto, "AttributeProto")                             \
-  X(TensorProto, "TensorProto")                                   \
-  X(TensorProto::Segment, "TensorProto.Segment")                  \
-  X(SparseTensorProto, "SparseTensorProto")                       \
-  X(ValueInfoProto, "ValueInfoProto")                             \
-  X(TypeProto, "TypeProto")                                       \
-  X(TypeProto::Tensor, "TypeProto.Tensor")                        \
-  X(TypeProto::Sequence, "TypeProto.Sequence")                    \
-  X(TypeProto::Map, "TypeProto.Map")                              \
-  X(TypeProto::Optional, "TypeProto.Optional")                    \
-  X(TypeProto::SparseTensor, "TypeProto.SparseTensor")            \
-  X(TypeProto::Opaque, "TypeProto.Opaque")                        \
-  X(TensorShapeProto, "TensorShapeProto")                         \
-  X(TensorShapeProto::Dimension, "TensorShapeProto.Dimension")    \
-  X(FunctionProto, "FunctionProto")                               \
-  X(TrainingInfoProto, "TrainingInfoProto")                       \
-  X(TensorAnnotation, "TensorAnnotation")                         \
-  X(OperatorSetIdProto, "OperatorSetIdProto")                     \
-  X(StringStringEntryProto, "StringStringEntryProto")             \
-  X(DeviceConfigurationProto, "DeviceConfigurationProto")         \
-  X(NodeDeviceConfigurationProto, "NodeDeviceConfigurationProto") \
-  X(ShardingSpecProto, "ShardingSpecProto")                       \
-  X(ShardedDimProto, "ShardedDimProto")                           \
-  X(SimpleShardedDimProto, "SimpleShardedDimProto")               \
-  X(IntIntListEntryProto, "IntIntListEntryProto")                 \
-  X(OperatorSetProto, "OperatorSetProto")                         \
-  X(OperatorProto, "OperatorProto")                               \
-  X(SequenceProto, "SequenceProto")                               \
-  X(MapProto, "MapProto")                                         \
-  X(OptionalProto, "OptionalProto")
+// Applies its argument to every message type and its name in the schema, by id.
+#define ONNXWIRE_ALL_MESSAGES(X) ONNXWIRE_MESSAGE_LIST(ONNXWIRE_OUTER_TYPE, ONNXWIRE_INNER_TYPE, X)
+#define ONNXWIRE_OUTER_TYPE(X, Type) X(Type, #Type)
+#define ONNXWIRE_INNER_TYPE(X, Outer, Type) X(Outer::Type, #Outer "." #Type)
 
 namespace onnxwire::detail {
 

@@ -3,6 +3,9 @@
 // The comment on each kind of field spells out the accessors of a field `x`. They are named as
 // protoc names them. Those that edit need the document to themselves, and throw std::bad_alloc if
 // memory runs out. A view, a reference or a pointer to a message lasts as long as the document.
+//
+// pb/onnxwire_pb/fields.h gives the same macros their meaning in the stand-in for onnx.pb.h. Only
+// it needs `Name`, the field's name in capitals, for constants such as `kOpTypeFieldNumber`.
 #pragma once
 
 #include <bit>
@@ -89,6 +92,9 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
 
+/// The base of a message. The numbers are those of its common fields.
+#define ONNXWIRE_BASE(Type, ...) detail::MessageOf<Type, __VA_ARGS__>
+
 /// Opens the body of a message.
 #define ONNXWIRE_MESSAGE(Type)  \
  private:                       \
@@ -98,6 +104,11 @@ bool parse_enum_into(std::string_view name, Enum* value) {
                                 \
  public:                        \
   ONNXWIRE_API static const Descriptor& descriptor() noexcept;
+
+// A message inside another: its declaration there, its name, and the opening of its body.
+#define ONNXWIRE_DECLARE_INNER(Outer, Type) class Type;
+#define ONNXWIRE_INNER(Outer, Type) Outer::Type
+#define ONNXWIRE_INNER_MESSAGE(Outer, Type) ONNXWIRE_MESSAGE(Type)
 
 #define ONNXWIRE_ROW(number, Type, name, label)                                    \
  private:                                                                          \
@@ -120,7 +131,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 ///     bool has_x() const   true once it is set, even to zero
 ///     void set_x(Type v)
 ///     void clear_x()       makes it absent
-#define ONNXWIRE_NUMBER(number, Type, name)                                       \
+#define ONNXWIRE_NUMBER(number, Type, name, Name)                                 \
   ONNXWIRE_SINGULAR(number, Type, name)                                           \
   Type name() const noexcept {                                                    \
     return detail::number_in<Type>(detail::Storage::get(*this, slot_of<number>)); \
@@ -128,7 +139,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
   void set_##name(Type v) { detail::Storage::set(*this, number, detail::slot_from(v)); }
 
 /// One value of an enum, with the accessors of a number. `set_x` aborts unless the enum lists `v`.
-#define ONNXWIRE_ENUM(number, Type, name)                                         \
+#define ONNXWIRE_ENUM(number, Type, name, Name)                                   \
   ONNXWIRE_SINGULAR(number, Type, name)                                           \
   Type name() const noexcept {                                                    \
     return detail::number_in<Type>(detail::Storage::get(*this, slot_of<number>)); \
@@ -158,8 +169,9 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 ///     void set_x(const void* v, size_t n)   the same; `v` must point to `n` bytes
 ///     void set_x(const Bytes& v)            shares; borrowed bytes must outlive the document
 ///     void clear_x()                        makes it absent
-#define ONNXWIRE_STRING(number, name) ONNXWIRE_TEXT(number, std::string_view, name)
-#define ONNXWIRE_BYTES(number, name) ONNXWIRE_TEXT(number, detail::Binary, name)
+#define ONNXWIRE_STRING(number, name, Name) ONNXWIRE_TEXT(number, std::string_view, name)
+#define ONNXWIRE_BYTES(number, name, Name) ONNXWIRE_TEXT(number, detail::Binary, name)
+#define ONNXWIRE_RAW_DATA(number, name, Name) ONNXWIRE_TEXT(number, detail::Binary, name)
 
 /// One message.
 ///
@@ -167,7 +179,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 ///     bool has_x() const
 ///     Type* mutable_x()       makes it if it is absent; never null
 ///     void clear_x()          makes it absent; references to the old one still show the old one
-#define ONNXWIRE_CHILD(number, Type, name)                                                    \
+#define ONNXWIRE_CHILD(number, Type, name, Name)                                              \
   ONNXWIRE_SINGULAR(number, Type, name)                                                       \
   const Type& name() const noexcept {                                                         \
     return *static_cast<const Type*>(detail::Storage::child(*this, slot_of<number>, number)); \
@@ -200,15 +212,15 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 ///     void set_x(i, Type v)
 ///     MutableRepeated<Type>* mutable_x()   for inserting, removing and sorting; never null
 ///     void clear_x()
-#define ONNXWIRE_NUMBERS(number, Type, name) \
-  ONNXWIRE_ROW(number, Type, name, repeated) \
+#define ONNXWIRE_NUMBERS(number, Type, name, Name) \
+  ONNXWIRE_ROW(number, Type, name, repeated)       \
   ONNXWIRE_VALUES(number, Type, name, Repeated, int)
 
 /// A packed list of a tensor's elements, with the accessors of a list of numbers. Only these can
 /// hold more elements than an int counts, so `x_size()` is an int64_t. `x()` is a `View<Type>`.
 /// They stay in the file until an edit, which copies the whole list into the document.
-#define ONNXWIRE_WEIGHTS(number, Type, name, View) \
-  ONNXWIRE_ROW(number, Type, name, packed)         \
+#define ONNXWIRE_WEIGHTS(number, Type, name, Name, View) \
+  ONNXWIRE_ROW(number, Type, name, packed)               \
   ONNXWIRE_VALUES(number, Type, name, View, std::int64_t)
 
 #define ONNXWIRE_TEXTS(number, Type, name)                        \
@@ -222,8 +234,8 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 /// Strings are copied in. There is also:
 ///
 ///     void add_x(const void* v, size_t n)   `v` must point to `n` bytes
-#define ONNXWIRE_STRINGS(number, name) ONNXWIRE_TEXTS(number, std::string_view, name)
-#define ONNXWIRE_BYTES_LIST(number, name) ONNXWIRE_TEXTS(number, detail::Binary, name)
+#define ONNXWIRE_STRINGS(number, name, Name) ONNXWIRE_TEXTS(number, std::string_view, name)
+#define ONNXWIRE_BYTES_LIST(number, name, Name) ONNXWIRE_TEXTS(number, detail::Binary, name)
 
 /// A list of messages, none of which ever moves. An index aborts unless `0 <= i < x_size()`.
 ///
@@ -235,7 +247,7 @@ bool parse_enum_into(std::string_view name, Enum* value) {
 ///     Type* mutable_x(i)
 ///     MutableRepeated<Type>* mutable_x()   for inserting, removing and reordering; never null
 ///     void clear_x()
-#define ONNXWIRE_CHILDREN(number, Type, name)                                         \
+#define ONNXWIRE_CHILDREN(number, Type, name, Name)                                   \
   ONNXWIRE_ROW(number, Type, name, repeated)                                          \
   ONNXWIRE_LIST(number, Type, name, Repeated, int)                                    \
   const Type& name(detail::Index at) const { return name()[at]; }                     \
