@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "base/place.hpp"
-#include "base/strings.hpp"
 #include "decode/decode.hpp"
 #include "decode/fast_paths.hpp"
+#include "decode/wire_rules.hpp"
 #include "wire/packed.hpp"
 #include "wire/varint.hpp"
 
@@ -22,18 +22,6 @@ constexpr std::size_t lazy_varints_size = 256;
 std::string_view mapped_part(const Bytes& input) {
   const Shared* owner = Access::owner_of(input);
   return owner != nullptr && !owner->mapped_bytes().empty() ? input.view() : std::string_view();
-}
-
-bool is_packed_run(const FieldDescriptor& field, const Token& token) {
-  return token.type == WireType::delimited && field.repeated && is_number(field.type);
-}
-
-/// Null if the schema lacks the token's number, or gives it another wire type.
-const FieldDescriptor* field_for(const Descriptor& type, const Token& token) {
-  if (token.number > highest_field_number) return nullptr;
-  const FieldDescriptor* field = type.find_field(static_cast<int>(token.number));
-  if (field == nullptr) return nullptr;
-  return token.type == wire_type_of(field->type) || is_packed_run(*field, token) ? field : nullptr;
 }
 
 /// Surveys a stride at a time, so that a large field never has many pages resident.
@@ -56,8 +44,7 @@ Decoder::Decoder(Arena& arena, const Bytes& input, int max_depth, std::uint64_t 
     : arena_(arena),
       input_(input.view()),
       owner_(Access::owner_of(input)),
-      max_length_size_(input.size() > wire::protobuf_size_limit ? wire::max_varint_size
-                                                                : wire::protobuf_length_size),
+      max_length_size_(max_length_size_for(input.size())),
       max_depth_(max_depth),
       budget_(budget),
       read_ahead_(mapped_part(input)),
@@ -96,15 +83,8 @@ const char* Decoder::read_by_rules(Message& message, const char* at, const char*
     fail_token(token, field, at, depth);
     return fail_within(*field, index);
   }
-  // libprotobuf cuts an enum to 32 bits even where it keeps the value as an unknown field.
-  if (field->type == FieldType::int32 || field->type == FieldType::enumeration) {
-    if (token.type == WireType::varint)
-      token.value = slot_from(number_in<std::int32_t>(token.value));
-  }
-  if (field->enum_type != nullptr &&
-      field->enum_type->name_of(number_in<std::int64_t>(token.value)).empty()) {
-    return read_unknown(message, token, at, end, depth);
-  }
+  narrow_value(*field, token);
+  if (is_unlisted_value(*field, token)) return read_unknown(message, token, at, end, depth);
 
   const char* next = read_known(message, *field, token, at, depth);
   if (next == nullptr) return fail_within(*field, index);
@@ -163,7 +143,7 @@ const char* Decoder::read_packed(Slot& list, const FieldDescriptor& field, const
     reading_to(token.end);
     census = survey(payload, evictor_, owner_);
   }
-  if (!census.valid) return fail_malformed("a packed field has a partial or overlong element", at);
+  if (!census.valid) return fail_malformed(bad_packed_element, at);
   if (census.count == 0) return token.end;
 
   const bool worth_leaving = !is_varint(field.type) || payload.size() >= lazy_varints_size;
@@ -193,22 +173,14 @@ const char* Decoder::read_unknown(Message& message, Token token, const char* at,
   Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
   if (pieces == nullptr) return fail_for_memory(at);
   Additions additions(*pieces);  // Part of a field would be malformed.
-  std::uint32_t open_groups[highest_max_depth];
-  int open_count = 0;
+  OpenGroups groups;
   for (;; at = token.end, token = wire::read_token(at, end, max_length_size_)) {
     if (token.fault != wire::Fault::none) return fail_token(token, nullptr, at, depth);
-    if (token.type == WireType::start_group) {
-      if (open_count == depth) return fail(too_deep_error(max_depth_), at);
-      open_groups[open_count++] = token.number;
-    } else if (token.type == WireType::end_group) {
-      if (open_count == 0) return fail_malformed("a group ends that never began", at);
-      if (open_groups[--open_count] != token.number) {
-        return fail_malformed("a group ends with another number than it began with", at);
-      }
-    }
+    if (groups.would_exceed(depth, token)) return fail(too_deep_error(max_depth_), at);
+    if (const char* fault = groups.take(token)) return fail_malformed(fault, at);
     if (!keep_unknown(*pieces, token, at)) return fail_for_memory(at);
-    if (open_count == 0) break;
-    if (token.end == end) return fail_malformed("a group never ends", end);
+    if (groups.empty()) break;
+    if (token.end == end) return fail_malformed(endless_group, end);
   }
   additions.keep();
   return token.end;
@@ -216,13 +188,9 @@ const char* Decoder::read_unknown(Message& message, Token token, const char* at,
 
 /// Keeps the token as libprotobuf would write it: a view if it already is so.
 bool Decoder::keep_unknown(Slot& pieces, const Token& token, const char* at) {
-  char header[wire::max_tag_size + 2 * wire::max_varint_size];
-  char* header_end = wire::write_varint(header, wire::make_tag(token.number, token.type));
-  if (token.type == WireType::varint || token.type == WireType::delimited) {
-    header_end = wire::write_varint(header_end, token.value);
-  }
-  const auto header_size = static_cast<std::size_t>(header_end - header);
-  const std::string_view body = token.type == WireType::varint ? "" : token.payload;
+  char header[longest_token_header];
+  const std::size_t header_size = write_unknown_header(header, token);
+  const std::string_view body = unknown_body(token);
   const std::string_view whole(at, static_cast<std::size_t>(token.end - at));
 
   const auto keep = [&](Slot piece) {
@@ -254,7 +222,7 @@ const char* Decoder::fail(const Error& error, const char* at) {
 }
 
 const char* Decoder::fail_malformed(std::string_view cause, const char* at) {
-  return fail(failure(ErrorCode::malformed, {"invalid protobuf: ", cause}), at);
+  return fail(malformed_error(cause), at);
 }
 
 const char* Decoder::fail_for_memory(const char* at) {
@@ -274,10 +242,7 @@ const char* Decoder::fail_token(const Token& token, const FieldDescriptor* field
     const Slot child = slot_for(try_new_message(arena_, *field->message_type));
     if (read_child(child, token.payload, at, depth) == nullptr) return nullptr;
   }
-  return fail(failure(ErrorCode::truncated,
-                      {"truncated: it ends after ", input_.size(), " bytes, and at least ",
-                       missing_bytes_, missing_bytes_ == 1 ? " more is" : " more are", " missing"}),
-              at);
+  return fail(truncated_error(input_.size(), missing_bytes_), at);
 }
 
 const char* Decoder::fail_within(const FieldDescriptor& field, std::size_t index) {

@@ -14,11 +14,6 @@
 namespace onnxwire::detail {
 namespace {
 
-struct Input {
-  Bytes bytes;
-  ModelFile file = {};
-};
-
 /// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
 Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
                         std::uint64_t limit) {
@@ -89,15 +84,6 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
   return Input{std::move(bytes), {.info = info}};
 }
 
-Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
-  ONNXWIRE_TRY(check_path(path));
-  ONNXWIRE_TRY_VALUE(const os::File file, os::File::open(path.string()));
-  ONNXWIRE_TRY_VALUE(Input input, read_opened(type, file, {.offset = 0}, options));
-  input.file.is_stream = !input.file.info.is_regular() || os::descriptor_named(path.string());
-  if (!input.file.is_stream) input.file.path = path.string();
-  return input;
-}
-
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
   ONNXWIRE_TRY_VALUE(
@@ -114,6 +100,15 @@ Result<void> check_path(const Path& path) {
   if (path.empty()) return Error(ErrorCode::invalid_argument, "the file name is empty");
   if (path.string().find('\0') == std::string::npos) return {};
   return Error(ErrorCode::invalid_argument, "the file name has a zero byte");
+}
+
+Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
+  ONNXWIRE_TRY(check_path(path));
+  ONNXWIRE_TRY_VALUE(const os::File file, os::File::open(path.string()));
+  ONNXWIRE_TRY_VALUE(Input input, read_opened(type, file, {.offset = 0}, options));
+  input.file.is_stream = !input.file.info.is_regular() || os::descriptor_named(path.string());
+  if (!input.file.is_stream) input.file.path = path.string();
+  return input;
 }
 
 Result<Document<Message>> decode_input(const Descriptor& type, const Path& path,

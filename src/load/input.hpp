@@ -3,8 +3,17 @@
 
 #include "decode/decode.hpp"
 #include "onnxwire/load.hpp"
+#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
+
+struct Input {
+  Bytes bytes;
+  ModelFile file = {};
+};
+
+/// Maps or reads the file. Errors do not name it.
+Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options);
 
 /// The decoder of one format. `origin` is where the tensors will look for external data.
 using Decode = Result<Document<Message>> (*)(const Descriptor& type, const Bytes& input,
