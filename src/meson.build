@@ -80,6 +80,7 @@ onnxwire_static_dep = declare_dependency(
 )
 meson.override_dependency('onnxwire', onnxwire_dep)
 
+subdir('pb')  # A library of its own, after all the layers.
 subdir('package')
 subdir('cli')
 

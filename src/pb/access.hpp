@@ -1,0 +1,171 @@
+// The insides of the stand-in's messages, found by the schema's tables.
+#pragma once
+
+#include <bit>
+#include <new>
+#include <span>
+#include <string>
+
+#include "base/shared.hpp"
+#include "message/schema.hpp"
+#include "onnxwire/pb/onnxwire_pb/accessors.h"
+
+namespace onnxwire::detail::pb {
+
+class Pool;
+
+/// What few messages have.
+struct Rarities {
+  std::string unknown_fields;
+  std::string parse_error;
+  Ref<Shared> origin;  ///< The DataSource of a root or an external tensor that was parsed by path.
+};
+
+struct Access {
+  using NumberBlock = NumberList::Block;
+  using PointerBlock = PointerList::Block;
+
+  static std::uint8_t id(const MessageLite& message) {
+    return static_cast<std::uint8_t>(message.id_);
+  }
+  static const Family& family(const MessageLite& message) { return message.family(); }
+  static FieldSet present(const MessageLite& message) { return message.present_; }
+  static FieldSet& present(MessageLite& message) { return message.present_; }
+  static void clear(MessageLite& message, FieldSet numbers) { message.clear_fields(numbers); }
+
+  /// Null if the message has none.
+  static const Rarities* rarities(const MessageLite& message) { return message.rarities_; }
+  static Rarities& open_rarities(MessageLite& message) {
+    if (message.rarities_ == nullptr) message.rarities_ = new Rarities;
+    return *message.rarities_;
+  }
+
+  static bool is_made(const TextSlot& slot) { return slot.address_ != 0; }
+  /// `text` is in memory from `allocate` or a Pool.
+  static void hold_pooled(TextSlot& slot, std::string* text) {
+    slot.address_ = reinterpret_cast<std::uintptr_t>(text) | TextSlot::pooled;
+  }
+  static WeightBuffer*& buffer(WeightSlot& slot) { return slot.buffer_; }
+  static WeightBuffer* buffer(const WeightSlot& slot) { return slot.buffer_; }
+
+  static NumberBlock*& block(NumberList& list) { return list.block_; }
+  static const void* elements(const NumberList& list) { return list.elements(); }
+  static void append(NumberList& list, const NumberList& other, std::size_t width) {
+    list.append(other, width);
+  }
+  static void reserve(NumberList& list, std::size_t width, std::size_t count) {
+    list.edit(width, static_cast<std::ptrdiff_t>(count) - list.size());
+  }
+  /// Adds `count` elements, and returns the first for filling.
+  static void* extend(NumberList& list, std::size_t width, std::size_t count) {
+    void* elements = list.edit(width, static_cast<std::ptrdiff_t>(count));
+    void* added = static_cast<char*>(elements) + static_cast<std::size_t>(list.size()) * width;
+    list.block_->size += static_cast<int>(count);
+    return added;
+  }
+
+  static PointerBlock*& block(PointerList& list) { return list.block_; }
+  static std::span<void* const> elements(const PointerList& list) {
+    return {list.addresses(), static_cast<std::size_t>(list.size())};
+  }
+  static void* reuse(PointerList& list) { return list.reuse(); }
+  static void* push(PointerList& list, void* element) { return list.push(element); }
+  static void clear(PointerList& list, ElementKind kind) { list.truncate(kind, 0); }
+
+  using CodedInput = google::protobuf::io::CodedInputStream;
+  static int recursion_limit(const CodedInput& input) { return input.recursion_limit_; }
+  static int limit(const CodedInput& input) { return std::min(input.limit_, input.total_limit_); }
+  /// `tag` is what ended a message before the end of the input.
+  static void note_end(CodedInput& input, std::optional<std::uint32_t> tag) {
+    input.consumed_ = !tag;
+    input.last_tag_ = tag.value_or(0);
+  }
+
+  static onnxwire::pb::WeightView view(std::string_view bytes, Shared* owner, std::string error);
+};
+
+inline constexpr std::size_t slot_size = 8;
+
+inline const Descriptor& type_of(const MessageLite& message) {
+  return descriptors[Access::id(message)];
+}
+
+inline std::size_t size_of(const Descriptor& type) {
+  return sizeof(MessageLite) + slot_size * type.fields.size();
+}
+
+/// The slot of a field, which must be of the kind `S`.
+template <class S>
+ONNXWIRE_ALWAYS_INLINE S& slot(MessageLite& message, const FieldDescriptor& field) {
+  static_assert(sizeof(S) == slot_size);
+  const std::size_t position = type_of(message).internal.positions[field.number] - 1U;
+  char* const first = reinterpret_cast<char*>(&message) + sizeof(MessageLite);
+  return *std::launder(reinterpret_cast<S*>(first + slot_size * position));
+}
+template <class S>
+ONNXWIRE_ALWAYS_INLINE const S& slot(const MessageLite& message, const FieldDescriptor& field) {
+  return slot<S>(const_cast<MessageLite&>(message), field);
+}
+
+/// The one field that has a WeightSlot.
+ONNXWIRE_ALWAYS_INLINE bool is_raw_data(const MessageLite& message, const FieldDescriptor& field) {
+  constexpr std::uint8_t tensor = message_id<TensorProto>();
+  return Access::id(message) == tensor && field.type == FieldType::bytes && !field.repeated;
+}
+
+inline ElementKind element_kind(const FieldDescriptor& field) {
+  return is_text(field.type) ? ElementKind::text : ElementKind::message;
+}
+
+ONNXWIRE_ALWAYS_INLINE int list_size(const MessageLite& message, const FieldDescriptor& field) {
+  return is_number(field.type) ? slot<NumberList>(message, field).size()
+                               : slot<PointerList>(message, field).size();
+}
+
+/// Marks a singular field as present, and clears its rivals in a oneof.
+ONNXWIRE_ALWAYS_INLINE void mark_present(MessageLite& message, const FieldDescriptor& field) {
+  if ((Access::present(message) & field.internal.rivals) != 0) {
+    Access::clear(message, field.internal.rivals);
+  }
+  Access::present(message) |= field_set(field.number);
+}
+
+/// The value of a singular string or bytes field. It leaves weights in their file.
+std::string_view text_of(const MessageLite& message, const FieldDescriptor& field);
+
+/// The fields that would be serialized. In proto3 that is not those at their defaults.
+FieldSet used_fields(const MessageLite& message, bool proto3);
+
+/// Calls `visit` with each field of `type` that is among `numbers`, in ascending order.
+template <class Visit>
+ONNXWIRE_ALWAYS_INLINE void for_each_field(const Descriptor& type, FieldSet numbers, Visit visit) {
+  for (; numbers != 0; numbers &= numbers - 1)
+    visit(field_numbered(type, std::countr_zero(numbers)));
+}
+
+inline const MessageLite& message_at(const void* element) {
+  return *static_cast<const MessageLite*>(element);
+}
+inline const std::string& text_at(const void* element) {
+  return *static_cast<const std::string*>(element);
+}
+
+/// An empty message on the heap.
+MessageLite* new_message(const Family& family, const Descriptor& type);
+
+/// The child of a singular field, made if it is absent; or a new last child of a repeated one.
+MessageLite& open_child(MessageLite& message, const FieldDescriptor& field);
+
+/// The same for a string, other than raw_data.
+std::string& open_text(MessageLite& message, const FieldDescriptor& field);
+
+/// Null if the message has none.
+inline Shared* origin_of(const MessageLite& message) {
+  const Rarities* rarities = Access::rarities(message);
+  return rarities != nullptr ? rarities->origin.get() : nullptr;
+}
+inline void set_origin(MessageLite& message, Shared* origin) {
+  if (origin != nullptr) Access::open_rarities(message).origin = Ref<Shared>(retain(origin));
+}
+
+}  // namespace onnxwire::detail::pb

@@ -1,0 +1,92 @@
+// From wire bytes in memory straight to the stand-in's messages, by decode/wire_rules.hpp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/out_of_memory.hpp"
+#include "decode/decode.hpp"
+#include "os/paging.hpp"
+#include "pb/access.hpp"
+#include "pb/memory.hpp"
+#include "wire/token.hpp"
+
+namespace onnxwire::detail::pb {
+
+/// Every read function returns the position after what it read, or null once it has recorded an
+/// error. `depth` is the number of levels that may still open below the message being read. After
+/// a failure the message is valid, and has some of the fields.
+class Decoder {
+ public:
+  /// If `input` has an owner, weights stay in it. External tensors get `origin`.
+  Decoder(const Family& family, const Bytes& input, const DecodeLimits& limits,
+          Shared* origin = nullptr) noexcept;
+
+  /// Merges the whole input into `message`.
+  Result<void> merge_into(MessageLite& message);
+
+ private:
+  friend class StreamDecoder;
+
+  const char* read_fields(MessageLite& message, const char* at, const char* end, int depth);
+  const char* read_one_field(MessageLite& message, const char* at, const char* end, int depth);
+  const char* read_field(MessageLite& message, const char* at, const char* end, int depth);
+  ONNXWIRE_NEVER_INLINE const char* read_unknown(MessageLite& message, wire::Token token,
+                                                 const char* at, const char* end, int depth);
+  void read_weights(WeightSlot& weights, std::string_view bytes);
+
+  /// Appends whole elements. `at` is only for errors.
+  bool read_packed(NumberList& list, const FieldDescriptor& field, std::string_view payload,
+                   const char* at);
+
+  // `rest` starts with the field, and shows how long a list will be. It may be empty.
+  MessageLite& child_for(MessageLite& message, const FieldDescriptor& field, std::string_view rest);
+  std::string& text_for(MessageLite& message, const FieldDescriptor& field, std::string_view rest);
+  MessageLite& child_for_stream(MessageLite& message, const FieldDescriptor& field);
+  void add_number(NumberList& list, FieldType type, Slot value, std::string_view rest);
+
+  /// False, after recording the error, if what has been made so far is over the memory limit.
+  bool within_budget(const char* at) { return spent_ <= budget_ || raise_budget(at); }
+  bool raise_budget(const char* at);
+  bool has_valid_text(const FieldDescriptor& field, std::string_view text, const char* at);
+
+  ONNXWIRE_COLD const char* fail(const Error& error, const char* at);
+  ONNXWIRE_COLD const char* fail_token(const wire::Token& token, const char* at, int depth);
+  /// Records that the error lies within `field`, in its last element if it is repeated.
+  ONNXWIRE_COLD const char* fail_within(const MessageLite& message, const FieldDescriptor& field);
+  Error error() const;
+
+  const Family& family_;
+  std::string_view input_;          // For a stream, the part that is in memory,
+  std::uint64_t input_offset_ = 0;  // and how much came before it.
+  Shared* owner_;
+  Shared* origin_;
+  DecodeLimits limits_;
+  std::size_t max_length_size_;
+  Pool pool_;
+  std::uint64_t spent_ = 0;
+  std::uint64_t budget_ = 0;
+  os::ReadAhead read_ahead_;
+  os::Evictor evictor_;
+  const char* evicted_to_;
+
+  std::optional<Error> error_;
+  std::uint64_t error_offset_ = 0;
+  std::string error_path_;
+};
+
+/// Runs `parse`, which returns a `Result<void>`, and leaves its verdict in the message.
+template <class Parse>
+bool record_verdict(MessageLite& message, Parse parse) {
+  const Result<void> verdict = catch_out_of_memory(parse);
+  if (!verdict || Access::rarities(message) != nullptr) {
+    static_cast<void>(catch_out_of_memory([&]() -> Result<void> {
+      Access::open_rarities(message).parse_error = verdict ? "" : verdict.error().message();
+      return {};
+    }));
+  }
+  return verdict.has_value();
+}
+
+}  // namespace onnxwire::detail::pb

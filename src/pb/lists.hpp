@@ -1,0 +1,48 @@
+// Starting lists in a Pool, at the size that the input shows they will have.
+#pragma once
+
+#include <string>
+
+#include "pb/access.hpp"
+#include "pb/memory.hpp"
+
+namespace onnxwire::detail::pb {
+
+// Each takes a list that has no block yet.
+
+inline void start_list(NumberList& list, std::size_t width, int capacity, Pool& pool) {
+  const std::size_t size = whole_words(width * static_cast<std::size_t>(capacity));
+  Access::block(list) = new (pool.take(sizeof(Access::NumberBlock) + size))
+      Access::NumberBlock{0, capacity, {1}, false};
+}
+
+constexpr std::size_t pointer_block_size(int capacity, bool housing) {
+  const std::size_t count = static_cast<std::size_t>(capacity) + (housing ? 1 : 0);
+  return sizeof(Access::PointerBlock) + whole_words(count * sizeof(void*));
+}
+
+inline void** addresses_in(Access::PointerBlock* block) {
+  return reinterpret_cast<void**>(block + 1);
+}
+
+inline void start_message_list(PointerList& list, int capacity, Pool& pool) {
+  Access::block(list) =
+      new (pool.take(pointer_block_size(capacity, false))) Access::PointerBlock{0, capacity, 0, 0};
+}
+
+/// Also makes that many empty strings, in one array, for the list to use as it grows.
+inline void start_text_list(PointerList& list, int capacity, Pool& pool) {
+  auto* block =
+      new (pool.take(pointer_block_size(capacity, true))) Access::PointerBlock{0, capacity, 0, 0};
+  Access::block(list) = block;
+  auto* home = static_cast<std::string*>(
+      pool.take(whole_words(sizeof(std::string) * static_cast<std::size_t>(capacity))));
+  for (int i = 0; i < capacity; ++i) addresses_in(block)[i] = new (home + i) std::string;
+  addresses_in(block)[capacity] = home;
+  block->made = block->housed = capacity;
+}
+
+/// Lets copies share the elements, if the list is long enough for that to matter.
+void offer_for_sharing(NumberList& list);
+
+}  // namespace onnxwire::detail::pb

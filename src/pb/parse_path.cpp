@@ -1,0 +1,46 @@
+// Parsing a file by its name, which leaves the weights in it.
+#include "base/strings.hpp"
+#include "load/input.hpp"
+#include "load/recognize.hpp"
+#include "pb/decoder.hpp"
+
+namespace onnxwire::detail::pb {
+namespace {
+
+Result<void> merge_file(MessageLite& message, const std::string& path,
+                        const onnxwire::pb::ParseOptions& given) {
+  LoadOptions options;
+  if (given.max_depth != 0) options.max_depth = given.max_depth;
+  if (given.max_memory != 0) options.max_memory = given.max_memory;
+  options.read_into_memory = given.read_into_memory;
+  options.external_data.base_folder = given.base_folder;
+
+  const Descriptor& type = type_of(message);
+  ONNXWIRE_TRY_VALUE(const Input input, read_path(type, path, options));
+  ONNXWIRE_TRY_VALUE(
+      const Ref<DataSource> source,
+      DataSource::create(type, input.file, options.external_data, options.read_into_memory));
+  set_origin(message, source.get());
+
+  const DecodeLimits limits = {options.max_depth, options.max_memory};
+  const Result<void> merged =
+      Decoder(Access::family(message), input.bytes, limits, source.get()).merge_into(message);
+  if (merged) return {};
+  return explain_failure(type, input.bytes.view(), limits, merged.error());
+}
+
+}  // namespace
+}  // namespace onnxwire::detail::pb
+
+namespace google::protobuf {
+
+bool MessageLite::ParseFromPath(const std::string& path,
+                                const onnxwire::pb::ParseOptions& options) {
+  return onnxwire::detail::pb::record_verdict(*this, [&]() -> onnxwire::Result<void> {
+    Clear();
+    const auto merged = onnxwire::detail::pb::merge_file(*this, path, options);
+    return merged ? merged : onnxwire::detail::about(path, merged.error());
+  });
+}
+
+}  // namespace google::protobuf

@@ -1,0 +1,71 @@
+// Reading a tensor's bytes where they are.
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "os/paging.hpp"
+#include "pb/document.hpp"
+#include "pb/weights.hpp"
+#include "tensor/data_source.hpp"
+
+namespace onnxwire {
+namespace detail::pb {
+namespace {
+
+constexpr int raw_data_number = 9;
+constexpr int data_location_number = 14;
+static_assert(Schema::field<TensorProto, raw_data_number>().name == "raw_data");
+static_assert(Schema::field<TensorProto, data_location_number>().name == "data_location");
+
+/// The tensor's origin keeps the file open.
+Result<Bytes> external_bytes(const MessageLite& tensor) {
+  ONNXWIRE_TRY_VALUE(const Document<Message> copy, to_document(tensor));
+  return read_external_data(static_cast<const TensorProto&>(*copy));
+}
+
+}  // namespace
+
+onnxwire::pb::WeightView Access::view(std::string_view bytes, Shared* owner, std::string error) {
+  onnxwire::pb::WeightView view;
+  if (!bytes.empty()) view.data_ = bytes.data();
+  view.size_ = bytes.size();
+  view.owner_ = retain(owner);
+  view.error_ = std::move(error);
+  return view;
+}
+
+onnxwire::pb::WeightView view_weights(const MessageLite& tensor) {
+  const Descriptor& type = type_of(tensor);
+  const auto& location = slot<NumberSlot>(tensor, field_numbered(type, data_location_number));
+  if (location.bits == TensorProto::EXTERNAL) {
+    const Result<Bytes> bytes = catch_out_of_memory([&] { return external_bytes(tensor); });
+    if (!bytes) return Access::view({}, nullptr, bytes.error().message());
+    return Access::view(bytes->view(), detail::Access::owner_of(*bytes), {});
+  }
+  WeightBuffer* buffer =
+      Access::buffer(slot<WeightSlot>(tensor, field_numbered(type, raw_data_number)));
+  if (buffer == nullptr) return {};
+  return Access::view(buffer->bytes(), detail::Access::owner_of(buffer->in_file), {});
+}
+
+}  // namespace detail::pb
+
+pb::WeightView::WeightView(const WeightView& other)
+    : data_(other.data_), size_(other.size_), error_(other.error_) {
+  owner_ = detail::retain(other.owner_);
+}
+
+pb::WeightView::~WeightView() {
+  const std::string_view mapping = owner_ != nullptr && size_ != 0 ? owner_->mapped_bytes() : "";
+  if (!mapping.empty()) {
+    // Of many small views in a row, only the one that enters a new stride makes a system call. A
+    // fault maps its neighbours too, so the stride before goes again.
+    constexpr std::size_t stride = os::Evictor::stride;
+    const auto first = static_cast<std::size_t>(data_ - mapping.data());
+    const std::size_t from = first - std::min(first, 2 * stride);
+    if (first / stride != (first + size_) / stride) {
+      os::advise(mapping.substr(from, first + size_ - from), os::Advice::evict);
+    }
+  }
+  detail::release(owner_);
+}
+
+}  // namespace onnxwire
