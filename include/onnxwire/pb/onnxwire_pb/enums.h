@@ -74,7 +74,18 @@
 #define ONNXWIRE_PB_SEQUENCE_TYPE(name, number) SequenceProto_DataType_##name = number,
 #define ONNXWIRE_PB_OPTIONAL_TYPE(name, number) OptionalProto_DataType_##name = number,
 
-ONNXWIRE_PB_ENUM(Version, Version, "Version", ONNXWIRE_IR_VERSIONS, ONNXWIRE_PB_VALUE)
+// Exporters write IR_VERSION, the last value, into models. So a build can keep that of its .proto.
+#ifdef ONNXWIRE_PB_IR_VERSION
+namespace onnxwire_pb {
+constexpr int version_count = 0 ONNXWIRE_IR_VERSIONS(ONNXWIRE_PB_PLUS_ONE);
+}
+#define ONNXWIRE_PB_VERSION(name, number) \
+  name = number + 1 < onnxwire_pb::version_count ? number : ONNXWIRE_PB_IR_VERSION,
+#else
+#define ONNXWIRE_PB_VERSION ONNXWIRE_PB_VALUE
+#endif
+
+ONNXWIRE_PB_ENUM(Version, Version, "Version", ONNXWIRE_IR_VERSIONS, ONNXWIRE_PB_VERSION)
 ONNXWIRE_PB_ENUM(OperatorStatus, OperatorStatus, "OperatorStatus", ONNXWIRE_OPERATOR_STATUSES,
                  ONNXWIRE_PB_VALUE)
 ONNXWIRE_PB_NESTED_ENUM(AttributeProto, AttributeType, ONNXWIRE_ATTRIBUTE_TYPES,
