@@ -40,13 +40,16 @@ def expand_all(paths: Iterable[Path], written: set[Path]) -> str:
     return "".join(expand(path, written) for path in sorted(paths))
 
 
+def sources_in(*folders: str) -> set[Path]:
+    return {path for folder in folders for path in (PRIVATE / folder).rglob("*.cpp")}
+
+
 def library_source(in_header: set[Path]) -> str:
     """Both platforms come last, so that the system's macros reach nothing else."""
-    windows, posix, command = (
-        set((PRIVATE / folder).rglob("*.cpp")) for folder in ("os/windows", "os/posix", "cli")
-    )
+    windows, posix = sources_in("os/windows"), sources_in("os/posix")
+    separate = sources_in("cli", "package", "pb")
     written = set(in_header)
-    portable = expand_all(set(PRIVATE.rglob("*.cpp")) - windows - posix - command, written)
+    portable = expand_all(sources_in(".") - windows - posix - separate, written)
     return (
         f"{LARGE_FILES}\n{INCLUDE_HEADER}{portable}\n"
         f"#if defined(_WIN32)\n{expand_all(windows, set(written))}\n"

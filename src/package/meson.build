@@ -1,14 +1,9 @@
 # What an installation holds beside the library. It finds itself by relative paths, so it can move.
 install_subdir(meson.project_source_root() / 'include/onnxwire', install_dir: get_option('includedir'))
 
-import('pkgconfig').generate(
-  onnxwire_lib,
-  description: 'Reads and writes ONNX models, without protobuf',
-)
-
 # For a folder of the installation, the way back to the prefix.
 way_up = {}
-foreach folder : ['bindir', 'libdir']
+foreach folder : ['bindir', 'libdir', 'libexecdir']
   steps = ''
   foreach part : get_option(folder).split('/')
     steps += '../'
@@ -19,22 +14,58 @@ endforeach
 origin = host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN'
 command_rpath = wants_shared ? origin / way_up['bindir'] / get_option('libdir') : ''
 
+# It has protoc's name, so it goes in a folder of its own.
+protoc_folder = get_option('libexecdir') / 'onnxwire'
+protoc_rpath = origin / '..' / way_up['libexecdir'] / get_option('libdir')
+onnxwire_protoc = executable(
+  'protoc',
+  'protoc/compare.cpp',
+  'protoc/main.cpp',
+  'protoc/proto_file.cpp',
+  'protoc/request.cpp',
+  dependencies: onnxwire_dep,
+  override_options: cpp20 + ['optimization=0'],  # It runs for milliseconds.
+  build_by_default: not meson.is_subproject(),
+  install: not meson.is_subproject(),
+  install_dir: protoc_folder,
+  install_rpath: wants_shared ? protoc_rpath : '',
+)
+
 fs = import('fs')
-library_file = fs.name(onnxwire_lib.full_path())
-if wants_shared and host_machine.system() == 'windows'
-  library_file = cpp.get_argument_syntax() == 'msvc' ? 'onnxwire.lib' : 'libonnxwire.dll.a'
-endif
+protoc_file = protoc_folder / fs.name(onnxwire_protoc.full_path())
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(onnxwire_lib, description: 'Reads and writes ONNX models, without protobuf')
+pkgconfig.generate(
+  onnxwire_pb,
+  description: 'Stands in for onnx.pb.h and libprotobuf',
+  subdirs: 'onnxwire/pb',
+  extra_cflags: cpp.get_argument_syntax() == 'gcc' ? '-include${includedir}' / pb_first_header : [],
+  variables: {'protoc': '${prefix}' / protoc_file},
+)
+
+cmake_folder = get_option('libdir') / 'cmake/onnxwire'
+cmake_values = {
+  'version': meson.project_version(),
+  'abi_version': abi_version,
+  'includedir': way_up['libdir'] / get_option('includedir'),
+  'protoc_file': way_up['libdir'] / protoc_file,
+  'pb_needs': wants_shared ? 'Threads::Threads' : 'onnxwire::onnxwire',
+}
+foreach key, library : {'library_file': onnxwire_lib, 'pb_file': onnxwire_pb}
+  file = fs.name(library.full_path())
+  if wants_shared and host_machine.system() == 'windows'
+    file = cpp.get_argument_syntax() == 'msvc' ? library.name() + '.lib' : 'lib' + library.name() + '.dll.a'
+  endif
+  cmake_values += {key: file}
+endforeach
 foreach name : ['onnxwire-config.cmake', 'onnxwire-config-version.cmake']
   configure_file(
     input: name + '.in',
     output: name,
     format: 'cmake@',
-    configuration: {
-      'version': meson.project_version(),
-      'abi_version': abi_version,
-      'includedir': way_up['libdir'] / get_option('includedir'),
-      'library_file': library_file,
-    },
-    install_dir: get_option('libdir') / 'cmake/onnxwire',
+    configuration: cmake_values,
+    install_dir: cmake_folder,
   )
 endforeach
+install_subdir('protobuf', install_dir: cmake_folder)

@@ -8,12 +8,12 @@ packaging_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-foreach name : ['shared', 'single_file', 'headers', 'subproject', 'static', 'manual', 'layers']
+foreach name : ['shared', 'fetch_content', 'single_file', 'headers', 'subproject', 'static', 'manual', 'layers', 'protoc']
   test(
     name,
     find_program('python3'),
     args: files('test_' + name + '.py'),
-    depends: [onnxwire_lib, onnxwire_static, onnxwire_cli],
+    depends: [onnxwire_lib, onnxwire_static, onnxwire_cli, onnxwire_pb, onnxwire_protoc],
     env: packaging_env,
     suite: 'packaging',
     timeout: 900,

@@ -10,6 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CONSUMER = ROOT / "tests/packaging/consumer"
+IMPORTER = ROOT / "tests/packaging/importer"
+IMPORTERS = ["module/by_function", "config/by_target", "command/by_command"]
 BUILD = Path(os.environ["ONNXWIRE_BUILD"])
 VERSION = os.environ["ONNXWIRE_VERSION"]
 MAJOR, MINOR, PATCH = (int(part) for part in VERSION.split("."))
@@ -34,8 +36,8 @@ def run(*arguments: object, cwd: Path | None = None, given: str = "", **environm
     return done.stdout
 
 
-def compile_in(build: Path) -> None:
-    run("ninja", "-j1", "-C", build)  # The test scripts already run side by side.
+def compile_in(build: Path, *targets: str) -> None:
+    run("ninja", "-j1", "-C", build, *targets)  # The test scripts already run side by side.
 
 
 def commit_sources(repository: Path) -> None:
@@ -75,7 +77,7 @@ class Case(unittest.TestCase):
         return path
 
     def check_consumer(self, program: Path, **environment: object) -> None:
-        """Runs a build of consumer/main.cpp."""
+        """Runs a build of consumer/main.cpp or importer/main.cpp."""
         source, copy = self.folder / "in.onnx", self.folder / "out.onnx"
         source.write_bytes(MODEL)
         copy.unlink(missing_ok=True)
@@ -89,17 +91,17 @@ class InstallationTests:
     def libdir(self) -> Path:
         return next(self.prefix.rglob("onnxwire.pc")).parents[1]
 
-    def pkg_config(self, *arguments: str) -> list[str]:
+    def pkg_config(self, *arguments: str, package: str = "onnxwire") -> list[str]:
         folder = self.libdir() / "pkgconfig"
-        return shlex.split(run("pkg-config", *arguments, "onnxwire", PKG_CONFIG_LIBDIR=folder))
+        return shlex.split(run("pkg-config", *arguments, package, PKG_CONFIG_LIBDIR=folder))
 
     def configure_with_cmake(self, build: Path, version: str) -> None:
         found_by = [f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DWANTED_VERSION={version}"]
         run("cmake", "-GNinja", "-S", CONSUMER, "-B", build, *found_by)
 
-    def check_linkage(self, program: Path) -> None:
+    def check_linkage(self, program: Path, library: str = "onnxwire") -> None:
         needs = run("readelf", "--dynamic", program)
-        self.assertEqual(f"[libonnxwire.so.{MAJOR}.{MINOR}]" in needs, self.shared)
+        self.assertEqual(f"[lib{library}.so.{MAJOR}.{MINOR}]" in needs, self.shared)
 
     def test_pkg_config(self) -> None:
         self.assertEqual(self.pkg_config("--modversion"), [VERSION])
@@ -114,6 +116,18 @@ class InstallationTests:
         compile_in(build)
         self.check_linkage(build / "consumer")
         self.check_consumer(build / "consumer")
+        self.check_linkage(build / "importer", "onnxwire-pb")
+        self.check_consumer(build / "importer")
+
+    def test_stand_in_and_its_protoc_by_pkg_config(self) -> None:
+        (protoc,) = self.pkg_config("--variable=protoc", package="onnxwire-pb")
+        run(protoc, f"--cpp_out={self.folder}", "onnx.proto", cwd=IMPORTER)
+        flags = ["-std=c++11", "-DOWN_IR_VERSION=7", "-I", self.folder]
+        flags += self.pkg_config("--cflags", "--libs", package="onnxwire-pb")
+        program = self.folder / "importer"
+        run("g++", IMPORTER / "main.cpp", self.folder / "onnx.pb.cc", "-o", program, *flags)
+        self.check_linkage(program, "onnxwire-pb")
+        self.check_consumer(program, LD_LIBRARY_PATH=self.libdir())
 
     def test_command(self) -> None:
         command = self.prefix / "bin/onnxwire"

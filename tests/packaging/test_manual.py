@@ -3,7 +3,7 @@
 A ```cpp block with `main(` is a whole file. If that is only in a comment, on why it has none, the
 file is only compiled. Any other block is the body of a function that returns int, after PRELUDE and
 its own #include lines. Each must return zero in a folder of its own, which has the sample model
-under the names in SAMPLES.
+under the names in SAMPLES. A ```c++ block is the body of a C++11 program on the stand-in.
 """
 
 import re
@@ -109,6 +109,18 @@ class Manual(Case):
                 folder = self.folder_with_samples()
                 (folder / "out").mkdir()
                 run(program, cwd=folder, BLOCK=number)
+
+    def test_the_code_for_the_stand_in_runs(self) -> None:
+        text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+        code = re.findall(r"(?ms)^```c\+\+\n(.*?)^```$", text)
+        self.assertTrue(code)
+        body = "".join(f"{{\n{block}}}\n" for block in code)
+        source = self.write("stand_in.cpp", f"#include <onnx.pb.h>\nint main() {{\n{body}}}\n")
+        libraries = [next(BUILD.glob("src/**/libonnxwire-pb.a")), BUILD / "src/libonnxwire.a"]
+        program = self.folder / "stand_in"
+        headers = ROOT / "include/onnxwire/pb"
+        run("g++", "-std=c++11", "-I", headers, source, *libraries, "-pthread", "-o", program)
+        run(program, cwd=self.folder_with_samples())
 
     def test_the_commands_run(self) -> None:
         """A page's commands run in order. A model or folder that one presumes is made for it."""

@@ -7,3 +7,10 @@ executable(
   dependencies: dependency('onnxwire'),
   override_options: ['cpp_std=c++20'],
 )
+
+executable(
+  'importer',
+  '../importer/main.cpp',
+  dependencies: dependency('onnxwire-pb'),
+  override_options: ['cpp_std=c++11'],
+)
