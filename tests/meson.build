@@ -48,4 +48,7 @@ endif
 if reference != ''
   subdir('reference')
 endif
+if get_option('libonnx')
+  subdir('onnx')
+endif
 subdir('packaging')

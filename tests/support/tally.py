@@ -12,9 +12,11 @@ def number_in(output: str, pattern: str) -> int:
 
 
 def count_cases(output: str) -> tuple[int, int]:
-    """How many cases Catch2 or unittest says that it ran, and how many of those failed."""
+    """How many cases Catch2, GoogleTest or unittest says that it ran, and how many failed."""
     ran = number_in(output, r"^(?:Ran|test cases:|All tests passed \(.* in) +(\d+)")
+    ran += number_in(output, r"^\[=+\] Running (\d+) test")
     failed = number_in(output, r"^test cases:.* (\d+) failed$")
+    failed += number_in(output, r"^ *(\d+) FAILED TESTS?$")
     return ran, failed + len(set(re.findall(r"^(?:FAIL|ERROR): \w+ \S+", output, re.MULTILINE)))
 
 

@@ -1,0 +1,2 @@
+// What nearly every file of ONNX's library includes.
+#include "onnx/defs/schema.h"
