@@ -8,7 +8,11 @@ from pathlib import Path
 from support import MAJOR, MINOR, QUICK_BUILD, VERSION
 from support import Case, InstallationTests, commit_sources, compile_in, install_and_move, run
 
-SHARED_FILES = {"libonnxwire.so", f"libonnxwire.so.{MAJOR}.{MINOR}", f"libonnxwire.so.{VERSION}"}
+LIBRARIES = ("libonnxwire", "libonnxwire-pb")
+STATIC_FILES = {f"{name}.a" for name in LIBRARIES}
+SHARED_FILES = {
+    f"{name}.so{end}" for name in LIBRARIES for end in ("", f".{MAJOR}.{MINOR}", f".{VERSION}")
+}
 
 
 def unpack_release(folder: Path) -> Path:
@@ -51,7 +55,7 @@ class Shared(InstallationTests, Case):
 
     def test_only_the_kinds_asked_for_are_installed(self) -> None:
         self.assertEqual(libraries_in(self.prefix), SHARED_FILES)
-        self.assertEqual(libraries_in(self.both), SHARED_FILES | {"libonnxwire.a"})
+        self.assertEqual(libraries_in(self.both), SHARED_FILES | STATIC_FILES)
 
     def test_only_the_api_is_exported(self) -> None:
         headers = "".join(path.read_text() for path in self.prefix.rglob("*.hpp"))
