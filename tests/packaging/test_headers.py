@@ -12,6 +12,7 @@ HEADERS = sorted(
     for path in INCLUDE.rglob("*.hpp")
     if path.parent.name != "detail"
 )
+SHARED_WITH_STAND_IN = {"onnxwire/schema/enum_values.hpp", "onnxwire/schema/message_list.hpp"}
 CHECK = [*STRICT, "-fsyntax-only", "-I", INCLUDE]
 
 DANGLING = "will be destroyed at the end of the full-expression"
@@ -68,7 +69,7 @@ class Headers(Case):
 
     def test_an_old_standard_gives_one_error(self) -> None:
         for compiler, headers in {"g++": HEADERS, "clang++": ["onnxwire/onnxwire.hpp"]}.items():
-            for header in headers:
+            for header in sorted(set(headers) - SHARED_WITH_STAND_IN):
                 source = self.write("old.cpp", f"#include <{header}>\nonnxwire::Path path;\n")
                 with self.subTest(compiler=compiler, header=header):
                     said = complaints(compiler, "-std=c++17", *CHECK, source)
