@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
       {"floor", measure_mapping_floor},    {"serialize", compare_serializing},
       {"memory", compare_memory},          {"cold", compare_cold_loading},
       {"convert", compare_converting},     {"large", measure_large_files},
-      {"awkward", measure_awkward_shapes},
+      {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
   };
 
   constexpr int first_choice = 5;

@@ -17,6 +17,7 @@ upb_sources = custom_target(
 # Their headers do not pass our warnings.
 peers = static_library(
   'peers',
+  'with_classes.cpp',
   'with_protobuf.cpp',
   'with_upb.cpp',
   upb_sources,
@@ -24,6 +25,8 @@ peers = static_library(
   cpp_args: ['-DNDEBUG', '-w'],
   dependencies: libonnx_proto,
 )
+
+stand_in = static_library('stand_in', 'with_classes.cpp', dependencies: onnxwire_pb_dep)
 
 executable(
   'bench',
@@ -35,11 +38,12 @@ executable(
   'main.cpp',
   'measure.cpp',
   'real_models.cpp',
+  'stand_in.cpp',
   'table.cpp',
   'with_onnxwire.cpp',
   'workloads.cpp',
   include_directories: '../tests',
   dependencies: [onnxwire_dep, libonnx_proto],
-  link_with: peers,
+  link_with: [peers, stand_in],
   link_args: ['-lupb', '-lutf8_range'],
 )

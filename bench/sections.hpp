@@ -27,6 +27,7 @@ void measure_mapping_floor(const Setting& setting);
 void compare_serializing(const Setting& setting);
 void compare_memory(const Setting& setting);
 void compare_cold_loading(const Setting& setting);
+void compare_stand_in(const Setting& setting);
 void measure_large_files(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
 
