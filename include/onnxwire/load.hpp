@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -24,7 +25,8 @@ struct LoadOptions {
   /// input. The input itself does not count.
   std::optional<std::uint64_t> max_memory = {};
 
-  /// Bytes that may be read from a pipe, which has to be held in memory and may never end.
+  /// Bytes that may be read from a pipe or stream, which has to be held in memory and may never
+  /// end.
   std::uint64_t max_pipe_size = std::uint64_t{8} << 30;
 
   /// Copies the file and its data files into memory instead of mapping them. Use it if someone may
@@ -45,6 +47,8 @@ struct OpenFile {
 ONNXWIRE_API Result<Document<Message>> load(const Descriptor& type, const Path& path,
                                             const LoadOptions& options = {});
 ONNXWIRE_API Result<Document<Message>> load(const Descriptor& type, const OpenFile& file,
+                                            const LoadOptions& options = {});
+ONNXWIRE_API Result<Document<Message>> load(const Descriptor& type, std::istream& stream,
                                             const LoadOptions& options = {});
 ONNXWIRE_API Result<Document<Message>> parse(const Descriptor& type, const Bytes& bytes,
                                              const LoadOptions& options = {});
@@ -70,6 +74,13 @@ Result<Document<Root>> load(const Path& path, const LoadOptions& options = {}) {
 template <class Root = ModelProto>
 Result<Document<Root>> load(const OpenFile& file, const LoadOptions& options = {}) {
   return detail::with_root<Root>(load(Root::descriptor(), file, options));
+}
+
+/// Reads the stream into memory, from where it is to its end, like a pipe. It must be in binary
+/// mode. Its `exceptions()` do not apply: a stream that fails is an error.
+template <class Root = ModelProto>
+Result<Document<Root>> load(std::istream& stream, const LoadOptions& options = {}) {
+  return detail::with_root<Root>(load(Root::descriptor(), stream, options));
 }
 
 /// Decodes bytes in memory: `parse(buffer)` copies them, `parse(std::move(buffer))` takes them

@@ -14,40 +14,12 @@
 namespace onnxwire::detail {
 namespace {
 
-/// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
 Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
                         std::uint64_t limit) {
-  constexpr std::uint64_t first_piece = 64 << 10;
-  constexpr std::uint64_t largest_piece = 16 << 20;
-  std::vector<Bytes> pieces;
-  std::uint64_t total = 0;
-  for (bool more = true; more && total != size;) {
-    const std::uint64_t room = size.value_or(~std::uint64_t{0}) - total;
-    const auto wanted =
-        static_cast<std::size_t>(std::min(std::clamp(total, first_piece, largest_piece), room));
-    ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& piece, os::Buffer::create(wanted));
-    ONNXWIRE_TRY_VALUE(const std::size_t got, pipe.read(piece->data(), wanted, std::nullopt));
-    pieces.push_back(piece->first(got));
-    total += got;
-    more = got == wanted;
-    if (total > limit) {
-      return failure(ErrorCode::memory_limit, {"the pipe holds more than the limit of ", limit,
-                                               " bytes; raise max_pipe_size, or load from a file"});
-    }
-  }
-  if (size && total != *size) {
-    return failure(ErrorCode::truncated,
-                   {"truncated: the pipe ended after ", total, " of ", *size, " bytes"});
-  }
-  if (pieces.size() == 1) return pieces[0];
-
-  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& whole, os::Buffer::create(total));
-  char* out = whole->data();
-  for (Bytes& piece : pieces) {
-    out = std::copy(piece.begin(), piece.end(), out);
-    piece = Bytes();
-  }
-  return whole->first(static_cast<std::size_t>(total));
+  const auto read = [](void* file, char* out, std::size_t wanted) {
+    return static_cast<const os::File*>(file)->read(out, wanted, std::nullopt);
+  };
+  return read_to_end({"pipe", read, const_cast<os::File*>(&pipe)}, size, limit);
 }
 
 Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const OpenFile& range,
@@ -81,9 +53,7 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
 
   ONNXWIRE_TRY_VALUE(Bytes && bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
                                           : read_range(file, info.size, range, options));
-  if (bytes.empty() && &type == &ModelProto::descriptor()) {
-    return Error(ErrorCode::not_onnx, "it is empty; a download or export may have failed");
-  }
+  ONNXWIRE_TRY(check_not_empty(type, bytes));
   return Input{std::move(bytes), {.info = info}};
 }
 
@@ -98,6 +68,48 @@ Result<Document<Message>> decode_read(const Descriptor& type, const Input& input
 }
 
 }  // namespace
+
+/// Reads in pieces and joins them, freeing each, so that memory stays near the input's size.
+Result<Bytes> read_to_end(const ByteSource& source, std::optional<std::uint64_t> size,
+                          std::uint64_t limit) {
+  constexpr std::uint64_t first_piece = 64 << 10;
+  constexpr std::uint64_t largest_piece = 16 << 20;
+  std::vector<Bytes> pieces;
+  std::uint64_t total = 0;
+  for (bool more = true; more && total != size;) {
+    const std::uint64_t room = size.value_or(~std::uint64_t{0}) - total;
+    const auto wanted =
+        static_cast<std::size_t>(std::min(std::clamp(total, first_piece, largest_piece), room));
+    ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& piece, os::Buffer::create(wanted));
+    ONNXWIRE_TRY_VALUE(const std::size_t got, source.read(source.object, piece->data(), wanted));
+    pieces.push_back(piece->first(got));
+    total += got;
+    more = got == wanted;
+    if (total > limit) {
+      return failure(ErrorCode::memory_limit,
+                     {"the ", source.noun, " holds more than the limit of ", limit,
+                      " bytes; raise max_pipe_size, or load from a file"});
+    }
+  }
+  if (size && total != *size) {
+    return failure(ErrorCode::truncated, {"truncated: the ", source.noun, " ended after ", total,
+                                          " of ", *size, " bytes"});
+  }
+  if (pieces.size() == 1) return pieces[0];
+
+  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer>& whole, os::Buffer::create(total));
+  char* out = whole->data();
+  for (Bytes& piece : pieces) {
+    out = std::copy(piece.begin(), piece.end(), out);
+    piece = Bytes();
+  }
+  return whole->first(static_cast<std::size_t>(total));
+}
+
+Result<void> check_not_empty(const Descriptor& type, const Bytes& bytes) {
+  if (!bytes.empty() || &type != &ModelProto::descriptor()) return {};
+  return Error(ErrorCode::not_onnx, "it is empty; a download or export may have failed");
+}
 
 Result<void> check_path(const Path& path) {
   if (path.empty()) return Error(ErrorCode::invalid_argument, "the file name is empty");

@@ -12,6 +12,21 @@ struct Input {
   ModelFile file = {};
 };
 
+/// Something that can be read only once, and may never end.
+struct ByteSource {
+  const char* noun;  ///< For errors.
+  /// Reads until `size` bytes or the end, and returns the count.
+  Result<std::size_t> (*read)(void* object, char* out, std::size_t size);
+  void* object;
+};
+
+/// Reads `size` bytes, or else all. Fails if there are more than `limit`.
+Result<Bytes> read_to_end(const ByteSource& source, std::optional<std::uint64_t> size,
+                          std::uint64_t limit);
+
+/// An empty file is no model, though it is a valid message.
+Result<void> check_not_empty(const Descriptor& type, const Bytes& bytes);
+
 /// Maps or reads the file. Errors do not name it.
 Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options);
 

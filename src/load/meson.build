@@ -1,5 +1,6 @@
 sources += files(
   'input.cpp',
   'load.cpp',
+  'load_stream.cpp',
   'recognize.cpp',
 )

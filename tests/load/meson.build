@@ -1,3 +1,4 @@
 unit_sources += files(
+  'load_stream_test.cpp',
   'load_test.cpp',
 )
