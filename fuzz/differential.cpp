@@ -1,7 +1,9 @@
-// The same verdict and the same output as libprotobuf. The first byte picks the type of the root.
+// The same verdict and the same output as libprotobuf, from documents and from the stand-in for
+// onnx.pb.h. The first byte picks the type of the root.
 #include "entry.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "reference/libprotobuf.hpp"
+#include "reference/transcript.hpp"
 #include "support.hpp"
 
 namespace {
@@ -13,6 +15,7 @@ const onnxwire::Descriptor& root_type(std::uint8_t choice) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace onnxwire::test;
   using onnxwire::fuzz::require;
   if (size == 0) return 0;
   const onnxwire::Descriptor& type = root_type(data[0]);
@@ -22,6 +25,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto ours = onnxwire::parse(type, onnxwire::borrow(input));
   require(ours.has_value() == theirs.has_value(), "the same verdict");
   if (ours) require(onnxwire::serialize(*ours)->view() == theirs->serialized, "the same bytes");
+
+  const int piece_size = 1 + static_cast<int>(size * data[0] % 61);
+  const onnxwire::test::Trial trial = {type.name, input, input, piece_size};
+  require(stand_in_transcript(trial) == protobuf_transcript(trial), "the same from the stand-in");
+  require(stand_in_proto3_transcript(trial) == protobuf_proto3_transcript(trial),
+          "the same from the stand-in in proto3");
 
   // A tight budget may refuse, but only for that reason.
   const auto pinched =

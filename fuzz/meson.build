@@ -22,15 +22,28 @@ fuzz_support = static_library(
 # Apart from the rest, which a unity build would otherwise link together with it.
 meter = static_library('meter', 'meter.cpp', cpp_args: '-fno-sanitize=all')
 
+stand_in_transcripts = []
+foreach namespace, flavour : {'onnx': [], 'onnx3': ['-DONNXWIRE_PB_PROTO3']}
+  stand_in_transcripts += static_library(
+    'transcript_' + namespace,
+    '../tests/reference/transcript.cpp',
+    include_directories: fuzz_headers,
+    dependencies: onnxwire_pb_dep,
+    cpp_args: ['-O0', '-DONNX_NAMESPACE=' + namespace, flavour],
+  )
+endforeach
+
 # libprotobuf's inline code must match the installed library, which is not instrumented.
 reference_parser = declare_dependency(
   dependencies: libonnx_proto,
-  link_with: static_library(
+  link_with: stand_in_transcripts + static_library(
     'reference_parser',
     '../tests/reference/libprotobuf.cpp',
+    '../tests/reference/transcript.cpp',
     include_directories: fuzz_headers,
     dependencies: libonnx_proto,
     cpp_args: ['-O0', '-DNDEBUG', '-fno-sanitize=all'],
+    override_options: 'unity=off',
   ),
 )
 

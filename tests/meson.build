@@ -41,6 +41,7 @@ unit = executable(
   override_options: unoptimised,
 )
 test('unit', unit, timeout: 600)
+subdir('pb')
 
 if host_machine.system() == 'linux' and not meson.is_cross_build()
   subdir('cli')

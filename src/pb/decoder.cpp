@@ -212,7 +212,12 @@ void Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
   leave_in_file(weights, detail::Access::share(bytes, owner_), pool_);
   const char* const landing = bytes.data() + bytes.size();
   if (bytes.size() >= os::ReadAhead::long_hop) read_ahead_.hopped_to(landing);
-  evictor_.done_with({std::exchange(evicted_to_, landing), landing}, owner_);
+  evict_to(landing);
+}
+
+void Decoder::evict_to(const char* position) {
+  if (owner_ != nullptr)
+    evictor_.done_with({std::exchange(evicted_to_, position), position}, owner_);
 }
 
 bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::string_view payload,
@@ -237,6 +242,7 @@ bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::s
   if (fresh) prepare_to_fill(added, width * census.count);
   unpack(field.type, payload, added, census.count);
   if (fresh) offer_for_sharing(list);
+  evict_to(payload.data());
   return true;
 }
 

@@ -36,6 +36,9 @@ class Decoder {
                                                  const char* at, const char* end, int depth);
   void read_weights(WeightSlot& weights, std::string_view bytes);
 
+  /// Lets the pages of a mapped input go, up to `position`.
+  void evict_to(const char* position);
+
   /// Appends whole elements. `at` is only for errors.
   bool read_packed(NumberList& list, const FieldDescriptor& field, std::string_view payload,
                    const char* at);

@@ -89,7 +89,8 @@ void prepare_to_fill(void* memory, std::size_t size) noexcept {
 
 namespace google::protobuf {
 
-using namespace onnxwire::detail::pb;
+using onnxwire::detail::pb::Provenance;
+using onnxwire::detail::pb::provenance_of;
 
 void* MessageLite::operator new(std::size_t size, const std::nothrow_t& tag) noexcept {
   void* memory = ::operator new(sizeof(Provenance) + size, tag);

@@ -9,11 +9,14 @@ from support import BUILD, CXX, ROOT, run
 SOURCES = ROOT / "src"
 INCLUDE = ROOT / "include"
 LAYERS = re.findall(r"'(\w+)'", (SOURCES / "meson.build").read_text().split("]")[0])
+LAYERS += ["pb"]  # A library of its own, after them all.
+STAND_IN = INCLUDE / "onnxwire/pb"
 STRING_OR_COMMENT = re.compile(r"""'(?:[^'\\\n]|\\.)'|"((?:[^"\\\n]|\\.)*)"|//.*""")
 
 
 def files_in(*folders: Path) -> list[Path]:
-    return sorted(path for folder in folders for path in folder.rglob("*.[ch]pp"))
+    paths = (path for folder in folders for path in folder.rglob("*"))
+    return sorted(path for path in paths if path.suffix in (".cpp", ".hpp", ".h", ".inc"))
 
 
 def includes(path: Path) -> list[str]:
@@ -65,7 +68,9 @@ class Layers(unittest.TestCase):
             for position, layer in enumerate(LAYERS)
             for path in files_in(SOURCES / layer)
             for name in sorted(with_public_includes(includes(path)))
-            if name.startswith("cli/") or layer_of.get(name, 0) > position
+            if name.startswith("cli/")
+            or layer_of.get(name, 0) > position
+            or (name.startswith("onnxwire/pb/") and layer != "pb")
         ]
         self.assertEqual(faults, [])
 
@@ -87,10 +92,19 @@ class Layers(unittest.TestCase):
         faults = [
             f"{path.relative_to(ROOT)} includes {name}"
             for path in files_in(SOURCES / "cli", INCLUDE)
+            if STAND_IN not in path.parents
             for name in includes(path)
             if ".." in name or not (name.startswith("onnxwire/") or (path.parent / name).is_file())
         ]
         self.assertEqual(faults, [])
+
+    def test_the_stand_ins_headers_use_only_each_other_and_the_schemas_lists(self) -> None:
+        used = {
+            (path.parent / name).resolve() for path in files_in(STAND_IN) for name in includes(path)
+        }
+        schema = INCLUDE / "onnxwire/schema"
+        lists = {*schema.glob("*.inc"), schema / "enum_values.hpp", schema / "message_list.hpp"}
+        self.assertEqual({path for path in used if STAND_IN not in path.parents}, lists)
 
     def test_the_library_names_no_flag(self) -> None:
         faults = [
@@ -109,7 +123,7 @@ class Layers(unittest.TestCase):
         self.assertEqual([message for message in messages if message not in tested], [])
 
     def test_each_field_has_its_meaning_and_its_accessors_beside_it(self) -> None:
-        kinds = "NUMBERS?|ENUM|STRINGS?|BYTES|BYTES_LIST|CHILD|CHILDREN|WEIGHTS|ONEOF"
+        kinds = "NUMBERS?|ENUM|STRINGS?|BYTES|BYTES_LIST|RAW_DATA|CHILD|CHILDREN|WEIGHTS|ONEOF"
         declaration = re.compile(rf"(.*)\n  (ONNXWIRE_({kinds})\([^)]*\))((?:\s*// .*)*)")
         schema = "".join(path.read_text() for path in files_in(INCLUDE / "onnxwire/schema"))
         fields = [match.groups() for match in declaration.finditer(schema)]
@@ -126,6 +140,8 @@ class Layers(unittest.TestCase):
                 accessors = set(re.findall(rf"(?<![:.\w])([a-z]+_{name}|{name}_[a-z]+)\(", code))
                 self.assertEqual(set(re.findall(r"(\w+)\(\)", comment)), accessors)
                 self.assertTrue(kind == "ONEOF" or above.startswith("  /// "))
+                capitals = "".join(part.capitalize() for part in name.split("_"))
+                self.assertTrue(kind == "ONEOF" or f" {name}, {capitals}" in macro)
 
 
 if __name__ == "__main__":

@@ -47,6 +47,41 @@ reference_scripts += {
 
 subdir('drop_in')
 
+# One source against each kind of class, all in one program.
+transcript_builds = {
+  'protobuf': [libonnx_proto, []],
+  'stand_in': [onnxwire_pb_dep, ['-DONNX_NAMESPACE=onnx']],
+  'stand_in_proto3': [onnxwire_pb_dep, ['-DONNX_NAMESPACE=onnx3', '-DONNXWIRE_PB_PROTO3']],
+}
+transcripts = []
+foreach name, build : transcript_builds
+  transcripts += static_library(
+    'transcript_' + name,
+    'transcript.cpp',
+    cpp_args: build[1],
+    include_directories: test_headers,
+    dependencies: build[0],
+    override_options: unoptimised,
+  )
+endforeach
+reference_scripts += {'no_clash': transcripts + onnxwire_pb_static}
+
+# The stand-in's own tests of meaning run here on libprotobuf, so what they expect is what it does.
+test(
+  'stand_in_beside_protobuf',
+  executable(
+    'stand_in_beside_protobuf',
+    'stand_in_test.cpp',
+    '../pb/semantics_test.cpp',
+    cpp_args: '-DNDEBUG',
+    link_with: transcripts,
+    dependencies: [test_support, libonnx_proto],
+    override_options: unoptimised,
+  ),
+  suite: 'reference',
+  timeout: 600,
+)
+
 foreach name, programs : reference_scripts
   test(
     name,

@@ -27,7 +27,7 @@ std::string RandomWire::delimited(std::uint32_t number, const std::string& paylo
 
 std::string RandomWire::bytes(std::size_t size) {
   std::string text(size, '\0');
-  for (char& c : text) c = static_cast<char>(random_());
+  for (char& c : text) c = static_cast<char>(random_() % (ascii ? 0x80 : 0x100));
   return text;
 }
 

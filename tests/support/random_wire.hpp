@@ -22,6 +22,9 @@ class RandomWire {
 
   std::string message(const Descriptor& type, int depth = 3);
 
+  /// Keeps strings and bytes to ASCII, as proto3 refuses most others.
+  bool ascii = false;
+
   /// The fields that have been written so far.
   std::set<const FieldDescriptor*> covered;
 

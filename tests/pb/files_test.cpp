@@ -1,0 +1,198 @@
+// What the stand-in adds to libprotobuf: shared weights, files by path, limits and errors' causes.
+#include <google/protobuf/io/zero_copy_stream_impl.h>
+#include <onnx/onnx-ml.pb.h>
+
+#include <cstdio>
+#include <fstream>
+#include <thread>
+
+#include "onnxwire/onnxwire.hpp"
+#include "support/models.hpp"
+#include "support/random_wire.hpp"
+#include "support/scratch.hpp"
+#include "support/wire.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+namespace io = google::protobuf::io;
+
+/// Large enough for its file to be mapped.
+std::string patterned_weights() { return repeat("0123456789abcdef", 50'000); }
+
+std::string model_holding(const std::string& weights) {
+  const auto size = static_cast<std::int64_t>(weights.size());
+  const std::string tensor =
+      number_field(1, size) + number_field(2, 2) + field(8, "w") + field(9, weights);
+  return field(7, field(5, tensor));
+}
+
+std::string_view text_in(const pb::WeightView& view) { return {view.data(), view.size()}; }
+
+TEST_CASE("the stand-in's classes have a slot for each field, where the library looks for it") {
+  std::size_t id = 0;
+#define CHECK_LAYOUT(Type)    \
+  CHECK(sizeof(onnx::Type) == \
+        sizeof(google::protobuf::MessageLite) + 8 * all_descriptors()[id++].fields.size());
+  ONNXWIRE_PB_MESSAGES(CHECK_LAYOUT)
+#undef CHECK_LAYOUT
+  CHECK(id == all_descriptors().size());
+}
+
+TEST_CASE("the stand-in agrees with documents, in pieces of any size") {
+  RandomWire random(3, GENERATE(Style::eccentric, Style::damaged));
+  for (int round = 0; round < 300; ++round) {
+    const std::string bytes = random.message(GraphProto::descriptor());
+    const auto document = parse<GraphProto>(borrow(bytes));
+    onnx::GraphProto whole;
+    onnx::GraphProto streamed;
+    io::ArrayInputStream stream(bytes.data(), static_cast<int>(bytes.size()), 1 + round % 40);
+    REQUIRE(whole.ParseFromString(bytes) == document.has_value());
+    REQUIRE(streamed.ParseFromZeroCopyStream(&stream) == document.has_value());
+    REQUIRE(streamed.ParseError().empty() == document.has_value());
+    if (!document) continue;
+    REQUIRE((whole.SerializeAsString() == wire_bytes(*document)));
+    REQUIRE((streamed.SerializeAsString() == wire_bytes(*document)));
+    REQUIRE((whole.DebugString() == to_string(*document)));
+  }
+}
+
+TEST_CASE("copies of a tensor share its weights until one is written") {
+  const std::string bytes = field(4, patterned_weights()) + field(9, patterned_weights());
+  std::istringstream stream(bytes);
+  onnx::TensorProto tensor;
+  REQUIRE(
+      (GENERATE(false, true) ? tensor.ParseFromIstream(&stream) : tensor.ParseFromString(bytes)));
+  onnx::TensorProto copy = tensor;
+  CHECK(&copy.raw_data() == &tensor.raw_data());
+  CHECK(copy.float_data().data() == tensor.float_data().data());
+  copy.mutable_raw_data();
+  copy.mutable_float_data();
+  CHECK(&copy.raw_data() != &tensor.raw_data());
+  CHECK(copy.float_data().data() != tensor.float_data().data());
+  CHECK((copy.SerializeAsString() == bytes));
+}
+
+TEST_CASE("parsing by path leaves the weights in the file, for any thread to fetch") {
+  const Scratch scratch;
+  const std::string weights = patterned_weights();
+  const std::string bytes = model_holding(weights);
+  auto model = std::make_unique<onnx::ModelProto>();
+  REQUIRE(model->ParseFromPath(scratch.write("m.onnx", bytes)));
+  CHECK((model->SerializeAsString() == bytes));
+  const onnx::TensorProto tensor = model->graph().initializer(0);
+  model.reset();
+
+  const pb::WeightView view = tensor.raw_data_view();
+  CHECK(std::string_view(view.data() - 7, 3) == field(8, "w"));  // Its neighbour in the file.
+  std::vector<std::string> seen(4);
+  std::vector<std::thread> threads;
+  threads.reserve(seen.size());
+  for (std::string& text : seen)
+    threads.emplace_back([&] { text = onnx::TensorProto(tensor).raw_data(); });
+  for (std::thread& thread : threads) thread.join();
+  CHECK((seen == std::vector(4, weights)));
+  CHECK((text_in(view) == weights));
+
+  onnx::TensorProto edited = tensor;
+  edited.mutable_raw_data()->resize(2);
+  CHECK(text_in(edited.raw_data_view()) == "01");
+}
+
+TEST_CASE("a model is saved by path with external data, which views then reach") {
+  const Scratch scratch;
+  const std::string weights = patterned_weights();
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromPath(scratch.write("a/m.onnx", model_holding(weights))));
+  pb::SerializeOptions options;
+  options.external_data = true;
+  options.data_file = "w.bin";
+  REQUIRE(model.SerializeToPath(scratch / "b/m.onnx", options));
+  CHECK((scratch.read("b/w.bin") == weights));
+
+  REQUIRE(model.ParseFromPath(scratch / "b/m.onnx"));
+  onnx::ModelProto other;
+  onnx::TensorProto& tensor = *other.mutable_graph()->add_initializer();
+  tensor = model.graph().initializer(0);
+  CHECK(tensor.raw_data().empty());
+  CHECK((text_in(tensor.raw_data_view()) == weights));
+  REQUIRE(other.SerializeToPath(scratch / "c/m.onnx"));
+  CHECK((raw_bytes(first_weight(must(load(scratch / "c/m.onnx")))) == weights));
+
+  std::string error;
+  CHECK_FALSE(other.SerializeToPath(scratch / "b/w.bin", {}, &error));
+  CHECK(contains(error, "w.bin"));
+  tensor.mutable_external_data(0)->set_value("../a/m.onnx");
+  CHECK_FALSE(tensor.raw_data_view().ok());
+  CHECK(tensor.raw_data_view().empty());
+
+  const std::string moved = scratch.write("d/m.onnx", scratch.read("b/m.onnx"));
+  REQUIRE(model.ParseFromPath(moved));
+  CHECK(contains(model.graph().initializer(0).raw_data_view().error(), "w.bin"));
+  pb::ParseOptions elsewhere;
+  elsewhere.base_folder = scratch / "b";
+  REQUIRE(model.ParseFromPath(moved, elsewhere));
+  CHECK((text_in(model.graph().initializer(0).raw_data_view()) == weights));
+}
+
+TEST_CASE("a failed parse says why") {
+  const Scratch scratch;
+  onnx::ModelProto model;
+  const auto check_refused = [&](bool parsed, std::string_view words) {
+    INFO(model.ParseError());
+    CHECK_FALSE(parsed);
+    CHECK(contains(model.ParseError(), words));
+  };
+  const std::string bytes = model_holding("weights");
+  std::istringstream cut(bytes.substr(0, bytes.size() - 2));
+  std::ifstream missing(scratch / "missing.onnx");
+  check_refused(model.ParseFromString(cut.str()), "at least 2 more are missing");
+  check_refused(model.ParseFromIstream(&cut), "graph.initializer[0].raw_data");
+  check_refused(model.ParseFromIstream(&missing), "is its file open?");
+  check_refused(model.ParseFromArray("", -1), "negative");
+  check_refused(model.ParseFromString(field(7, field(1, tag(9, 7)))), "graph.node[0]");
+  check_refused(model.ParseFromPath(scratch / "missing.onnx"), "missing.onnx");
+  check_refused(model.ParseFromPath(scratch.write("page.onnx", "<html></html>")), "HTML");
+
+  std::istringstream huge(tag(7, 2) + varint(3'000'000'000));
+  check_refused(model.ParseFromIstream(&huge), "ParseFromPath");
+
+  pb::ParseOptions shallow;
+  shallow.max_depth = 1;
+  check_refused(model.ParseFromPath(scratch.write("m.onnx", bytes), shallow), "max_depth");
+  pb::ParseOptions small;
+  small.max_memory = 100;
+  check_refused(model.ParseFromPath(scratch / "m.onnx", small), "max_memory");
+
+  const std::string bomb = field(7, field(1, repeat(field(5, ""), 200'000)));
+  std::istringstream bomb_stream(bomb);
+  check_refused(model.ParseFromString(bomb), "memory limit");
+  check_refused(model.ParseFromIstream(&bomb_stream), "memory limit");
+
+  CHECK(model.ParseFromString(bytes));
+  CHECK(model.ParseError().empty());
+}
+
+TEST_CASE("messages pass through file descriptors") {
+  const Scratch scratch;
+  const std::string bytes = model_holding(patterned_weights());
+  const auto open = [&](const char* mode) {
+    return std::unique_ptr<std::FILE, int (*)(std::FILE*)>(
+        std::fopen((scratch / "m.onnx").c_str(), mode), std::fclose);
+  };
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromString(bytes));
+  REQUIRE(model.SerializeToFileDescriptor(fileno(open("wb").get())));
+  REQUIRE(model.ParseFromFileDescriptor(fileno(open("rb").get())));
+  CHECK((model.SerializeAsString() == bytes));
+
+  const auto read_only = open("rb");
+  io::FileOutputStream refusing(fileno(read_only.get()));
+  CHECK_FALSE(model.SerializeToZeroCopyStream(&refusing));
+  CHECK(refusing.GetErrno() != 0);
+  CHECK_FALSE(model.ParseFromFileDescriptor(fileno(open("ab").get())));
+  CHECK(contains(model.ParseError(), "cannot read"));
+}
+
+}  // namespace
+}  // namespace onnxwire::test

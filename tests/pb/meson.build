@@ -1,0 +1,31 @@
+# The stand-in for onnx.pb.h. Its include path must reach no other test.
+test(
+  'stand_in',
+  executable(
+    'stand_in',
+    'files_test.cpp',
+    'semantics_test.cpp',
+    dependencies: [onnxwire_pb_dep, test_support],
+    override_options: unoptimised,
+  ),
+  timeout: 300,
+)
+
+dialects = {
+  '11': ['-DONNX_NAMESPACE=onnx'],
+  '14': ['-DONNX_NAMESPACE=onnx', '-DONNXWIRE_PB_PROTO3'],
+  '17': ['-DONNX_NAMESPACE=onnx_torch'],
+  '20': ['-DONNX_NAMESPACE=mine', '-DONNXWIRE_PB_PROTO3'],
+}
+foreach standard, defines : dialects
+  test(
+    'stand_in_cpp' + standard,
+    executable(
+      'stand_in_cpp' + standard,
+      'dialects.cpp',
+      cpp_args: defines,
+      dependencies: onnxwire_pb_dep,
+      override_options: unoptimised + ['cpp_std=c++' + standard],
+    ),
+  )
+endforeach
