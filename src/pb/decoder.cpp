@@ -239,7 +239,6 @@ bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::s
   const bool fresh = Access::block(list) == nullptr;
   if (fresh) start_list(list, width, static_cast<int>(census.count), pool_);
   void* added = Access::extend(list, width, census.count);
-  if (fresh) prepare_to_fill(added, width * census.count);
   unpack(field.type, payload, added, census.count);
   if (fresh) offer_for_sharing(list);
   evict_to(payload.data());

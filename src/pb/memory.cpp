@@ -6,7 +6,6 @@
 #include "base/out_of_memory.hpp"
 #include "onnxwire/pb/google/protobuf/message_lite.h"
 #include "os/memory.hpp"
-#include "os/populate.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -74,15 +73,6 @@ void Pool::retire() noexcept {
   chunk_ = nullptr;
   at_ = end_ = nullptr;
   pieces_ = 0;
-}
-
-void prepare_to_fill(void* memory, std::size_t size) noexcept {
-  const auto start = reinterpret_cast<std::uintptr_t>(memory);
-  std::uintptr_t page = os::whole_huge_pages(start);
-  while (page + os::huge_page_size <= start + size &&
-         os::populate_huge_page(reinterpret_cast<void*>(page))) {
-    page += os::huge_page_size;
-  }
 }
 
 }  // namespace onnxwire::detail::pb

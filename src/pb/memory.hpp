@@ -56,7 +56,4 @@ class Pool {
 
 constexpr std::size_t whole_words(std::size_t size) { return (size + 7) / 8 * 8; }
 
-/// Spares most of the page faults of fresh memory that is about to be filled.
-void prepare_to_fill(void* memory, std::size_t size) noexcept;
-
 }  // namespace onnxwire::detail::pb

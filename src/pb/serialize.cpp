@@ -173,7 +173,7 @@ std::size_t MessageLite::ByteSizeLong() const {
 bool MessageLite::AppendToString(std::string* output) const {
   pb::Encoder encoder(*this);
   if (!encoder.fits_protobuf()) return false;
-  pb::reserve_to_fill(*output, output->size() + static_cast<std::size_t>(encoder.size()));
+  output->reserve(output->size() + static_cast<std::size_t>(encoder.size()));
   return encoder.write_to([output](std::string_view piece) {
     output->append(piece);
     return true;

@@ -173,7 +173,7 @@ bool StreamDecoder::read_text(std::string& text, int size) {
     const std::string_view piece = peek(end);
     if (piece.empty()) return fail_short(end);
     if (text.size() + piece.size() > text.capacity()) {
-      reserve_to_fill(text, before + trusted_part(static_cast<std::size_t>(size)));
+      text.reserve(before + trusted_part(static_cast<std::size_t>(size)));
     }
     text.append(piece);
     input_.Skip(static_cast<int>(piece.size()));

@@ -35,15 +35,9 @@ void fetch_from_file(WeightBuffer& buffer) {
 
 }  // namespace
 
-void reserve_to_fill(std::string& text, std::size_t size) {
-  if (size <= text.capacity()) return;
-  text.reserve(size);
-  prepare_to_fill(text.data() + text.size(), size - text.size());
-}
-
 void assign_long(std::string& text, std::string_view bytes, const Shared* owner) {
   text.clear();
-  reserve_to_fill(text, bytes.size());
+  text.reserve(bytes.size());
   os::Evictor evictor;
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, os::Evictor::stride);

@@ -33,9 +33,6 @@ void leave_in_file(WeightSlot& slot, Bytes bytes, Pool& pool);
 void copy_weights(WeightSlot& target, const WeightSlot& source);
 void clear_weights(WeightSlot& slot);
 
-/// Makes room in `text` for `size` bytes in all, which are about to be written.
-void reserve_to_fill(std::string& text, std::size_t size);
-
 /// If `owner` is a mapping that holds `bytes`, the pages are evicted as they are read.
 void assign_long(std::string& text, std::string_view bytes, const Shared* owner);
 
