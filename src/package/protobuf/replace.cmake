@@ -11,3 +11,15 @@ else()
   set(Protobuf_DIR "${CMAKE_CURRENT_LIST_DIR}")
   set(protobuf_DIR "${CMAKE_CURRENT_LIST_DIR}")
 endif()
+
+# Some projects, ONNX among them, look for protoc or for the targets before they look for the
+# package. The function keeps Protobuf_FOUND and its like for those that ask.
+function(_onnxwire_define_protobuf_early folder)
+  get_property(begun GLOBAL PROPERTY ONNXWIRE_REPLACES_PROTOBUF)
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT begun)
+    set_property(GLOBAL PROPERTY ONNXWIRE_REPLACES_PROTOBUF TRUE)
+    include("${folder}/protobuf-config.cmake")
+    set(CMAKE_PROGRAM_PATH ${CMAKE_PROGRAM_PATH} PARENT_SCOPE)
+  endif()
+endfunction()
+_onnxwire_define_protobuf_early("${CMAKE_CURRENT_LIST_DIR}")

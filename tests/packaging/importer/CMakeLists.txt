@@ -6,6 +6,9 @@ set(CMAKE_CXX_STANDARD 11)
 set(top ${CMAKE_CURRENT_SOURCE_DIR})
 add_definitions(-DOWN_IR_VERSION=7)
 
+find_program(Protobuf_PROTOC_EXECUTABLE protoc)
+set(protoc_found_early ${Protobuf_PROTOC_EXECUTABLE})
+
 add_subdirectory(module)
 add_subdirectory(config)
 add_subdirectory(command)

@@ -1,8 +1,8 @@
 find_package(Protobuf REQUIRED)
 
-# The three ways to name protoc, each writing to a folder of its own.
+# The ways to name protoc, each writing to a folder of its own.
 set(generated)
-foreach(protoc ${Protobuf_PROTOC_EXECUTABLE} protobuf::protoc protoc)
+foreach(protoc ${protoc_found_early} ${Protobuf_PROTOC_EXECUTABLE} protobuf::protoc protoc)
   list(LENGTH generated number)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${number})
   file(MAKE_DIRECTORY ${folder})
