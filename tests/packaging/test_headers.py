@@ -82,6 +82,24 @@ class Headers(Case):
         run(*as_msvc, "-D_MSVC_LANG=202002L")
         self.assertIn("needs C++20", complaints(*as_msvc, "-D_MSVC_LANG=201703L"))
 
+    def test_the_stand_in_keeps_its_tag_after_a_users_declaration(self) -> None:
+        root = INCLUDE / "onnxwire/pb"
+        flags = ["-std=c++11", *STRICT, f"-I{root}", f"-include{root}/onnxwire_pb/forward.h"]
+        declared = "namespace NAME { class NodeProto; }\n"
+        chosen = "#define ONNXWIRE_PB_NAMESPACE NAME\n"
+        used = "#include <onnx.pb.h>\nvoid use(NAME::NodeProto*) {}\n"
+        for compiler, name, macro, start in [
+            ("clang++", "onnx", "UNUSED", declared),
+            ("clang++", "onnx", "ONNX_NAMESPACE", declared + chosen),
+            ("clang++", "other", "ONNX_NAMESPACE", declared),
+            ("clang++", "other", "UNUSED", chosen),
+            ("g++", "onnx", "UNUSED", declared + chosen),
+        ]:
+            with self.subTest(compiler=compiler, name=name, macro=macro, start=start):
+                names = [f"-DNAME={name}", f"-D{macro}={name}"]
+                code = run(compiler, *flags, *names, "-S", "-o-", "-xc++", "-", given=start + used)
+                self.assertIn(f"_Z3usePN{len(name)}{name}9NodeProtoB8onnxwireE", code)
+
     def test_mistakes_are_pointed_out(self) -> None:
         prelude = self.write("prelude.hpp", "#include <onnxwire/onnxwire.hpp>\n")
         precompiled = self.folder / "prelude.pch"

@@ -25,12 +25,25 @@
 
 #define ONNXWIRE_PB_DECLARE_CLASS(Type) class ONNXWIRE_PB_TAG Type;
 
-// A source file may choose its namespace after this, so messages.h declares them again.
+// For #if: whether a macro stands for the name `onnx`.
+#define ONNXWIRE_PB_IS_ONNX(macro) ONNXWIRE_PB_PROBE(macro)
+#define ONNXWIRE_PB_PROBE(name) ONNXWIRE_PB_SECOND_OF(ONNXWIRE_PB_PROBE_##name, 0, 0)
+#define ONNXWIRE_PB_PROBE_onnx 0, 1
+#define ONNXWIRE_PB_SECOND_OF(...) ONNXWIRE_PB_SECOND(__VA_ARGS__)
+#define ONNXWIRE_PB_SECOND(first, second, ...) second
+
+// A source file may choose another namespace after this, and messages.h then declares them there.
+// It must not repeat them here: clang refuses a tag that follows a user's declaration without one.
 #if defined(ONNXWIRE_PB_NAMESPACE)
+#define ONNXWIRE_PB_DECLARED_IN(macro) 1
 namespace ONNXWIRE_PB_NAMESPACE {
 #elif defined(ONNX_NAMESPACE)
+#define ONNXWIRE_PB_DECLARED_IN(macro)   \
+  (ONNXWIRE_PB_FOLLOWS_ONNX_NAMESPACE || \
+   (ONNXWIRE_PB_IS_ONNX(ONNX_NAMESPACE) && ONNXWIRE_PB_IS_ONNX(macro)))
 namespace ONNX_NAMESPACE {
 #else
+#define ONNXWIRE_PB_DECLARED_IN ONNXWIRE_PB_IS_ONNX
 namespace onnx {
 #endif
 ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_DECLARE_CLASS)

@@ -8,7 +8,10 @@
 #include "../../schema/enum_values.hpp"
 #include "accessors.h"
 
-#if !defined(ONNXWIRE_PB_NAMESPACE)
+#if defined(ONNXWIRE_PB_NAMESPACE)
+#define ONNXWIRE_PB_FOLLOWS_ONNX_NAMESPACE 0
+#else
+#define ONNXWIRE_PB_FOLLOWS_ONNX_NAMESPACE 1
 #if defined(ONNX_NAMESPACE)
 #define ONNXWIRE_PB_NAMESPACE ONNX_NAMESPACE
 #else
@@ -21,7 +24,9 @@
 
 namespace ONNXWIRE_PB_NAMESPACE {
 
+#if !ONNXWIRE_PB_DECLARED_IN(ONNXWIRE_PB_NAMESPACE)
 ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_DECLARE_CLASS)
+#endif
 
 namespace onnxwire_pb {
 
