@@ -39,6 +39,8 @@ if reference != ''
       '-labsl_log_internal_check_op',
       '-labsl_log_internal_message',
       '-labsl_log_internal_nullguard',
+      '-labsl_raw_hash_set',
+      '-labsl_raw_logging_internal',
     ],
   )
 endif

@@ -142,6 +142,7 @@ TEST_CASE("a failed parse says why") {
     INFO(model.ParseError());
     CHECK_FALSE(parsed);
     CHECK(contains(model.ParseError(), words));
+    model = onnx::ModelProto();  // A parse would use the old one's memory, which costs nothing.
   };
   const std::string bytes = model_holding("weights");
   std::istringstream cut(bytes.substr(0, bytes.size() - 2));
@@ -169,6 +170,7 @@ TEST_CASE("a failed parse says why") {
   check_refused(model.ParseFromString(bomb), "memory limit");
   check_refused(model.ParseFromIstream(&bomb_stream), "memory limit");
 
+  CHECK_FALSE(model.ParseFromString(cut.str()));
   CHECK(model.ParseFromString(bytes));
   CHECK(model.ParseError().empty());
 }

@@ -147,8 +147,11 @@ class TextPrinter {
         return append_exactly(out_, number_in<double>(value));
       case FieldType::uint64:
         return Word(value).append_to(out_);
-      case FieldType::enumeration:
-        return Word(field.enum_type->name_of(number_in<std::int64_t>(value))).append_to(out_);
+      case FieldType::enumeration: {
+        // Only the stand-in's messages can hold a value that the enum lacks.
+        const std::string_view name = field.enum_type->name_of(number_in<std::int64_t>(value));
+        return (name.empty() ? Word(number_in<std::int64_t>(value)) : Word(name)).append_to(out_);
+      }
       default:
         return Word(number_in<std::int64_t>(value)).append_to(out_);
     }
