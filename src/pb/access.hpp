@@ -94,13 +94,18 @@ inline std::size_t size_of(const Descriptor& type) {
   return sizeof(MessageLite) + slot_size * type.fields.size();
 }
 
-/// The slot of a field, which must be of the kind `S`.
+/// The slot of a message's first field, second field and so on. It must be of the kind `S`.
+template <class S>
+ONNXWIRE_ALWAYS_INLINE const S& slot_at(const MessageLite& message, std::size_t index) {
+  static_assert(sizeof(S) == slot_size);
+  const char* first = reinterpret_cast<const char*>(&message) + sizeof(MessageLite);
+  return *std::launder(reinterpret_cast<const S*>(first + slot_size * index));
+}
+
 template <class S>
 ONNXWIRE_ALWAYS_INLINE S& slot(MessageLite& message, const FieldDescriptor& field) {
-  static_assert(sizeof(S) == slot_size);
-  const std::size_t position = type_of(message).internal.positions[field.number] - 1U;
-  char* const first = reinterpret_cast<char*>(&message) + sizeof(MessageLite);
-  return *std::launder(reinterpret_cast<S*>(first + slot_size * position));
+  const std::size_t index = type_of(message).internal.positions[field.number] - 1U;
+  return const_cast<S&>(slot_at<S>(message, index));
 }
 template <class S>
 ONNXWIRE_ALWAYS_INLINE const S& slot(const MessageLite& message, const FieldDescriptor& field) {

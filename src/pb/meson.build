@@ -7,6 +7,7 @@ pb_settings = {
     'decoder.cpp',
     'descriptors.cpp',
     'document.cpp',
+    'encoder.cpp',
     'equality.cpp',
     'file_handle.cpp',
     'lists.cpp',

@@ -95,7 +95,7 @@ class ONNXWIRE_PB_TAG CopyingInputStreamAdaptor : public ZeroCopyInputStream {
  public:
   explicit CopyingInputStreamAdaptor(CopyingInputStream* source, int block_size = -1)
       : source_(source),
-        capacity_(block_size > 0 ? block_size : 64 << 10),
+        capacity_(block_size > 0 ? block_size : 16 << 10),
         buffer_(new char[static_cast<std::size_t>(capacity_)]) {}
 
   void SetOwnsCopyingStream(bool owns) {
