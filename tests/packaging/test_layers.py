@@ -141,7 +141,7 @@ class Layers(unittest.TestCase):
                 self.assertEqual(set(re.findall(r"(\w+)\(\)", comment)), accessors)
                 self.assertTrue(kind == "ONEOF" or above.startswith("  /// "))
                 capitals = "".join(part.capitalize() for part in name.split("_"))
-                self.assertTrue(kind == "ONEOF" or f" {name}, {capitals}" in macro)
+                self.assertTrue(kind == "ONEOF" or re.search(rf" {name},\s+{capitals}\b", macro))
 
 
 if __name__ == "__main__":
