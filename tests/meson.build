@@ -41,11 +41,15 @@ unit = executable(
   override_options: unoptimised,
 )
 test('unit', unit, timeout: 600)
+subdir('pb')
 
 if host_machine.system() == 'linux' and not meson.is_cross_build()
   subdir('cli')
 endif
 if reference != ''
   subdir('reference')
+endif
+if get_option('libonnx')
+  subdir('onnx')
 endif
 subdir('packaging')

@@ -12,6 +12,7 @@ HEADERS = sorted(
     for path in INCLUDE.rglob("*.hpp")
     if path.parent.name != "detail"
 )
+SHARED_WITH_STAND_IN = {"onnxwire/schema/enum_values.hpp", "onnxwire/schema/message_list.hpp"}
 CHECK = [*STRICT, "-fsyntax-only", "-I", INCLUDE]
 
 DANGLING = "will be destroyed at the end of the full-expression"
@@ -68,7 +69,7 @@ class Headers(Case):
 
     def test_an_old_standard_gives_one_error(self) -> None:
         for compiler, headers in {"g++": HEADERS, "clang++": ["onnxwire/onnxwire.hpp"]}.items():
-            for header in headers:
+            for header in sorted(set(headers) - SHARED_WITH_STAND_IN):
                 source = self.write("old.cpp", f"#include <{header}>\nonnxwire::Path path;\n")
                 with self.subTest(compiler=compiler, header=header):
                     said = complaints(compiler, "-std=c++17", *CHECK, source)
@@ -80,6 +81,24 @@ class Headers(Case):
         as_msvc = ["g++", "-std=c++98", "-E", "-I", INCLUDE, source]
         run(*as_msvc, "-D_MSVC_LANG=202002L")
         self.assertIn("needs C++20", complaints(*as_msvc, "-D_MSVC_LANG=201703L"))
+
+    def test_the_stand_in_keeps_its_tag_after_a_users_declaration(self) -> None:
+        root = INCLUDE / "onnxwire/pb"
+        flags = ["-std=c++11", *STRICT, f"-I{root}", f"-include{root}/onnxwire_pb/forward.h"]
+        declared = "namespace NAME { class NodeProto; }\n"
+        chosen = "#define ONNXWIRE_PB_NAMESPACE NAME\n"
+        used = "#include <onnx.pb.h>\nvoid use(NAME::NodeProto*) {}\n"
+        for compiler, name, macro, start in [
+            ("clang++", "onnx", "UNUSED", declared),
+            ("clang++", "onnx", "ONNX_NAMESPACE", declared + chosen),
+            ("clang++", "other", "ONNX_NAMESPACE", declared),
+            ("clang++", "other", "UNUSED", chosen),
+            ("g++", "onnx", "UNUSED", declared + chosen),
+        ]:
+            with self.subTest(compiler=compiler, name=name, macro=macro, start=start):
+                names = [f"-DNAME={name}", f"-D{macro}={name}"]
+                code = run(compiler, *flags, *names, "-S", "-o-", "-xc++", "-", given=start + used)
+                self.assertIn(f"_Z3usePN{len(name)}{name}9NodeProtoB8onnxwireE", code)
 
     def test_mistakes_are_pointed_out(self) -> None:
         prelude = self.write("prelude.hpp", "#include <onnxwire/onnxwire.hpp>\n")

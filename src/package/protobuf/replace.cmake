@@ -1,0 +1,25 @@
+# Makes every later find_package(Protobuf) find onnxwire's stand-in. Include it, or name it in
+# CMAKE_PROJECT_INCLUDE. No search for a package looks into this folder by itself.
+if(CMAKE_FIND_PACKAGE_REDIRECTS_DIR)
+  foreach(_onnxwire_file protobuf-config.cmake protobuf-config-version.cmake)
+    file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${_onnxwire_file}"
+      "include([==[${CMAKE_CURRENT_LIST_DIR}/${_onnxwire_file}]==])\n")
+  endforeach()
+else()
+  # Before CMake 3.24 there are no redirects, and a project can undo these.
+  list(INSERT CMAKE_MODULE_PATH 0 "${CMAKE_CURRENT_LIST_DIR}")
+  set(Protobuf_DIR "${CMAKE_CURRENT_LIST_DIR}")
+  set(protobuf_DIR "${CMAKE_CURRENT_LIST_DIR}")
+endif()
+
+# Some projects, ONNX among them, look for protoc or for the targets before they look for the
+# package. The function keeps Protobuf_FOUND and its like for those that ask.
+function(_onnxwire_define_protobuf_early folder)
+  get_property(begun GLOBAL PROPERTY ONNXWIRE_REPLACES_PROTOBUF)
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT begun)
+    set_property(GLOBAL PROPERTY ONNXWIRE_REPLACES_PROTOBUF TRUE)
+    include("${folder}/protobuf-config.cmake")
+    set(CMAKE_PROGRAM_PATH ${CMAKE_PROGRAM_PATH} PARENT_SCOPE)
+  endif()
+endfunction()
+_onnxwire_define_protobuf_early("${CMAKE_CURRENT_LIST_DIR}")
