@@ -51,7 +51,9 @@ onnxwire_static = static_library(
   cpp_args: cpp.get_supported_arguments(
     '-ffunction-sections',
     '-fdata-sections',
+    '-fno-align-functions',
     '-fno-align-jumps',
+    '-fno-align-loops',
     '-fno-plt',
     '-fno-reorder-blocks-and-partition',  # Each cold part would need its own unwind table.
   ),

@@ -18,9 +18,8 @@ namespace onnxwire {
 /// Values are copied in, and may come from the field itself. A position out of range aborts.
 /// Edits invalidate iterators and references to numbers, but never references to messages.
 ///
-/// Numbers that are still in the file move into the document when any iterator, pointer or
-/// reference to them is first taken here, const or not, so that all of those agree. That is an
-/// edit: threads that only read use `x()`.
+/// Numbers that are still in the file are copied into the document when any iterator, pointer or
+/// reference to them is first taken here, so that all of those agree. Const calls are no edits.
 template <class T>
 class MutableRepeated : public Repeated<T> {
   using Storage = detail::Storage;
@@ -55,7 +54,13 @@ class MutableRepeated : public Repeated<T> {
 
   using Repeated<T>::size;
 
-  const_iterator begin() const { return iterator(stored()); }
+  const_iterator begin() const {
+    if constexpr (holds_numbers) {
+      return static_cast<const T*>(Storage::lasting_elements(this->slot()));
+    } else {
+      return Repeated<T>::begin();
+    }
+  }
   const_iterator end() const { return begin() + static_cast<std::ptrdiff_t>(size()); }
   decltype(auto) operator[](detail::Index index) const { return begin()[this->checked(index)]; }
   auto rbegin() const { return std::make_reverse_iterator(end()); }
@@ -166,7 +171,13 @@ class MutableRepeated : public Repeated<T> {
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
     // They may come from `x()`, and point to numbers that have not moved yet.
-    const std::ptrdiff_t position = first - Repeated<T>::begin();
+    const_iterator start = Repeated<T>::begin();
+    if constexpr (holds_numbers) {
+      const auto offset = reinterpret_cast<std::uintptr_t>(std::to_address(first)) -
+                          reinterpret_cast<std::uintptr_t>(std::to_address(start));
+      if (offset > size() * sizeof(T)) start = cbegin();
+    }
+    const std::ptrdiff_t position = first - start;
     remove_at(position, last - first);
     return begin() + position;
   }

@@ -79,7 +79,8 @@ struct SaveOptions {
 ONNXWIRE_API Result<void> save(const Message& message, const Path& path,
                                const SaveOptions& options = {});
 
-/// Returns the bytes. By default they are exactly what libprotobuf would write.
+/// Returns the bytes. By default they are exactly what libprotobuf would write, and may start at
+/// any address. With `align`, they start at one that suits every element type.
 ONNXWIRE_API Result<Bytes> serialize(const Message& message, const SaveOptions& options = {});
 
 /// Streams the same bytes to `sink`. All refusals come before the first byte.

@@ -1,4 +1,6 @@
 // Creating and clearing messages.
+#include "base/cold_file.hpp"
+
 #include <algorithm>
 
 #include "message/slots.hpp"

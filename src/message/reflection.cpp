@@ -25,12 +25,13 @@ Error misuse(const Message& message, const FieldDescriptor& field, std::string_v
 }
 
 Result<void> check_needs(const Message& message, const FieldDescriptor& field, unsigned needs,
-                         std::optional<std::size_t> index) {
+                         const std::size_t* index) {
   if ((needs & a_list) != 0 && !field.repeated) return misuse(message, field, "is not repeated");
   if ((needs & of_messages) != 0 && field.type != FieldType::message) {
     return misuse(message, field, "does not hold messages");
   }
-  if (index && *index >= (field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1)) {
+  if (index != nullptr &&
+      *index >= (field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1)) {
     return misuse(message, field, detail::concat({"has no element ", *index}));
   }
   return {};
@@ -40,9 +41,10 @@ Result<void> check_needs(const Message& message, const FieldDescriptor& field, u
 template <class Work>
 auto with_field(const Message& message, FieldRef ref, unsigned needs,
                 std::optional<std::size_t> index, Work work) {
+  const std::size_t* const wanted = index ? &*index : nullptr;
   return detail::catch_out_of_memory([&]() -> std::invoke_result_t<Work, const FieldDescriptor&> {
     ONNXWIRE_TRY_VALUE(const FieldDescriptor* field, detail::resolve(ref, message.descriptor()));
-    ONNXWIRE_TRY(check_needs(message, *field, needs, index));
+    ONNXWIRE_TRY(check_needs(message, *field, needs, wanted));
     return work(*field);
   });
 }

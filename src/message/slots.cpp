@@ -95,6 +95,9 @@ Slot try_view_packed(Arena& arena, FieldType type, const Packed& packed, bool ca
 
 List* try_reserve(Arena& arena, Slot& slot, std::size_t element_size, std::size_t more) noexcept {
   const std::size_t size = count_in(slot);
+  if (is_packed(slot) && more == 0 && size <= longest_list) {
+    if (List* expanded = packed_in(slot).expanded.load()) slot = slot_for(expanded);
+  }
   List* old = is_packed(slot) ? nullptr : address_in<List>(slot);
   if (old != nullptr && more <= old->capacity - size) return old;
 

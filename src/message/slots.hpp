@@ -82,8 +82,8 @@ Shared* origin_of(const Message& message) noexcept;
 struct PackedField : Packed {
   Arena* arena;
   FieldType type;
-  bool canonical;  ///< The payload is what the encoder would write.
-  mutable std::atomic<const void*> expanded = nullptr;
+  bool canonical;                                 ///< The payload is what the encoder would write.
+  mutable std::atomic<List*> expanded = nullptr;  ///< Made for readers; an edit takes it over.
 };
 
 inline const PackedField& packed_in(Slot slot) noexcept {

@@ -1,4 +1,5 @@
 // The out-of-line half of the accessors.
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <new>
@@ -23,10 +24,6 @@ struct EditorLink {
 
 template <class M>
 constexpr Schema::Constant<M> default_instance(Slot{message_id<M>()} << type_shift);
-
-#define ONNXWIRE_DEFAULT_INSTANCE(Type, name) &default_instance<Type>.message,
-constexpr const Message* default_instances[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_DEFAULT_INSTANCE)};
-#undef ONNXWIRE_DEFAULT_INSTANCE
 
 const FieldDescriptor& field_of(const Message& message, int number) {
   return field_numbered(type_of(message), number);
@@ -130,26 +127,41 @@ void* Storage::editor(Message& message, int number) {
 }
 
 const void* Storage::default_child(const Message& message, int number) noexcept {
-  return default_instances[field_of(message, number).message_type->internal.id];
+  // A table would be larger, for its relocations.
+  switch (field_of(message, number).message_type->internal.id) {
+#define ONNXWIRE_DEFAULT_INSTANCE(Type, name) \
+  case message_id<Type>():                    \
+    return &default_instance<Type>.message;
+    ONNXWIRE_ALL_MESSAGES(ONNXWIRE_DEFAULT_INSTANCE)
+#undef ONNXWIRE_DEFAULT_INSTANCE
+    default:
+      return nullptr;
+  }
 }
 
 const void* Storage::expanded(Slot packed) {
   const PackedField& field = packed_in(packed);
-  const std::size_t width = element_size(field.type);
-  if (!is_varint(field.type) && little_endian_host && slot_for(field.payload.data) % width == 0) {
-    return field.payload.data;
-  }
+  const bool is_usable = !is_varint(field.type) && little_endian_host &&
+                         slot_for(field.payload.data) % element_size(field.type) == 0;
+  return is_usable ? field.payload.data : lasting_elements(packed);
+}
 
-  const void* published = field.expanded.load(std::memory_order_acquire);
-  if (published != nullptr) return published;
-  void* elements = field.count > std::numeric_limits<std::size_t>::max() / width
-                       ? nullptr
-                       : field.arena->allocate_concurrently(field.count * width);
-  if (elements == nullptr) throw_out_of_memory();
+const void* Storage::lasting_elements(Slot slot) {
+  if (!is_packed(slot)) return elements(slot);
+  const PackedField& field = packed_in(slot);
+  List* published = field.expanded.load(std::memory_order_acquire);
+  if (published != nullptr) return published->elements<void>();
+
+  const std::size_t width = element_size(field.type);
+  if (field.count > std::numeric_limits<std::size_t>::max() / 2 / width) throw_out_of_memory();
+  void* memory = or_throw(field.arena->allocate_concurrently(sizeof(List) + field.count * width));
+  const auto size = static_cast<std::uint32_t>(std::min(field.count, longest_list));
+  auto* list = new (memory) List{size, size};
   std::string_view payload(field.payload.data, field.payload.size);
-  unpack(field.type, payload, elements, field.count);
+  unpack(field.type, payload, list->elements<void>(), field.count);
   // Threads that race here each expand the field, and all return the first to finish.
-  return field.expanded.compare_exchange_strong(published, elements) ? elements : published;
+  return (field.expanded.compare_exchange_strong(published, list) ? list : published)
+      ->elements<void>();
 }
 
 }  // namespace onnxwire::detail

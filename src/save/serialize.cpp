@@ -65,7 +65,8 @@ Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& opt
   if (needs_survey(message, options)) {
     ONNXWIRE_TRY_VALUE(plan, plan_without_folder(message, options));
   }
-  if ((!plan || plan->moves.empty()) && !options.progress) {
+  // One pass ends at any address, which would undo the alignment.
+  if ((!plan || plan->moves.empty()) && !options.progress && !options.align) {
     const std::uint64_t limit =
         options.allow_over_2gib ? ~std::uint64_t{0} : wire::protobuf_size_limit;
     if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))

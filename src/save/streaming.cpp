@@ -3,6 +3,7 @@
 #include "save/streaming.hpp"
 
 #include "base/strings.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 
 namespace onnxwire::detail {
@@ -18,9 +19,9 @@ Result<std::uint64_t> measure_within_limit(PlannedEncoder& encoder, const SaveOp
 }
 
 Result<void> stream(const Sink& sink, const std::function<char*(Output&)>& produce) {
-  const auto buffer = os::Buffer::create(Output::streaming_buffer_size + Output::room);
-  if (!buffer) return buffer.error();
-  Output output((*buffer)->data(), Output::streaming_buffer_size, &sink);
+  ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> buffer,
+                     os::Buffer::create(Output::streaming_buffer_size + Output::room));
+  Output output(buffer->data(), Output::streaming_buffer_size, &sink);
   output.flush(produce(output));
   if (output.stopped()) return Error(ErrorCode::cancelled, "cancelled");
   return {};

@@ -102,6 +102,8 @@ ONNXWIRE_ALWAYS_INLINE void apply_rule(Rule rule, const char* __restrict source,
   std::size_t done = 0;
   for (; count - done >= block; done += block) {
     prefetch_ahead(source + done * from_size);
+    for (std::size_t line = 0; line < to_size; ++line)
+      prefetch_ahead(target + done * to_size + line * block);
     for (std::size_t i = 0; i < block; ++i) {
       store_little(target + (done + i) * to_size,
                    rule(load_little<typename Rule::From>(source + (done + i) * from_size)));
@@ -139,6 +141,7 @@ void copy_rows(const char* table, std::size_t row_size, std::string_view source,
   std::size_t i = 0;
   for (; source.size() - i >= 4; i += 4) {
     const auto bytes = load_little<std::uint32_t>(source.data() + i);
+    if constexpr (RowSize >= 8) prefetch_ahead(target + i * RowSize);
     copy_row(i, bytes & 0xff);
     copy_row(i + 1, bytes >> 8 & 0xff);
     copy_row(i + 2, bytes >> 16 & 0xff);

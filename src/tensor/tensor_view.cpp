@@ -1,3 +1,5 @@
+#include "base/cold_file.hpp"
+
 #include "onnxwire/tensor_view.hpp"
 
 #include <algorithm>

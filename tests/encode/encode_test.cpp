@@ -2,6 +2,7 @@
 #include "encode/fast_paths.hpp"
 #include "encode/one_pass.hpp"
 #include "encode/output.hpp"
+#include "message/slots.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/random_wire.hpp"
@@ -52,6 +53,17 @@ TEST_CASE("one pass writes what two do, for every field") {
                    .value_or(expected) == expected));
     }
   }
+}
+
+TEST_CASE("writing padded varints leaves them in the input") {
+  std::string padded;
+  for (int i = 0; i < 5000; ++i) padded += std::string_view("\x81\x80\0", 3);
+  const auto tensor = must(parse<TensorProto>(field(7, padded)));
+  CHECK(wire_bytes(*tensor) == field(7, std::string(5000, '\1')));
+  const detail::Slot list =
+      detail::slot_of(*tensor, detail::field_numbered(tensor->descriptor(), 7));
+  REQUIRE(detail::is_packed(list));
+  CHECK(detail::packed_in(list).expanded.load() == nullptr);
 }
 
 TEST_CASE("a document that is much larger or smaller than its input is written right") {

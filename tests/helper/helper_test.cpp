@@ -342,6 +342,13 @@ TEST_CASE("make_graph refers to parts that last, and copies those that do not") 
   CHECK(&*detail::Parts<NodeProto>(expected->node()).begin() == &expected->node(0));
 }
 
+TEST_CASE("make_graph takes whatever converts to a list") {
+  struct Nodes {
+    operator ListOf<NodeProto>() const { return {make_node("Relu", {}, {"0"})}; }
+  };
+  CHECK(make_graph(Nodes(), "g", {}, {})->node(0).output(0) == "0");
+}
+
 TEST_CASE("each type of attribute has its own field") {
   CHECK(detail::attribute_field(AttributeProto::UNDEFINED) == nullptr);
   for (int number = 1; number <= enum_max<AttributeProto::AttributeType>(); ++number) {

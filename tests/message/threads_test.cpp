@@ -129,6 +129,27 @@ TEST_CASE("threads expand packed fields at once", "[threads]") {
   }
 }
 
+TEST_CASE("threads read through one editor of a packed field", "[threads]") {
+  auto model = must(parse(must(serialize(*model_of_lazy_fields()))));
+  const auto race = [](auto& editor, const auto& field) {
+    const auto sum = [](const auto& list) {
+      return std::accumulate(list.begin(), list.end(), 0.0);
+    };
+    const auto& shared = editor;
+    double sums[2] = {};
+    std::thread other([&] { sums[0] = sum(shared); });
+    sums[1] = sum(field) + sum(shared);
+    other.join();
+    CHECK((sums[0] == 179700 && sums[1] == 2 * 179700));
+    const auto second = shared.begin() + 1;
+    CHECK(second == editor.begin() + 1);
+  };
+  TensorProto& floats = *model->mutable_graph()->mutable_initializer(0);
+  race(*floats.mutable_float_data(), floats.float_data());
+  TensorProto& integers = *model->mutable_graph()->mutable_initializer(3);
+  race(*integers.mutable_int64_data(), integers.int64_data());
+}
+
 TEST_CASE("threads open data files at once, mapped, read or resolved", "[threads]") {
   const auto original = model_of_lazy_fields();
   const Scratch scratch;

@@ -98,6 +98,9 @@ struct ONNXWIRE_API Storage {
     return slot == 0 ? nullptr : address_in<List>(slot)->elements<void>();
   }
 
+  /// Likewise, but never in the file: they are where `mutable_elements` will find them.
+  static const void* lasting_elements(Slot slot);
+
   // Values for a slot of `owner`, copied into its document.
   static Slot store_text(Message& owner, std::string_view text);
   static Slot store_bytes(Message& owner, const Bytes& bytes);

@@ -70,6 +70,13 @@ class Parts {
     }
   }
 
+  template <class Other>
+  requires(!RangeOf<Other, Item<T>> && std::is_convertible_v<const Other&, ListOf<T>>)
+      Parts(const Other& other) {
+    const ListOf<T> list = other;
+    for (const T& value : list) slots_.add(value);
+  }
+
   Iterator<const T> begin() const { return Iterator<const T>(slots_.begin()); }
   Iterator<const T> end() const { return Iterator<const T>(slots_.end()); }
 
