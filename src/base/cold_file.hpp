@@ -1,5 +1,5 @@
-// Include this first in a file that every program links, and that only waits for the system or words
-// an error. It is [[gnu::cold]] for the whole file, and for the standard library's code in it too.
+// Include this first in a file that every program links, and that mostly waits for the system or
+// words errors. It is [[gnu::cold]] for the whole file, the standard library's code in it too.
 #pragma once
 
 // Not in a unity build or the two-file form, where it would reach the codec. A frame pointer makes

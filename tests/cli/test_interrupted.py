@@ -77,7 +77,8 @@ class InterruptedTest(CommandTest):
 
     def test_no_failure_makes_it_overlook_another_model(self):
         self.backup = "backup"
-        seen = {(status, self.weights("backup")) for status in self.each_call(ON_FILES, "error=EIO")}
+        statuses = self.each_call(ON_FILES, "error=EIO")
+        seen = {(status, self.weights("backup")) for status in statuses}
         self.assertEqual(seen, {(1, "old")})
 
     def test_it_works_where_hard_links_are_refused(self):

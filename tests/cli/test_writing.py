@@ -114,7 +114,8 @@ class WritingTest(CommandTest):
             with open(self.folder / "m.onnx", "rb") as source:
                 self.fails("--data-folder", "repack", name, "new.onnx", stdin=source)
                 self.command("check", name, "--data-folder", ".", stdin=source)
-                self.fails("Bad file descriptor", "repack", "m.onnx", name, "--inline", stdin=source)
+                repack = ("repack", "m.onnx", name, "--inline")
+                self.fails("Bad file descriptor", *repack, stdin=source)
 
     def test_an_export_spares_models_and_their_data(self):
         self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")

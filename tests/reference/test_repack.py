@@ -39,7 +39,7 @@ def variants(path):
     """Yields a name, a model, and the inputs that it still needs."""
     model = onnx.load(path)
     inputs = list(stored_inputs(model, path))
-    tensors = {name: message for name, message, _ in inputs if isinstance(message, onnx.TensorProto)}
+    tensors = {name: each for name, each, _ in inputs if isinstance(each, onnx.TensorProto)}
     arrays = {name: read(message) for name, message, read in inputs}
     if not tensors:
         yield "as it is", model, arrays
@@ -84,7 +84,8 @@ class RepackTest(unittest.TestCase):
                 (scratch / "out").mkdir()
                 external, aligned = scratch / "out/external.onnx", scratch / "out/aligned.onnx"
                 run(COMMAND, "repack", source, external, "--external", "w", "--threshold", 0)
-                run(COMMAND, "repack", external, aligned, "--inline", "--align", 64, "--threshold", 0)
+                inline = ("--inline", "--align", 64, "--threshold", 0)
+                run(COMMAND, "repack", external, aligned, *inline)
                 moved += (scratch / "out/w").exists()
                 for copy in (external, aligned):
                     with self.subTest(model=path.parent.name, inputs=how, copy=copy.stem):
