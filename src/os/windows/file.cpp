@@ -88,11 +88,9 @@ Result<File> File::duplicate(int descriptor) {
 
 Result<File> File::open_without_links(const std::string& path) {
   // Windows cannot be told to stop at links in folders, but it tells where an open file is.
-  Result<File> file = open(path);
-  if (!file) return file;
-  const Result<std::string> opened = final_path(*file);
-  if (!opened) return opened.error();
-  if (*opened != path) return Error(ErrorCode::io, "a link or another file has taken its place");
+  ONNXWIRE_TRY_VALUE(File file, open(path));
+  ONNXWIRE_TRY_VALUE(const std::string& opened, final_path(file));
+  if (opened != path) return Error(ErrorCode::io, "a link or another file has taken its place");
   return file;
 }
 
@@ -113,9 +111,8 @@ Result<FileInfo> File::info() const {
 
   // These mean that the file system has no index to give. Its files must still be told apart.
   if (info.id.index == 0 || info.id.index == ~std::uint64_t{0}) {
-    const Result<std::string> path = final_path(*this);
-    if (!path) return path.error();
-    info.id.index = std::hash<std::string>()(*path);
+    ONNXWIRE_TRY_VALUE(const std::string& path, final_path(*this));
+    info.id.index = std::hash<std::string>()(path);
   }
   return info;
 }
@@ -170,11 +167,10 @@ Result<std::string> absolute_path(const std::string& path) {
 std::optional<int> descriptor_named(const std::string& /*path*/) { return std::nullopt; }
 
 Result<std::string> real_path(const std::string& path) {
-  const Result<std::wstring> wide = system_path(path);
-  if (!wide) return wide.error();
-  if (names_a_pipe(*wide)) return ordinary_path(*wide);
-  const Result<File> file = open_existing(*wide, 0);
-  return file ? final_path(*file) : file.error();
+  ONNXWIRE_TRY_VALUE(const std::wstring& wide, system_path(path));
+  if (names_a_pipe(wide)) return ordinary_path(wide);
+  ONNXWIRE_TRY_VALUE(const File& file, open_existing(wide, 0));
+  return final_path(file);
 }
 
 std::optional<std::string> link_target(const std::string& path) {
