@@ -32,6 +32,7 @@ struct Access {
   static FieldSet present(const MessageLite& message) { return message.present_; }
   static FieldSet& present(MessageLite& message) { return message.present_; }
   static void clear(MessageLite& message, FieldSet numbers) { message.clear_fields(numbers); }
+  static bool& joined_arena(MessageLite& message) { return message.joined_arena_; }
 
   /// Null if the message has none.
   static const Rarities* rarities(const MessageLite& message) { return message.rarities_; }

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/pb/google/protobuf/message_lite.h"
 #include "os/memory.hpp"
+#include "pb/access.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -48,7 +48,7 @@ void deallocate(void* memory) noexcept {
 }
 
 MessageLite* take_over(MessageLite* message) noexcept {
-  if (message != nullptr) leave_arena(provenance_of(message));
+  if (message != nullptr && Access::joined_arena(*message)) leave_arena(provenance_of(message));
   return message;
 }
 
@@ -93,6 +93,7 @@ void Arena::own(void* object, void (*destroy)(void*), bool is_message) {
   owned_.push_front({object, destroy});
   if (is_message && provenance_of(object).source == 0) {
     provenance_of(object).source = reinterpret_cast<std::uintptr_t>(&owned_.front().object) + 1;
+    onnxwire::detail::pb::Access::joined_arena(*static_cast<MessageLite*>(object)) = true;
   }
 }
 

@@ -114,6 +114,24 @@ TEST_CASE("what is released outlives its parent, and what is given keeps its add
   CHECK_FALSE(node->attribute(0).has_t());
 }
 
+TEST_CASE("a message that is not on the heap can be lent to a parent") {
+  struct {
+    std::uint64_t neighbour = ~std::uint64_t{0};
+    onnx::NodeProto node;
+  } first;
+  struct {
+    std::uint64_t neighbour = ~std::uint64_t{0};
+    onnx::GraphProto graph;
+  } second;
+  onnx::ModelProto model;
+  second.graph.mutable_node()->AddAllocated(&first.node);
+  model.set_allocated_graph(&second.graph);
+  CHECK(model.SerializeAsString() == field(7, field(1, "")));
+  CHECK(model.release_graph() == &second.graph);
+  CHECK(second.graph.mutable_node()->ReleaseLast() == &first.node);
+  CHECK((first.neighbour & second.neighbour) == ~std::uint64_t{0});
+}
+
 TEST_CASE("a oneof holds one member") {
   onnx::TensorShapeProto_Dimension dim;
   CHECK(dim.value_case() == onnx::TensorShapeProto::Dimension::VALUE_NOT_SET);

@@ -52,6 +52,7 @@ void* allocate(std::size_t size);
 void deallocate(void* memory) noexcept;
 
 /// Returns `message`, which may be null, after taking it from the Arena that owns it, if any.
+/// It need not be on the heap: exporters lend a local one to a parent, and release it again.
 MessageLite* take_over(MessageLite* message) noexcept;
 
 const std::string& empty_string() noexcept;

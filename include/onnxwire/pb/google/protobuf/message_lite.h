@@ -153,6 +153,7 @@ class alignas(8) MessageLite {
 
   void drop_rarities() noexcept;
 
+  bool joined_arena_ = false;
   ::onnxwire::detail::pb::Rarities* rarities_ = nullptr;
 };
 
