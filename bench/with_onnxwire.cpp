@@ -6,7 +6,7 @@ namespace {
 
 class OnnxwireModel final : public Loaded {
  public:
-  explicit OnnxwireModel(const std::string& path) : model_(load(path).value()) {}
+  explicit OnnxwireModel(const std::string& path) : model_(onnxwire::load(path).value()) {}
 
   std::size_t serialize() const override { return onnxwire::serialize(*model_)->size(); }
 
@@ -37,6 +37,6 @@ std::unique_ptr<Loaded> load_with_onnxwire(const std::string& path) {
   return std::make_unique<OnnxwireModel>(path);
 }
 
-void parse_with_onnxwire(std::string_view bytes) { parse(borrow(bytes)).value(); }
+void parse_with_onnxwire(std::string_view bytes) { onnxwire::parse(borrow(bytes)).value(); }
 
 }  // namespace onnxwire::bench

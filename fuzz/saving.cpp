@@ -18,7 +18,7 @@ constexpr const char* data_names[] = {"", "w", "a.onnx.data", "sub/w", "b.onnx"}
 /// Each weight repeats one letter, and the model's doc_string lists the letters.
 void set_weight(ModelProto& model, std::size_t index, char letter) {
   TensorProto& tensor = *model.mutable_graph()->mutable_initializer(index);
-  const auto size = static_cast<std::size_t>(letter);
+  const std::size_t size = static_cast<unsigned char>(letter);
   tensor.mutable_dims()->assign({letter});
   set_tensor_bytes(tensor, std::string(size, letter)).value();
   model.set_doc_string(std::string(model.doc_string()).replace(index, 1, 1, letter));

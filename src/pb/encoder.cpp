@@ -99,14 +99,19 @@ class RowWalker {
   RowWalker(Out out, bool proto3) : out_(out), proto3_(proto3) {}
 
   Position root(Position at, const MessageLite& message) {
-#define ONNXWIRE_WALKER(Type, name) &RowWalker::fields<Type>,
-    static constexpr Position (RowWalker::*by_id[])(
-        Position, const MessageLite&) = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_WALKER)};
+#define ONNXWIRE_WALKER(Type, name) &fields_of<Type>,
+    static constexpr Position (*by_id[])(
+        RowWalker&, Position, const MessageLite&) = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_WALKER)};
 #undef ONNXWIRE_WALKER
-    return (this->*by_id[Access::id(message)])(at, message);
+    return by_id[Access::id(message)](*this, at, message);
   }
 
  private:
+  template <class M>
+  static Position fields_of(RowWalker& walker, Position at, const MessageLite& message) {
+    return walker.fields<M>(at, message);
+  }
+
   template <class M>
   ONNXWIRE_NEVER_INLINE Position fields(Position at, const MessageLite& message) {
     if (const Rarities* rarities = Access::rarities(message)) [[unlikely]]

@@ -30,7 +30,7 @@ std::string default_location(std::string model_name) {
 }
 
 Result<std::string> chosen_location(const std::string& wanted) {
-  const Result<std::string> location = normalize_location(wanted);
+  Result<std::string> location = normalize_location(wanted);
   if (!location) return Error(ErrorCode::invalid_argument, location.error().cause());
   if (fit_for_onnx(*location) == *location) return location;
   return Error(ErrorCode::invalid_argument,

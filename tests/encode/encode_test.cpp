@@ -135,8 +135,8 @@ TEST_CASE("long messages are written right inside and beside each other") {
   for (std::size_t size = 0xffff - 30; size < 0xffff + 3; ++size) {
     const std::string tensor = field(5, field(9, text_of_size(size)));
     const std::string inner = field(1, field(5, tensor)) + field(1, "") + tensor;
-    REQUIRE(graph_comes_back(field(1, field(5, field(6, inner) + field(11, inner + tensor))) +
-                             repeat(field(1, ""), 3000) + tensor));
+    std::string graph = field(1, field(5, field(6, inner) + field(11, inner + tensor)));
+    REQUIRE(graph_comes_back(graph.append(repeat(field(1, ""), 3000)).append(tensor)));
   }
 }
 

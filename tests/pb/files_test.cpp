@@ -133,6 +133,8 @@ TEST_CASE("a model is saved by path with external data, which views then reach")
   elsewhere.base_folder = scratch / "b";
   REQUIRE(model.ParseFromPath(moved, elsewhere));
   CHECK((text_in(model.graph().initializer(0).raw_data_view()) == weights));
+  model.mutable_graph()->mutable_initializer(0)->set_raw_data("new");
+  CHECK(contains(model.graph().initializer(0).raw_data_view().error(), "EXTERNAL"));
 }
 
 TEST_CASE("a failed parse says why") {

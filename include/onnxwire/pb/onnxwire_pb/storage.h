@@ -101,7 +101,7 @@ class alignas(8) TextSlot {
   }
   /// These two give and take a string that `delete` frees.
   std::string* release();
-  void reset(std::string* text) noexcept;
+  void reset(std::string* next) noexcept;
 
  private:
   friend struct Access;

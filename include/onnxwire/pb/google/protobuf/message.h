@@ -34,9 +34,9 @@ class Message : public MessageLite {
 
 /// Each function aborts if the field is not the message's, or is of another kind.
 class Reflection {
- public:
   using Field = const FieldDescriptor*;
 
+ public:
   bool HasField(const Message& message, Field field) const;
   int FieldSize(const Message& message, Field field) const;
   void ClearField(Message* message, Field field) const;
