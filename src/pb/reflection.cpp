@@ -10,15 +10,16 @@ using google::protobuf::Reflection;
 using CppType = google::protobuf::FieldDescriptor::CppType;
 
 const FieldDescriptor& own_field(const google::protobuf::Message& message,
-                                 Reflection::Field field) {
+                                 const google::protobuf::FieldDescriptor* field) {
   if (field == nullptr || field->containing_type() != message.GetDescriptor()) {
     misuse("the field is not one of the message's");
   }
   return field_numbered(type_of(message), field->number());
 }
 
-const FieldDescriptor& own_field(const google::protobuf::Message& message, Reflection::Field field,
-                                 Label label, std::optional<CppType> type = {}) {
+const FieldDescriptor& own_field(const google::protobuf::Message& message,
+                                 const google::protobuf::FieldDescriptor* field, Label label,
+                                 std::optional<CppType> type = {}) {
   const FieldDescriptor& own = own_field(message, field);
   if (own.repeated != (label == Label::repeated) ||
       type.value_or(field->cpp_type()) != field->cpp_type()) {
