@@ -67,7 +67,8 @@ char* prepend_packed(Backwards& out, char* at, FieldType type, Slot list) {
     return out.prepend(at, {packed_in(list).payload.data, packed_in(list).payload.size});
   }
   // Reading the elements would expand them for good. The rules convert them piece by piece.
-  if (is_packed(list) || !out.has_room(at, count_in(list))) return out.fail();
+  if (is_packed(list) && count_in(list) > largest_small_child) return out.fail();
+  if (!out.has_room(at, count_in(list))) return out.fail();
   const auto* elements = static_cast<const char*>(Storage::elements(list));
   if (!is_varint(type) && little_endian_host) {
     return out.prepend(at, {elements, count_in(list) * element_size(type)});

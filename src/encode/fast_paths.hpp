@@ -9,6 +9,10 @@
 
 namespace onnxwire::detail::fast_path {
 
+/// A submessage up to this size goes to the fast path whole, and no length within it is kept.
+/// So the fast path may refuse only larger ones.
+inline constexpr std::size_t largest_small_child = 4000;
+
 /// How much `write_backwards` writes between two checks for room.
 inline constexpr std::size_t backwards_slack = 512;
 

@@ -13,8 +13,7 @@ namespace onnxwire::detail {
 
 namespace {
 
-/// A submessage up to this size goes to the fast path whole, and no length within it is kept.
-constexpr std::size_t largest_small_child = 4000;
+using fast_path::largest_small_child;
 static_assert(largest_small_child + 3 * wire::max_varint_size <= Output::room);
 
 /// Each level above a large message tries the fast path in vain. This bounds how many get far.
