@@ -32,7 +32,8 @@ def implementing_layers() -> dict[str, int]:
     layer_of: dict[str, int] = {}
     for position, layer in enumerate(LAYERS):
         for source in (SOURCES / layer).rglob("*.cpp"):
-            first = re.search(r'^#include ["<](.*)[">]', source.read_text(), re.MULTILINE)
+            text = source.read_text().replace('#include "base/cold_file.hpp"', "")
+            first = re.search(r'^#include ["<](.*)[">]', text, re.MULTILINE)
             if first and first[1].startswith("onnxwire/"):
                 layer_of.setdefault(first[1], position)
     return layer_of
