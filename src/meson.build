@@ -27,7 +27,7 @@ threads = dependency('threads')
 
 # A parent project's standard may be older than ours.
 cpp20 = ['cpp_std=c++20']
-library_options = cpp20 + ['cpp_rtti=false'] + (get_option('exceptions') ? [] : ['cpp_eh=none'])
+library_options = cpp20 + (get_option('exceptions') ? [] : ['cpp_eh=none'])
 # The codec inlines by hand what matters, and -O3 only makes it larger.
 library_options += get_option('optimization') == '3' ? ['optimization=2'] : []
 library_settings = {
@@ -35,7 +35,7 @@ library_settings = {
   'dependencies': threads,
   'gnu_symbol_visibility': 'inlineshidden',
   'include_directories': [public_headers, private_headers],
-  'override_options': library_options,
+  'override_options': library_options + ['cpp_rtti=false'],
 }
 
 # Until 1.0, only releases with the same minor version can stand in for each other.

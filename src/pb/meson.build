@@ -1,6 +1,8 @@
 # The stand-in for onnx.pb.h and libprotobuf. It reaches past the main library's API, so its shared
 # form holds its own copy of what it needs.
 pb_headers = include_directories('../../include/onnxwire/pb')
+# It keeps RTTI, as users derive from its streams. The main library's objects have none to check.
+pb_build_args = cpp.get_supported_arguments('-fno-sanitize=vptr')
 pb_settings = {
   'sources': files(
     'coded_stream.cpp',
@@ -32,7 +34,7 @@ pb_settings = {
 onnxwire_pb_static = static_library(
   'onnxwire-pb',
   kwargs: pb_settings,
-  cpp_args: cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
+  cpp_args: pb_build_args + cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
   build_by_default: wants_static,
   install: wants_static,
 )
@@ -42,6 +44,7 @@ if wants_shared
   onnxwire_pb = shared_library(
     'onnxwire-pb',
     kwargs: pb_settings,
+    cpp_args: pb_build_args,
     link_args: cpp.get_supported_link_arguments('-Wl,--version-script=' + pb_exports),
     link_depends: pb_exports,
     version: meson.project_version(),
