@@ -200,7 +200,7 @@ TEST_CASE("conversion carries on across the pieces of a large tensor") {
   CHECK((values_of<double>(*tensor) == Doubles(values.begin(), values.end())));
 }
 
-#if defined(__cpp_exceptions) && UINTPTR_MAX > UINT32_MAX && \
+#if !defined(ONNXWIRE_BUILT_WITHOUT_EXCEPTIONS) && UINTPTR_MAX > UINT32_MAX && \
     !defined(ONNXWIRE_ADDRESS_SANITIZER) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("values that no memory can hold are an error") {
   // The bytes are never read, as there is no room for the first of them.
