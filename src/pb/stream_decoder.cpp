@@ -182,7 +182,7 @@ bool StreamDecoder::read_text(std::string& text, int size) {
 }
 
 std::size_t StreamDecoder::trusted_part(std::size_t size) const {
-  constexpr std::uint64_t step = 32;
+  constexpr std::size_t step = 32;
   const std::uint64_t given = decoder_.input_offset_ + decoder_.input_.size();
   while (size > std::max<std::uint64_t>(4 << 20, step * given)) size = (size + step - 1) / step;
   return size;
