@@ -27,13 +27,12 @@ Decimal decimal_printed_as(std::string_view text) {
   return decimal;
 }
 
-/// The C library gets no decimal point, which is all that a locale could change.
 double magnitude_of(const Decimal& decimal, bool as_float) {
   char text[Decimal::most_digits + 8] = {};
   char* end = std::copy_n(decimal.digits, decimal.count, text);
   *end++ = 'e';
   std::to_chars(end, std::end(text) - 1, decimal.exponent + 1 - decimal.count);
-  return as_float ? std::strtof(text, nullptr) : std::strtod(text, nullptr);
+  return as_float ? std::strtof(text, nullptr) : read_double(text);
 }
 
 /// The next number of `digits` digits, away from zero.
@@ -88,11 +87,21 @@ Decimal decimal_by_to_chars(Float value, Precision... precision) {
 
 }  // namespace
 
+// MinGW's strtod rounds twice, so it is only asked for the zero or infinity beyond the range.
+double read_double(const char* text) {
+  double value = 0;
+  const std::string_view digits = text;
+  const std::errc fault = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec;
+  return fault == std::errc() ? value : std::strtod(text, nullptr);
+}
+
 Decimal shortest_decimal(float value) { return decimal_by_to_chars(value); }
 Decimal shortest_decimal(double value) { return decimal_by_to_chars(value); }
 Decimal rounded_decimal(double value, int digits) { return decimal_by_to_chars(value, digits - 1); }
 
 #else
+
+double read_double(const char* text) { return std::strtod(text, nullptr); }
 
 Decimal shortest_decimal(float value) { return shortest_decimal_by_printf(value, true); }
 Decimal shortest_decimal(double value) { return shortest_decimal_by_printf(value, false); }

@@ -22,6 +22,10 @@ struct Decimal {
   bool operator==(const Decimal&) const = default;
 };
 
+/// The double nearest to `text`, which is digits, `e` and an exponent. It has no decimal point, as
+/// that is all that a locale could change.
+double read_double(const char* text);
+
 /// The fewest digits that identify `value`, which must be finite.
 Decimal shortest_decimal(float value);
 Decimal shortest_decimal(double value);

@@ -64,5 +64,9 @@ TEST_CASE("floats have the digits that to_chars gives, with or without it") {
   CHECK(detail::shortest_text(std::numeric_limits<double>::quiet_NaN()) == "nan");
 }
 
+TEST_CASE("a number next to a tie is rounded once") {
+  CHECK(detail::parse_real("3.839223843572815e-239") == 0x1.fffffffffffffp-793);
+}
+
 }  // namespace
 }  // namespace onnxwire::test

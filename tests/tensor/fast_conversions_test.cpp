@@ -88,7 +88,12 @@ TEST_CASE("vector instructions convert as the rules do") { check_all_vectors(flo
 TEST_CASE("they do so too when the processor rounds upwards and flushes to zero") {
   struct KeepEnvironment {
     KeepEnvironment() { std::fegetenv(&before); }
-    ~KeepEnvironment() { std::fesetenv(&before); }
+    ~KeepEnvironment() {
+      std::fesetenv(&before);
+#if defined(__SSE2__)
+      _mm_setcsr(_mm_getcsr() & ~0x8040U);  // MinGW's fesetenv leaves these.
+#endif
+    }
     std::fenv_t before;
   } const kept;
   REQUIRE(std::fesetround(FE_UPWARD) == 0);

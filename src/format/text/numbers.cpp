@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 #include <iterator>
 #include <limits>
 
@@ -45,8 +44,6 @@ std::optional<std::int64_t> parse_exponent(std::string_view text) {
   return negative ? -exponent : exponent;
 }
 
-/// Not every standard library has from_chars for doubles. strtod gets the number without a decimal
-/// point, which is all that a locale could change.
 double nearest_double(std::string_view whole, std::string_view fraction, std::int64_t exponent) {
   // No tie between two doubles has this many digits, so later ones matter only as zero or not.
   constexpr std::ptrdiff_t deciding_digits = 770;
@@ -68,7 +65,7 @@ double nearest_double(std::string_view whole, std::string_view fraction, std::in
   *end++ = 'e';
   exponent = std::clamp(exponent, -out_of_range, out_of_range);
   *std::to_chars(end, std::end(text) - 1, exponent).ptr = '\0';
-  return std::strtod(text, nullptr);
+  return read_double(text);
 }
 
 }  // namespace
