@@ -28,6 +28,6 @@ namespace onnxwire::detail {
 [[noreturn]] ONNXWIRE_API void panic(const char* message) noexcept;
 
 /// Reaches the private parts of the public types. Defined only inside the library.
-struct Access;
+struct Access;  // NOLINT(bugprone-forward-declaration-namespace): the stand-in has its own.
 
 }  // namespace onnxwire::detail

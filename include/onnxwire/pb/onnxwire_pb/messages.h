@@ -55,7 +55,7 @@ inline ::google::protobuf::MessageLite* onnxwire_pb::construct(MessageId id, voi
   switch (id) {
 #define ONNXWIRE_PB_CONSTRUCT(Type) \
   case MessageId::Type:             \
-    return ::new (memory) Type;
+    return ::new (memory)(Type);
     ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_CONSTRUCT)
 #undef ONNXWIRE_PB_CONSTRUCT
   }
