@@ -1,13 +1,11 @@
 #include "check/functions.hpp"
 
 #include "check/imports.hpp"
-#include "graph/dependencies.hpp"
-#include "onnxwire/walk.hpp"
 
 namespace onnxwire::detail {
 
 Functions::Functions(const ModelProto& model, Findings& findings)
-    : functions_(model.functions()), findings_(findings) {
+    : functions_(model.functions()), findings_(findings), table_(model) {
   if (functions_.empty()) return;
   read_identities();
   follow_calls(model.graph());
@@ -15,32 +13,28 @@ Functions::Functions(const ModelProto& model, Findings& findings)
 
 void Functions::read_identities() {
   const Place root;
+  std::vector<bool> seen(functions_.size());
   for (std::size_t i = 0; i < functions_.size(); ++i) {
     const FunctionProto& function = functions_[i];
-    const std::string_view domain = canonical_domain(function.domain());
+    const std::size_t last = *table_.namesake_of(function);
     by_name_.emplace(function.name(), i);
-    domains_.emplace(domain, true);
+    domains_.emplace(canonical_domain(function.domain()), true);
     if (function.name().empty()) {
       findings_.warning(root.in("functions", i), {"the function has no name"});
-    } else if (!numbers_.insert_or_assign({function.name(), domain, function.overload()}, i)
-                    .second) {
+    } else if (seen[last]) {
       findings_.warning(root.in("functions", i),
                         {"duplicate function: ", quoted_name(function.name()),
                          " is defined twice; ONNX Runtime takes the last"});
     }
+    seen[last] = true;
   }
 }
 
 void Functions::follow_calls(const GraphProto& graph) {
   const std::size_t main_graph = functions_.size();
   std::vector<Dependency> calls;
-  const auto add_calls = [&](std::size_t caller, const Message& body) {
-    walk<NodeProto>(body, [&](const NodeProto& node) {
-      if (const auto callee = callee_of(node)) calls.push_back({caller, *callee});
-    });
-  };
-  for (std::size_t i = 0; i < functions_.size(); ++i) add_calls(i, functions_[i]);
-  add_calls(main_graph, graph);
+  for (std::size_t i = 0; i < functions_.size(); ++i) table_.add_calls(i, functions_[i], calls);
+  table_.add_calls(main_graph, graph, calls);
   called_ = find_needed(main_graph + 1, calls, main_graph);
 
   const Place root;
@@ -51,15 +45,9 @@ void Functions::follow_calls(const GraphProto& graph) {
   }
 }
 
-std::optional<std::size_t> Functions::callee_of(const NodeProto& node) const {
-  const auto found =
-      numbers_.find({node.op_type(), canonical_domain(node.domain()), node.overload()});
-  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
-}
-
 void Functions::check_call(const NodeProto& node, const Place& place, Severity refused) const {
   if (functions_.empty()) return;
-  const std::optional<std::size_t> callee = callee_of(node);
+  const std::optional<std::size_t> callee = table_.callee_of(node);
   if (!callee) return check_unresolved(node, place, refused);
 
   const FunctionProto& function = functions_[*callee];

@@ -1,13 +1,11 @@
 // Checking a model's functions against each other, and against the nodes that call them.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <tuple>
 #include <vector>
 
 #include "base/name_map.hpp"
 #include "check/findings.hpp"
+#include "graph/function_table.hpp"
 
 namespace onnxwire::detail {
 
@@ -23,16 +21,13 @@ class Functions {
   void check_call(const NodeProto& node, const Place& place, Severity refused) const;
 
  private:
-  using Identity = std::tuple<std::string_view, std::string_view, std::string_view>;
-
   void read_identities();
   void follow_calls(const GraphProto& graph);
-  std::optional<std::size_t> callee_of(const NodeProto& node) const;
   void check_unresolved(const NodeProto& node, const Place& place, Severity refused) const;
 
   Repeated<FunctionProto> functions_;
   Findings& findings_;
-  std::map<Identity, std::size_t> numbers_;  // Of several with one identity, the last.
+  FunctionTable table_;
   NameMap<std::size_t> by_name_;
   NameMap<bool> domains_;
   std::vector<bool> called_;

@@ -3,13 +3,9 @@
 
 #include "base/name_map.hpp"
 #include "check/findings.hpp"
+#include "graph/function_table.hpp"
 
 namespace onnxwire::detail {
-
-/// "" for both spellings of the default domain.
-inline std::string_view canonical_domain(std::string_view domain) {
-  return is_default_domain(domain) ? "" : domain;
-}
 
 /// Whether ONNX Runtime has operators in the domain, and imports it for a model that does not.
 bool is_built_in_domain(std::string_view domain);

@@ -14,6 +14,8 @@ cli_sources = files(
   'repack.cpp',
   'sizes.cpp',
   'summary.cpp',
+  'table.cpp',
   'tensor.cpp',
   'terminal.cpp',
+  'types.cpp',
 )

@@ -1,4 +1,5 @@
 sources += files(
   'dependencies.cpp',
+  'function_table.cpp',
   'initializer_index.cpp',
 )

@@ -1,0 +1,43 @@
+// Which of a model's functions a node calls.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "graph/dependencies.hpp"
+#include "onnxwire/schema/model.hpp"
+
+namespace onnxwire::detail {
+
+/// "" for both spellings of the default domain.
+inline std::string_view canonical_domain(std::string_view domain) {
+  return is_default_domain(domain) ? "" : domain;
+}
+
+/// Functions go by their positions in `ModelProto::functions`. Of several with one name, domain and
+/// overload, the last counts, as in ONNX Runtime.
+class FunctionTable {
+ public:
+  explicit FunctionTable(const ModelProto& model);
+
+  std::optional<std::size_t> callee_of(const NodeProto& node) const;
+
+  /// The function that has the same name, domain and overload as `function`, which may be any.
+  std::optional<std::size_t> namesake_of(const FunctionProto& function) const;
+
+  /// Appends a dependency of `caller` for each call at or below `body`.
+  void add_calls(std::size_t caller, const Message& body, std::vector<Dependency>& calls) const;
+
+ private:
+  using Identity = std::tuple<std::string_view, std::string_view, std::string_view>;
+
+  std::optional<std::size_t> find(const Identity& identity) const;
+
+  std::map<Identity, std::size_t> positions_;
+};
+
+}  // namespace onnxwire::detail
