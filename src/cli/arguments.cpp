@@ -45,6 +45,7 @@ Result<std::string> checked_value(const Flag& flag, const std::string& value) {
                      "; " + size.error().message());
   }
   if (flag.value.find('|') != std::string_view::npos) return choose(flag, value);
+  if (flag.value == "TEXT") return value;
   if (value.empty()) return bad_value(flag, "a name", value);
   return with_dash_for_streams(value);
 }
@@ -67,6 +68,34 @@ std::optional<Error> stray_unit(const Flag& flag, const std::string& value,
                      std::string(flag.name) + ", leave out the space: " + quote(value + next));
 }
 
+/// Takes the values of the flag in `words[at]`, and leaves `at` on the last word that it used.
+Result<GivenFlag> take_values(const Flag& flag, const std::vector<Flag>& flags,
+                              std::span<const std::string> words, std::size_t& at) {
+  const std::string name(flag.name);
+  std::vector<std::string> values;
+  if (words[at] != name) values.push_back(words[at].substr(name.size() + 1));
+  if (flag.value.empty()) {
+    if (!values.empty()) return usage_error(name + " takes no value");
+    return GivenFlag{flag.name, {}, {}};
+  }
+
+  // A second value cannot be attached with `=`, so it may look like a flag that we do not have.
+  const bool is_pair = flag.value.find(' ') != std::string_view::npos;
+  const auto is_flag = [&](const std::string& word) {
+    return word.starts_with("--") && (values.empty() || find_flag(flags, word).has_value());
+  };
+  while (values.size() < (is_pair ? 2 : 1)) {
+    if (at + 1 == words.size() || is_flag(words[at + 1])) {
+      return usage_error(name + (is_pair ? " needs two values: " : " needs a value: ") +
+                         std::string(flag.value));
+    }
+    values.push_back(words[++at]);
+  }
+  if (is_pair) return GivenFlag{flag.name, values[0], values[1]};
+  ONNXWIRE_TRY_VALUE(const std::string value, checked_value(flag, values[0]));
+  return GivenFlag{flag.name, value, {}};
+}
+
 }  // namespace
 
 Result<Arguments> Arguments::parse(const Command& command, std::span<const std::string> words) {
@@ -85,21 +114,11 @@ Result<Arguments> Arguments::parse(const Command& command, std::span<const std::
     only_operands = word == "--";
     if (only_operands) continue;
 
-    const std::string name = word.substr(0, word.find('='));
-    ONNXWIRE_TRY_VALUE(const Flag flag, find_flag(flags, name));
-    const bool attached = name.size() != word.size();
-    std::string value;
-    if (flag.value.empty()) {
-      if (attached) return usage_error(name + " takes no value");
-    } else {
-      if (!attached && (i + 1 == words.size() || words[i + 1].starts_with("--"))) {
-        return usage_error(name + " needs a value: " + std::string(flag.value));
-      }
-      value = attached ? word.substr(name.size() + 1) : words[++i];
-      ONNXWIRE_TRY_VALUE(value, checked_value(flag, value));
-      if (!split_size && i + 1 < words.size()) split_size = stray_unit(flag, value, words[i + 1]);
-    }
-    arguments.flags_.emplace_back(flag.name, value);
+    ONNXWIRE_TRY_VALUE(const Flag flag, find_flag(flags, word.substr(0, word.find('='))));
+    ONNXWIRE_TRY_VALUE(const GivenFlag given, take_values(flag, flags, words, i));
+    if (!split_size && i + 1 < words.size())
+      split_size = stray_unit(flag, given.value, words[i + 1]);
+    arguments.flags_.push_back(given);
   }
 
   const std::size_t given = arguments.operands_.size();
@@ -119,8 +138,8 @@ std::optional<std::string> Arguments::value(std::string_view flag) const {
 
 std::vector<std::string> Arguments::values(std::string_view flag) const {
   std::vector<std::string> all;
-  for (const auto& [name, text] : flags_) {
-    if (name == flag) all.push_back(text);
+  for (const GivenFlag& given : flags_) {
+    if (given.name == flag) all.push_back(given.value);
   }
   return all;
 }

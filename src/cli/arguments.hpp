@@ -6,13 +6,19 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "command.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::cli {
+
+/// One use of a flag.
+struct GivenFlag {
+  std::string_view name;
+  std::string value;
+  std::string second_value;
+};
 
 class Arguments {
  public:
@@ -28,12 +34,15 @@ class Arguments {
   std::optional<std::uint64_t> size(std::string_view flag) const;
   std::size_t count(std::string_view flag, std::size_t otherwise) const;
 
+  /// All of them, in the order given.
+  const std::vector<GivenFlag>& flags() const { return flags_; }
+
   /// Fails if more than one of these is given.
   Result<void> allow_one_of(std::initializer_list<std::string_view> flags) const;
 
  private:
   std::vector<std::string> operands_;
-  std::vector<std::pair<std::string_view, std::string>> flags_;
+  std::vector<GivenFlag> flags_;
 };
 
 /// An error that ends the command with `Status::bad_usage` when given to `fail_usage`.

@@ -13,7 +13,8 @@ enum class Status { success = 0, failure = 1, bad_usage = 2 };
 struct Flag {
   std::string_view name;
   /// Empty for a switch. Otherwise the value's name in the help, which also says what is valid:
-  /// BYTES and N are sizes, `a|b` is a choice in lower case, and anything else is free.
+  /// BYTES and N are sizes, `a|b` is a choice in lower case, and anything else is free. Two names,
+  /// as in "OLD NEW", take two words, which the command checks.
   std::string_view value;
   std::string_view help;
 };

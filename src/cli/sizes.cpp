@@ -65,4 +65,14 @@ bool is_size_unit(std::string_view typed) {
   return !typed.empty() && bytes_in_unit(typed).has_value();
 }
 
+Result<std::int64_t> parse_dimension(std::string_view typed) {
+  const std::string text = simplified(typed);
+  const char* const end = text.data() + text.size();
+  std::int64_t size = 0;
+  const auto [stop, fault] = std::from_chars(text.data(), end, size);
+  if (fault == std::errc() && stop == end && size >= 0) return size;
+  return Error(ErrorCode::invalid_argument,
+               "a dimension is a whole number from 0 to 2^63 - 1, not " + quote(typed));
+}
+
 }  // namespace onnxwire::cli

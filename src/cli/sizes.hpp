@@ -14,4 +14,8 @@ Result<std::uint64_t> parse_size(std::string_view typed);
 
 bool is_size_unit(std::string_view typed);
 
+/// The length of a tensor's axis: a whole number that is not negative, and has no unit. An error
+/// quotes what was typed.
+Result<std::int64_t> parse_dimension(std::string_view typed);
+
 }  // namespace onnxwire::cli
