@@ -13,7 +13,9 @@ class DependencySearch {
   DependencySearch(std::size_t count, const std::vector<Dependency>& dependencies, Toward toward)
       : met(count), first_(count, dependencies.size()) {
     links_.reserve(dependencies.size());
-    for (const auto& [user, used] : dependencies) {
+    // Backwards, so that each item's links are followed in the order given.
+    for (auto link = dependencies.rbegin(); link != dependencies.rend(); ++link) {
+      const auto [user, used] = *link;
       const std::size_t from = toward == Toward::used ? user : used;
       links_.push_back({toward == Toward::used ? used : user, first_[from]});
       first_[from] = links_.size() - 1;
@@ -57,13 +59,39 @@ class DependencySearch {
 
 }  // namespace
 
+std::vector<std::size_t> find_order(std::size_t count,
+                                    const std::vector<Dependency>& dependencies) {
+  DependencySearch search(count, dependencies, DependencySearch::Toward::used);
+  std::vector<std::size_t> order;
+  order.reserve(count);
+  for (std::size_t item = 0; item < count; ++item) search.search_from(item, order);
+  return order;
+}
+
+std::vector<std::size_t> trace_cycle(const std::vector<std::size_t>& order,
+                                     const std::vector<Dependency>& dependencies) {
+  std::vector<std::size_t> rank(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
+  const auto closing = std::ranges::find_if(
+      dependencies, [&](const Dependency& link) { return rank[link.used] >= rank[link.user]; });
+  if (closing == dependencies.end()) return {};
+
+  // The search went from `used` down to `user`. Each item that it met was reached from its user of
+  // the least rank above its own.
+  std::vector<std::size_t> reached_from(order.size(), closing->used);
+  for (const auto& [user, used] : dependencies) {
+    if (rank[user] > rank[used] && rank[user] < rank[reached_from[used]]) reached_from[used] = user;
+  }
+  std::vector<std::size_t> cycle = {closing->user};
+  while (cycle.back() != closing->used) cycle.push_back(reached_from[cycle.back()]);
+  std::reverse(cycle.begin(), cycle.end());
+  return cycle;
+}
+
 // Kosaraju's way: searching backwards from what finished last meets exactly one group at a time.
 std::vector<std::size_t> find_cycles(std::size_t count,
                                      const std::vector<Dependency>& dependencies) {
-  DependencySearch forwards(count, dependencies, DependencySearch::Toward::used);
-  std::vector<std::size_t> finished;
-  for (std::size_t item = 0; item < count; ++item) forwards.search_from(item, finished);
-
+  std::vector<std::size_t> finished = find_order(count, dependencies);
   std::vector<bool> uses_itself(count);
   for (const auto& [user, used] : dependencies) {
     if (user == used) uses_itself[user] = true;

@@ -11,7 +11,7 @@ struct Dependency {
   std::size_t used;
 };
 
-// Items are numbered below `count`. Both functions take linear time and no recursion.
+// Items are numbered below `count`. Each function takes linear time and no recursion.
 
 /// The lowest item of each group whose items all depend on each other, ascending.
 std::vector<std::size_t> find_cycles(std::size_t count,
@@ -20,5 +20,14 @@ std::vector<std::size_t> find_cycles(std::size_t count,
 /// For each item, whether it is `root` or `root` depends on it, directly or through others.
 std::vector<bool> find_needed(std::size_t count, const std::vector<Dependency>& dependencies,
                               std::size_t root);
+
+/// All items, each after those that it depends on, unless they form a cycle. An item moves only to
+/// come before one that needs it, so an order that is already right stays.
+std::vector<std::size_t> find_order(std::size_t count, const std::vector<Dependency>& dependencies);
+
+/// The items of one cycle, each of which depends on the next, and the last on the first. Empty if
+/// there is none. `order` is from `find_order`.
+std::vector<std::size_t> trace_cycle(const std::vector<std::size_t>& order,
+                                     const std::vector<Dependency>& dependencies);
 
 }  // namespace onnxwire::detail

@@ -1,5 +1,8 @@
 sources += files(
+  'constants.cpp',
   'dependencies.cpp',
   'function_table.cpp',
+  'graph_index.cpp',
   'initializer_index.cpp',
+  'wiring.cpp',
 )
