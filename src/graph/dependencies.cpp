@@ -76,8 +76,8 @@ std::vector<std::size_t> trace_cycle(const std::vector<std::size_t>& order,
       dependencies, [&](const Dependency& link) { return rank[link.used] >= rank[link.user]; });
   if (closing == dependencies.end()) return {};
 
-  // The search went from `used` down to `user`. Each item that it met was reached from its user of
-  // the least rank above its own.
+  // The search went from `used` down to `user`. From any item on the way, its user of the least
+  // rank above its own leads back up there.
   std::vector<std::size_t> reached_from(order.size(), closing->used);
   for (const auto& [user, used] : dependencies) {
     if (rank[user] > rank[used] && rank[user] < rank[reached_from[used]]) reached_from[used] = user;

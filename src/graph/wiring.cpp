@@ -65,10 +65,12 @@ void Wiring::build() {
   make_room(value_estimate);
 
   for (Id id = 0; id < scopes_.size(); ++id) {
-    Scope& scope = scopes_[id];
-    scope.outermost = scope.parent == none ? id : scopes_[scope.parent].outermost;
+    const Id parent = scopes_[id].parent;
+    scopes_[id].outermost = parent == none ? id : scopes_[parent].outermost;
+    scopes_[id].first_value = next_id(values_);
     define_values(id);
     define_outputs(id);
+    scopes_[id].end_value = next_id(values_);
     resolve_uses(id);
   }
   nodes_.push_back({nullptr, none, next_id(inputs_), next_id(outputs_), next_id(scopes_)});
@@ -202,6 +204,10 @@ Wiring::Id Wiring::find(Id scope, std::string_view name, Id guess) const {
     if (found != none) return found;
   }
   return none;
+}
+
+Wiring::Id Wiring::find_own(Id scope, std::string_view name) const {
+  return table_[place_of(scope, name, hash_in_scope(hash_(name), scope))].value;
 }
 
 bool Wiring::encloses(Id outer, Id inner) const {

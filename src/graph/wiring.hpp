@@ -34,8 +34,13 @@ class Wiring {
     Id owner = none;   ///< The node that holds it. A function's default attribute has none.
     Id outermost = none;
     Id first_node = 0, end_node = 0;
+    Id first_value = 0, end_value = 0;  ///< Those that it defines.
     Id first_result = 0, end_result = 0;
 
+    /// Whether callers know its inputs and outputs by name, not by position.
+    bool has_named_interface() const {
+      return kind != ScopeKind::subgraph && kind != ScopeKind::function;
+    }
     const Message& body() const;
     Repeated<NodeProto> nodes() const { return graph ? graph->node() : function->node(); }
     Repeated<ValueInfoProto> value_info() const {
@@ -139,6 +144,9 @@ class Wiring {
 
   /// What `name` stands for in `scope`, or `none`. A right `guess` saves hashing the name.
   Id find(Id scope, std::string_view name, Id guess = none) const;
+
+  /// The same, without the scopes around it.
+  Id find_own(Id scope, std::string_view name) const;
 
   /// Whether `outer` is `inner` or lies around it.
   bool encloses(Id outer, Id inner) const;

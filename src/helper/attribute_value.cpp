@@ -2,6 +2,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
+#include "helper/describe_node.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -15,13 +16,6 @@ Error attribute_error(const AttributeProto& attribute, std::initializer_list<Wor
 Error reference_has_no_value(const AttributeProto& attribute) {
   return attribute_error(attribute, {"has no value: it refers to the function's attribute ",
                                      quoted_name(attribute.ref_attr_name())});
-}
-
-/// Many nodes have no name, but nearly all have an output.
-std::string describe_node(const NodeProto& node) {
-  const std::string kind = concat({"the ", quoted_name(node.op_type()), " node"});
-  if (!node.name().empty()) return concat({kind, " ", quoted_name(node.name())});
-  return node.output().empty() ? kind : concat({kind, " that makes ", quoted_name(node.output(0))});
 }
 
 bool holds_one_message(AttributeProto::AttributeType type) {
