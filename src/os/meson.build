@@ -4,6 +4,7 @@ sources += files(
   'paging.cpp',
   'path.cpp',
   'pending_file.cpp',
+  'spool.cpp',
 )
 
 if host_machine.system() == 'windows'
@@ -12,6 +13,7 @@ if host_machine.system() == 'windows'
     'windows/folder.cpp',
     'windows/mapping.cpp',
     'windows/pending_file.cpp',
+    'windows/scratch_file.cpp',
     'windows/system.cpp',
   )
 else
@@ -21,5 +23,6 @@ else
     'posix/mapping.cpp',
     'posix/pending_file.cpp',
     'posix/permissions.cpp',
+    'posix/scratch_file.cpp',
   )
 endif

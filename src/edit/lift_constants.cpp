@@ -1,0 +1,65 @@
+// Constant nodes to initializers.
+#include "edit/changes.hpp"
+#include "edit/in_place.hpp"
+#include "edit/run_edit.hpp"
+#include "edit/weights.hpp"
+#include "graph/constants.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/edit/weights.hpp"
+
+namespace onnxwire {
+namespace detail {
+namespace {
+
+void add_as_initializer(GraphProto& graph, const AttributeProto& attribute, std::string_view name) {
+  if (attribute.has_t()) {
+    editable(attribute.t()).set_name(name);
+    append_in_place(graph, GraphProto::kInitializerFieldNumber, graph.initializer().size(),
+                    attribute.t());
+  } else if (attribute.has_sparse_tensor()) {
+    editable(attribute.sparse_tensor()).mutable_values()->set_name(name);
+    append_in_place(graph, GraphProto::kSparseInitializerFieldNumber,
+                    graph.sparse_initializer().size(), attribute.sparse_tensor());
+  } else {
+    TensorProto& tensor = *graph.add_initializer();
+    tensor.set_name(name);
+    fill_from_plain_constant(tensor, attribute);
+  }
+}
+
+Result<void> lift_all_constants(ModelProto& model) {
+  Changes changes(model);
+  const Wiring& wiring = changes.wiring();
+  const bool lists_inputs = model.ir_version() < 4;
+  std::vector<Wiring::Id> lifted;
+  for (Wiring::Id id = 0; id < wiring.value_count(); ++id) {
+    const Wiring::Value& value = wiring.value(id);
+    if (constant_attribute_of(wiring, id) == nullptr) continue;
+    if (value.is_result || value.is_input || value.initializer != nullptr) continue;
+    if (wiring.function_around(value.scope) != nullptr) continue;
+    if (lists_inputs && value.scope != Wiring::root_scope) continue;
+    changes.drop_node_alone(value.producer);
+    lifted.push_back(id);
+  }
+  ONNXWIRE_TRY(changes.apply());
+
+  for (const Wiring::Id id : lifted) {
+    const Wiring::Value& value = wiring.value(id);
+    GraphProto& graph = editable(*wiring.scope(value.scope).graph);
+    add_as_initializer(graph, *constant_attribute_of(wiring, id), value.name);
+    if (!lists_inputs) continue;
+    ValueInfoProto& input = *graph.add_input();
+    input.set_name(value.name);
+    describe_constant(*input.mutable_type(), wiring, id);
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<void> lift_constants(ModelProto& model) {
+  return detail::run_edit(model, [&] { return detail::lift_all_constants(model); });
+}
+
+}  // namespace onnxwire

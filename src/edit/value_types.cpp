@@ -1,0 +1,36 @@
+#include "edit/value_types.hpp"
+
+#include "base/strings.hpp"
+#include "check/types.hpp"
+#include "edit/weights.hpp"
+#include "onnxwire/detail/try.hpp"
+
+namespace onnxwire::detail {
+
+Result<Document<ValueInfoProto>> ValueTypes::declare(Wiring::Id value) {
+  if (declarations_.empty()) {
+    declarations_.resize(wiring_.value_count());
+    wiring_.for_each_declaration(Wiring::root_scope, [&](Wiring::Id id, const ValueInfoProto& one) {
+      if (has_kind(one.type())) declarations_[id] = &one;
+    });
+  }
+  const Wiring::Value& own = wiring_.value(value);
+  const ValueInfoProto* declared = declarations_[value];
+  Document<ValueInfoProto> result = declared ? declared->clone() : Document<ValueInfoProto>();
+  result->set_name(own.name);
+  const bool lacks_shape = result->type().has_tensor_type() && !result->type().tensor_type().has_shape();
+  if (declared != nullptr && !lacks_shape) return result;
+
+  Document<TypeProto> type;
+  if (describe_constant(type, wiring_, value)) {
+    result->mutable_type()->copy_from(type);
+    return result;
+  }
+  // INFER
+  if (declared != nullptr) return result;
+  return failure(ErrorCode::invalid_argument,
+                 {"the type of ", quoted_name(own.name),
+                  " is not declared and cannot be inferred, and an input or output needs one"});
+}
+
+}  // namespace onnxwire::detail

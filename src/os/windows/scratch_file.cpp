@@ -1,0 +1,15 @@
+#include "os/windows/system.hpp"
+
+#include "onnxwire/detail/try.hpp"
+#include "os/spool.hpp"
+
+namespace onnxwire::os {
+
+Result<File> create_scratch_file(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const std::wstring& name, system_path(path));
+  return adopt_handle(::CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, share_everything,
+                                    nullptr, CREATE_NEW,
+                                    FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+}
+
+}  // namespace onnxwire::os
