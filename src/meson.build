@@ -13,6 +13,7 @@ layers = [
   'graph',
   'check',
   'diff',
+  'edit',
   'format',
 ]
 sources = []

@@ -107,19 +107,7 @@ const TypeProto* DeclarationChecker::known_type(Definition& definition) {
 
 const TypeProto& DeclarationChecker::type_of_initializer(const Message& initializer) {
   TypeProto& type = *initializer_types_->add_value_info()->mutable_type();
-  const auto describe = [&](const TensorProto& values, Repeated<std::int64_t> dims) {
-    TypeProto::Tensor& tensor = *type.mutable_tensor_type();
-    tensor.set_elem_type(values.data_type());
-    TensorShapeProto& shape = *tensor.mutable_shape();
-    for (const std::int64_t size : dims) shape.add_dim()->set_dim_value(size);
-  };
-  if (is_sparse(initializer)) {
-    const auto& sparse = static_cast<const SparseTensorProto&>(initializer);
-    describe(sparse.values(), sparse.dims());
-  } else {
-    const auto& dense = static_cast<const TensorProto&>(initializer);
-    describe(dense, dense.dims());
-  }
+  describe_initializer(type, initializer);
   return type;
 }
 

@@ -1,6 +1,7 @@
 #include "check/types.hpp"
 
 #include "base/strings.hpp"
+#include "check/scope.hpp"
 #include "tensor/element_types.hpp"
 
 namespace onnxwire::detail {
@@ -97,6 +98,22 @@ std::optional<std::string> conflict_between(const TypeProto& type, const TypePro
     if (shape != nullptr && other_shape != nullptr) return conflict_of_shapes(*shape, *other_shape);
   }
   return std::nullopt;
+}
+
+void describe_initializer(TypeProto& type, const Message& initializer) {
+  const auto describe = [&](const TensorProto& values, Repeated<std::int64_t> dims) {
+    TypeProto::Tensor& tensor = *type.mutable_tensor_type();
+    tensor.set_elem_type(values.data_type());
+    TensorShapeProto& shape = *tensor.mutable_shape();
+    for (const std::int64_t size : dims) shape.add_dim()->set_dim_value(size);
+  };
+  if (is_sparse(initializer)) {
+    const auto& sparse = static_cast<const SparseTensorProto&>(initializer);
+    describe(sparse.values(), sparse.dims());
+  } else {
+    const auto& dense = static_cast<const TensorProto&>(initializer);
+    describe(dense, dense.dims());
+  }
 }
 
 }  // namespace onnxwire::detail

@@ -18,4 +18,7 @@ std::optional<std::string> fault_of_type(const TypeProto& type, bool may_be_newe
 /// with anything. It takes no longer than reading the smaller of the two.
 std::optional<std::string> conflict_between(const TypeProto& type, const TypeProto& other);
 
+/// Fills an empty type with that of a TensorProto, or of the dense form of a SparseTensorProto.
+void describe_initializer(TypeProto& type, const Message& initializer);
+
 }  // namespace onnxwire::detail

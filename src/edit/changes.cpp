@@ -50,6 +50,7 @@ void Changes::rename(Id value, std::string_view name) {
   const auto earlier = new_holders_.find({scope, names_[value]});
   if (earlier != new_holders_.end() && earlier->second == value) new_holders_.erase(earlier);
   names_[value] = name;
+  widen_reach(value);
   new_holders_[{scope, name}] = value;
 }
 
@@ -61,7 +62,7 @@ void Changes::redirect(Id from, Id to) {
     std::iota(targets_.begin(), targets_.end(), Id{0});
   }
   targets_[from] = to;
-  has_new_reach_[to] = true;
+  widen_reach(to);
   checks_order_ = checks_order_ || wiring_.value(to).producer != none;
 }
 
@@ -109,7 +110,7 @@ Result<void> Changes::apply() {
   ONNXWIRE_TRY(follow_redirections());
   find_dropped_scopes();
   if (checks_order_) ONNXWIRE_TRY(plan_order());
-  if (!names_.empty() || !targets_.empty() || !ranks_.empty()) ONNXWIRE_TRY(plan_names());
+  if (checks_names_ || !ranks_.empty()) ONNXWIRE_TRY(plan_names());
 
   for (Id scope = 0; scope < wiring_.scope_count(); ++scope) {
     if (!dropped_scopes_[scope]) edit_scope(scope);
@@ -172,7 +173,7 @@ bool Changes::hides_outer_value(Id value) const {
        scope = wiring_.scope(scope).parent) {
     const Id outer = holder_of(scope, name_of(value));
     if (outer == none || fates_[outer] == Fate::dropped) continue;
-    if (is_renamed(outer) || has_new_reach_[outer] || spared_scopes_[inner.scope]) return true;
+    if (has_new_reach_[outer] || spared_scopes_[inner.scope]) return true;
     // A node may reuse the name of a value that is made only later, but not once that has moved up.
     const Id maker = wiring_.value(outer).producer;
     const Id user = wiring_.node_in(scope, inner.producer);

@@ -49,6 +49,9 @@ class Changes {
   /// Removes descriptions of names that stand for nothing.
   void drop_stray_descriptions() { drops_strays_ = drops_values_ = true; }
 
+  /// Says that the value may be seen in subgraphs that could not see it before.
+  void widen_reach(Id value) { has_new_reach_[value] = checks_names_ = true; }
+
   void sort() { checks_order_ = true; }
 
   std::string_view name_of(Id value) const;
@@ -111,6 +114,7 @@ class Changes {
   std::optional<FreshNames> fresh_names_;
   std::deque<std::string> made_names_;
   bool checks_order_ = false;
+  bool checks_names_ = false;
   bool drops_values_ = false;
   bool drops_strays_ = false;
 };

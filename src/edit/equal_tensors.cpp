@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/name_map.hpp"
-#include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "tensor/raw_reader.hpp"
@@ -78,10 +77,7 @@ class TensorGrouper {
     const std::pair range(address_of_range(view), view.byte_size());
     if (is_external(tensor)) {
       if (const auto known = hashes_.find(range); known != hashes_.end()) return known->second;
-      if (!budget_.spend({&view})) {
-        return failure(ErrorCode::too_large, {"the tensors' ranges overlap so much that comparing "
-                                              "them would read their data files many times over"});
-      }
+      if (!budget_.spend({&view})) return ReadBudget::exhausted("comparing");
     }
     RawReader reader(view, &evictor_);
     for (auto piece = reader.next(); !piece.empty(); piece = reader.next()) hash = chain(hash, piece);

@@ -30,7 +30,10 @@ class Extractor {
                    const std::vector<std::string>& output_names) {
     ONNXWIRE_TRY_VALUE(const std::vector<Id> inputs, find_all(input_names));
     ONNXWIRE_TRY_VALUE(const std::vector<Id> outputs, find_all(output_names));
-    for (const Id input : inputs) needs_.cut_at(input);
+    for (const Id input : inputs) {
+      needs_.cut_at(input);
+      changes_.widen_reach(input);
+    }
     for (const Id output : outputs) needs_.add(output);
     if (outputs.empty()) needs_.add_results(Wiring::root_scope);
     for (const Id input : inputs) needs_.add(input);
@@ -134,11 +137,7 @@ class Extractor {
 
 Result<void> extract(ModelProto& model, const std::vector<std::string>& inputs,
                      const std::vector<std::string>& outputs) {
-  return detail::run_edit(model, [&]() -> Result<void> {
-    ONNXWIRE_TRY(detail::Extractor(model).run(inputs, outputs));
-    // A new input is there from the start, so no node in a subgraph may have its name any more.
-    return inputs.empty() ? Result<void>() : detail::rename_hiding_outputs(model);
-  });
+  return detail::run_edit(model, [&] { return detail::Extractor(model).run(inputs, outputs); });
 }
 
 }  // namespace onnxwire

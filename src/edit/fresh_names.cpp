@@ -35,6 +35,7 @@ std::string FreshNames::make(std::string_view base) {
 }
 
 void FreshNames::reserve(std::string_view name) {
+  if (taken_->last_suffixes.contains(name)) return;
   taken_->last_suffixes.try_emplace(taken_->copies.emplace_back(name));
 }
 

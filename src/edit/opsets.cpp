@@ -1,15 +1,17 @@
 #include "edit/opsets.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "base/strings.hpp"
 #include "edit/in_place.hpp"
-#include "graph/function_table.hpp"
+#include "onnxwire/walk.hpp"
 
 namespace onnxwire::detail {
 
 Repeated<OperatorSetIdProto> imports_around(const ModelProto& model, const Wiring& wiring,
                                             Wiring::Id scope) {
-  const FunctionProto* function = wiring.scope(wiring.scope(scope).outermost).function;
+  const FunctionProto* function = wiring.function_around(scope);
   return function != nullptr ? function->opset_import() : model.opset_import();
 }
 
@@ -46,6 +48,46 @@ void import_default_domain(ModelProto& model, const FunctionProto* function) {
     add_to(editable(*function));
   }
   if (model.ir_version() >= 3 && !imported_version(model.opset_import(), "")) add_to(model);
+}
+
+ImportedVersions imported_versions(const Repeated<OperatorSetIdProto>& imports) {
+  ImportedVersions versions;
+  for (const OperatorSetIdProto& opset : imports) {
+    versions[canonical_domain(opset.domain())] = opset.version();
+  }
+  return versions;
+}
+
+Result<void> require_same_operators(const Message& body, const FunctionTable& functions,
+                                    const ImportedVersions& from, const ImportedVersions& to) {
+  std::set<std::pair<std::string_view, std::string_view>> compared;
+  return walk<NodeProto>(body, [&](const NodeProto& node) -> Result<void> {
+    const std::string_view domain = canonical_domain(node.domain());
+    const auto was = from.find(domain), is = to.find(domain);
+    if (was == from.end() || is == to.end() || was->second == is->second) return {};
+    if (functions.callee_of(node) || !compared.emplace(domain, node.op_type()).second) return {};
+    // SAME
+    return failure(ErrorCode::invalid_argument,
+                   {quoted_name(node.op_type()), " is written for opset ", was->second,
+                    domain.empty() ? "" : " of " + quoted_name(domain),
+                    " and may mean something else in opset ", is->second,
+                    ", but a model imports only one; convert to one version first"});
+  });
+}
+
+void set_imports(ModelProto& model, const ImportedVersions& versions) {
+  ImportedVersions missing = versions;
+  for (const OperatorSetIdProto& opset : model.opset_import()) {
+    const auto wanted = versions.find(canonical_domain(opset.domain()));
+    if (wanted == versions.end()) continue;
+    if (opset.version() != wanted->second) editable(opset).set_version(wanted->second);
+    missing.erase(wanted->first);
+  }
+  for (const auto& [domain, version] : missing) {
+    OperatorSetIdProto& opset = *model.add_opset_import();
+    opset.set_domain(domain);
+    opset.set_version(version);
+  }
 }
 
 }  // namespace onnxwire::detail

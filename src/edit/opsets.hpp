@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 
+#include "graph/function_table.hpp"
 #include "graph/wiring.hpp"
+#include "onnxwire/result.hpp"
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire::detail {
@@ -24,5 +27,20 @@ std::int64_t default_domain_version(const ModelProto& model, const FunctionProto
 
 /// Makes sure that a node whose domain is "" may stand in `function`, or else in the model.
 void import_default_domain(ModelProto& model, const FunctionProto* function);
+
+/// By domain, with the default one spelled "".
+using ImportedVersions = std::map<std::string_view, std::int64_t>;
+
+ImportedVersions imported_versions(
+    const Repeated<OperatorSetIdProto>& imports);
+
+/// Fails unless each node at or below `body` means the same under the versions `to` as under `from`.
+/// Calls of `functions` mean the same under any.
+Result<void> require_same_operators(const Message& body, const FunctionTable& functions,
+                                    const ImportedVersions& from,
+                                    const ImportedVersions& to);
+
+/// Makes the model import these versions, and leaves its other imports alone.
+void set_imports(ModelProto& model, const ImportedVersions& versions);
 
 }  // namespace onnxwire::detail

@@ -14,7 +14,7 @@ Result<std::vector<Wiring::Id>> ValueFinder::all(std::string_view name) {
 
   if (!std::exchange(has_inner_values_, true)) {
     const auto in_function = [&](Id value) {
-      return wiring_.scope(wiring_.scope(wiring_.value(value).scope).outermost).function != nullptr;
+      return wiring_.function_around(wiring_.value(value).scope) != nullptr;
     };
     for (Id id = wiring_.scope(Wiring::root_scope).end_value; id < wiring_.value_count(); ++id) {
       if (!wiring_.value(id).is_defined()) continue;

@@ -148,6 +148,11 @@ class Wiring {
   /// The same, without the scopes around it.
   Id find_own(Id scope, std::string_view name) const;
 
+  /// The function that is or contains `scope`, or null.
+  const FunctionProto* function_around(Id scope) const {
+    return scopes_[scopes_[scope].outermost].function;
+  }
+
   /// Whether `outer` is `inner` or lies around it.
   bool encloses(Id outer, Id inner) const;
 

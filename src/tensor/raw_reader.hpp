@@ -35,6 +35,9 @@ class RawReader {
   /// Copies the next `size` bytes, which must be a multiple of `granule` or all that is left.
   void read(char* out, std::size_t size);
 
+  /// What holds the stored elements, or null.
+  const Shared* owner() const noexcept { return owner_; }
+
   /// Passes over all that is left, as though it had been read.
   void skip_rest() noexcept {
     stored_.remove_prefix(stored_.size());

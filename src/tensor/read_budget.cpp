@@ -1,5 +1,6 @@
 #include "tensor/read_budget.hpp"
 
+#include "base/strings.hpp"
 #include "base/out_of_memory.hpp"
 #include "tensor/data_source.hpp"
 
@@ -18,6 +19,11 @@ bool ReadBudget::spend(std::initializer_list<const TensorView*> views) {
   if (size > left_) return false;
   left_ -= size;
   return true;
+}
+
+Error ReadBudget::exhausted(std::string_view activity) {
+  return failure(ErrorCode::too_large, {"the tensors' ranges overlap so much that ", activity,
+                                        " them would read their data files many times over"});
 }
 
 }  // namespace onnxwire::detail

@@ -24,6 +24,9 @@ class ReadBudget {
   /// For reading external tensors of one size side by side. False if too little is left.
   bool spend(std::initializer_list<const TensorView*> views);
 
+  /// For a pass that cannot go on. `activity` is such as "comparing".
+  static Error exhausted(std::string_view activity);
+
  private:
   std::set<const char*> files_;  // By the address of their contents.
   std::uint64_t left_ = spare_bytes;

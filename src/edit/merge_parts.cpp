@@ -1,0 +1,144 @@
+#include "edit/merge_parts.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/strings.hpp"
+#include "edit/in_place.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/edit/values.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/walk.hpp"
+
+namespace onnxwire::detail {
+namespace {
+
+/// Fails if an operator that `user` calls would turn into a function of the other model.
+Result<void> require_no_captured_calls(const ModelProto& user, const FunctionTable& own,
+                                       const FunctionTable& others) {
+  return walk<NodeProto>(user, [&](const NodeProto& node) -> Result<void> {
+    if (own.callee_of(node) || !others.callee_of(node)) return {};
+    return failure(ErrorCode::invalid_argument,
+                   {quoted_name(node.op_type()), " of the domain ", quoted_name(node.domain()),
+                    " is a function in one model and an operator in the other"});
+  });
+}
+
+/// Equal references may lead to different data files.
+bool is_same_function(const FunctionProto& a, const FunctionProto& b) {
+  return a == b && walk<TensorProto>(a, [](const TensorProto& one) { return !is_external(one); });
+}
+
+bool is_identifier(std::string_view name) {
+  return std::ranges::all_of(name, [](char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+  });
+}
+
+}  // namespace
+
+Result<ImportedVersions> merged_imports(const ModelProto& first, const ModelProto& second) {
+  const auto versions_of = [](const ModelProto& model) {
+    return model.ir_version() < 3 && model.opset_import().empty() ? ImportedVersions{{"", 1}}
+                                                                  : imported_versions(model.opset_import());
+  };
+  ImportedVersions merged = versions_of(first);
+  for (const auto& [domain, version] : versions_of(second)) {
+    merged[domain] = std::max(merged[domain], version);
+  }
+  for (const ModelProto* model : {&first, &second}) {
+    const FunctionTable functions(*model);
+    const ImportedVersions own = versions_of(*model);
+    ONNXWIRE_TRY(require_same_operators(model->graph(), functions, own, merged));
+    for (const TrainingInfoProto& step : model->training_info()) {
+      ONNXWIRE_TRY(require_same_operators(step, functions, own, merged));
+    }
+    for (const FunctionProto& function : model->functions()) {
+      ONNXWIRE_TRY(require_same_operators(function, functions,
+                                          imported_versions(function.opset_import()), merged));
+    }
+  }
+  return merged;
+}
+
+Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
+  if (first.functions().empty() && second.functions().empty()) return {};
+  const FunctionTable ours(first), theirs(second);
+  ONNXWIRE_TRY(require_no_captured_calls(first, ours, theirs));
+  ONNXWIRE_TRY(require_no_captured_calls(second, theirs, ours));
+
+  // Equal bodies do the same only if what they call is equal too, so all are shared or none.
+  const auto is_shared = [&](const FunctionProto& function) {
+    const auto twin = ours.namesake_of(function);
+    return !twin || is_same_function(first.functions(*twin), function);
+  };
+  if (std::ranges::all_of(second.functions(), is_shared)) {
+    second.mutable_functions()->erase_if([&](const auto& one) { return ours.namesake_of(one).has_value(); });
+    return {};
+  }
+
+  const Document<ModelProto> nothing;
+  FreshNames names(nothing);
+  for (const ModelProto* model : {&first, &std::as_const(second)}) {
+    for (const FunctionProto& function : model->functions()) names.reserve(function.name());
+    walk<NodeProto>(*model, [&](const NodeProto& node) { names.reserve(node.op_type()); });
+  }
+  std::map<std::size_t, std::string> new_names;  // By position.
+  for (const FunctionProto& function : second.functions()) {
+    if (!ours.namesake_of(function)) continue;
+    const auto [entry, is_new] = new_names.try_emplace(theirs.namesake_of(function).value_or(0));
+    if (is_new) entry->second = names.make(function.name());
+    editable(function).set_name(entry->second);
+  }
+  walk_mutable<NodeProto>(second, [&](NodeProto& node) {
+    const auto callee = theirs.callee_of(node);
+    if (callee && new_names.contains(*callee)) node.set_op_type(new_names[*callee]);
+  });
+  return {};
+}
+
+Result<void> separate_configurations(const ModelProto& first, ModelProto& second) {
+  std::map<std::string_view, const DeviceConfigurationProto*> ours;
+  for (const DeviceConfigurationProto& one : first.configuration()) ours[one.name()] = &one;
+  for (const DeviceConfigurationProto& one : second.configuration()) {
+    if (!ours.contains(one.name()) || *ours[one.name()] == one) continue;
+    return failure(ErrorCode::invalid_argument, {"the models have different device configurations "
+                                                 "called ", quoted_name(one.name())});
+  }
+  second.mutable_configuration()->erase_if([&](const auto& one) { return ours.contains(one.name()); });
+  return {};
+}
+
+void separate_dimensions(const ModelProto& first, ModelProto& second,
+                         const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected) {
+  using Dimension = TensorShapeProto::Dimension;
+  std::set<std::string_view> clashing;
+  walk<Dimension>(first, [&](const Dimension& dim) { clashing.insert(dim.dim_param()); });
+  const Document<ModelProto> nothing;
+  FreshNames names(nothing);
+  for (const std::string_view name : clashing) names.reserve(name);
+  walk<Dimension>(second, [&](const Dimension& dim) { names.reserve(dim.dim_param()); });
+
+  clashing.erase("");
+  for (const auto& [output, input] : connected) {
+    const auto ours = output->tensor_type().shape().dim(), theirs = input->tensor_type().shape().dim();
+    for (std::size_t i = 0; i < ours.size() && i < theirs.size(); ++i) {
+      if (ours[i].dim_param() == theirs[i].dim_param()) clashing.erase(ours[i].dim_param());
+    }
+  }
+  std::map<std::string_view, std::string> new_names;
+  std::vector<Dimension*> expressions;
+  walk_mutable<Dimension>(second, [&](Dimension& dim) {
+    if (!is_identifier(dim.dim_param())) return expressions.push_back(&dim);
+    if (!clashing.contains(dim.dim_param())) return;
+    const auto [entry, is_new] = new_names.try_emplace(dim.dim_param());
+    if (is_new) entry->second = names.make(dim.dim_param());
+    dim.set_dim_param(entry->second);
+  });
+  // A name such as "past + sequence" may speak of those that were renamed.
+  for (Dimension* dim : expressions) {
+    if (!new_names.empty() || clashing.contains(dim->dim_param())) dim->clear_dim_param();
+  }
+}
+
+}  // namespace onnxwire::detail
