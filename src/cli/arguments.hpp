@@ -26,6 +26,7 @@ class Arguments {
   static Result<Arguments> parse(const Command& command, std::span<const std::string> words);
 
   const std::string& operand(std::size_t index) const { return operands_[index]; }
+  const std::vector<std::string>& operands() const { return operands_; }
   bool has(std::string_view flag) const { return value(flag).has_value(); }
 
   /// The last, if the flag is repeated.

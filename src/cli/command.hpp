@@ -30,9 +30,13 @@ struct Command {
 
 Command check_command();
 Command diff_command();
+Command edit_command();
+Command extract_command();
 Command info_command();
+Command merge_command();
 Command print_command();
 Command repack_command();
 Command tensor_command();
+Command tensors_command();
 
 }  // namespace onnxwire::cli

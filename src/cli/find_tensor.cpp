@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format.hpp"
+#include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/schema/graph.hpp"
@@ -44,30 +45,16 @@ Found expand(const SparseTensorProto& sparse, std::uint64_t max_size) {
 }
 
 Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
-  for (const AttributeProto& attribute : node.attribute()) {
-    const std::string_view name = attribute.name();
-    if (name == "value" && attribute.has_t()) return attribute.t().clone();
-    if (name == "sparse_value") return expand(attribute.sparse_tensor(), max_dense_size);
-    if (!attribute.ref_attr_name().empty()) continue;
-
-    Document<TensorProto> tensor;
-    const auto fill = [&](TensorProto::DataType type, auto* field, auto scalar, const auto& list) {
-      tensor->set_data_type(type);
-      if (!name.ends_with('s')) return field->add(scalar);
-      tensor->add_dims(static_cast<std::int64_t>(list.size()));
-      field->add_all(list);
-    };
-    if (name == "value_float" || name == "value_floats") {
-      fill(TensorProto::FLOAT, tensor->mutable_float_data(), attribute.f(), attribute.floats());
-    } else if (name == "value_int" || name == "value_ints") {
-      fill(TensorProto::INT64, tensor->mutable_int64_data(), attribute.i(), attribute.ints());
-    } else if (name == "value_string" || name == "value_strings") {
-      fill(TensorProto::STRING, tensor->mutable_string_data(), attribute.s(), attribute.strings());
-    }
-    if (tensor->has_data_type()) return tensor;
+  const AttributeProto* attribute = detail::constant_attribute(node);
+  if (attribute == nullptr) {
+    return Error(ErrorCode::invalid_tensor,
+                 "the Constant node for " + quote(node.output(0)) + " has no value");
   }
-  return Error(ErrorCode::invalid_tensor,
-               "the Constant node for " + quote(node.output(0)) + " has no value");
+  if (attribute->has_t()) return attribute->t().clone();
+  if (attribute->has_sparse_tensor()) return expand(attribute->sparse_tensor(), max_dense_size);
+  Document<TensorProto> tensor;
+  detail::fill_from_plain_constant(tensor, *attribute);
+  return tensor;
 }
 
 bool is_named_constant(const NodeProto& node) {

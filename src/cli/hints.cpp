@@ -11,6 +11,7 @@ struct Hint {
 constexpr Hint hints[] = {
     {"; raise max_depth", "--max-depth"},
     {"; raise max_memory", "--max-memory"},
+    {"give one model a prefix", "--prefix-a, --prefix-b"},
     {"; raise max_pipe_size", "--max-pipe-size"},
     {"; set base_folder", "--data-folder"},
     {"to repair it, set base_folder", "repack --data-folder"},

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
+#include "onnxwire/helper/shape.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::cli {
@@ -17,5 +19,8 @@ bool is_size_unit(std::string_view typed);
 /// The length of a tensor's axis: a whole number that is not negative, and has no unit. An error
 /// quotes what was typed.
 Result<std::int64_t> parse_dimension(std::string_view typed);
+
+/// Such as `1,3,height,?`, perhaps in brackets. `?`, `None` and `-1` leave a dimension open.
+Result<std::vector<Dim>> parse_shape(std::string_view typed);
 
 }  // namespace onnxwire::cli

@@ -154,7 +154,7 @@ class Inliner {
                               function.value_info().size());
     if (arena_of(model_).content_size() - size_before_ + spent_ > options_.max_memory) {
       return failure(ErrorCode::memory_limit, {"the inlined nodes need more than the limit of ",
-                                               options_.max_memory, " bytes (max_memory)"});
+                                               options_.max_memory, " bytes; raise max_memory to allow it"});
     }
     return std::move(instance.nodes);
   }

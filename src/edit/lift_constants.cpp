@@ -3,7 +3,7 @@
 #include "edit/in_place.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/weights.hpp"
-#include "graph/constants.hpp"
+#include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/weights.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "check/types.hpp"
 #include "edit/needs.hpp"
-#include "graph/constants.hpp"
+#include "onnxwire/detail/constants.hpp"
 
 namespace onnxwire::detail {
 

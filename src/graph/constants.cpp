@@ -1,4 +1,4 @@
-#include "graph/constants.hpp"
+#include "onnxwire/detail/constants.hpp"
 
 #include "onnxwire/schema/model.hpp"
 

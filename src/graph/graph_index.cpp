@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "graph/constants.hpp"
+#include "onnxwire/detail/constants.hpp"
 #include "graph/wiring.hpp"
 #include "onnxwire/document.hpp"
 

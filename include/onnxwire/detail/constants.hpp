@@ -1,4 +1,4 @@
-// The values of Constant nodes.
+// The values of Constant nodes, for the library and the command. No public header includes it.
 #pragma once
 
 #include "onnxwire/schema/graph.hpp"
@@ -7,9 +7,9 @@ namespace onnxwire::detail {
 
 /// The attribute that holds the value, if this is a standard Constant node with one output. Null
 /// otherwise, and if the value is a reference to a function's attribute.
-const AttributeProto* constant_attribute(const NodeProto& node);
+ONNXWIRE_API const AttributeProto* constant_attribute(const NodeProto& node);
 
 /// Fills an empty tensor from an attribute such as `value_ints`, which holds none.
-void fill_from_plain_constant(TensorProto& tensor, const AttributeProto& attribute);
+ONNXWIRE_API void fill_from_plain_constant(TensorProto& tensor, const AttributeProto& attribute);
 
 }  // namespace onnxwire::detail

@@ -1,0 +1,151 @@
+// onnxwire edit
+#include "onnxwire/edit.hpp"
+
+#include <algorithm>
+
+#include "editing.hpp"
+#include "format.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/helper/dtype.hpp"
+#include "onnxwire/npy.hpp"
+#include "sizes.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+/// What a step works on and with.
+struct StepContext {
+  ModelProto& model;
+  const std::string& first;
+  const std::string& second;
+  const Arguments& arguments;
+  const ConversionOptions& conversion;
+};
+
+struct Step {
+  Flag flag;
+  Result<void> (*apply)(const StepContext& step);
+};
+
+Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows, const StepContext& step) {
+  ONNXWIRE_TRY(overflows);
+  const bool saturates = step.conversion.overflow == Overflow::saturate;
+  for (const auto& [name, count] : *overflows) {
+    print_to_errors("onnxwire: warning: " + quote(name) + " overflows in " + count_of(count, "value") +
+                    (saturates ? ", now the largest that the type holds\n"
+                               : ", no longer finite; --saturate stores the largest instead\n"));
+  }
+  return {};
+}
+
+Result<void> set_tensor_step(const StepContext& step) {
+  ONNXWIRE_TRY_VALUE(const auto& values, load_npy(step.second, {step.conversion.scratch_folder}));
+  return warn_of(set_weight(step.model, step.first, values, step.conversion), step);
+}
+
+Result<void> store_as_step(const StepContext& step) {
+  return warn_of(store_weights_as(step.model, np_dtype_to_tensor_dtype(step.first), step.conversion), step);
+}
+
+Result<void> set_dim_step(const StepContext& step) {
+  ONNXWIRE_TRY_VALUE(const std::int64_t size, parse_dimension(step.second));
+  return set_dim(step.model, step.first, size);
+}
+
+Result<void> set_shape_step(const StepContext& step) {
+  ONNXWIRE_TRY_VALUE(const std::vector<Dim>& dims, parse_shape(step.second));
+  return set_shape(step.model, step.first, dims);
+}
+
+Result<void> set_metadata_step(const StepContext& step) {
+  set_metadata(step.model, step.first, step.second);
+  return {};
+}
+
+Result<void> inline_step(const StepContext& step) {
+  InlineOptions options;
+  options.max_memory = step.arguments.size("--max-memory").value_or(options.max_memory);
+  return inline_functions(step.model, options);
+}
+
+
+
+constexpr Step steps[] = {
+    {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"},
+     [](const StepContext& step) { return rename_value(step.model, step.first, step.second); }},
+    {{"--add-output", "NAME", "make a value an output"},
+     [](const StepContext& step) { return add_output(step.model, step.first); }},
+    {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
+     [](const StepContext& step) { return remove_output(step.model, step.first); }},
+    {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
+    {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"}, set_shape_step},
+    {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
+    {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
+    {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
+     [](const StepContext& step) { return prune(step.model); }},
+    {{"--prune-inputs", "", "the same, and the inputs that nothing reads too"},
+     [](const StepContext& step) { return prune(step.model, {.inputs = true}); }},
+    {{"--sort", "", "put each node after those that make its inputs"},
+     [](const StepContext& step) { return sort_nodes(step.model); }},
+    {{"--dedupe", "", "keep one of each set of equal weights"},
+     [](const StepContext& step) { return dedupe_weights(step.model); }},
+    {{"--lift-constants", "", "turn Constant nodes into initializers"},
+     [](const StepContext& step) { return lift_constants(step.model); }},
+    {{"--inline-functions", "", "replace calls of the model's functions by their bodies"}, inline_step},
+    {{"--store-as", "float16|bfloat16", "narrow FLOAT weights, with a Cast after each"}, store_as_step},
+};
+
+const Step* find_step(const GivenFlag& given) {
+  const auto* step = std::ranges::find(steps, given.name, [](const Step& one) { return one.flag.name; });
+  return step == std::end(steps) ? nullptr : step;
+}
+
+/// Finds what is mistyped before any file is read.
+Result<void> check_steps(const Arguments& arguments) {
+  if (std::ranges::none_of(arguments.flags(), find_step)) {
+    return usage_error("edit needs at least one step, such as --prune; `onnxwire edit --help` lists them");
+  }
+  for (const GivenFlag& given : arguments.flags()) {
+    const auto about_step = [&](const auto& parsed) -> Result<void> {
+      if (parsed) return {};
+      return usage_error(std::string(given.name) + ": " + std::string(parsed.error().cause()));
+    };
+    if (given.name == "--set-dim") ONNXWIRE_TRY(about_step(parse_dimension(given.second_value)));
+    if (given.name == "--set-shape") ONNXWIRE_TRY(about_step(parse_shape(given.second_value)));
+  }
+  return {};
+}
+
+Status run_edit(const Arguments& arguments) {
+  if (const Result<void> checked = check_steps(arguments); !checked) return fail_usage(checked.error());
+  return edit_and_write(arguments, [&](ModelProto& model, const Output& output) -> Result<void> {
+    const ConversionOptions conversion = {
+        arguments.has("--saturate") ? Overflow::saturate : Overflow::standard, output.scratch_folder()};
+    for (const GivenFlag& given : arguments.flags()) {
+      const Step* step = find_step(given);
+      if (step == nullptr) continue;
+      const Result<void> applied = step->apply({model, given.value, given.second_value, arguments, conversion});
+      if (!applied) return Error(applied.error().code(), std::string(given.name) + ": " + applied.error().message());
+    }
+    return {};
+  });
+}
+
+}  // namespace
+
+Command edit_command() {
+  std::vector<Flag> flags;
+  for (const Step& step : steps) flags.push_back(step.flag);
+  flags.push_back({"--saturate", "", "store a value that overflows as the type's largest, not as infinity"});
+  return {"edit",
+          {"IN", "OUT"},
+          "Change a model, by the steps given as options, in their order",
+          with_storage_flags(std::move(flags)),
+          {"edit model.onnx fixed.onnx --set-dim batch 1 --rename input.1 image",
+           "edit model.onnx small.onnx --remove-output aux --prune --dedupe --store-as float16",
+           "edit model.onnx tuned.onnx --set-tensor head.weight weight.npy"},
+          run_edit};
+}
+
+}  // namespace onnxwire::cli

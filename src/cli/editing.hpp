@@ -1,0 +1,21 @@
+// What the commands that change a model have in common.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "arguments.hpp"
+#include "onnxwire/document.hpp"
+#include "onnxwire/schema/model.hpp"
+#include "output.hpp"
+
+namespace onnxwire::cli {
+
+/// A whole model, whose names can be read in any order without its weights becoming resident.
+Result<Document<ModelProto>> load_for_names(const Arguments& arguments, const std::string& file);
+
+/// Loads the first operand, applies `edit`, and writes the last operand.
+Status edit_and_write(const Arguments& arguments,
+                      const std::function<Result<void>(ModelProto&, const Output&)>& edit);
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,30 @@
+// onnxwire extract
+#include "editing.hpp"
+#include "onnxwire/edit/models.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+Status run_extract(const Arguments& arguments) {
+  return edit_and_write(arguments, [&](ModelProto& model, const Output& /*output*/) {
+    return extract(model, arguments.values("--input"), arguments.values("--output"));
+  });
+}
+
+}  // namespace
+
+Command extract_command() {
+  return {"extract",
+          {"IN", "OUT"},
+          "Cut out the part of a model that lies between some values",
+          with_storage_flags({
+              {"--input", "NAME", "a value to start from; repeatable (default: the model's inputs)"},
+              {"--output", "NAME", "a value to end at; repeatable (default: the model's outputs)"},
+          }),
+          {"extract model.onnx backbone.onnx --output features",
+           "extract model.onnx head.onnx --input features"},
+          run_extract};
+}
+
+}  // namespace onnxwire::cli

@@ -1,0 +1,34 @@
+// Writing a model to the operand OUT, for every command that does.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "arguments.hpp"
+#include "onnxwire/save.hpp"
+
+namespace onnxwire::cli {
+
+/// `own`, followed by the flags that say where weights go.
+std::vector<Flag> with_storage_flags(std::vector<Flag> own);
+
+/// OUT is the last operand, and those before it are what was read.
+class Output {
+ public:
+  /// Fails with a usage error.
+  static Result<Output> from(const Arguments& arguments);
+
+  Result<void> write(const Message& root) const;
+
+  /// Where large results may wait: beside OUT or, for a stream, among the system's temporary files.
+  Path scratch_folder() const;
+
+ private:
+  Output(const Arguments& arguments, SaveOptions options)
+      : arguments_(&arguments), options_(std::move(options)) {}
+
+  const Arguments* arguments_;
+  SaveOptions options_;
+};
+
+}  // namespace onnxwire::cli

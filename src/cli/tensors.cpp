@@ -1,0 +1,128 @@
+// onnxwire tensors
+#include <algorithm>
+
+#include "editing.hpp"
+#include "format.hpp"
+#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/tensor_view.hpp"
+#include "onnxwire/walk.hpp"
+#include "table.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+struct ListedWeight {
+  std::string_view name;
+  std::int32_t data_type;
+  std::string shape;
+  std::optional<std::uint64_t> bytes;  ///< Nothing if the shape or type is at fault.
+  bool is_sparse;
+  bool is_external;
+  std::optional<ExternalData> data;  ///< Of a sparse tensor, that of its values.
+  std::string field_path;
+};
+
+/// A tensor in an attribute goes by the output of its node, as a Constant's does.
+std::string_view name_at(const TensorProto& tensor, const FieldPath& path) {
+  const auto steps = path.steps();
+  const Message* holder = steps.size() < 2 ? nullptr : steps[steps.size() - 2].parent;
+  if (steps.back().field->name.ends_with("initializer") || holder == nullptr ||
+      &holder->descriptor() != &NodeProto::descriptor()) {
+    return tensor.name();
+  }
+  const auto& node = static_cast<const NodeProto&>(*holder);
+  const bool goes_by_output = tensor.name().empty() || detail::constant_attribute(node) != nullptr;
+  return goes_by_output && !node.output().empty() ? node.output(0) : tensor.name();
+}
+
+ListedWeight describe_weight(std::string_view name, const TensorProto& tensor,
+                             Repeated<std::int64_t> dims, const FieldPath& path) {
+  const Result<std::uint64_t> bytes = byte_size(tensor);
+  ListedWeight weight = {name,
+                         tensor.data_type(),
+                         bracketed(dims, [](std::int64_t size) { return std::to_string(size); }),
+                         bytes ? std::optional(*bytes) : std::nullopt,
+                         false,
+                         is_external(tensor),
+                         std::nullopt,
+                         path.string()};
+  if (!weight.is_external) return weight;
+  if (const Result<ExternalData> data = external_data_of(tensor)) weight.data = *data;
+  return weight;
+}
+
+std::vector<ListedWeight> list_weights(const ModelProto& model) {
+  std::vector<ListedWeight> weights;
+  walk<TensorProto>(model, [&](const TensorProto& tensor, const FieldPath& path) {
+    if (&path.steps().back().parent->descriptor() == &SparseTensorProto::descriptor()) return;
+    weights.push_back(describe_weight(name_at(tensor, path), tensor, tensor.dims(), path));
+  });
+  walk<SparseTensorProto>(model, [&](const SparseTensorProto& sparse, const FieldPath& path) {
+    ListedWeight weight = describe_weight(name_at(sparse.values(), path), sparse.values(), sparse.dims(), path);
+    weight.is_sparse = true;
+    if (weight.bytes) *weight.bytes += byte_size(sparse.indices()).value_or(0);
+    weights.push_back(std::move(weight));
+  });
+  walk<NodeProto>(model, [&](const NodeProto& node, const FieldPath& path) {
+    const AttributeProto* attribute = detail::constant_attribute(node);
+    if (attribute == nullptr || attribute->has_t() || attribute->has_sparse_tensor()) return;
+    Document<TensorProto> tensor;
+    detail::fill_from_plain_constant(tensor, *attribute);
+    weights.push_back(describe_weight(node.output(0), tensor, tensor->dims(), path));
+  });
+  std::ranges::stable_sort(weights, std::greater<>(), &ListedWeight::bytes);
+  return weights;
+}
+
+Row weight_row(const ListedWeight& weight) {
+  std::string place = weight.is_external ? "a faulty reference" : "inline";
+  if (weight.data) place = std::string(weight.data->location) + " at " + with_commas(weight.data->offset);
+  return row_of(weight.name, (weight.is_sparse ? "sparse " : "") + data_type_name(weight.data_type),
+                weight.shape, weight.bytes ? byte_count(*weight.bytes) : "?", place, weight.field_path);
+}
+
+std::string weight_json(const ListedWeight& weight) {
+  return json_object({
+      {"name", quote_for_json(weight.name)},
+      {"dtype", quote_for_json(data_type_name(weight.data_type))},
+      {"shape", weight.shape},
+      {"bytes", weight.bytes ? std::to_string(*weight.bytes) : "null"},
+      {"sparse", weight.is_sparse ? "true" : "false"},
+      {"place", quote_for_json(weight.is_external ? "external" : "inline")},
+      {"location", weight.data ? quote_for_json(weight.data->location) : "null"},
+      {"offset", weight.data ? std::to_string(weight.data->offset) : "null"},
+      {"field_path", quote_for_json(weight.field_path)},
+  });
+}
+
+Status run_tensors(const Arguments& arguments) {
+  const auto model = load_for_names(arguments, arguments.operand(0));
+  if (!model) return fail(model.error());
+  const std::vector<ListedWeight> weights = list_weights(*model);
+  if (arguments.has("--json")) {
+    print(json_object({{"tensors", bracketed(weights, weight_json)}}) + "\n");
+  } else if (weights.empty()) {
+    print("no weights\n");
+  } else {
+    Rows rows = rows_of(weights, weight_row);
+    rows.insert(rows.begin(), row_of("name", "type", "shape", "bytes", "place", "field"));
+    print_table("", rows);
+  }
+  return Status::success;
+}
+
+}  // namespace
+
+Command tensors_command() {
+  return {"tensors",
+          {"FILE"},
+          "List every weight with its type, shape, size and place, largest first",
+          {{"--json", "", "print JSON"}},
+          {"tensors model.onnx", "tensors model.onnx --json"},
+          run_tensors};
+}
+
+}  // namespace onnxwire::cli
