@@ -7,12 +7,17 @@
 #include <vector>
 
 #include "onnxwire/schema/graph.hpp"
+#include "onnxwire/schema/model.hpp"
 
 namespace onnxwire {
 
 /// The inputs, initializers and nodes, a line each after `prefix`; then each subgraph, without the
 /// prefix. No line break follows the last line.
 ONNXWIRE_API std::string printable_graph(const GraphProto& graph, std::string_view prefix = {});
+
+/// The imports, the graph and each function. Unlike onnx's listing, it gives operators with their
+/// domains and overloads, as in `com.example::Norm:fast`.
+ONNXWIRE_API std::string printable_model(const ModelProto& model);
 
 /// Such as `%y = Softmax[axis = 1](%x)`. Graphs in attributes are only named; they are appended to
 /// `subgraphs` if that is given.

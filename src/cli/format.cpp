@@ -39,19 +39,24 @@ std::string data_type_name(std::int32_t data_type) {
   return name.empty() ? std::to_string(data_type) : std::string(name);
 }
 
-std::string simplified(std::string_view typed) {
+std::string trimmed(std::string_view typed) {
   std::string text;
   while (!typed.empty()) {
     const std::size_t no_break = typed.starts_with("\xc2\xa0")       ? 2
                                  : typed.starts_with("\xe2\x80\xaf") ? 3
                                                                      : 0;
-    const char c = no_break != 0 ? ' ' : typed[0];
-    text += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    text += no_break != 0 ? ' ' : typed[0];
     typed.remove_prefix(std::max<std::size_t>(no_break, 1));
   }
   constexpr const char* blanks = " \t\r\n";
   text.erase(text.find_last_not_of(blanks) + 1);
   return text.erase(0, text.find_first_not_of(blanks));
+}
+
+std::string simplified(std::string_view typed) {
+  std::string text = trimmed(typed);
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
 }
 
 std::size_t count_characters(std::string_view text) {

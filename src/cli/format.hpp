@@ -25,8 +25,10 @@ std::string byte_count(std::uint64_t bytes);
 /// Such as "FLOAT", or the number if it has no name.
 std::string data_type_name(std::int32_t data_type);
 
-/// A word as it was typed, in lower case and without the blanks around it. No-break spaces count as
-/// ordinary ones.
+/// A word as it was typed, without the blanks around it. No-break spaces count as ordinary ones.
+std::string trimmed(std::string_view typed);
+
+/// The same, in lower case.
 std::string simplified(std::string_view typed);
 
 /// The characters in valid UTF-8.

@@ -20,7 +20,7 @@ std::string node_listing(const NodeProto& node) {
 }
 
 /// `root` is of a kind that `has_listing`.
-Result<std::string> listing_of(const Message& root, const std::string& file) {
+Result<std::string> listing_of(const Message& root, const Arguments& arguments) {
   const Descriptor* type = &root.descriptor();
   if (type == &GraphProto::descriptor()) {
     return printable_graph(static_cast<const GraphProto&>(root));
@@ -30,12 +30,12 @@ Result<std::string> listing_of(const Message& root, const std::string& file) {
   }
   if (type == &NodeProto::descriptor()) return node_listing(static_cast<const NodeProto&>(root));
   const auto& model = static_cast<const ModelProto&>(root);
-  ONNXWIRE_TRY(require_graph(model, file));
-  return printable_graph(model.graph());
+  ONNXWIRE_TRY(require_graph(model, arguments.operand(0)));
+  return arguments.has("--functions") ? printable_model(model) : printable_graph(model.graph());
 }
 
-Status print_listing(const Message& root, const std::string& file) {
-  const Result<std::string> listing = listing_of(root, file);
+Status print_listing(const Message& root, const Arguments& arguments) {
+  const Result<std::string> listing = listing_of(root, arguments);
   if (!listing) return fail(listing.error());
   print(*listing);
   print("\n");
@@ -59,10 +59,12 @@ Status run_print(const Arguments& arguments) {
   if (!text && !has_listing(kind)) {
     return fail_usage(usage_error("--as " + kind + " prints only with --format text"));
   }
-  const std::string& file = arguments.operand(0);
-  const auto document = load_message(arguments, file);
+  if (arguments.has("--functions") && !text && kind != "model") {
+    return fail_usage(usage_error("--functions lists only whole models"));
+  }
+  const auto document = load_message(arguments, arguments.operand(0));
   if (!document) return fail(document.error());
-  return text ? print_text_format(*document, arguments) : print_listing(*document, file);
+  return text ? print_text_format(*document, arguments) : print_listing(*document, arguments);
 }
 
 }  // namespace
@@ -75,6 +77,7 @@ Command print_command() {
       {
           {"--format", "graph|text",
            "a line for each node, or every field (default: graph, if the kind has one)"},
+          {"--functions", "", "list the imports, operators' domains and the model's functions too"},
           kind_flag,
           {"--full", "", "do not shorten long data in text on a terminal"},
           {"--no-guess", "", "quote unknown fields that look like messages, so they parse back"},

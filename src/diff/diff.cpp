@@ -1,11 +1,16 @@
 #include "onnxwire/diff.hpp"
 
+#include <algorithm>
+
 #include "base/limits.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
 #include "diff/describe.hpp"
 #include "diff/elements.hpp"
+#include "diff/pairing.hpp"
+#include "helper/describe_node.hpp"
 #include "message/values.hpp"
+#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
@@ -18,7 +23,7 @@ enum class Compared { all_fields, all_but_storage };
 
 class Differ {
  public:
-  explicit Differ(const DiffOptions& options) : options_(options) {}
+  explicit Differ(const DiffOptions& options) : options_(options), elements_(options.by_name) {}
 
   void compare(const Message& a, const Message& b, const Place& place, int depth) {
     if (depth < 0 && outcome) outcome = too_deep_error(options_.max_depth);
@@ -50,6 +55,10 @@ class Differ {
     for (const FieldDescriptor& field : type_of(a).fields) {
       if (!is_present(a, field) && !is_present(b, field)) continue;
       if (compared == Compared::all_but_storage && is_storage_field(field)) continue;
+      if (options_.by_name && is_paired_by_name(field)) {
+        compare_by_name(values_in(a, field), values_in(b, field), field, place, depth - 1);
+        continue;
+      }
       compare_values(a, b, field, place);
       if (field.type != FieldType::message) continue;
       const std::span<const Slot> left = values_in(a, field);
@@ -59,6 +68,45 @@ class Differ {
       }
     }
     compare_unknown_fields(a, b, place);
+  }
+
+  ONNXWIRE_NEVER_INLINE void compare_by_name(std::span<const Slot> left, std::span<const Slot> right,
+                                             const FieldDescriptor& field, const Place& place, int depth) {
+    const std::vector<ElementPair> pairs = pair_by_name(left, right);
+    const auto either = [&](const ElementPair& pair) -> const Message& {
+      return message_in(pair.left ? left[*pair.left] : right[pair.right.value_or(0)]);
+    };
+    const bool are_nodes = field.message_type == &NodeProto::descriptor();
+    for (const ElementPair& pair : pairs) {
+      if (are_nodes && !(pair.left && pair.right)) bridged_.bridge(static_cast<const NodeProto&>(either(pair)));
+    }
+    // A subgraph gets its inputs, and gives its outputs, by position.
+    if (nodes_around_ > 0 && (field.name == "input" || field.name == "output") &&
+        std::ranges::any_of(pairs, [](const ElementPair& pair) { return pair.left && pair.right && pair.left != pair.right; })) {
+      note(place.in(field.name), [] { return "the order differs"; });
+    }
+    nodes_around_ += are_nodes ? 1 : 0;
+    for (const ElementPair& pair : pairs) {
+      const std::string label = label_of(either(pair));
+      const std::string step = concat({field.name, "[", quoted_name(label), "]"});
+      if (pair.left && pair.right) {
+        compare(message_in(left[*pair.left]), message_in(right[*pair.right]), place.in(step), depth);
+      } else if (field.name != "value_info" || !bridged_.contains(label)) {
+        note(place.in(step), [&] { return describe_unpaired(either(pair), pair.left.has_value()); });
+      }
+    }
+    nodes_around_ -= are_nodes ? 1 : 0;
+  }
+
+  static std::string describe_unpaired(const Message& element, bool is_left) {
+    const char* side = is_left ? "only in the first" : "only in the second";
+    if (&type_of(element) != &NodeProto::descriptor()) return side;
+    return concat({side, ": ", describe_node(static_cast<const NodeProto&>(element))});
+  }
+
+  bool is_rewiring(const Message& holder, const FieldDescriptor& field, Slot a, Slot b) {
+    return &type_of(holder) == &NodeProto::descriptor() && field.repeated && is_text(field.type) &&
+           bridged_.are_bridged(text_in(a), text_in(b));
   }
 
   /// Of submessages, only whether they are there.
@@ -75,6 +123,7 @@ class Differ {
       if (x && y &&
           (is_text(field.type) ? text_in(*x) == text_in(*y) : x == y || !is_number(field.type)))
         continue;
+      if (x && y && is_rewiring(a, field, *x, *y)) continue;
       note(place_of(field, i, place), [&] { return describe_difference(field, x, y); });
     }
   }
@@ -100,7 +149,8 @@ class Differ {
     if (mismatch->count == 0) return;
     note(place, [&] {
       return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch->count, " of ",
-                     left->element_count(), " elements, first at ", mismatch->first});
+                     left->element_count(), " elements, first at ", mismatch->first,
+                     options_.by_name ? "; the largest absolute difference is " + shortest_text(mismatch->largest) : ""});
     });
   }
 
@@ -120,6 +170,8 @@ class Differ {
 
   const DiffOptions& options_;
   ElementComparer elements_;
+  BridgedValues bridged_;
+  int nodes_around_ = 0;
 };
 
 }  // namespace

@@ -2,4 +2,5 @@ sources += files(
   'describe.cpp',
   'diff.cpp',
   'elements.cpp',
+  'pairing.cpp',
 )

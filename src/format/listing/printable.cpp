@@ -1,6 +1,7 @@
 #include "onnxwire/printable.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -242,48 +243,109 @@ std::string show_signature(const GraphProto& graph, std::string_view prefix) {
   return out;
 }
 
-void append_graph_listing(std::string& out, const GraphProto& graph, std::string_view prefix,
-                          Subgraphs& subgraphs) {
-  out += concat(
-      {prefix, "graph ", escape_for_terminal(graph.name()), show_signature(graph, prefix), " {\n"});
-  const std::string indent = concat({prefix, "  "});
-  for (const NodeProto& node : graph.node()) {
-    out += printable_node(node, indent, &subgraphs);
-    out += '\n';
-  }
-  const std::string outputs = show_each(
-      graph.output(), ", ", [](const ValueInfoProto& output) { return show_name(output.name()); });
-  out += concat({indent, outputs.empty() ? "return" : "return ", outputs, "\n", prefix, "}"});
+/// Such as `com.example::Norm:fast`.
+std::string show_qualified(std::string_view domain, std::string_view name, std::string_view overload) {
+  const bool is_standard = is_default_domain(domain);
+  return escape_for_terminal(concat({is_standard ? "" : domain, is_standard ? "" : "::", name,
+                                     overload.empty() ? "" : ":", overload}));
 }
 
-}  // namespace
-
-std::string printable_graph(const GraphProto& graph, std::string_view prefix) {
-  std::string out;
-  Subgraphs pending = {&graph};  // The next is last.
-  while (!pending.empty()) {
-    const GraphProto& next = *pending.back();
-    pending.pop_back();
-    const auto earlier = static_cast<std::ptrdiff_t>(pending.size());
-    append_graph_listing(out, next, std::exchange(prefix, ""), pending);
-    std::reverse(pending.begin() + earlier, pending.end());
-    if (!pending.empty()) out += "\n\n";
-  }
-  return out;
+std::string show_imports(const Repeated<OperatorSetIdProto>& imports) {
+  return "imports " + show_list(imports, [](const OperatorSetIdProto& opset) {
+    return concat({opset.domain().empty() ? "ai.onnx" : escape_for_terminal(opset.domain()), " ", opset.version()});
+  });
 }
 
-std::string printable_node(const NodeProto& node, std::string_view prefix,
-                           std::vector<const GraphProto*>* subgraphs) {
+enum class OperatorNames { bare, qualified };
+
+std::string show_node(const NodeProto& node, std::string_view prefix, OperatorNames names, Subgraphs* subgraphs) {
   std::vector<std::string> attributes;
   for (const AttributeProto& attribute : node.attribute()) {
     attributes.push_back(printable_attribute(attribute, subgraphs));
   }
   std::sort(attributes.begin(), attributes.end());
-  const auto as_it_is = [](std::string_view text) { return text; };
-  return concat({prefix, show_each(node.output(), ", ", show_name),
-                 node.output().empty() ? "" : " = ", escape_for_terminal(node.op_type()),
-                 attributes.empty() ? "" : show_list(attributes, as_it_is), "(",
+  return concat({prefix, show_each(node.output(), ", ", show_name), node.output().empty() ? "" : " = ",
+                 names == OperatorNames::bare ? escape_for_terminal(node.op_type())
+                                              : show_qualified(node.domain(), node.op_type(), node.overload()),
+                 attributes.empty() ? "" : show_list(attributes, std::identity()), "(",
                  show_each(node.input(), ", ", show_name), ")"});
+}
+
+/// Writes one graph or function, and after it each subgraph that it names.
+class Lister {
+ public:
+  explicit Lister(OperatorNames names) : names_(names) {}
+
+  std::string list(const GraphProto& graph, std::string_view prefix) {
+    append(graph, prefix);
+    return with_subgraphs();
+  }
+
+  std::string list(const FunctionProto& function) {
+    std::vector<std::string> attributes;
+    for (const std::string_view name : function.attribute()) attributes.push_back(escape_for_terminal(name));
+    for (const AttributeProto& fallback : function.attribute_proto()) {
+      attributes.push_back(printable_attribute(fallback, &named_));
+    }
+    out_ += concat({"function ", show_qualified(function.domain(), function.name(), function.overload()),
+                    attributes.empty() ? "" : show_list(attributes, std::identity()), "(",
+                    show_each(function.input(), ", ", show_name), ") ", show_imports(function.opset_import())});
+    append_body(function.node(), show_each(function.output(), ", ", show_name), "");
+    return with_subgraphs();
+  }
+
+ private:
+  void append(const GraphProto& graph, std::string_view prefix) {
+    out_ += concat({prefix, "graph ", escape_for_terminal(graph.name()), show_signature(graph, prefix)});
+    const auto show_output = [](const ValueInfoProto& output) { return show_name(output.name()); };
+    append_body(graph.node(), show_each(graph.output(), ", ", show_output), prefix);
+  }
+
+  void append_body(const Repeated<NodeProto>& nodes, const std::string& outputs, std::string_view prefix) {
+    const std::string indent = concat({prefix, "  "});
+    out_ += " {\n";
+    for (const NodeProto& node : nodes) {
+      out_ += show_node(node, indent, names_, &named_);
+      out_ += '\n';
+    }
+    out_ += concat({indent, outputs.empty() ? "return" : "return ", outputs, "\n", prefix, "}"});
+  }
+
+  std::string with_subgraphs() {
+    for (Subgraphs pending;;) {  // The next is last.
+      pending.insert(pending.end(), named_.rbegin(), named_.rend());
+      named_.clear();
+      if (pending.empty()) return std::move(out_);
+      const GraphProto& next = *pending.back();
+      pending.pop_back();
+      out_ += "\n\n";
+      append(next, "");
+    }
+  }
+
+  OperatorNames names_;
+  std::string out_;
+  Subgraphs named_;  // By what was appended last.
+};
+
+}  // namespace
+
+std::string printable_model(const ModelProto& model) {
+  std::string out = concat({show_imports(model.opset_import()), "\n\n",
+                            Lister(OperatorNames::qualified).list(model.graph(), "")});
+  for (const FunctionProto& function : model.functions()) {
+    out += "\n\n" + Lister(OperatorNames::qualified).list(function);
+  }
+  return out;
+}
+
+std::string printable_graph(const GraphProto& graph, std::string_view prefix) {
+  return Lister(OperatorNames::bare).list(graph, prefix);
+}
+
+std::string printable_node(const NodeProto& node, std::string_view prefix,
+                           std::vector<const GraphProto*>* subgraphs) {
+  return show_node(node, prefix, OperatorNames::bare, subgraphs);
 }
 
 std::string printable_attribute(const AttributeProto& attribute,

@@ -83,7 +83,7 @@ Result<void> add_npy_strings(TensorProto& tensor, const NpyHeader& header, std::
       if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
         return failure(ErrorCode::invalid_tensor, {"string ", tensor.string_data_size(), " is not Unicode"});
       }
-      append_utf8(text, code);
+      put_as_utf8(code, [&](std::uint32_t byte) { text += static_cast<char>(byte); });
     }
     text.resize(text.find_last_not_of('\0') + 1);
     tensor.add_string_data(text);

@@ -62,15 +62,6 @@ EscapeSequence join_surrogates(EscapeSequence first, std::string_view rest) {
           true};
 }
 
-template <class Put>
-void put_as_utf8(std::uint32_t c, const Put& put) {
-  if (c < 0x80) return put(c);
-  constexpr std::uint32_t lead_marks[] = {0, 0xc0, 0xe0, 0xf0};
-  int followers = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-  put(lead_marks[followers] | c >> (6 * followers));
-  while (followers-- > 0) put(0x80 | ((c >> (6 * followers)) & 0x3f));
-}
-
 }  // namespace
 
 TextScanner::TextScanner(std::string_view text) noexcept
