@@ -103,7 +103,7 @@ class Deduplicator {
       const TensorProto& tensor = *dense_weight_of(wiring_, weight);
       const GraphProto& graph = *wiring_.scope(scope).graph;
       editable(tensor).set_name(changes_.name_of(weight));
-      append_in_place(graph, GraphProto::kInitializerFieldNumber, graph.initializer().size(), tensor);
+      append_in_place(graph, "initializer", tensor);
     }
   }
 

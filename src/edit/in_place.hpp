@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "graph/wiring.hpp"
+#include "message/slots.hpp"
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire::detail {
@@ -21,15 +22,19 @@ const M* if_is(const Message& message) {
   return &message.descriptor() == &M::descriptor() ? static_cast<const M*>(&message) : nullptr;
 }
 
-/// Adds a message of the same document, which must be in no other place afterwards.
-inline void append_in_place(const Message& holder, int number, std::size_t size,
-                            const Message& element) {
-  *static_cast<Slot*>(Storage::insert(editable(holder), number, size, 1)) = slot_for(&element);
+/// The message must have such a field.
+inline const FieldDescriptor& field_named(const Message& message, std::string_view name) {
+  return *message.descriptor().find_field(name);
 }
 
-inline int node_field(const Wiring::Scope& scope) {
-  return scope.graph ? int{GraphProto::kNodeFieldNumber} : int{FunctionProto::kNodeFieldNumber};
+/// Adds a message of the same document, which must be in no other place afterwards.
+inline void append_in_place(const Message& holder, std::string_view list, const Message& element) {
+  const FieldDescriptor& field = field_named(holder, list);
+  void* room = Storage::insert(editable(holder), field.number, count_in(slot_of(holder, field)), 1);
+  *static_cast<Slot*>(room) = slot_for(&element);
 }
+
+inline int node_field(const Wiring::Scope& scope) { return field_named(scope.body(), "node").number; }
 
 /// An empty node in the scope's document, and in no list yet.
 inline NodeProto& new_node(const Wiring::Scope& scope) {

@@ -165,7 +165,7 @@ class Inliner {
       const GraphProto& graph = *expansion.scope.graph;
       set_nodes(expansion.scope, expansion.nodes);
       for (const ValueInfoProto* declaration : expansion.declarations) {
-        append_in_place(graph, GraphProto::kValueInfoFieldNumber, graph.value_info().size(), *declaration);
+        append_in_place(graph, "value_info", *declaration);
       }
     }
     std::set<std::string_view> spare_domains;

@@ -118,7 +118,7 @@ class NodeInserter {
     walk_mutable<NodeProto>(copy, [](NodeProto& node) {
       if (node.domain() != canonical_domain(node.domain())) node.clear_domain();
     });
-    append_in_place(scope.body(), node_field(scope), scope.nodes().size(), copy);
+    append_in_place(scope.body(), "node", copy);
     added.node = &copy;
   }
 

@@ -21,7 +21,7 @@ struct Mention {
   Role role;
   std::string_view name;  ///< Never empty.
   const Message* holder;
-  int field_number;
+  std::string_view field;
   std::size_t index;
 
   /// The holder must be one that may be edited.

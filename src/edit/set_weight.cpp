@@ -1,4 +1,6 @@
 // Replacing the elements of one weight.
+#include <algorithm>
+
 #include "base/strings.hpp"
 #include "check/types.hpp"
 #include "edit/conversion.hpp"
