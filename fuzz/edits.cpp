@@ -1,11 +1,15 @@
-// Sequences of edits on two documents, with copies and merges within and between them.
+// Sequences of edits on two documents, with copies and merges within and between them; or else
+// sequences of graph edits.
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "onnxwire/onnxwire.hpp"
+#include "onnxwire/edit.hpp"
 #include "support.hpp"
+#include "support/random_edits.hpp"
 
 namespace onnxwire::fuzz {
 namespace {
@@ -38,10 +42,37 @@ class Editor {
           .value();
       require(streamed == bytes, "streaming gives the same bytes");
       require(*model->clone() == *model, "a clone is equal");
+      edit_any_graph(*model);
     }
   }
 
  private:
+  /// These models are seldom valid, so nothing is promised but that a refusal changes nothing.
+  void edit_any_graph(const ModelProto& original) {
+    std::vector<std::string> names = {"a"};
+    walk<NodeProto>(original, [&](const NodeProto& node) {
+      names.insert(names.end(), node.input().begin(), node.input().end());
+      names.insert(names.end(), node.output().begin(), node.output().end());
+    });
+    const auto name = [&] { return names[below(names.size())]; };
+    const std::function<Result<void>(ModelProto&)> edits[] = {
+        [](ModelProto& model) { return prune(model); },
+        [](ModelProto& model) { return inline_functions(model, {.max_memory = 1 << 20}); },
+        sort_nodes,
+        dedupe_weights,
+        lift_constants,
+        [&](ModelProto& model) { return rename_value(model, name(), name()); },
+        [&](ModelProto& model) { return replace_all_uses(model, name(), name()); },
+        [&](ModelProto& model) { return extract(model, {name()}, {name()}); },
+        [&](ModelProto& model) { return set_shape(model, name(), {1, "n"}); },
+        [&](ModelProto& model) { return merge(model, *models_[1], {{{name(), name()}}}); },
+    };
+    for (const auto& edit_graph : edits) {
+      Document<ModelProto> model = original.clone();
+      if (!edit_graph(model)) require(*model == original, "a refused edit changes nothing");
+    }
+  }
+
   std::size_t below(std::size_t limit) {
     return input_.ConsumeIntegralInRange<std::size_t>(0, limit - 1);
   }
@@ -194,10 +225,21 @@ class Editor {
   std::string text_;
 };
 
+void edit_graphs(const std::uint8_t* data, std::size_t size) {
+  FuzzedDataProvider input(data, size);
+  const test::EditOutcome outcome = test::try_random_edits(
+      [&](std::size_t limit) { return input.ConsumeIntegralInRange<std::size_t>(0, limit - 1); }, 6);
+  require(outcome.broken_promise.empty(), outcome.broken_promise.c_str());
+}
+
 }  // namespace
 }  // namespace onnxwire::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  onnxwire::fuzz::Editor(data, size).run();
+  if (size > 0 && data[0] % 2 == 1) {
+    onnxwire::fuzz::edit_graphs(data + 1, size - 1);
+  } else {
+    onnxwire::fuzz::Editor(data, size).run();
+  }
   return 0;
 }

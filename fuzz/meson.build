@@ -59,7 +59,12 @@ meter_args = ['-Wl,--wrap=' + ',--wrap='.join(metered)]
 faulty = ['rename', 'unlink', 'linkat', 'stat64', 'fsync', 'flock', 'fchmod', 'write', 'pread64']
 faulty += ['opendir', 'realpath', 'open64', 'openat64']
 
-extra_sources = {'load': 'entry.cpp', 'saving': 'faults.cpp'}
+random_edits = files(
+  '../tests/support/meaning.cpp',
+  '../tests/support/random_edits.cpp',
+  '../tests/support/random_model.cpp',
+)
+extra_sources = {'edits': random_edits, 'load': 'entry.cpp', 'saving': 'faults.cpp'}
 extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
 foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving']
   executable(

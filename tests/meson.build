@@ -16,6 +16,9 @@ test_support = declare_dependency(
   link_whole: static_library(
     'test_support',
     'support/main.cpp',
+    'support/meaning.cpp',
+    'support/random_edits.cpp',
+    'support/random_model.cpp',
     'support/random_wire.cpp',
     'support/scratch.cpp',
     cpp_args: catch_args,

@@ -143,13 +143,21 @@ void Changes::find_dropped_scopes() {
 
 Result<void> Changes::plan_order() {
   const auto for_each_dependency = [&](auto visit) {
-    wiring_.for_each_use([&](Id used, Id node, std::size_t /*input*/) {
+    const auto add = [&](Id used, Id node) {
       if (dropped_[node] || dropped_scopes_[wiring_.node(node).scope]) return;
       const Wiring::Value& value = wiring_.value(is_spared(node) ? used : target_of(used));
       if (value.producer == none) return;
       const Id user = wiring_.node_in(value.scope, node);
       if (user != none) visit(Dependency{user, value.producer});
-    });
+    };
+    wiring_.for_each_use([&](Id used, Id node, std::size_t /*input*/) { add(used, node); });
+    // A subgraph's output may be redirected to a value around it.
+    for (Id scope = 0; scope < wiring_.scope_count(); ++scope) {
+      const Id owner = wiring_.scope(scope).owner;
+      for (const Id result : wiring_.results_of(scope)) {
+        if (owner != none && result != none) add(result, owner);
+      }
+    }
   };
   bool is_sorted = true;
   for_each_dependency([&](Dependency link) { is_sorted = is_sorted && link.used < link.user; });
@@ -177,7 +185,7 @@ bool Changes::hides_outer_value(Id value) const {
     // A node may reuse the name of a value that is made only later, but not once that has moved up.
     const Id maker = wiring_.value(outer).producer;
     const Id user = wiring_.node_in(scope, inner.producer);
-    if (!ranks_.empty() && maker != none && user != none && ranks_[maker] < ranks_[user]) return true;
+    if (maker != none && user != none && rank_of(maker) < rank_of(user)) return true;
   }
   return false;
 }

@@ -52,7 +52,7 @@ class Changes {
   /// Says that the value may be seen in subgraphs that could not see it before.
   void widen_reach(Id value) { has_new_reach_[value] = checks_names_ = true; }
 
-  void sort() { checks_order_ = true; }
+  void sort() { checks_order_ = checks_names_ = true; }
 
   std::string_view name_of(Id value) const;
   bool is_renamed(Id value) const { return !names_.empty() && !names_[value].empty(); }
@@ -89,6 +89,7 @@ class Changes {
   void respell(const Mention& mention, Id scope, bool is_spared) const;
   void respell_bindings();
 
+  Id rank_of(Id node) const { return ranks_.empty() ? node : ranks_[node]; }
   Id target_of(Id value) const { return targets_.empty() ? value : targets_[value]; }
   bool is_spared(Id node) const { return spared_[node] || spared_scopes_[wiring_.node(node).scope]; }
 

@@ -28,7 +28,7 @@ void Changes::edit_scope(Id id) {
   for (Id node = scope.first_node; node < scope.end_node; ++node) {
     if (dropped_[node]) continue;
     const NodeProto& proto = *wiring_.node(node).proto;
-    nodes[(ranks_.empty() ? node : ranks_[node]) - scope.first_node] = &proto;
+    nodes[rank_of(node) - scope.first_node] = &proto;
     if (!respells) continue;
     for_each_mention(proto, [&](const Mention& mention) { respell(mention, id, is_spared(node)); });
   }

@@ -38,6 +38,7 @@ Result<void> lift_all_constants(ModelProto& model) {
     if (wiring.function_around(value.scope) != nullptr) continue;
     if (lists_inputs && value.scope != Wiring::root_scope) continue;
     changes.drop_node_alone(value.producer);
+    changes.widen_reach(id);
     lifted.push_back(id);
   }
   ONNXWIRE_TRY(changes.apply());

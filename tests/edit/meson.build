@@ -1,1 +1,6 @@
-
+unit_sources += files(
+  'models_test.cpp',
+  'random_edits_test.cpp',
+  'rewiring_test.cpp',
+  'weights_test.cpp',
+)

@@ -1,3 +1,4 @@
 unit_sources += files(
+  'graph_index_test.cpp',
   'initializer_index_test.cpp',
 )

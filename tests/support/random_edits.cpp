@@ -68,7 +68,8 @@ class RandomEditor {
   }
 
   std::string first_error() const {
-    for (const Finding& finding : check(model_).value().findings) {
+    const CheckReport report = check(model_);
+    for (const Finding& finding : report.findings) {
       if (finding.severity == Severity::error) return finding.field_path + ": " + finding.message;
     }
     return "";

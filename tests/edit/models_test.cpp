@@ -1,0 +1,184 @@
+// Inputs and outputs, and whole models.
+#include "onnxwire/edit.hpp"
+#include "support/graphs.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+std::string declared(const Repeated<ValueInfoProto>& values) {
+  std::string text;
+  for (const ValueInfoProto& value : values) text += printable_value_info(value);
+  return text;
+}
+
+Document<ModelProto> one_operator(const char* op_type, const Shape& shape = {2}) {
+  auto model = model_of({}, {make_node(op_type, {"x"}, {"t"}, {}, {.name = "n"}), make_node("Add", {"t", "w"}, {"y"})}, {});
+  model->mutable_graph()->add_input(make_tensor_value_info("x", TensorProto::FLOAT, shape));
+  model->mutable_graph()->add_value_info(make_tensor_value_info("t", TensorProto::FLOAT, shape));
+  model->mutable_graph()->add_output(make_tensor_value_info("y", TensorProto::FLOAT, shape));
+  model->mutable_graph()->add_initializer(float_weight("w", {1}));
+  return model;
+}
+
+Document<ModelProto> calling(std::string_view functions, std::string_view call = "") {
+  return from_text(R"(ir_version: 10 opset_import { version: 21 } opset_import { domain: "local" version: 1 }
+    graph { name: "g" input { name: "x" type { tensor_type { elem_type: 1 } } } output { name: "y" }
+            node { op_type: "F" domain: "local" input: "x" output: "y" )" +
+                   std::string(call) + "} }" + std::string(functions));
+}
+
+}  // namespace
+
+TEST_CASE("outputs are added and removed with their types") {
+  auto model = one_operator("Relu");
+  must(add_output(model, "t"));
+  must(add_output(model, "t"));
+  must(add_output(model, "w"));
+  must(remove_output(model, "y"));
+  CHECK(declared(model->graph().output()) == "%t[FLOAT, 2]%w[FLOAT, 1]");
+  CHECK(declared(model->graph().value_info()) == "%y[FLOAT, 2]");
+  check_refused(model, [&] { return remove_output(model, "absent"); }, ErrorCode::not_found, "there are 't', 'w'");
+  check_refused(model, [&] { return add_output(model, "y", make_tensor_type_proto(TensorProto::INT8, {2})); },
+                ErrorCode::invalid_argument, "disagrees");
+  model->add_training_info()->add_update_binding()->set_value("t");
+  check_refused(model, [&] { return remove_output(model, "t"); }, ErrorCode::invalid_argument, "training");
+}
+
+TEST_CASE("dimensions are fixed and freed") {
+  auto model = one_operator("Relu", {"batch", 3});
+  const GraphProto& graph = model->graph();
+  check_refused(model, [&] { return set_dim(model, "Batch", 1); }, ErrorCode::not_found, "did you mean 'batch'");
+  check_refused(model, [&] { return set_dim(model, "batch", -1); }, ErrorCode::invalid_argument, "cannot be -1");
+  check_refused(model, [&] { return set_shape(model, "t", {1}); }, ErrorCode::not_found, "the only one is 'x'");
+  SECTION("everywhere") {
+    must(set_dim(model, "batch", 8));
+    CHECK(declared(graph.input()) + declared(graph.value_info()) + declared(graph.output()) ==
+          "%x[FLOAT, 8x3]%t[FLOAT, 8x3]%y[FLOAT, 8x3]");
+  }
+  SECTION("not against a default") {
+    model->mutable_graph()->add_input(make_tensor_value_info("w", TensorProto::FLOAT, {"batch"}));
+    check_refused(model, [&] { return set_dim(model, "batch", 8); }, ErrorCode::invalid_argument, "'w'");
+    check_refused(model, [&] { return set_shape(model, "w", {5}); }, ErrorCode::invalid_argument, "its initializer");
+  }
+  SECTION("no stale size stays") {
+    model->mutable_graph()->mutable_node(0)->set_op_type("Unknown");
+    must(set_shape(model, "x", {4, "width"}));
+    CHECK(declared(graph.input()) == "%x[FLOAT, 4xwidth]");
+    CHECK_FALSE(contains(declared(graph.value_info()) + declared(graph.output()), "3"));
+  }
+}
+
+TEST_CASE("extracting cuts at the given values") {
+  auto model = model_of({"x", "z"}, {make_node("Split", {"x"}, {"left", "right"}), make_node("Add", {"left", "right"}, {"sum"}),
+                                     make_node("Mul", {"sum", "z"}, {"y"})}, {"y"});
+  for (const char* name : {"left", "sum"}) {
+    model->mutable_graph()->add_value_info(make_tensor_value_info(name, TensorProto::FLOAT, {1}));
+  }
+  const GraphProto& graph = model->graph();
+  SECTION("the start") {
+    must(extract(model, {}, {"sum"}));
+    CHECK(declared(graph.input()) + declared(graph.output()) == "%x[FLOAT, 2]%sum[FLOAT, 1]");
+    CHECK(graph.node_size() == 2);
+  }
+  SECTION("the end") {
+    must(extract(model, {"z", "sum"}, {}));
+    CHECK(names_of(graph.input()) == "z sum");
+    CHECK(nodes_of(graph) == "y = Mul(sum, z)");
+  }
+  SECTION("through one output of a node") {
+    must(extract(model, {"x", "left"}, {"sum"}));
+    CHECK(nodes_of(graph) == "left_1, right = Split(x); sum = Add(left, right)");
+  }
+  SECTION("not with an input unbound") {
+    check_refused(model, [&] { return extract(model, {"left"}, {"y"}); }, ErrorCode::invalid_argument, "inputs 'x', 'z' unbound");
+  }
+  check_is_valid(model);
+}
+
+TEST_CASE("merging connects, and keeps names apart") {
+  auto first = one_operator("Relu", {"n", "m"});
+  auto second = one_operator("Neg", {"n", "k"});
+  const GraphProto& graph = first->graph();
+  const auto refused = [&](const MergeOptions& options, ErrorCode code, const char* words) {
+    check_refused(first, [&] { return merge(first, second, options); }, code, words);
+  };
+  SECTION("in a row") {
+    must(merge(first, second, {{{"y", "x"}}}));
+    CHECK(nodes_of(graph) == "t = Relu(x); y_1 = Add(t, w); t_1 = Neg(y_1); y = Add(t_1, w_1)");
+    CHECK(declared(graph.input()) + declared(graph.output()) == "%x[FLOAT, nxm]%y[FLOAT, nxk]");
+    CHECK(graph.node(2).name() == "n_1");
+  }
+  SECTION("side by side") {
+    refused({}, ErrorCode::invalid_argument, "both models have an input or output called 'x'");
+    must(merge(first, second, {.second_prefix = "b/"}));
+    CHECK(declared(graph.input()) == "%x[FLOAT, nxm]%b/x[FLOAT, n_1xk]");
+  }
+  SECTION("with itself") {
+    must(merge(first, first, {{{"y", "x"}}}));
+    CHECK(graph.node_size() == 4);
+  }
+  SECTION("refusals") {
+    refused({{{"Y", "x"}}}, ErrorCode::not_found, "did you mean 'y'");
+    refused({{{"y", "x"}, {"y", "x"}}}, ErrorCode::invalid_argument, "connected twice");
+    second->mutable_opset_import(0)->set_version(6);
+    refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "is written for opset 6");
+    second = one_operator("Neg", {3});
+    refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "does not fit the input 'x': the rank");
+  }
+  check_is_valid(first);
+}
+
+TEST_CASE("merging shares equal functions, and renames others") {
+  const auto with_body = [](const std::string& op_type) {
+    return calling(R"(functions { name: "F" domain: "local" input: "a" output: "b" opset_import { version: 21 }
+                      node { input: "a" output: "b" op_type: ")" + op_type + "\" } }");
+  };
+  auto model = with_body("Relu");
+  must(merge(model, with_body("Relu"), {{{"y", "x"}}}));
+  CHECK(names_of(model->functions()) == "F");
+  must(merge(model, with_body("Neg"), {{{"y", "x"}}}));
+  CHECK(names_of(model->functions()) == "F F_1");
+  CHECK(model->graph().node(2).op_type() == "F_1");
+  check_is_valid(model);
+}
+
+TEST_CASE("inlining resolves attributes, left-out inputs and imports") {
+  auto model = calling(R"(
+    functions { name: "F" domain: "local" input: ["a", "optional"] output: ["b", "spare"]
+      attribute: ["given", "unset"] attribute_proto { name: "fallback" type: INT i: 7 }
+      opset_import { domain: "other" version: 3 }
+      node { op_type: "Op" domain: "other" input: ["a", "optional"] output: ["b", "spare"]
+             attribute { name: "p" type: INT ref_attr_name: "given" }
+             attribute { name: "q" type: INT ref_attr_name: "unset" }
+             attribute { name: "r" type: INT ref_attr_name: "fallback" } } })",
+                       R"(attribute { name: "given" type: INT i: 5 })");
+  must(inline_functions(model));
+  CHECK(nodes_of(model->graph()) == "y, F_spare = Op[p = 5, r = 7](x, )");
+  CHECK(printable_model(model).starts_with("imports [ai.onnx 21, other 3]"));
+  CHECK(model->functions().empty());
+}
+
+TEST_CASE("inlining refuses what would not end, or would change an operator") {
+  const auto function = [](const std::string& name, const std::string& body) {
+    return R"(functions { domain: "local" input: "a" output: "b" name: ")" + name + "\" " + body + "}";
+  };
+  const auto call = [](const std::string& name, const char* wiring = R"(input: "a" output: "b")") {
+    return R"(node { domain: "local" op_type: ")" + name + "\" " + wiring + "}";
+  };
+  const auto refused = [](const std::string& functions, ErrorCode code, const char* words) {
+    auto model = calling(functions);
+    check_refused(model, [&] { return inline_functions(model, {.max_memory = 1 << 20}); }, code, words);
+  };
+  refused(function("F", call("G")) + function("G", call("F")), ErrorCode::invalid_model, "calls itself");
+  refused(function("F", R"(opset_import { version: 11 } node { op_type: "Softmax" })"), ErrorCode::invalid_argument, "opset 11");
+
+  std::string doubling, nesting;
+  for (std::string name = "F"; name.size() < 60; name += "F") {
+    doubling += function(name, call(name + "F", R"(input: "a" output: "t")") + call(name + "F", R"(input: "t" output: "b")"));
+    nesting += function(name, "node { attribute { g { " + call(name + "F") + " } } }");
+  }
+  refused(doubling, ErrorCode::memory_limit, "raise max_memory");
+  refused(nesting, ErrorCode::too_deep, "nest more than");
+}
+
+}  // namespace onnxwire::test

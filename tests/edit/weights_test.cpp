@@ -1,0 +1,139 @@
+#include <cmath>
+#include <limits>
+
+#include "onnxwire/edit.hpp"
+#include "onnxwire/load.hpp"
+#include "support/graphs.hpp"
+#include "support/scratch.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+constexpr float infinite = std::numeric_limits<float>::infinity();
+
+Document<ModelProto> sum_of_weights(const ListOf<TensorProto>& weights) {
+  auto model = model_of({}, {make_node("Sum", {}, {"y"})}, {"y"});
+  model->mutable_graph()->mutable_initializer()->assign(make_graph({}, "", {}, {}, weights)->initializer());
+  for (const TensorProto& weight : model->graph().initializer()) {
+    model->mutable_graph()->mutable_node(0)->add_input(weight.name());
+  }
+  return model;
+}
+
+}  // namespace
+
+TEST_CASE("equal weights are shared, however they are stored") {
+  auto raw = float_weight("raw", {1, 2});
+  must(set_tensor_bytes(raw, Bytes(raw_bytes(raw))));
+  auto other_type = raw->clone();
+  other_type->set_name("other_type");
+  other_type->set_data_type(TensorProto::INT32);
+  std::vector<float> many(1000);
+  const auto zeros = float_weight("zeros", many);
+  many.back() = -0.0F;
+  auto model = sum_of_weights({float_weight("a", {1, 2}), raw, other_type, float_weight("default", {1, 2}),
+                               zeros, float_weight("differs_late", many)});
+  model->mutable_graph()->add_input(make_tensor_value_info("default", TensorProto::FLOAT, {2}));
+  must(dedupe_weights(model));
+  CHECK(nodes_of(model->graph()) == "y = Sum(a, a, other_type, default, zeros, differs_late)");
+  CHECK(model->graph().initializer_size() == 5);
+}
+
+TEST_CASE("deduplication reads only what may be equal") {
+  auto model = external_model("absent.data");
+  model->mutable_graph()->add_initializer(float_weight("longer", {1, 2, 3}));
+  must(dedupe_weights(model));
+  model->mutable_graph()->add_initializer(float_weight("alike", {1, 2}));
+  check_fails(dedupe_weights(model), ErrorCode::external_data, "absent.data");
+}
+
+TEST_CASE("a weight that both branches have moves out of them") {
+  auto branch = graph_of({}, {make_node("Neg", {"w"}, {"r"})}, {"r"});
+  branch->add_initializer(float_weight("w", {1, 2}));
+  auto model = model_of({"c"}, {make_node("If", {"c"}, {"y"}, {{"then_branch", *branch}, {"else_branch", *branch}})}, {"y"});
+  must(dedupe_weights(model));
+  CHECK(names_of(model->graph().initializer()) == "w_1");
+  for (const AttributeProto& attribute : model->graph().node(0).attribute()) {
+    CHECK(nodes_of(attribute.g()) == "r = Neg(w_1)");
+    CHECK(attribute.g().initializer().empty());
+  }
+}
+
+TEST_CASE("constants become initializers") {
+  auto model = model_of({}, {make_node("Constant", {}, {"t"}, {{"value", *float_weight("label", {1, 2})}}),
+                             make_node("Constant", {}, {"f"}, {{"value_float", 3.0F}}), make_node("Add", {"t", "f"}, {"y"})}, {"y"});
+  const bool is_old = GENERATE(false, true);
+  if (is_old) model->set_ir_version(3);
+  must(lift_constants(model));
+  CHECK(nodes_of(model->graph()) == "y = Add(t, f)");
+  CHECK(names_of(model->graph().initializer()) == "t f");
+  CHECK(values_of(model->graph().initializer(1)) == std::vector{3.0F});
+  CHECK(names_of(model->graph().input()) == (is_old ? "t f" : ""));
+  check_is_valid(model);
+}
+
+TEST_CASE("weights are narrowed behind casts, and overflows are counted") {
+  auto model = sum_of_weights({float_weight("w", {0.5, 65519, 65520, -1e30F, infinite}), float_weight("one", {0.1F})});
+  model->mutable_graph()->add_initializer(float_weight("scales", {1, 1.1F}));
+  model->mutable_graph()->add_node(make_node("Resize", {"y", "", "scales"}, {"z"}));
+  const Overflow overflow = GENERATE(Overflow::standard, Overflow::saturate);
+  const auto overflows = must(store_weights_as(model, TensorProto::FLOAT16, {overflow}));
+  REQUIRE(overflows.size() == 1);
+  CHECK(overflows[0].name == "w");
+  CHECK(overflows[0].count == 2);
+  CHECK(names_of(model->graph().initializer()) == "w_float16 one scales");
+  CHECK(nodes_of(model->graph()).starts_with("w = Cast[to = 1](w_float16); y = Sum(w, one)"));
+  const float most = overflow == Overflow::saturate ? 65504 : infinite;
+  CHECK(values_of(first_weight(model)) == std::vector<float>{0.5, 65504, most, -most, most});
+  check_is_valid(model);
+}
+
+TEST_CASE("narrowing needs a type that the opset's Cast has") {
+  auto model = sum_of_weights({float_weight("w", {1, 2})});
+  model->mutable_opset_import(0)->set_version(12);
+  check_refused(model, [&] { return store_weights_as(model, TensorProto::BFLOAT16); }, ErrorCode::invalid_argument, "needs opset 13");
+  check_refused(model, [&] { return store_weights_as(model, TensorProto::INT8); }, ErrorCode::invalid_argument, "not as INT8");
+}
+
+TEST_CASE("large results wait in a scratch file that leaves no trace") {
+  const Scratch scratch;
+  std::vector<float> values(5 << 20);
+  values.back() = 3;
+  auto model = sum_of_weights({float_weight("small", {1, 2, 3}), must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, values, {.raw = true}))});
+  check_fails(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}), ErrorCode::io, "a scratch file in");
+  must(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "."}));
+  float last[1] = {};
+  must(must(view_tensor(model->graph().initializer(1))).copy_to(std::span(last), values.size() - 1));
+  CHECK(last[0] == 3);
+  model = Document<ModelProto>();
+  CHECK(scratch.files().empty());
+}
+
+TEST_CASE("a weight is set in its own type") {
+  auto model = from_text(R"(graph {
+    initializer { name: "half" data_type: 10 dims: 2 int32_data: [0, 0] }
+    initializer { name: "byte" data_type: 2 dims: 2 int32_data: [0, 0] }
+    sparse_initializer { values { name: "sparse" data_type: 1 dims: 0 } dims: 2 }
+    node { op_type: "Constant" output: "plain" attribute { name: "value_floats" floats: [0, 0] } }
+    node { op_type: "Neg" input: "plain" output: "y" } })");
+  const GraphProto& graph = model->graph();
+  const auto values = float_weight("", {1.5, 1e6});
+  CHECK(must(set_weight(model, "half", values)).at(0).count == 1);
+  CHECK(values_of(graph.initializer(0)) == std::vector<float>{1.5, infinite});
+  CHECK(graph.initializer(0).data_type() == TensorProto::FLOAT16);
+  CHECK(must(set_weight(model, "sparse", values)).empty());
+  CHECK(values_of(graph.initializer(2)) == values_of(values));
+  CHECK(graph.sparse_initializer().empty());
+  must(set_weight(model, "plain", values));
+  CHECK(values_of(graph.node(0).attribute(0).t()) == values_of(values));
+
+  const auto refused = [&](const char* name, const TensorProto& given, const char* words) {
+    check_refused(model, [&] { return set_weight(model, name, given); }, ErrorCode::invalid_argument, words);
+  };
+  refused("half", float_weight("", {1}), "its shape is [2], but that of the new values is [1]");
+  refused("byte", values, "it is UINT8, but the new values are FLOAT");
+  refused("byte", must(make_tensor("", TensorProto::INT64, {2}, std::vector{1, 256})), "element 1 does not fit UINT8");
+  refused("y", values, "is no weight");
+}
+
+}  // namespace onnxwire::test
