@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -110,6 +111,24 @@ std::vector<double> take_turns(const std::vector<std::function<double()>>& trial
 double resident_megabytes() { return status_megabytes("VmRSS:"); }
 double private_megabytes() { return status_megabytes("RssAnon:"); }
 double peak_resident_megabytes() { return status_megabytes("VmHWM:"); }
+
+Cost run_program(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  rusage usage = {};
+  const double time = milliseconds_for([&] {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
+      ::execvp(arguments[0], arguments.data());
+      ::_exit(127);
+    }
+    int status = 0;
+    require(::wait4(child, &status, 0, &usage) == child && status == 0,
+            "running " + words[0] + " " + words[1]);
+  });
+  return {time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
+}
 
 void drop_from_page_cache(const std::string& path) {
   const int file = open_or_stop(path);

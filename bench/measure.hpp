@@ -39,6 +39,14 @@ double resident_megabytes();
 double private_megabytes();
 double peak_resident_megabytes();
 
+struct Cost {
+  double milliseconds;
+  double megabytes;  ///< Peak resident, mapped pages included.
+};
+
+/// The program must succeed. Its output is dropped.
+Cost run_program(std::vector<std::string> words);
+
 void drop_from_page_cache(const std::string& path);
 double share_in_page_cache(const std::string& path);
 

@@ -33,6 +33,7 @@ executable(
   'awkward.cpp',
   'compare.cpp',
   'convert.cpp',
+  'edit.cpp',
   'floor.cpp',
   'large_files.cpp',
   'main.cpp',

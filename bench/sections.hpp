@@ -29,6 +29,8 @@ void compare_memory(const Setting& setting);
 void compare_cold_loading(const Setting& setting);
 void compare_stand_in(const Setting& setting);
 void measure_large_files(const Setting& setting);
+void measure_graph_edits(const Setting& setting);
+void measure_large_edits(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
 
 }  // namespace onnxwire::bench

@@ -7,7 +7,6 @@
 #include "tensor/bit_stream.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
-#include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -40,13 +39,7 @@ Result<Mismatch> ElementComparer::compare(const TensorView& a, const TensorView&
   const Pairing pairing = {address_of_range(a), address_of_range(b), a.element_count(),
                            a.data_type()};
   if (const auto known = known_.find(pairing); known != known_.end()) return known->second;
-  if (!budget_.spend({&a, &b})) {
-    return tensor_error(
-        a.tensor(),
-        {"so many tensors overlap that comparing them would read the data files more than ",
-         ReadBudget::readings_of_each_file, " times over"},
-        ErrorCode::too_large);
-  }
+  if (!budget_.spend({&a, &b})) return ReadBudget::exhausted(a.tensor(), "comparing");
   return known_[pairing] = read_both(a, b);
 }
 

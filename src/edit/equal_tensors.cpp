@@ -77,7 +77,7 @@ class TensorGrouper {
     const std::pair range(address_of_range(view), view.byte_size());
     if (is_external(tensor)) {
       if (const auto known = hashes_.find(range); known != hashes_.end()) return known->second;
-      if (!budget_.spend({&view})) return ReadBudget::exhausted("comparing");
+      if (!budget_.spend({&view})) return ReadBudget::exhausted(tensor, "comparing");
     }
     RawReader reader(view, &evictor_);
     for (auto piece = reader.next(); !piece.empty(); piece = reader.next()) hash = chain(hash, piece);

@@ -46,7 +46,7 @@ Result<void> lift_all_constants(ModelProto& model) {
   for (const Wiring::Id id : lifted) {
     const Wiring::Value& value = wiring.value(id);
     GraphProto& graph = editable(*wiring.scope(value.scope).graph);
-    add_as_initializer(graph, *constant_attribute_of(wiring, id), value.name);
+    add_as_initializer(graph, *constant_attribute_of(wiring, id), changes.name_of(id));
     if (!lists_inputs) continue;
     ValueInfoProto& input = *graph.add_input();
     input.set_name(value.name);

@@ -88,7 +88,7 @@ class WeightNarrower {
       const auto [range, is_new] =
           ranges_.try_emplace({address_of_range(view), view.byte_size()}, views_.size());
       if (!is_new) return range->second;
-      if (!budget_.spend({&view})) return ReadBudget::exhausted("converting");
+      if (!budget_.spend({&view})) return ReadBudget::exhausted(view.tensor(), "converting");
     }
     views_.push_back(view);
     return views_.size() - 1;

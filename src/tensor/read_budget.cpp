@@ -1,6 +1,6 @@
 #include "tensor/read_budget.hpp"
 
-#include "base/strings.hpp"
+#include "tensor/shape.hpp"
 #include "base/out_of_memory.hpp"
 #include "tensor/data_source.hpp"
 
@@ -21,9 +21,8 @@ bool ReadBudget::spend(std::initializer_list<const TensorView*> views) {
   return true;
 }
 
-Error ReadBudget::exhausted(std::string_view activity) {
-  return failure(ErrorCode::too_large, {"the tensors' ranges overlap so much that ", activity,
-                                        " them would read their data files many times over"});
+Error ReadBudget::exhausted(const TensorProto& tensor, std::string_view activity) {
+  return tensor_error(tensor, {"so many tensors overlap that ", activity, " them would read the data files more than ", readings_of_each_file, " times over"}, ErrorCode::too_large);
 }
 
 }  // namespace onnxwire::detail

@@ -25,7 +25,7 @@ class ReadBudget {
   bool spend(std::initializer_list<const TensorView*> views);
 
   /// For a pass that cannot go on. `activity` is such as "comparing".
-  static Error exhausted(std::string_view activity);
+  static Error exhausted(const TensorProto& tensor, std::string_view activity);
 
  private:
   std::set<const char*> files_;  // By the address of their contents.

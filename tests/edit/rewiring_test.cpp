@@ -190,10 +190,10 @@ TEST_CASE("a long chain needs no recursion") {
 }
 
 TEST_CASE("one attribute or key is set, and a field is sorted") {
-  auto node = make_node("Op", {"c", "a", "d", "b"}, {}, {{"k", 1}, {"j", 2}, {"k", 3}});
+  auto node = make_node("Op", {"c", "a", "d", "b"}, {}, {{"k", 1}, {"l", 2}, {"k", 3}});
   set_attribute(node, "k", "text");
   set_attribute(node, "new", {1, 2});
-  CHECK(names_of(node->attribute()) == "k j new");
+  CHECK(names_of(node->attribute()) == "k l new");
   CHECK(node->attribute(0) == *make_attribute("k", "text"));
 
   set_metadata(node, "a", "1");
@@ -204,7 +204,7 @@ TEST_CASE("one attribute or key is set, and a field is sorted") {
 
   const AttributeProto* last = &node->attribute(2);
   sort_repeated(*node->mutable_attribute(), [](const auto& a, const auto& b) { return a.name().size() > b.name().size(); });
-  CHECK(names_of(node->attribute()) == "new k j");
+  CHECK(names_of(node->attribute()) == "new k l");
   CHECK(&node->attribute(0) == last);
   sort_repeated(*node->mutable_input());
   CHECK(std::ranges::equal(node->input(), std::vector{"a", "b", "c", "d"}));

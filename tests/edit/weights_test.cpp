@@ -1,4 +1,4 @@
-#include <cmath>
+#include <bit>
 #include <limits>
 
 #include "onnxwire/edit.hpp"
@@ -98,13 +98,13 @@ TEST_CASE("narrowing needs a type that the opset's Cast has") {
 TEST_CASE("large results wait in a scratch file that leaves no trace") {
   const Scratch scratch;
   std::vector<float> values(5 << 20);
-  values.back() = 3;
-  auto model = sum_of_weights({float_weight("small", {1, 2, 3}), must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, values, {.raw = true}))});
+  values.back() = std::bit_cast<float>(0x40'00'00'40);  // The same in either byte order.
+  auto model = sum_of_weights({float_weight("small", {1, 2, 3}), must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, borrow(values)))});
   check_fails(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}), ErrorCode::io, "a scratch file in");
   must(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "."}));
   float last[1] = {};
   must(must(view_tensor(model->graph().initializer(1))).copy_to(std::span(last), values.size() - 1));
-  CHECK(last[0] == 3);
+  CHECK(last[0] == 2);
   model = Document<ModelProto>();
   CHECK(scratch.files().empty());
 }

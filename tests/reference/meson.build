@@ -22,6 +22,7 @@ reference_scripts = {
   'check': [onnxwire_cli],
   'conversions': [corpus_driver],
   'corpus': [corpus_driver],
+  'edits': [onnxwire_cli],
   'protoc': [onnxwire_protoc],
   'repack': [onnxwire_cli],
   'schema': [corpus_driver],
