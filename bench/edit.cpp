@@ -43,9 +43,11 @@ std::string write_chain(const std::string& path) {
   in_child([&] {
     constexpr int length = 1'000'000;
     const auto name = [](int number) { return "value_" + std::to_string(number); };
-    Document<ModelProto> model = make_model(make_graph({}, "chain", {make_tensor_value_info(name(0), TensorProto::FLOAT, {1})},
-                                                      {make_tensor_value_info(name(length), TensorProto::FLOAT, {1})}));
-    for (int i = length; i > 0; --i) model->mutable_graph()->add_node(make_node("Relu", {name(i - 1)}, {name(i)}));
+    Document<ModelProto> model = make_model(
+        make_graph({}, "chain", {make_tensor_value_info(name(0), TensorProto::FLOAT, {1})},
+                   {make_tensor_value_info(name(length), TensorProto::FLOAT, {1})}));
+    for (int i = length; i > 0; --i)
+      model->mutable_graph()->add_node(make_node("Relu", {name(i - 1)}, {name(i)}));
     save(model, path).value();
     return std::vector<double>();
   });
@@ -68,13 +70,18 @@ void print_library_row(const char* label, const std::string& path) {
   };
   const std::vector<double> times = take_turns({
       [&] { return milliseconds_for([&] { load(path).value(); }); },
-      timed([](ModelProto& model) { require(!GraphIndex(model.graph()).values().empty(), "indexing"); }),
+      timed([](ModelProto& model) {
+        require(!GraphIndex(model.graph()).values().empty(), "indexing");
+      }),
       timed([](ModelProto& model) { sort_nodes(model).value(); }),
       timed([](ModelProto& model) { prune(model).value(); }),
-      timed([](ModelProto& model) { extract(model, {std::string(model.graph().input(0).name())}, output_names(model)).value(); }),
+      timed([](ModelProto& model) {
+        extract(model, {std::string(model.graph().input(0).name())}, output_names(model)).value();
+      }),
   });
   std::printf("| %s | %.1f |", label, times[0]);
-  for (const double time : std::span(times).subspan(1)) std::printf(" %.1f (%.1fx) |", time, time / times[0]);
+  for (const double time : std::span(times).subspan(1))
+    std::printf(" %.1f (%.1fx) |", time, time / times[0]);
   std::printf("\n");
 }
 
@@ -91,16 +98,19 @@ Cost typical_cost(const Words& words, int runs) {
 
 void compare_commands(const Setting& setting, const std::string& path, const std::string& out) {
   const std::string python = setting.reference + "/../onnx-ir/bin/python";
-  const std::string script = std::filesystem::path(setting.script).replace_filename("edit_in_python.py");
+  const std::string script =
+      std::filesystem::path(setting.script).replace_filename("edit_in_python.py");
   const auto print_row = [&](const char* label, const Words& ours, const Words& theirs) {
     const Cost own = typical_cost(joined({setting.command}, ours), 7);
     const Cost peer = typical_cost(joined({python, script}, theirs), 3);
-    std::printf("| %s | %.0f | %.0f | %.0fx | %.0f | %.0f |\n", label, own.milliseconds, peer.milliseconds,
-                peer.milliseconds / own.milliseconds, own.megabytes, peer.megabytes);
+    std::printf("| %s | %.0f | %.0f | %.0fx | %.0f | %.0f |\n", label, own.milliseconds,
+                peer.milliseconds, peer.milliseconds / own.milliseconds, own.megabytes,
+                peer.megabytes);
   };
   const std::string last(load(path).value()->graph().output(0).name());
-  std::printf("\n| command on graph, and its peer | ms | peer's ms | lead | MB | peer's MB |\n"
-              "| --- | ---: | ---: | ---: | ---: | ---: |\n");
+  std::printf(
+      "\n| command on graph, and its peer | ms | peer's ms | lead | MB | peer's MB |\n"
+      "| --- | ---: | ---: | ---: | ---: | ---: |\n");
   print_row("`edit --sort`, onnx-ir", {"edit", path, out, "--sort"}, {"sort", path, out});
   print_row("`edit --prune`, onnx-ir", {"edit", path, out, "--prune"}, {"prune", path, out});
   print_row("`extract`, onnx.utils", {"extract", path, out, "--input", "x", "--output", last},
@@ -110,7 +120,8 @@ void compare_commands(const Setting& setting, const std::string& path, const std
 /// An array of zeros with the shape of the first weight, as float64, which has to be converted.
 void write_npy_of_zeros(const std::string& path) {
   const std::string header = "{'descr': '<f8', 'fortran_order': False, 'shape': (1024, 1280)}\n";
-  std::ofstream(path) << "\x93NUMPY\x01" << '\0' << static_cast<char>(header.size()) << '\0' << header;
+  std::ofstream(path) << "\x93NUMPY\x01" << '\0' << static_cast<char>(header.size()) << '\0'
+                      << header;
   std::filesystem::resize_file(path, 10 + header.size() + sizeof(double) * 1024 * 1280);
 }
 
@@ -131,8 +142,9 @@ void print_large_edits(const Setting& setting, const std::string& scratch) {
   const Words edit = {"edit", external, out};
   std::printf("\n| 5 GB in a data file | ms | peak resident MB |\n| --- | ---: | ---: |\n");
   print_row("`tensors`", {"tensors", external});
-  print_row("`edit --rename --set-dim --sort --prune`",
-            joined(edit, {"--rename", weight, "w", "--set-dim", "batch", "1", "--sort", "--prune"}));
+  print_row(
+      "`edit --rename --set-dim --sort --prune`",
+      joined(edit, {"--rename", weight, "w", "--set-dim", "batch", "1", "--sort", "--prune"}));
   print_row("`edit --set-shape`", joined(edit, {"--set-shape", "x", "8,1024"}));
   print_row("`extract`", {"extract", external, out, "--output", last});
   print_row("`merge` with itself", {"merge", external, external, out, "--connect", last, "x"});
@@ -145,7 +157,8 @@ void print_large_edits(const Setting& setting, const std::string& scratch) {
   std::printf("\n| 5 GB in one file | ms | peak resident MB |\n| --- | ---: | ---: |\n");
   load_into_page_cache(single);
   print_row("`tensors`", {"tensors", single});
-  print_row("`edit --rename --dedupe --prune`", joined(edit_single, {"--rename", weight, "w", "--dedupe", "--prune"}));
+  print_row("`edit --rename --dedupe --prune`",
+            joined(edit_single, {"--rename", weight, "w", "--dedupe", "--prune"}));
   print_row("`edit --store-as float16`", joined(edit_single, {"--store-as", "float16"}));
 }
 
@@ -156,8 +169,9 @@ void measure_graph_edits(const Setting& setting) {
   std::filesystem::create_directories(scratch);
   const std::string graph = workload(setting.folder, "graph");
   const std::string larger = workload(setting.folder, "graph-10x");
-  std::printf("\n| ms, and as a multiple of the load | load | index | sort | prune | extract |\n"
-              "| --- | ---: | ---: | ---: | ---: | ---: |\n");
+  std::printf(
+      "\n| ms, and as a multiple of the load | load | index | sort | prune | extract |\n"
+      "| --- | ---: | ---: | ---: | ---: | ---: |\n");
   print_library_row("graph", graph);
   print_library_row("graph-10x", larger);
   print_library_row("graph, every node needed", with_all_needed(graph, scratch + "/needed.onnx"));

@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
       {"memory", compare_memory},          {"cold", compare_cold_loading},
       {"convert", compare_converting},     {"large", measure_large_files},
       {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
-{"edit", measure_graph_edits}, {"edit-large", measure_large_edits},
+      {"edit", measure_graph_edits},       {"edit-large", measure_large_edits},
   };
 
   constexpr int first_choice = 5;

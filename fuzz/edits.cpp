@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "onnxwire/onnxwire.hpp"
 #include "onnxwire/edit.hpp"
+#include "onnxwire/onnxwire.hpp"
 #include "support.hpp"
 #include "support/random_edits.hpp"
 
@@ -64,8 +64,12 @@ class Editor {
         [&](ModelProto& model) { return rename_value(model, name(), name()); },
         [&](ModelProto& model) { return replace_all_uses(model, name(), name()); },
         [&](ModelProto& model) { return extract(model, {name()}, {name()}); },
-        [&](ModelProto& model) { return set_shape(model, name(), {1, "n"}); },
-        [&](ModelProto& model) { return merge(model, *models_[1], {{{name(), name()}}}); },
+        [&](ModelProto& model) {
+          return set_shape(model, name(), {1, "n"});
+        },
+        [&](ModelProto& model) {
+          return merge(model, *models_[1], {{{name(), name()}}});
+        },
     };
     for (const auto& edit_graph : edits) {
       Document<ModelProto> model = original.clone();
@@ -228,7 +232,8 @@ class Editor {
 void edit_graphs(const std::uint8_t* data, std::size_t size) {
   FuzzedDataProvider input(data, size);
   const test::EditOutcome outcome = test::try_random_edits(
-      [&](std::size_t limit) { return input.ConsumeIntegralInRange<std::size_t>(0, limit - 1); }, 6);
+      [&](std::size_t limit) { return input.ConsumeIntegralInRange<std::size_t>(0, limit - 1); },
+      6);
   require(outcome.broken_promise.empty(), outcome.broken_promise.c_str());
 }
 

@@ -22,10 +22,10 @@ struct DiffOptions {
   /// Levels of nesting below the roots, at most `highest_max_depth`.
   int max_depth = default_max_depth;
 
-  /// Pairs initializers, inputs, outputs, attributes, functions and other named elements by name, and
-  /// nodes by name or output, whatever their order. Paths then have names, as in `graph.node['relu']`.
-  /// A node that only one side has is one difference, with the rewiring around it. Tensors also get
-  /// their largest absolute difference.
+  /// Pairs initializers, inputs, outputs, attributes, functions and other named elements by name,
+  /// and nodes by name or output, whatever their order. Paths then have names, as in
+  /// `graph.node['relu']`. A node that only one side has is one difference, with the rewiring
+  /// around it. Tensors also get their largest absolute difference.
   bool by_name = false;
 };
 

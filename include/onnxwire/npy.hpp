@@ -17,6 +17,7 @@ struct NpyOptions {
 /// Reads an array of booleans, numbers or strings, in versions 1 to 3 of the format. The tensor has
 /// no name. Numbers that are little-endian and in C order stay in the mapped file; others are
 /// reordered. Arrays of Python objects and of records are refused.
-ONNXWIRE_API Result<Document<TensorProto>> load_npy(const Path& path, const NpyOptions& options = {});
+ONNXWIRE_API Result<Document<TensorProto>> load_npy(const Path& path,
+                                                    const NpyOptions& options = {});
 
 }  // namespace onnxwire

@@ -48,8 +48,11 @@ Command diff_command() {
   return {"diff",
           {"A", "B"},
           "List differences by field path, comparing tensors by content",
-          {kind_flag, {"--by-name", "", "match nodes, weights and the like by name, in any order"}, {"--max-differences", "N", "list at most this many (default: 10000)"}},
-          {"diff model.onnx repacked.onnx", "diff model.onnx edited.onnx --by-name", "diff expected.pb actual.pb --as tensor"},
+          {kind_flag,
+           {"--by-name", "", "match nodes, weights and the like by name, in any order"},
+           {"--max-differences", "N", "list at most this many (default: 10000)"}},
+          {"diff model.onnx repacked.onnx", "diff model.onnx edited.onnx --by-name",
+           "diff expected.pb actual.pb --as tensor"},
           run_diff};
 }
 

@@ -28,11 +28,13 @@ struct Step {
   Result<void> (*apply)(const StepContext& step);
 };
 
-Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows, const StepContext& step) {
+Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows,
+                     const StepContext& step) {
   ONNXWIRE_TRY(overflows);
   const bool saturates = step.conversion.overflow == Overflow::saturate;
   for (const auto& [name, count] : *overflows) {
-    print_to_errors("onnxwire: warning: " + quote(name) + " overflows in " + count_of(count, "value") +
+    print_to_errors("onnxwire: warning: " + quote(name) + " overflows in " +
+                    count_of(count, "value") +
                     (saturates ? ", now the largest that the type holds\n"
                                : ", no longer finite; --saturate stores the largest instead\n"));
   }
@@ -45,7 +47,8 @@ Result<void> set_tensor_step(const StepContext& step) {
 }
 
 Result<void> store_as_step(const StepContext& step) {
-  return warn_of(store_weights_as(step.model, np_dtype_to_tensor_dtype(step.first), step.conversion), step);
+  return warn_of(
+      store_weights_as(step.model, np_dtype_to_tensor_dtype(step.first), step.conversion), step);
 }
 
 Result<void> set_dim_step(const StepContext& step) {
@@ -69,8 +72,6 @@ Result<void> inline_step(const StepContext& step) {
   return inline_functions(step.model, options);
 }
 
-
-
 constexpr Step steps[] = {
     {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"},
      [](const StepContext& step) { return rename_value(step.model, step.first, step.second); }},
@@ -79,7 +80,8 @@ constexpr Step steps[] = {
     {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
      [](const StepContext& step) { return remove_output(step.model, step.first); }},
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
-    {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"}, set_shape_step},
+    {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"},
+     set_shape_step},
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
@@ -92,19 +94,23 @@ constexpr Step steps[] = {
      [](const StepContext& step) { return dedupe_weights(step.model); }},
     {{"--lift-constants", "", "turn Constant nodes into initializers"},
      [](const StepContext& step) { return lift_constants(step.model); }},
-    {{"--inline-functions", "", "replace calls of the model's functions by their bodies"}, inline_step},
-    {{"--store-as", "float16|bfloat16", "narrow FLOAT weights, with a Cast after each"}, store_as_step},
+    {{"--inline-functions", "", "replace calls of the model's functions by their bodies"},
+     inline_step},
+    {{"--store-as", "float16|bfloat16", "narrow FLOAT weights, with a Cast after each"},
+     store_as_step},
 };
 
 const Step* find_step(const GivenFlag& given) {
-  const auto* step = std::ranges::find(steps, given.name, [](const Step& one) { return one.flag.name; });
+  const auto* step =
+      std::ranges::find(steps, given.name, [](const Step& one) { return one.flag.name; });
   return step == std::end(steps) ? nullptr : step;
 }
 
 /// Finds what is mistyped before any file is read.
 Result<void> check_steps(const Arguments& arguments) {
   if (std::ranges::none_of(arguments.flags(), find_step)) {
-    return usage_error("edit needs at least one step, such as --prune; `onnxwire edit --help` lists them");
+    return usage_error(
+        "edit needs at least one step, such as --prune; `onnxwire edit --help` lists them");
   }
   for (const GivenFlag& given : arguments.flags()) {
     const auto about_step = [&](const auto& parsed) -> Result<void> {
@@ -118,15 +124,20 @@ Result<void> check_steps(const Arguments& arguments) {
 }
 
 Status run_edit(const Arguments& arguments) {
-  if (const Result<void> checked = check_steps(arguments); !checked) return fail_usage(checked.error());
+  if (const Result<void> checked = check_steps(arguments); !checked)
+    return fail_usage(checked.error());
   return edit_and_write(arguments, [&](ModelProto& model, const Output& output) -> Result<void> {
     const ConversionOptions conversion = {
-        arguments.has("--saturate") ? Overflow::saturate : Overflow::standard, output.scratch_folder()};
+        arguments.has("--saturate") ? Overflow::saturate : Overflow::standard,
+        output.scratch_folder()};
     for (const GivenFlag& given : arguments.flags()) {
       const Step* step = find_step(given);
       if (step == nullptr) continue;
-      const Result<void> applied = step->apply({model, given.value, given.second_value, arguments, conversion});
-      if (!applied) return Error(applied.error().code(), std::string(given.name) + ": " + applied.error().message());
+      const Result<void> applied =
+          step->apply({model, given.value, given.second_value, arguments, conversion});
+      if (!applied)
+        return Error(applied.error().code(),
+                     std::string(given.name) + ": " + applied.error().message());
     }
     return {};
   });
@@ -137,7 +148,8 @@ Status run_edit(const Arguments& arguments) {
 Command edit_command() {
   std::vector<Flag> flags;
   for (const Step& step : steps) flags.push_back(step.flag);
-  flags.push_back({"--saturate", "", "store a value that overflows as the type's largest, not as infinity"});
+  flags.push_back(
+      {"--saturate", "", "store a value that overflows as the type's largest, not as infinity"});
   return {"edit",
           {"IN", "OUT"},
           "Change a model, by the steps given as options, in their order",

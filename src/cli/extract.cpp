@@ -15,16 +15,17 @@ Status run_extract(const Arguments& arguments) {
 }  // namespace
 
 Command extract_command() {
-  return {"extract",
-          {"IN", "OUT"},
-          "Cut out the part of a model that lies between some values",
-          with_storage_flags({
-              {"--input", "NAME", "a value to start from; repeatable (default: the model's inputs)"},
-              {"--output", "NAME", "a value to end at; repeatable (default: the model's outputs)"},
-          }),
-          {"extract model.onnx backbone.onnx --output features",
-           "extract model.onnx head.onnx --input features"},
-          run_extract};
+  return {
+      "extract",
+      {"IN", "OUT"},
+      "Cut out the part of a model that lies between some values",
+      with_storage_flags({
+          {"--input", "NAME", "a value to start from; repeatable (default: the model's inputs)"},
+          {"--output", "NAME", "a value to end at; repeatable (default: the model's outputs)"},
+      }),
+      {"extract model.onnx backbone.onnx --output features",
+       "extract model.onnx head.onnx --input features"},
+      run_extract};
 }
 
 }  // namespace onnxwire::cli

@@ -17,10 +17,11 @@ Status run_merge(const Arguments& arguments) {
   for (const GivenFlag& flag : arguments.flags()) {
     if (flag.name == "--connect") options.connections.push_back({flag.value, flag.second_value});
   }
-  return edit_and_write(arguments, [&](ModelProto& first, const Output& /*output*/) -> Result<void> {
-    ONNXWIRE_TRY_VALUE(const auto& second, load_for_names(arguments, arguments.operand(1)));
-    return merge(first, second, options);
-  });
+  return edit_and_write(
+      arguments, [&](ModelProto& first, const Output& /*output*/) -> Result<void> {
+        ONNXWIRE_TRY_VALUE(const auto& second, load_for_names(arguments, arguments.operand(1)));
+        return merge(first, second, options);
+      });
 }
 
 }  // namespace

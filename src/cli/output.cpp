@@ -54,7 +54,9 @@ Result<void> refuse_data_files(const Message& root, const char* why) {
 }  // namespace
 
 std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
-  own.insert(own.end(), {
+  own.insert(
+      own.end(),
+      {
           {"--align", "N",
            "start each weight at a multiple of N (default: 4096 in data files, none inline)"},
           {"--external", "NAME", "move weights to the data file NAME, beside OUT"},
@@ -65,7 +67,7 @@ std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
           {"--allow-over-2gib", "", "allow an OUT that other ONNX readers cannot open"},
           {"--remove-old-data", "", "remove the data files that only the replaced OUT used"},
           force_flag,
-  });
+      });
   return own;
 }
 
@@ -83,7 +85,9 @@ Result<void> Output::write(const Message& root) const {
     return !interrupted();
   };
   const std::string& output = arguments.operands().back();
-  const bool piped_in = std::count(arguments.operands().begin(), arguments.operands().end() - 1, "-") > 0 && !arguments.has("--data-folder");
+  const bool piped_in =
+      std::count(arguments.operands().begin(), arguments.operands().end() - 1, "-") > 0 &&
+      !arguments.has("--data-folder");
   if (options.placement == DataPlacement::automatic && piped_in != (output == "-")) {
     const char* why = piped_in ? "from standard input; choose --data-folder"
                                : "to standard output; choose --inline";
@@ -102,7 +106,9 @@ Path Output::scratch_folder() const {
   if (output == "-" || std::filesystem::is_other(as_path(output), unknown)) {
     return std::filesystem::temp_directory_path(unknown);
   }
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(as_path(output), unknown), unknown).parent_path();
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(as_path(output), unknown),
+                                           unknown)
+      .parent_path();
 }
 
 }  // namespace onnxwire::cli

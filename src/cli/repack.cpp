@@ -47,21 +47,20 @@ Status run_repack(const Arguments& arguments) {
 }  // namespace
 
 Command repack_command() {
-  return {
-      "repack",
-      {"IN", "OUT"},
-      "Write a file again, perhaps with its weights moved or aligned",
-      with_storage_flags({
-          kind_flag,
-          {"--from", "binary|text", "the format of IN (default: binary)"},
-      }),
-      {
-          "repack model.onnx aligned.onnx --align 64",
-          "repack model.onnx out/model.onnx --external weights.data --shard-size 2G",
-          "repack out/model.onnx single.onnx --inline",
-          "repack model.txtpb model.onnx --from text",
-      },
-      run_repack};
+  return {"repack",
+          {"IN", "OUT"},
+          "Write a file again, perhaps with its weights moved or aligned",
+          with_storage_flags({
+              kind_flag,
+              {"--from", "binary|text", "the format of IN (default: binary)"},
+          }),
+          {
+              "repack model.onnx aligned.onnx --align 64",
+              "repack model.onnx out/model.onnx --external weights.data --shard-size 2G",
+              "repack out/model.onnx single.onnx --inline",
+              "repack model.txtpb model.onnx --from text",
+          },
+          run_repack};
 }
 
 }  // namespace onnxwire::cli

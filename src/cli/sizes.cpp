@@ -77,7 +77,8 @@ Result<std::int64_t> parse_dimension(std::string_view typed) {
 
 Result<std::vector<Dim>> parse_shape(std::string_view typed) {
   std::string text = trimmed(typed);
-  if (text.size() >= 2 && ((text.front() == '[' && text.back() == ']') || (text.front() == '(' && text.back() == ')'))) {
+  if (text.size() >= 2 && ((text.front() == '[' && text.back() == ']') ||
+                           (text.front() == '(' && text.back() == ')'))) {
     text = trimmed(text.substr(1, text.size() - 2));
   }
   std::vector<Dim> dims;
@@ -87,12 +88,16 @@ Result<std::vector<Dim>> parse_shape(std::string_view typed) {
     start = end + 1;
     if (word == "?" || word == "-1" || simplified(word) == "none") {
       dims.emplace_back(unknown_dim);
-    } else if (word.find_first_of("0123456789+-.") != 0 && word.find_first_of("[]()'\" ") == std::string::npos && !word.empty()) {
+    } else if (word.find_first_of("0123456789+-.") != 0 &&
+               word.find_first_of("[]()'\" ") == std::string::npos && !word.empty()) {
       dims.emplace_back(word);
     } else if (const Result<std::int64_t> size = parse_dimension(word)) {
       dims.emplace_back(*size);
     } else {
-      return Error(ErrorCode::invalid_argument, quote(word) + " is neither a size nor a name; write a shape with commas, as in 1,3,height,224");
+      return Error(
+          ErrorCode::invalid_argument,
+          quote(word) +
+              " is neither a size nor a name; write a shape with commas, as in 1,3,height,224");
     }
   }
   return dims;

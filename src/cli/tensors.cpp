@@ -61,7 +61,8 @@ std::vector<ListedWeight> list_weights(const ModelProto& model) {
     weights.push_back(describe_weight(name_at(tensor, path), tensor, tensor.dims(), path));
   });
   walk<SparseTensorProto>(model, [&](const SparseTensorProto& sparse, const FieldPath& path) {
-    ListedWeight weight = describe_weight(name_at(sparse.values(), path), sparse.values(), sparse.dims(), path);
+    ListedWeight weight =
+        describe_weight(name_at(sparse.values(), path), sparse.values(), sparse.dims(), path);
     weight.is_sparse = true;
     if (weight.bytes) *weight.bytes += byte_size(sparse.indices()).value_or(0);
     weights.push_back(std::move(weight));
@@ -79,9 +80,11 @@ std::vector<ListedWeight> list_weights(const ModelProto& model) {
 
 Row weight_row(const ListedWeight& weight) {
   std::string place = weight.is_external ? "a faulty reference" : "inline";
-  if (weight.data) place = std::string(weight.data->location) + " at " + with_commas(weight.data->offset);
+  if (weight.data)
+    place = std::string(weight.data->location) + " at " + with_commas(weight.data->offset);
   return row_of(weight.name, (weight.is_sparse ? "sparse " : "") + data_type_name(weight.data_type),
-                weight.shape, weight.bytes ? byte_count(*weight.bytes) : "?", place, weight.field_path);
+                weight.shape, weight.bytes ? byte_count(*weight.bytes) : "?", place,
+                weight.field_path);
 }
 
 std::string weight_json(const ListedWeight& weight) {

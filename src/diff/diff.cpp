@@ -70,19 +70,24 @@ class Differ {
     compare_unknown_fields(a, b, place);
   }
 
-  ONNXWIRE_NEVER_INLINE void compare_by_name(std::span<const Slot> left, std::span<const Slot> right,
-                                             const FieldDescriptor& field, const Place& place, int depth) {
+  ONNXWIRE_NEVER_INLINE void compare_by_name(std::span<const Slot> left,
+                                             std::span<const Slot> right,
+                                             const FieldDescriptor& field, const Place& place,
+                                             int depth) {
     const std::vector<ElementPair> pairs = pair_by_name(left, right);
     const auto either = [&](const ElementPair& pair) -> const Message& {
       return message_in(pair.left ? left[*pair.left] : right[pair.right.value_or(0)]);
     };
     const bool are_nodes = field.message_type == &NodeProto::descriptor();
     for (const ElementPair& pair : pairs) {
-      if (are_nodes && !(pair.left && pair.right)) bridged_.bridge(static_cast<const NodeProto&>(either(pair)));
+      if (are_nodes && !(pair.left && pair.right))
+        bridged_.bridge(static_cast<const NodeProto&>(either(pair)));
     }
     // A subgraph gets its inputs, and gives its outputs, by position.
     if (nodes_around_ > 0 && (field.name == "input" || field.name == "output") &&
-        std::ranges::any_of(pairs, [](const ElementPair& pair) { return pair.left && pair.right && pair.left != pair.right; })) {
+        std::ranges::any_of(pairs, [](const ElementPair& pair) {
+          return pair.left && pair.right && pair.left != pair.right;
+        })) {
       note(place.in(field.name), [] { return "the order differs"; });
     }
     nodes_around_ += are_nodes ? 1 : 0;
@@ -90,9 +95,11 @@ class Differ {
       const std::string label = label_of(either(pair));
       const std::string step = concat({field.name, "[", quoted_name(label), "]"});
       if (pair.left && pair.right) {
-        compare(message_in(left[*pair.left]), message_in(right[*pair.right]), place.in(step), depth);
+        compare(message_in(left[*pair.left]), message_in(right[*pair.right]), place.in(step),
+                depth);
       } else if (field.name != "value_info" || !bridged_.contains(label)) {
-        note(place.in(step), [&] { return describe_unpaired(either(pair), pair.left.has_value()); });
+        note(place.in(step),
+             [&] { return describe_unpaired(either(pair), pair.left.has_value()); });
       }
     }
     nodes_around_ -= are_nodes ? 1 : 0;
@@ -150,7 +157,9 @@ class Differ {
     note(place, [&] {
       return concat({"tensor ", quoted_name(a.name()), " differs in ", mismatch->count, " of ",
                      left->element_count(), " elements, first at ", mismatch->first,
-                     options_.by_name ? "; the largest absolute difference is " + shortest_text(mismatch->largest) : ""});
+                     options_.by_name ? "; the largest absolute difference is " +
+                                            shortest_text(mismatch->largest)
+                                      : ""});
     });
   }
 

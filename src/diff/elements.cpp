@@ -11,21 +11,28 @@
 namespace onnxwire::detail {
 namespace {
 
-double distance_between(const ElementType& type, const char* x, const char* y, std::uint64_t element) {
+double distance_between(const ElementType& type, const char* x, const char* y,
+                        std::uint64_t element) {
   if (type.scalar_bits() == 64 && type.kind != ElementKind::floating && type.scalars() == 1) {
     // As doubles, large integers that differ can be equal. The shift puts signed ones in order.
-    const std::uint64_t shift = type.kind == ElementKind::signed_integer ? std::uint64_t{1} << 63 : 0;
-    const std::uint64_t a = load_code(x, element, 64) + shift, b = load_code(y, element, 64) + shift;
+    const std::uint64_t shift =
+        type.kind == ElementKind::signed_integer ? std::uint64_t{1} << 63 : 0;
+    const std::uint64_t a = load_code(x, element, 64) + shift,
+                        b = load_code(y, element, 64) + shift;
     return static_cast<double>(std::max(a, b) - std::min(a, b));
   }
   const auto gap_in = [&](std::uint64_t scalar) {
     char a[sizeof(double)], b[sizeof(double)];
-    convert_one_by_one(type, x, scalar, element_type(TensorProto::DOUBLE), a, 1, Overflow::standard);
-    convert_one_by_one(type, y, scalar, element_type(TensorProto::DOUBLE), b, 1, Overflow::standard);
+    convert_one_by_one(type, x, scalar, element_type(TensorProto::DOUBLE), a, 1,
+                       Overflow::standard);
+    convert_one_by_one(type, y, scalar, element_type(TensorProto::DOUBLE), b, 1,
+                       Overflow::standard);
     const std::uint64_t left = load_code(a, 0, 64), right = load_code(b, 0, 64);
-    return left == right ? 0 : std::fabs(std::bit_cast<double>(left) - std::bit_cast<double>(right));
+    return left == right ? 0
+                         : std::fabs(std::bit_cast<double>(left) - std::bit_cast<double>(right));
   };
-  return type.scalars() == 1 ? gap_in(element) : std::hypot(gap_in(2 * element), gap_in(2 * element + 1));
+  return type.scalars() == 1 ? gap_in(element)
+                             : std::hypot(gap_in(2 * element), gap_in(2 * element + 1));
 }
 
 }  // namespace

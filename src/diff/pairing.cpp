@@ -45,9 +45,9 @@ std::string by_operator_and_inputs(const NodeProto& node) {
 std::string by_output_alone(const NodeProto& node) { return std::string(first_output(node)); }
 
 /// From the surest to the least sure. Exporters number their nodes, so a name alone can mislead.
-constexpr PairingKey node_keys[] = {
-    node_key<by_name_and_output>, node_key<by_output_and_operator>, node_key<by_name_alone>,
-    node_key<by_operator_and_inputs>, node_key<by_output_alone>};
+constexpr PairingKey node_keys[] = {node_key<by_name_and_output>, node_key<by_output_and_operator>,
+                                    node_key<by_name_alone>, node_key<by_operator_and_inputs>,
+                                    node_key<by_output_alone>};
 
 std::string plain_key(const Message& element) { return concat({":", label_of(element)}); }
 constexpr PairingKey plain_keys[] = {plain_key};
@@ -86,7 +86,8 @@ std::string label_of(const Message& element) {
     return std::string(domain.empty() ? "ai.onnx" : domain);
   }
   const FieldDescriptor* name = type_of(element).find_field("name");
-  return std::string(text_in(slot_of(element, name != nullptr ? *name : type_of(element).fields[0])));
+  return std::string(
+      text_in(slot_of(element, name != nullptr ? *name : type_of(element).fields[0])));
 }
 
 std::vector<ElementPair> pair_by_name(std::span<const Slot> left, std::span<const Slot> right) {

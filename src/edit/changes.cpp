@@ -215,8 +215,9 @@ Result<void> Changes::keep_result_name(Id result) {
   if (!result_names_.emplace(result, name).second) return {};
   if (old.is_input && wiring_.scope(old.scope).has_named_interface()) {
     return failure(ErrorCode::invalid_argument,
-                   {quoted_name(name), " is both an input and an output of the graph, so the "
-                                       "output cannot become another value and keep its name"});
+                   {quoted_name(name),
+                    " is both an input and an output of the graph, so the "
+                    "output cannot become another value and keep its name"});
   }
   if (fates_[result] != Fate::dropped) rename_afresh(result);
 

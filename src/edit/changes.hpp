@@ -16,7 +16,8 @@
 
 namespace onnxwire::detail {
 
-/// Plan with the ids of `wiring()`, and then call `apply` once. Whatever is planned, it keeps these:
+/// Plan with the ids of `wiring()`, and then call `apply` once. Whatever is planned, it keeps
+/// these:
 /// - Each scope's outputs keep their names, unless those are renamed.
 /// - No name in a subgraph comes to hide one around it: the inner value gets a fresh name.
 /// - Nodes come after those that make their inputs, if a change bears on that.
@@ -91,7 +92,9 @@ class Changes {
 
   Id rank_of(Id node) const { return ranks_.empty() ? node : ranks_[node]; }
   Id target_of(Id value) const { return targets_.empty() ? value : targets_[value]; }
-  bool is_spared(Id node) const { return spared_[node] || spared_scopes_[wiring_.node(node).scope]; }
+  bool is_spared(Id node) const {
+    return spared_[node] || spared_scopes_[wiring_.node(node).scope];
+  }
 
   ModelProto& model_;
   Wiring wiring_;

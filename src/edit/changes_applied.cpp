@@ -41,7 +41,8 @@ void Changes::edit_scope(Id id) {
     nodes.push_back(&identity);
   }
   if (first != end) import_default_domain(model_, wiring_.function_around(id));
-  if (has_lost_nodes || first != end || (!ranks_.empty() && !nodes.empty())) set_nodes(scope, nodes);
+  if (has_lost_nodes || first != end || (!ranks_.empty() && !nodes.empty()))
+    set_nodes(scope, nodes);
 }
 
 void Changes::drop_from_lists(Id id) {
@@ -61,12 +62,15 @@ void Changes::drop_from_lists(Id id) {
 
   if (scope.function != nullptr) {
     FunctionProto& function = editable(*scope.function);
-    erase_among(function.value_info(), [&] { return function.mutable_value_info(); }, is_undeclared);
+    erase_among(
+        function.value_info(), [&] { return function.mutable_value_info(); }, is_undeclared);
     return;
   }
   GraphProto& graph = editable(*scope.graph);
-  erase_among(graph.value_info(), [&] { return graph.mutable_value_info(); }, is_undeclared);
-  erase_among(graph.initializer(), [&] { return graph.mutable_initializer(); }, is_dropped);
+  erase_among(
+      graph.value_info(), [&] { return graph.mutable_value_info(); }, is_undeclared);
+  erase_among(
+      graph.initializer(), [&] { return graph.mutable_initializer(); }, is_dropped);
   erase_among(
       graph.sparse_initializer(), [&] { return graph.mutable_sparse_initializer(); },
       [&](const SparseTensorProto& sparse) { return is_dropped(sparse.values()); });
@@ -87,7 +91,8 @@ void Changes::respell(const Mention& mention, Id scope, bool is_spared) const {
   if (mention.role == Mention::Role::result) {
     const auto kept = result_names_.find(value);
     // A subgraph that returns an outer value only uses it, and may run before its Identity does.
-    const bool only_uses = wiring_.value(value).scope != scope && wiring_.scope(scope).owner != none;
+    const bool only_uses =
+        wiring_.value(value).scope != scope && wiring_.scope(scope).owner != none;
     if (kept != result_names_.end() && !only_uses) return mention.respell(kept->second);
   }
   const bool reads = mention.role == Mention::Role::use || mention.role == Mention::Role::result;
@@ -99,7 +104,9 @@ void Changes::respell_bindings() {
   for (std::size_t step = 0; step < model_.training_info().size(); ++step) {
     for_each_binding(
         model_.training_info(step),
-        [&](const Mention& mention) { respell(mention, wiring_.initialization_scope(step), false); },
+        [&](const Mention& mention) {
+          respell(mention, wiring_.initialization_scope(step), false);
+        },
         [&](const Mention& mention) { respell(mention, wiring_.algorithm_scope(step), false); });
   }
 }

@@ -23,7 +23,8 @@ double overflow_threshold(const ElementType& type) {
   if (type.scalar_bits() == 32) return 0x1.ffffffp127;
   const std::uint32_t code = encode_small_float(type.format, 0x1p200, Overflow::saturate);
   const double largest = decode_small_float(type.format, code);
-  const double halfway = largest + std::ldexp(1, std::ilogb(largest) - type.format.mantissa_bits - 1);
+  const double halfway =
+      largest + std::ldexp(1, std::ilogb(largest) - type.format.mantissa_bits - 1);
   return code % 2 != 0 ? halfway : std::nextafter(halfway, infinity);  // Ties go to the even code.
 }
 

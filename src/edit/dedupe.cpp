@@ -43,7 +43,8 @@ class Deduplicator {
   /// By outermost scope, since a function cannot see the main graph's weights.
   std::map<Id, std::vector<Id>> candidates() const {
     std::vector<bool> is_fixed = find_fixed_weights(model_, wiring_);
-    for (const auto& [tensor, parameter] : quantization_parameters(wiring_)) is_fixed[tensor] = false;
+    for (const auto& [tensor, parameter] : quantization_parameters(wiring_))
+      is_fixed[tensor] = false;
     std::map<Id, std::vector<Id>> found;
     for (Id id = 0; id < wiring_.value_count(); ++id) {
       const Wiring::Value& value = wiring_.value(id);
@@ -85,7 +86,8 @@ class Deduplicator {
   /// Branches cannot see each other's weights, so the one that they share moves to a graph around.
   void hoist(Id weight, Id scope) {
     changes_.rename_afresh(weight);
-    if (const Id maker = wiring_.value(weight).producer; maker != none) changes_.drop_node_alone(maker);
+    if (const Id maker = wiring_.value(weight).producer; maker != none)
+      changes_.drop_node_alone(maker);
     hoisted_.emplace_back(weight, scope);
   }
 
@@ -97,7 +99,9 @@ class Deduplicator {
     for (const auto& [scope, names] : leaving) {
       editable(*wiring_.scope(scope).graph)
           .mutable_initializer()
-          ->erase_if([&names = names](const TensorProto& tensor) { return names.contains(tensor.name()); });
+          ->erase_if([&names = names](const TensorProto& tensor) {
+            return names.contains(tensor.name());
+          });
     }
     for (const auto& [weight, scope] : hoisted_) {
       const TensorProto& tensor = *dense_weight_of(wiring_, weight);

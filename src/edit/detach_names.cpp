@@ -37,7 +37,8 @@ void copy_texts_out_of(std::string_view mapping, Message& message) {
     if (!is_text || !is_present(message, field)) continue;
     const Slot slot = slot_of(message, field);
     if (!field.repeated) {
-      if (is_inside(slot)) Storage::set(message, field.number, Storage::store_text(message, text_in(slot)));
+      if (is_inside(slot))
+        Storage::set(message, field.number, Storage::store_text(message, text_in(slot)));
       continue;
     }
     auto* texts = static_cast<Slot*>(Storage::mutable_elements(message, field.number));

@@ -38,7 +38,8 @@ void for_each_declaration_anywhere(const Wiring& wiring, Visit visit) {
   }
 }
 
-/// The declarations that disagree with their value's constant, or its first or previous declaration.
+/// The declarations that disagree with their value's constant, or its first or previous
+/// declaration.
 std::map<const ValueInfoProto*, std::string> find_disagreements(const Wiring& wiring) {
   std::map<const ValueInfoProto*, std::string> found;
   std::vector<std::pair<const TypeProto*, const TypeProto*>> earlier(wiring.value_count());
@@ -47,12 +48,14 @@ std::map<const ValueInfoProto*, std::string> find_disagreements(const Wiring& wi
     auto& [first, previous] = earlier[value];
     if (first == nullptr) {
       first = previous = &declaration.type();
-      const bool is_constant = wiring.value(value).initializer || constant_attribute_of(wiring, value);
+      const bool is_constant =
+          wiring.value(value).initializer || constant_attribute_of(wiring, value);
       TypeProto* type = is_constant ? constant_types->add_value_info()->mutable_type() : nullptr;
       if (is_constant && describe_constant(*type, wiring, value)) first = type;
     }
     for (const TypeProto* other : {first, previous}) {
-      if (auto conflict = conflict_between(declaration.type(), *other)) found[&declaration] = *conflict;
+      if (auto conflict = conflict_between(declaration.type(), *other))
+        found[&declaration] = *conflict;
     }
     previous = &declaration.type();
   });
@@ -62,7 +65,8 @@ std::map<const ValueInfoProto*, std::string> find_disagreements(const Wiring& wi
 Error no_such_dimension(const ModelProto& model, std::string_view name) {
   NearMisses misses(name);
   walk<DeclaredDim>(model, [&](const DeclaredDim& dim) { misses.consider(dim.dim_param()); });
-  return failure(ErrorCode::not_found, {"no dimension is called ", quoted_name(name), misses.advice()});
+  return failure(ErrorCode::not_found,
+                 {"no dimension is called ", quoted_name(name), misses.advice()});
 }
 
 Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_t size) {
@@ -147,11 +151,13 @@ Result<void> require_valid_shape(const Wiring& wiring, Wiring::Id input,
   if (!describe_constant(fallback, wiring, input)) return {};
   const auto conflict = conflict_between(wanted, fallback);
   if (!conflict) return {};
-  return failure(ErrorCode::invalid_argument, {"the input ", quoted_name(wiring.value(input).name),
-                                               " would disagree with its initializer: ", *conflict});
+  return failure(ErrorCode::invalid_argument,
+                 {"the input ", quoted_name(wiring.value(input).name),
+                  " would disagree with its initializer: ", *conflict});
 }
 
-Result<void> reshape_input(ModelProto& model, std::string_view name, const TensorShapeProto* shape) {
+Result<void> reshape_input(ModelProto& model, std::string_view name,
+                           const TensorShapeProto* shape) {
   const auto inputs = model.graph().input();
   const auto declared = std::ranges::find(inputs, name, [](const auto& one) { return one.name(); });
   if (name.empty() || declared == inputs.end()) return not_declared(inputs, "input", name);
@@ -166,7 +172,8 @@ Result<void> reshape_input(ModelProto& model, std::string_view name, const Tenso
   const TypeProto::Tensor& old = declared->type().tensor_type();
   const bool all_holds = only_fills_in(old, shape);
   if (!all_holds) {
-    forget_dependent_shapes(model, wiring, input, shape && shape->dim_size() == old.shape().dim_size());
+    forget_dependent_shapes(model, wiring, input,
+                            shape && shape->dim_size() == old.shape().dim_size());
   }
   for_each_declaration_anywhere(wiring, [&](Wiring::Id value, const ValueInfoProto& declaration) {
     if (value != input || !declaration.type().has_tensor_type()) return;

@@ -80,7 +80,8 @@ class TensorGrouper {
       if (!budget_.spend({&view})) return ReadBudget::exhausted(tensor, "comparing");
     }
     RawReader reader(view, &evictor_);
-    for (auto piece = reader.next(); !piece.empty(); piece = reader.next()) hash = chain(hash, piece);
+    for (auto piece = reader.next(); !piece.empty(); piece = reader.next())
+      hash = chain(hash, piece);
     if (is_external(tensor)) hashes_[range] = hash;
     return hash;
   }

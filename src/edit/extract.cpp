@@ -71,7 +71,8 @@ class Extractor {
     std::size_t count = 0;
     for (Id id = main.first_value; id < main.end_value; ++id) {
       const Wiring::Value& value = wiring_.value(id);
-      if (!value.is_input || value.initializer != nullptr || value.producer != Wiring::none) continue;
+      if (!value.is_input || value.initializer != nullptr || value.producer != Wiring::none)
+        continue;
       if (!needs_.has_value(id) || needs_.is_cut(id) || ++count > most_listed) continue;
       listed += concat({count > 1 ? ", " : "", quoted_name(value.name)});
     }

@@ -34,7 +34,9 @@ inline void append_in_place(const Message& holder, std::string_view list, const 
   *static_cast<Slot*>(room) = slot_for(&element);
 }
 
-inline int node_field(const Wiring::Scope& scope) { return field_named(scope.body(), "node").number; }
+inline int node_field(const Wiring::Scope& scope) {
+  return field_named(scope.body(), "node").number;
+}
 
 /// An empty node in the scope's document, and in no list yet.
 inline NodeProto& new_node(const Wiring::Scope& scope) {

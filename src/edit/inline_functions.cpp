@@ -64,7 +64,8 @@ class Inliner {
     std::vector<Dependency> calls;
     for (std::size_t i = 0; i < count; ++i) functions_.add_calls(i, model_.functions(i), calls);
     functions_.add_calls(count, model_.graph(), calls);
-    for (const TrainingInfoProto& step : model_.training_info()) functions_.add_calls(count, step, calls);
+    for (const TrainingInfoProto& step : model_.training_info())
+      functions_.add_calls(count, step, calls);
     std::vector<bool> is_called = find_needed(count + 1, calls, count);
     for (const std::size_t looping : find_cycles(count + 1, calls)) {
       if (!is_called[looping]) continue;
@@ -91,10 +92,13 @@ class Inliner {
 
   static Result<void> require_plain_defaults(const FunctionProto& function) {
     for (const AttributeProto& fallback : function.attribute_proto()) {
-      const auto is_plain = [](const AttributeProto& inner) { return inner.ref_attr_name().empty(); };
+      const auto is_plain = [](const AttributeProto& inner) {
+        return inner.ref_attr_name().empty();
+      };
       if (walk<AttributeProto>(fallback, is_plain)) continue;
-      return failure(ErrorCode::invalid_model, {"the default of its attribute ",
-                                                quoted_name(fallback.name()), " refers to an attribute"});
+      return failure(ErrorCode::invalid_model,
+                     {"the default of its attribute ", quoted_name(fallback.name()),
+                      " refers to an attribute"});
     }
     return {};
   }
@@ -104,7 +108,8 @@ class Inliner {
   }
 
   Result<void> expand(Expansion& expansion) {
-    std::vector<std::pair<const NodeProto*, bool>> pending;  // And whether it is new. The next is last.
+    std::vector<std::pair<const NodeProto*, bool>>
+        pending;  // And whether it is new. The next is last.
     const Repeated<NodeProto> own = expansion.scope.nodes();
     for (auto node = own.rbegin(); node != own.rend(); ++node) pending.emplace_back(&*node, false);
     while (!pending.empty()) {
@@ -116,7 +121,8 @@ class Inliner {
         continue;
       }
       ONNXWIRE_TRY_VALUE(const auto& body, replace(*node, bodies_->functions(*callee), expansion));
-      for (auto made = body.rbegin(); made != body.rend(); ++made) pending.emplace_back(*made, true);
+      for (auto made = body.rbegin(); made != body.rend(); ++made)
+        pending.emplace_back(*made, true);
     }
     return {};
   }
@@ -130,13 +136,16 @@ class Inliner {
       if (attribute.has_g()) add_graph(attribute.g(), expansion.depth + 1);
       for (const GraphProto& graph : attribute.graphs()) add_graph(graph, expansion.depth + 1);
     }
-    for (std::size_t i = known; i < graphs_.size(); ++i) graphs_[i].is_new = is_new || expansion.is_new;
-    if (graphs_.size() == known || !graphs_.back().is_new || expansion.depth < deepest_graph) return {};
+    for (std::size_t i = known; i < graphs_.size(); ++i)
+      graphs_[i].is_new = is_new || expansion.is_new;
+    if (graphs_.size() == known || !graphs_.back().is_new || expansion.depth < deepest_graph)
+      return {};
     return failure(ErrorCode::too_deep, {"inlining would nest more than ", deepest_graph,
                                          " graphs in one another, which readers refuse"});
   }
 
-  Result<std::vector<const NodeProto*>> replace(const NodeProto& call, const FunctionProto& function,
+  Result<std::vector<const NodeProto*>> replace(const NodeProto& call,
+                                                const FunctionProto& function,
                                                 Expansion& expansion) {
     if (call.input_size() > function.input_size() || call.output_size() > function.output_size()) {
       return failure(ErrorCode::invalid_model,
@@ -153,8 +162,9 @@ class Inliner {
     spent_ += sizeof(Slot) * (function.input().size() + function.attribute_proto().size() +
                               function.value_info().size());
     if (arena_of(model_).content_size() - size_before_ + spent_ > options_.max_memory) {
-      return failure(ErrorCode::memory_limit, {"the inlined nodes need more than the limit of ",
-                                               options_.max_memory, " bytes; raise max_memory to allow it"});
+      return failure(ErrorCode::memory_limit,
+                     {"the inlined nodes need more than the limit of ", options_.max_memory,
+                      " bytes; raise max_memory to allow it"});
     }
     return std::move(instance.nodes);
   }
@@ -169,7 +179,8 @@ class Inliner {
       }
     }
     std::set<std::string_view> spare_domains;
-    for (const FunctionProto& function : model_.functions()) spare_domains.insert(function.domain());
+    for (const FunctionProto& function : model_.functions())
+      spare_domains.insert(function.domain());
     model_.clear_functions();
     bool has_default_domain = false;
     walk<NodeProto>(model_, [&](const NodeProto& node) {
@@ -181,7 +192,8 @@ class Inliner {
     const auto is_spare = [&](const OperatorSetIdProto& opset) {
       return !is_default_domain(opset.domain()) && spare_domains.contains(opset.domain());
     };
-    if (!std::ranges::all_of(model_.opset_import(), is_spare)) model_.mutable_opset_import()->erase_if(is_spare);
+    if (!std::ranges::all_of(model_.opset_import(), is_spare))
+      model_.mutable_opset_import()->erase_if(is_spare);
     // A caller's graph may now come after a node that makes one of the call's outputs.
     return has_moved_graphs_ ? rename_inner_namesakes(model_) : Result<void>();
   }

@@ -63,7 +63,8 @@ class NodeInserter {
                        {"another value is called ", quoted_name(output), " already"});
       }
     }
-    if (!added.replaced.empty() && (added.node->output().empty() || added.node->output(0).empty())) {
+    if (!added.replaced.empty() &&
+        (added.node->output().empty() || added.node->output(0).empty())) {
       return failure(ErrorCode::invalid_argument,
                      {"it has no first output to replace ", quoted_name(added.replaced), " with"});
     }
@@ -155,8 +156,9 @@ class NodeInserter {
 }  // namespace detail
 
 Result<void> insert_node(ModelProto& model, const NodeProto& node, std::string_view replaced) {
-  return detail::run_edit(model,
-                          [&] { return detail::NodeInserter(model, {{&node, replaced}}).run(); });
+  return detail::run_edit(model, [&] {
+    return detail::NodeInserter(model, {{&node, replaced}}).run();
+  });
 }
 
 Result<void> insert_nodes(ModelProto& model, const std::vector<NodeInsertion>& insertions) {

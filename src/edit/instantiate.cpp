@@ -122,7 +122,8 @@ class Instantiator {
       ValueInfoProto& declaration = *instance_.declarations->add_value_info(original);
       declaration.set_name(actual->second);
       // A dimension's name may stand for another size in each call.
-      walk_mutable<TensorShapeProto::Dimension>(declaration, [](auto& dim) { dim.clear_dim_param(); });
+      walk_mutable<TensorShapeProto::Dimension>(declaration,
+                                                [](auto& dim) { dim.clear_dim_param(); });
     }
   }
 

@@ -14,8 +14,7 @@ namespace {
 void add_as_initializer(GraphProto& graph, const AttributeProto& attribute, std::string_view name) {
   if (attribute.has_t()) {
     editable(attribute.t()).set_name(name);
-    append_in_place(graph, "initializer",
-                    attribute.t());
+    append_in_place(graph, "initializer", attribute.t());
   } else if (attribute.has_sparse_tensor()) {
     editable(attribute.sparse_tensor()).mutable_values()->set_name(name);
     append_in_place(graph, "sparse_initializer", attribute.sparse_tensor());

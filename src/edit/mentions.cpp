@@ -17,7 +17,8 @@ struct MentionReporter {
     if (!name.empty()) visit({role, name, &holder, field, index});
   }
 
-  void list(Role role, Repeated<std::string_view> names, const Message& holder, std::string_view field) const {
+  void list(Role role, Repeated<std::string_view> names, const Message& holder,
+            std::string_view field) const {
     for (std::size_t i = 0; i < names.size(); ++i) one(role, names[i], holder, field, i);
   }
 
@@ -35,8 +36,7 @@ struct MentionReporter {
     named(Role::result, graph.output());
     named(Role::description, graph.value_info());
     for (const TensorAnnotation& annotation : graph.quantization_annotation()) {
-      one(Role::description, annotation.tensor_name(), annotation,
-          "tensor_name");
+      one(Role::description, annotation.tensor_name(), annotation, "tensor_name");
       for (const StringStringEntryProto& parameter : annotation.quant_parameter_tensor_names()) {
         one(Role::use, parameter.value(), parameter, "value");
       }
@@ -91,10 +91,8 @@ void for_each_binding(const TrainingInfoProto& step, const MentionVisitor& in_in
   using Entry = StringStringEntryProto;
   const auto report = [&](const Repeated<Entry>& bindings, const MentionVisitor& visit_source) {
     for (const Entry& entry : bindings) {
-      MentionReporter{in_algorithm}.one(Role::definition, entry.key(), entry,
-                                        "key");
-      MentionReporter{visit_source}.one(Role::result, entry.value(), entry,
-                                        "value");
+      MentionReporter{in_algorithm}.one(Role::definition, entry.key(), entry, "key");
+      MentionReporter{visit_source}.one(Role::result, entry.value(), entry, "value");
     }
   };
   report(step.initialization_binding(), in_initialization);

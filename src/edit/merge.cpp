@@ -50,11 +50,13 @@ NameSet weight_names(const GraphProto& graph) {
 }
 
 /// The names by which callers will know the model's part of the result.
-NameSet interface_of(const ModelProto& model, const NameSet& lost_inputs, const NameSet& lost_outputs) {
+NameSet interface_of(const ModelProto& model, const NameSet& lost_inputs,
+                     const NameSet& lost_outputs) {
   const NameSet only_listed = model.ir_version() < 4 ? weight_names(model.graph()) : NameSet();
   NameSet names;
   for (const ValueInfoProto& input : model.graph().input()) {
-    if (!lost_inputs.contains(input.name()) && !only_listed.contains(input.name())) names.insert(input.name());
+    if (!lost_inputs.contains(input.name()) && !only_listed.contains(input.name()))
+      names.insert(input.name());
   }
   for (const ValueInfoProto& output : model.graph().output()) {
     if (!lost_outputs.contains(output.name())) names.insert(output.name());
@@ -75,8 +77,10 @@ class ModelJoiner {
       : first_(first), second_(second.clone()), options_(options) {}
 
   Result<void> run() {
-    for (const auto& [model, role] : {std::pair(&first_, "first"), std::pair(&*second_, "second")}) {
-      if (!model->has_graph()) return failure(ErrorCode::invalid_model, {"the ", role, " model has no graph"});
+    for (const auto& [model, role] :
+         {std::pair(&first_, "first"), std::pair(&*second_, "second")}) {
+      if (!model->has_graph())
+        return failure(ErrorCode::invalid_model, {"the ", role, " model has no graph"});
       ONNXWIRE_TRY(require_single_producers(Wiring(*model)));
     }
     ONNXWIRE_TRY(find_connections());
@@ -116,11 +120,13 @@ class ModelJoiner {
       }
       const TypeProto &made = outputs[output]->type(), &read = inputs[input]->type();
       if (const auto conflict = conflict_between(made, read)) {
-        return failure(ErrorCode::invalid_argument, {"the output ", quoted_name(output),
-                       " does not fit the input ", quoted_name(input), ": ", *conflict});
+        return failure(ErrorCode::invalid_argument,
+                       {"the output ", quoted_name(output), " does not fit the input ",
+                        quoted_name(input), ": ", *conflict});
       }
       if (!connected_inputs_.insert(input).second) {
-        return failure(ErrorCode::invalid_argument, {"the input ", quoted_name(input), " is connected twice"});
+        return failure(ErrorCode::invalid_argument,
+                       {"the input ", quoted_name(input), " is connected twice"});
       }
       connected_outputs_.insert(output);
       connected_types_.emplace_back(&made, &read);
@@ -129,8 +135,9 @@ class ModelJoiner {
     for (const Wiring::Id trained : trained_values(second_, wiring)) {
       const Wiring::Value& value = wiring.value(trained);
       if (value.scope != Wiring::root_scope || !connected_inputs_.contains(value.name)) continue;
-      return failure(ErrorCode::invalid_argument, {"the input ", quoted_name(value.name),
-                                                   " cannot be connected, as training assigns to it"});
+      return failure(ErrorCode::invalid_argument,
+                     {"the input ", quoted_name(value.name),
+                      " cannot be connected, as training assigns to it"});
     }
     return require_removable_outputs(first_, connected_outputs_);
   }
@@ -151,7 +158,9 @@ class ModelJoiner {
 
   void unplug_inputs() {
     GraphProto& graph = *second_->mutable_graph();
-    const auto is_connected = [&](const auto& named) { return connected_inputs_.contains(named.name()); };
+    const auto is_connected = [&](const auto& named) {
+      return connected_inputs_.contains(named.name());
+    };
     graph.mutable_input()->erase_if(is_connected);
     graph.mutable_initializer()->erase_if(is_connected);
     graph.mutable_sparse_initializer()->erase_if(
@@ -173,7 +182,8 @@ class ModelJoiner {
 
     std::map<std::string, std::string, std::less<>> fresh;
     const auto spell = [&](std::string_view name, bool in_first) {
-      if (!ours.contains(name) || second_interface_.contains(name) != in_first) return std::string(name);
+      if (!ours.contains(name) || second_interface_.contains(name) != in_first)
+        return std::string(name);
       const auto [entry, is_new] = fresh.try_emplace(std::string(name));
       if (is_new) entry->second = names.make(name);
       return entry->second;
@@ -192,7 +202,8 @@ class ModelJoiner {
     FreshNames names(first_);
     for (const NodeProto& node : second_->graph().node()) names.reserve(node.name());
     for (const NodeProto& node : second_->graph().node()) {
-      if (!node.name().empty() && ours.contains(node.name())) editable(node).set_name(names.make(node.name()));
+      if (!node.name().empty() && ours.contains(node.name()))
+        editable(node).set_name(names.make(node.name()));
     }
   }
 

@@ -39,8 +39,9 @@ bool is_identifier(std::string_view name) {
 
 Result<ImportedVersions> merged_imports(const ModelProto& first, const ModelProto& second) {
   const auto versions_of = [](const ModelProto& model) {
-    return model.ir_version() < 3 && model.opset_import().empty() ? ImportedVersions{{"", 1}}
-                                                                  : imported_versions(model.opset_import());
+    return model.ir_version() < 3 && model.opset_import().empty()
+               ? ImportedVersions{{"", 1}}
+               : imported_versions(model.opset_import());
   };
   ImportedVersions merged = versions_of(first);
   for (const auto& [domain, version] : versions_of(second)) {
@@ -73,7 +74,8 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
     return !twin || is_same_function(first.functions(*twin), function);
   };
   if (std::ranges::all_of(second.functions(), is_shared)) {
-    second.mutable_functions()->erase_if([&](const auto& one) { return ours.namesake_of(one).has_value(); });
+    second.mutable_functions()->erase_if(
+        [&](const auto& one) { return ours.namesake_of(one).has_value(); });
     return {};
   }
 
@@ -103,14 +105,17 @@ Result<void> separate_configurations(const ModelProto& first, ModelProto& second
   for (const DeviceConfigurationProto& one : second.configuration()) {
     if (!ours.contains(one.name()) || *ours[one.name()] == one) continue;
     return failure(ErrorCode::invalid_argument, {"the models have different device configurations "
-                                                 "called ", quoted_name(one.name())});
+                                                 "called ",
+                                                 quoted_name(one.name())});
   }
-  second.mutable_configuration()->erase_if([&](const auto& one) { return ours.contains(one.name()); });
+  second.mutable_configuration()->erase_if(
+      [&](const auto& one) { return ours.contains(one.name()); });
   return {};
 }
 
-void separate_dimensions(const ModelProto& first, ModelProto& second,
-                         const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected) {
+void separate_dimensions(
+    const ModelProto& first, ModelProto& second,
+    const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected) {
   using Dimension = TensorShapeProto::Dimension;
   std::set<std::string_view> clashing;
   walk<Dimension>(first, [&](const Dimension& dim) { clashing.insert(dim.dim_param()); });
@@ -121,7 +126,8 @@ void separate_dimensions(const ModelProto& first, ModelProto& second,
 
   clashing.erase("");
   for (const auto& [output, input] : connected) {
-    const auto ours = output->tensor_type().shape().dim(), theirs = input->tensor_type().shape().dim();
+    const auto ours = output->tensor_type().shape().dim(),
+               theirs = input->tensor_type().shape().dim();
     for (std::size_t i = 0; i < ours.size() && i < theirs.size(); ++i) {
       if (ours[i].dim_param() == theirs[i].dim_param()) clashing.erase(ours[i].dim_param());
     }

@@ -16,8 +16,10 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second);
 /// Removes the device configurations that `first` has too. Fails if they differ.
 Result<void> separate_configurations(const ModelProto& first, ModelProto& second);
 
-/// Renames the dimensions whose names `first` has too, unless a connection shows them to be the same.
-void separate_dimensions(const ModelProto& first, ModelProto& second,
-                         const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected);
+/// Renames the dimensions whose names `first` has too, unless a connection shows them to be the
+/// same.
+void separate_dimensions(
+    const ModelProto& first, ModelProto& second,
+    const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected);
 
 }  // namespace onnxwire::detail

@@ -14,7 +14,8 @@ std::multimap<Wiring::Id, Wiring::Id> quantization_parameters(const Wiring& wiri
       const Wiring::Id tensor = wiring.find(scope, annotation.tensor_name());
       for (const StringStringEntryProto& entry : annotation.quant_parameter_tensor_names()) {
         const Wiring::Id parameter = wiring.find(scope, entry.value());
-        if (tensor != Wiring::none && parameter != Wiring::none) parameters.emplace(tensor, parameter);
+        if (tensor != Wiring::none && parameter != Wiring::none)
+          parameters.emplace(tensor, parameter);
       }
     }
   }
@@ -129,8 +130,9 @@ Result<void> Needs::drop_the_rest(Changes& changes, bool drops_inputs) {
 
   std::size_t position = 0;
   if (model_.functions().empty()) return {};
-  model_.mutable_functions()->erase_if(
-      [&](const FunctionProto& /*function*/) { return !scopes_[Wiring::function_scope(position++)]; });
+  model_.mutable_functions()->erase_if([&](const FunctionProto& /*function*/) {
+    return !scopes_[Wiring::function_scope(position++)];
+  });
   return {};
 }
 

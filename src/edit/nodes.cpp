@@ -86,10 +86,11 @@ class NodeRemover {
   }
 
   Error still_used(Id value) const {
-    return failure(ErrorCode::invalid_argument,
-                   {"cannot remove ", describe_node(*wiring_.node(wiring_.value(value).producer).proto),
-                    ": its output ", quoted_name(wiring_.value(value).name),
-                    " is still used, and only a first input can stand in for a first output"});
+    return failure(
+        ErrorCode::invalid_argument,
+        {"cannot remove ", describe_node(*wiring_.node(wiring_.value(value).producer).proto),
+         ": its output ", quoted_name(wiring_.value(value).name),
+         " is still used, and only a first input can stand in for a first output"});
   }
 
   Changes changes_;

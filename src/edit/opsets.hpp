@@ -31,14 +31,12 @@ void import_default_domain(ModelProto& model, const FunctionProto* function);
 /// By domain, with the default one spelled "".
 using ImportedVersions = std::map<std::string_view, std::int64_t>;
 
-ImportedVersions imported_versions(
-    const Repeated<OperatorSetIdProto>& imports);
+ImportedVersions imported_versions(const Repeated<OperatorSetIdProto>& imports);
 
-/// Fails unless each node at or below `body` means the same under the versions `to` as under `from`.
-/// Calls of `functions` mean the same under any.
+/// Fails unless each node at or below `body` means the same under the versions `to` as under
+/// `from`. Calls of `functions` mean the same under any.
 Result<void> require_same_operators(const Message& body, const FunctionTable& functions,
-                                    const ImportedVersions& from,
-                                    const ImportedVersions& to);
+                                    const ImportedVersions& from, const ImportedVersions& to);
 
 /// Makes the model import these versions, and leaves its other imports alone.
 void set_imports(ModelProto& model, const ImportedVersions& versions);

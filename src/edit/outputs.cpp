@@ -22,7 +22,8 @@ Result<void> require_fitting_type(const Wiring& wiring, Wiring::Id value, const 
     if (conflict && !fault) fault = "disagrees with the model: " + *conflict;
   };
   Document<TypeProto> constant;
-  if (!wiring.value(value).is_input && describe_constant(constant, wiring, value)) compare(constant);
+  if (!wiring.value(value).is_input && describe_constant(constant, wiring, value))
+    compare(constant);
   wiring.for_each_declaration(Wiring::root_scope, [&](Wiring::Id id, const ValueInfoProto& known) {
     if (id == value) compare(known.type());
   });
@@ -59,8 +60,8 @@ Result<void> require_removable_outputs(const ModelProto& model, const NameSet& n
     for (const StringStringEntryProto& binding : step.update_binding()) {
       if (!names.contains(binding.value())) continue;
       return failure(ErrorCode::invalid_argument,
-                     {"the output ", quoted_name(binding.value()), " must stay, as training updates ",
-                      quoted_name(binding.key()), " from it"});
+                     {"the output ", quoted_name(binding.value()),
+                      " must stay, as training updates ", quoted_name(binding.key()), " from it"});
     }
   }
   return {};

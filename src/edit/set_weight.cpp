@@ -66,7 +66,8 @@ Result<Wiring::Id> find_weight(const Wiring& wiring, std::string_view name, Tens
     const Wiring::Id maker = wiring.value(weight).producer;
     return failure(ErrorCode::invalid_argument,
                    {quoted_name(name), " is no weight: it is ",
-                    maker == Wiring::none ? "an input" : "made by " + describe_node(*wiring.node(maker).proto)});
+                    maker == Wiring::none ? "an input"
+                                          : "made by " + describe_node(*wiring.node(maker).proto)});
   }
   outline.set_data_type(type->tensor_type().elem_type());
   for (const auto& dim : type->tensor_type().shape().dim()) outline.add_dims(dim.dim_value());

@@ -50,8 +50,8 @@ class WeightNarrower {
         const std::string_view name = wiring_.value(weight).name;
         const ConvertedTensor& result = converted[view];
         if (result.overflows > 0) overflows.push_back({std::string(name), result.overflows});
-        const std::string stored =
-            names.make(concat({name, data_type_ == TensorProto::FLOAT16 ? "_float16" : "_bfloat16"}));
+        const std::string stored = names.make(
+            concat({name, data_type_ == TensorProto::FLOAT16 ? "_float16" : "_bfloat16"}));
         ONNXWIRE_TRY(store(weight, stored, result.bytes));
         casts[weight] = &make_cast(scope, stored, name);
       }
@@ -65,10 +65,12 @@ class WeightNarrower {
     std::vector<bool> is_chosen = find_fixed_weights(model_, wiring_);
     for (const auto& [tensor, scale] : quantization_parameters(wiring_)) is_chosen[scale] = false;
     wiring_.for_each_use([&](Id value, Id node, std::size_t input) {
-      if (is_chosen[value] && must_stay_exact(*wiring_.node(node).proto, input)) is_chosen[value] = false;
+      if (is_chosen[value] && must_stay_exact(*wiring_.node(node).proto, input))
+        is_chosen[value] = false;
     });
     for (Id id = 0; id < wiring_.value_count(); ++id) {
-      if (!is_chosen[id] || dense_weight_of(wiring_, id)->data_type() != TensorProto::FLOAT) continue;
+      if (!is_chosen[id] || dense_weight_of(wiring_, id)->data_type() != TensorProto::FLOAT)
+        continue;
       // An initializer may hide an outer value, but a Cast may not.
       const Wiring::Value& value = wiring_.value(id);
       const Id around = wiring_.scope(value.scope).parent;
@@ -120,7 +122,8 @@ class WeightNarrower {
     if (maker == none) {
       tensor.set_name(name);
     } else {
-      for_each_mention(*wiring_.node(maker).proto, [&](const Mention& output) { output.respell(name); });
+      for_each_mention(*wiring_.node(maker).proto,
+                       [&](const Mention& output) { output.respell(name); });
     }
     return set_tensor_bytes(tensor, bytes);
   }
@@ -143,7 +146,8 @@ class WeightNarrower {
     for (Id node = scope.first_node; node < scope.end_node; ++node) {
       nodes.push_back(wiring_.node(node).proto);
       for (const Id output : wiring_.outputs_of(node)) {
-        if (const auto cast = casts.find(output); cast != casts.end()) nodes.push_back(cast->second);
+        if (const auto cast = casts.find(output); cast != casts.end())
+          nodes.push_back(cast->second);
       }
     }
     set_nodes(scope, nodes);

@@ -43,8 +43,9 @@ Result<Wiring::Id> ValueFinder::in_main_graph(std::string_view name) {
   ONNXWIRE_TRY_VALUE(const std::vector<Id> found, all(name));
   if (wiring_.value(found[0]).scope == Wiring::root_scope) return found[0];
   return failure(ErrorCode::invalid_argument,
-                 {quoted_name(name), " exists only inside a subgraph, a function or the training "
-                                     "info, not in the main graph"});
+                 {quoted_name(name),
+                  " exists only inside a subgraph, a function or the training "
+                  "info, not in the main graph"});
 }
 
 Result<Wiring::Id> ValueFinder::seen_from(Id scope, std::string_view name) {
@@ -52,8 +53,9 @@ Result<Wiring::Id> ValueFinder::seen_from(Id scope, std::string_view name) {
   if (found != Wiring::none && wiring_.value(found).is_defined()) return found;
   ONNXWIRE_TRY(all(name));
   return failure(ErrorCode::invalid_argument,
-                 {quoted_name(name), " belongs to another subgraph or function, and cannot be seen "
-                                     "from where it would be used"});
+                 {quoted_name(name),
+                  " belongs to another subgraph or function, and cannot be seen "
+                  "from where it would be used"});
 }
 
 Error ValueFinder::not_found(std::string_view name) const {
@@ -77,9 +79,11 @@ Error not_declared(const Repeated<ValueInfoProto>& declarations, std::string_vie
   std::string listing = declarations.empty() ? "; there is none" : "; there are ";
   for (std::size_t i = 0; i < declarations.size(); ++i) {
     misses.consider(declarations[i].name());
-    if (i < most_listed) listing += concat({i > 0 ? ", " : "", quoted_name(declarations[i].name())});
+    if (i < most_listed)
+      listing += concat({i > 0 ? ", " : "", quoted_name(declarations[i].name())});
   }
-  if (declarations.size() == 1) listing = "; the only one is " + quoted_name(declarations[0].name());
+  if (declarations.size() == 1)
+    listing = "; the only one is " + quoted_name(declarations[0].name());
   if (declarations.size() > most_listed) listing += " and more";
   return failure(ErrorCode::not_found,
                  {"no ", kind, " is called ", quoted_name(name), misses.advice(listing)});

@@ -18,7 +18,8 @@ Result<Document<ValueInfoProto>> ValueTypes::declare(Wiring::Id value) {
   const ValueInfoProto* declared = declarations_[value];
   Document<ValueInfoProto> result = declared ? declared->clone() : Document<ValueInfoProto>();
   result->set_name(own.name);
-  const bool lacks_shape = result->type().has_tensor_type() && !result->type().tensor_type().has_shape();
+  const bool lacks_shape =
+      result->type().has_tensor_type() && !result->type().tensor_type().has_shape();
   if (declared != nullptr && !lacks_shape) return result;
 
   Document<TypeProto> type;

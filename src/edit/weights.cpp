@@ -24,7 +24,8 @@ std::vector<bool> find_fixed_weights(const ModelProto& model, const Wiring& wiri
     const Wiring::ScopeKind kind = wiring.scope(value.scope).kind;
     const bool is_made = value.producer != Wiring::none;
     // Before IR version 4 every initializer is listed as an input, and runtimes take it as fixed.
-    const bool is_only_listed = model.ir_version() < 4 && kind == Wiring::ScopeKind::root && !is_made;
+    const bool is_only_listed =
+        model.ir_version() < 4 && kind == Wiring::ScopeKind::root && !is_made;
     is_fixed[id] = dense_weight_of(wiring, id) != nullptr && (!value.is_input || is_only_listed) &&
                    (!is_made || value.initializer == nullptr);
   }

@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "onnxwire/detail/constants.hpp"
 #include "graph/wiring.hpp"
+#include "onnxwire/detail/constants.hpp"
 #include "onnxwire/document.hpp"
 
 namespace onnxwire {

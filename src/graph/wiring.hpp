@@ -106,8 +106,8 @@ class Wiring {
     for (Id id = nodes_[node].first_subgraph; id < nodes_[node + 1].first_subgraph; ++id) visit(id);
   }
 
-  /// Calls `visit(value, node, input)` for each input of each node. Where a subgraph returns a value
-  /// from around it, that is a use by the node that holds it, whose input is `as_result`.
+  /// Calls `visit(value, node, input)` for each input of each node. Where a subgraph returns a
+  /// value from around it, that is a use by the node that holds it, whose input is `as_result`.
   static constexpr std::size_t as_result = ~std::size_t{0};
   template <class Visit>
   void for_each_use(Visit visit) const {
@@ -124,8 +124,8 @@ class Wiring {
     }
   }
 
-  /// Calls `visit(value, declaration)` for what `scope` declares about its own values: `value_info`,
-  /// outputs and inputs, so that those which count most come last.
+  /// Calls `visit(value, declaration)` for what `scope` declares about its own values:
+  /// `value_info`, outputs and inputs, so that those which count most come last.
   template <class Visit>
   void for_each_declaration(Id scope, Visit visit) const {
     const auto visit_all = [&](const Repeated<ValueInfoProto>& declarations) {

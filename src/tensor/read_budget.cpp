@@ -1,8 +1,8 @@
 #include "tensor/read_budget.hpp"
 
-#include "tensor/shape.hpp"
 #include "base/out_of_memory.hpp"
 #include "tensor/data_source.hpp"
+#include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
 
@@ -22,7 +22,11 @@ bool ReadBudget::spend(std::initializer_list<const TensorView*> views) {
 }
 
 Error ReadBudget::exhausted(const TensorProto& tensor, std::string_view activity) {
-  return tensor_error(tensor, {"so many tensors overlap that ", activity, " them would read the data files more than ", readings_of_each_file, " times over"}, ErrorCode::too_large);
+  return tensor_error(
+      tensor,
+      {"so many tensors overlap that ", activity, " them would read the data files more than ",
+       readings_of_each_file, " times over"},
+      ErrorCode::too_large);
 }
 
 }  // namespace onnxwire::detail

@@ -12,7 +12,10 @@ std::string declared(const Repeated<ValueInfoProto>& values) {
 }
 
 Document<ModelProto> one_operator(const char* op_type, const Shape& shape = {2}) {
-  auto model = model_of({}, {make_node(op_type, {"x"}, {"t"}, {}, {.name = "n"}), make_node("Add", {"t", "w"}, {"y"})}, {});
+  auto model = model_of(
+      {},
+      {make_node(op_type, {"x"}, {"t"}, {}, {.name = "n"}), make_node("Add", {"t", "w"}, {"y"})},
+      {});
   model->mutable_graph()->add_input(make_tensor_value_info("x", TensorProto::FLOAT, shape));
   model->mutable_graph()->add_value_info(make_tensor_value_info("t", TensorProto::FLOAT, shape));
   model->mutable_graph()->add_output(make_tensor_value_info("y", TensorProto::FLOAT, shape));
@@ -21,10 +24,11 @@ Document<ModelProto> one_operator(const char* op_type, const Shape& shape = {2})
 }
 
 Document<ModelProto> calling(std::string_view functions, std::string_view call = "") {
-  return from_text(R"(ir_version: 10 opset_import { version: 21 } opset_import { domain: "local" version: 1 }
+  return from_text(
+      R"(ir_version: 10 opset_import { version: 21 } opset_import { domain: "local" version: 1 }
     graph { name: "g" input { name: "x" type { tensor_type { elem_type: 1 } } } output { name: "y" }
             node { op_type: "F" domain: "local" input: "x" output: "y" )" +
-                   std::string(call) + "} }" + std::string(functions));
+      std::string(call) + "} }" + std::string(functions));
 }
 
 }  // namespace
@@ -37,19 +41,29 @@ TEST_CASE("outputs are added and removed with their types") {
   must(remove_output(model, "y"));
   CHECK(declared(model->graph().output()) == "%t[FLOAT, 2]%w[FLOAT, 1]");
   CHECK(declared(model->graph().value_info()) == "%y[FLOAT, 2]");
-  check_refused(model, [&] { return remove_output(model, "absent"); }, ErrorCode::not_found, "there are 't', 'w'");
-  check_refused(model, [&] { return add_output(model, "y", make_tensor_type_proto(TensorProto::INT8, {2})); },
-                ErrorCode::invalid_argument, "disagrees");
+  check_refused(
+      model, [&] { return remove_output(model, "absent"); }, ErrorCode::not_found,
+      "there are 't', 'w'");
+  check_refused(
+      model, [&] { return add_output(model, "y", make_tensor_type_proto(TensorProto::INT8, {2})); },
+      ErrorCode::invalid_argument, "disagrees");
   model->add_training_info()->add_update_binding()->set_value("t");
-  check_refused(model, [&] { return remove_output(model, "t"); }, ErrorCode::invalid_argument, "training");
+  check_refused(
+      model, [&] { return remove_output(model, "t"); }, ErrorCode::invalid_argument, "training");
 }
 
 TEST_CASE("dimensions are fixed and freed") {
   auto model = one_operator("Relu", {"batch", 3});
   const GraphProto& graph = model->graph();
-  check_refused(model, [&] { return set_dim(model, "Batch", 1); }, ErrorCode::not_found, "did you mean 'batch'");
-  check_refused(model, [&] { return set_dim(model, "batch", -1); }, ErrorCode::invalid_argument, "cannot be -1");
-  check_refused(model, [&] { return set_shape(model, "t", {1}); }, ErrorCode::not_found, "the only one is 'x'");
+  check_refused(
+      model, [&] { return set_dim(model, "Batch", 1); }, ErrorCode::not_found,
+      "did you mean 'batch'");
+  check_refused(
+      model, [&] { return set_dim(model, "batch", -1); }, ErrorCode::invalid_argument,
+      "cannot be -1");
+  check_refused(
+      model, [&] { return set_shape(model, "t", {1}); }, ErrorCode::not_found,
+      "the only one is 'x'");
   SECTION("everywhere") {
     must(set_dim(model, "batch", 8));
     CHECK(declared(graph.input()) + declared(graph.value_info()) + declared(graph.output()) ==
@@ -57,8 +71,11 @@ TEST_CASE("dimensions are fixed and freed") {
   }
   SECTION("not against a default") {
     model->mutable_graph()->add_input(make_tensor_value_info("w", TensorProto::FLOAT, {"batch"}));
-    check_refused(model, [&] { return set_dim(model, "batch", 8); }, ErrorCode::invalid_argument, "'w'");
-    check_refused(model, [&] { return set_shape(model, "w", {5}); }, ErrorCode::invalid_argument, "its initializer");
+    check_refused(
+        model, [&] { return set_dim(model, "batch", 8); }, ErrorCode::invalid_argument, "'w'");
+    check_refused(
+        model, [&] { return set_shape(model, "w", {5}); }, ErrorCode::invalid_argument,
+        "its initializer");
   }
   SECTION("no stale size stays") {
     model->mutable_graph()->mutable_node(0)->set_op_type("Unknown");
@@ -69,8 +86,11 @@ TEST_CASE("dimensions are fixed and freed") {
 }
 
 TEST_CASE("extracting cuts at the given values") {
-  auto model = model_of({"x", "z"}, {make_node("Split", {"x"}, {"left", "right"}), make_node("Add", {"left", "right"}, {"sum"}),
-                                     make_node("Mul", {"sum", "z"}, {"y"})}, {"y"});
+  auto model = model_of(
+      {"x", "z"},
+      {make_node("Split", {"x"}, {"left", "right"}), make_node("Add", {"left", "right"}, {"sum"}),
+       make_node("Mul", {"sum", "z"}, {"y"})},
+      {"y"});
   for (const char* name : {"left", "sum"}) {
     model->mutable_graph()->add_value_info(make_tensor_value_info(name, TensorProto::FLOAT, {1}));
   }
@@ -90,7 +110,9 @@ TEST_CASE("extracting cuts at the given values") {
     CHECK(nodes_of(graph) == "left_1, right = Split(x); sum = Add(left, right)");
   }
   SECTION("not with an input unbound") {
-    check_refused(model, [&] { return extract(model, {"left"}, {"y"}); }, ErrorCode::invalid_argument, "inputs 'x', 'z' unbound");
+    check_refused(
+        model, [&] { return extract(model, {"left"}, {"y"}); }, ErrorCode::invalid_argument,
+        "inputs 'x', 'z' unbound");
   }
   check_is_valid(model);
 }
@@ -100,7 +122,8 @@ TEST_CASE("merging connects, and keeps names apart") {
   auto second = one_operator("Neg", {"n", "k"});
   const GraphProto& graph = first->graph();
   const auto refused = [&](const MergeOptions& options, ErrorCode code, const char* words) {
-    check_refused(first, [&] { return merge(first, second, options); }, code, words);
+    check_refused(
+        first, [&] { return merge(first, second, options); }, code, words);
   };
   SECTION("in a row") {
     must(merge(first, second, {{{"y", "x"}}}));
@@ -130,8 +153,10 @@ TEST_CASE("merging connects, and keeps names apart") {
 
 TEST_CASE("merging shares equal functions, and renames others") {
   const auto with_body = [](const std::string& op_type) {
-    return calling(R"(functions { name: "F" domain: "local" input: "a" output: "b" opset_import { version: 21 }
-                      node { input: "a" output: "b" op_type: ")" + op_type + "\" } }");
+    return calling(
+        R"(functions { name: "F" domain: "local" input: "a" output: "b" opset_import { version: 21 }
+                      node { input: "a" output: "b" op_type: ")" +
+        op_type + "\" } }");
   };
   auto model = with_body("Relu");
   must(merge(model, with_body("Relu"), {{{"y", "x"}}}));
@@ -160,21 +185,26 @@ TEST_CASE("inlining resolves attributes, left-out inputs and imports") {
 
 TEST_CASE("inlining refuses what would not end, or would change an operator") {
   const auto function = [](const std::string& name, const std::string& body) {
-    return R"(functions { domain: "local" input: "a" output: "b" name: ")" + name + "\" " + body + "}";
+    return R"(functions { domain: "local" input: "a" output: "b" name: ")" + name + "\" " + body +
+           "}";
   };
   const auto call = [](const std::string& name, const char* wiring = R"(input: "a" output: "b")") {
     return R"(node { domain: "local" op_type: ")" + name + "\" " + wiring + "}";
   };
   const auto refused = [](const std::string& functions, ErrorCode code, const char* words) {
     auto model = calling(functions);
-    check_refused(model, [&] { return inline_functions(model, {.max_memory = 1 << 20}); }, code, words);
+    check_refused(
+        model, [&] { return inline_functions(model, {.max_memory = 1 << 20}); }, code, words);
   };
-  refused(function("F", call("G")) + function("G", call("F")), ErrorCode::invalid_model, "calls itself");
-  refused(function("F", R"(opset_import { version: 11 } node { op_type: "Softmax" })"), ErrorCode::invalid_argument, "opset 11");
+  refused(function("F", call("G")) + function("G", call("F")), ErrorCode::invalid_model,
+          "calls itself");
+  refused(function("F", R"(opset_import { version: 11 } node { op_type: "Softmax" })"),
+          ErrorCode::invalid_argument, "opset 11");
 
   std::string doubling, nesting;
   for (std::string name = "F"; name.size() < 60; name += "F") {
-    doubling += function(name, call(name + "F", R"(input: "a" output: "t")") + call(name + "F", R"(input: "t" output: "b")"));
+    doubling += function(name, call(name + "F", R"(input: "a" output: "t")") +
+                                   call(name + "F", R"(input: "t" output: "b")"));
     nesting += function(name, "node { attribute { g { " + call(name + "F") + " } } }");
   }
   refused(doubling, ErrorCode::memory_limit, "raise max_memory");

@@ -7,8 +7,10 @@ namespace onnxwire::test {
 namespace {
 
 Document<ModelProto> three_in_a_row() {
-  return model_of({"x"}, {make_node("Relu", {"x"}, {"hidden"}, {}, {.name = "first"}),
-                          make_node("Neg", {"hidden"}, {"b"}), make_node("Abs", {"b"}, {"y"})}, {"y"});
+  return model_of({"x"},
+                  {make_node("Relu", {"x"}, {"hidden"}, {}, {.name = "first"}),
+                   make_node("Neg", {"hidden"}, {"b"}), make_node("Abs", {"b"}, {"y"})},
+                  {"y"});
 }
 
 }  // namespace
@@ -36,8 +38,10 @@ TEST_CASE("a rename reaches every place that has the name") {
 
 TEST_CASE("renames are refused with their cause") {
   auto model = three_in_a_row();
-  const auto refused = [&](const std::vector<NameChange>& changes, ErrorCode code, const char* words) {
-    check_refused(model, [&] { return rename_values(model, changes); }, code, words);
+  const auto refused = [&](const std::vector<NameChange>& changes, ErrorCode code,
+                           const char* words) {
+    check_refused(
+        model, [&] { return rename_values(model, changes); }, code, words);
   };
   refused({{"b", "c"}, {"hiden", "h"}}, ErrorCode::not_found, "did you mean 'hidden'?");
   refused({{"first", "h"}}, ErrorCode::not_found, "is a node, not a value; it makes 'hidden'");
@@ -59,7 +63,9 @@ TEST_CASE("a new name captures nothing") {
   must(rename_value(model, "x", "i"));
   CHECK(nodes_of(subgraph_of(model->graph().node(0))) == "sum = Add(i_1, i)");
   CHECK(model->graph().value_info().empty());
-  check_refused(model, [&] { return rename_value(model, "sum", "i"); }, ErrorCode::invalid_argument, "has that name");
+  check_refused(
+      model, [&] { return rename_value(model, "sum", "i"); }, ErrorCode::invalid_argument,
+      "has that name");
 }
 
 TEST_CASE("fresh names avoid values and nodes in every scope") {
@@ -92,10 +98,16 @@ TEST_CASE("replacing uses keeps outputs' names, and the order") {
     CHECK(nodes_of(model->graph()) == "y = Identity(x)");
   }
   SECTION("not by what depends on it") {
-    check_refused(model, [&] { return replace_all_uses(model, "hidden", "y"); }, ErrorCode::invalid_argument,
-                  "cycle: the 'Neg' node that makes 'b' needs the 'Abs' node that makes 'y', which needs the first");
-    check_refused(model, [&] { return replace_all_uses(model, {{"b", "x"}, {"x", "b"}}); },
-                  ErrorCode::invalid_argument, "the replacements form a cycle");
+    check_refused(
+        model, [&] { return replace_all_uses(model, "hidden", "y"); }, ErrorCode::invalid_argument,
+        "cycle: the 'Neg' node that makes 'b' needs the 'Abs' node that makes 'y', which needs the "
+        "first");
+    check_refused(
+        model,
+        [&] {
+          return replace_all_uses(model, {{"b", "x"}, {"x", "b"}});
+        },
+        ErrorCode::invalid_argument, "the replacements form a cycle");
   }
   check_is_valid(model);
 }
@@ -111,16 +123,19 @@ TEST_CASE("nodes are inserted with rewiring") {
     chain.push_back({make_node("Exp", {"y"}, {"e"})});
     chain.push_back({make_node("Log", {"e"}, {"l"}), "y"});
     must(insert_nodes(model, chain));
-    CHECK(nodes_of(model->graph()) == "hidden = Relu(x); b = Neg(hidden); y_1 = Abs(b); e = Exp(y_1); y = Log(e)");
+    CHECK(nodes_of(model->graph()) ==
+          "hidden = Relu(x); b = Neg(hidden); y_1 = Abs(b); e = Exp(y_1); y = Log(e)");
   }
   SECTION("refusals") {
     const auto refused = [&](const NodeProto& node, ErrorCode code, const char* words) {
-      check_refused(model, [&] { return insert_node(model, node, "hidden"); }, code, words);
+      check_refused(
+          model, [&] { return insert_node(model, node, "hidden"); }, code, words);
     };
     refused(make_node("Exp", {"X"}, {"e"}), ErrorCode::not_found, "did you mean 'x'");
     refused(make_node("Exp", {"x"}, {"b"}), ErrorCode::invalid_argument, "called 'b' already");
     refused(make_node("Exp", {"y"}, {"e"}), ErrorCode::invalid_argument, "cycle");
-    refused(make_node("Exp", {"x"}, {"e"}, {}, {.domain = "mine"}), ErrorCode::invalid_argument, "'mine' is not imported");
+    refused(make_node("Exp", {"x"}, {"e"}, {}, {.domain = "mine"}), ErrorCode::invalid_argument,
+            "'mine' is not imported");
   }
   check_is_valid(model);
 }
@@ -135,8 +150,12 @@ TEST_CASE("nodes are removed with rewiring") {
   SECTION("not while a second output is used") {
     model->mutable_graph()->add_node(make_node("Dropout", {"x"}, {"d", "mask"}));
     must(add_output(model, "mask", make_tensor_type_proto(TensorProto::BOOL, {2})));
-    check_refused(model, [&] { return remove_node(model, graph.node(3)); }, ErrorCode::invalid_argument, "'mask' is still used");
-    check_refused(model, [&] { return remove_node(model, graph.node(0).clone()); }, ErrorCode::not_found, "may be a copy");
+    check_refused(
+        model, [&] { return remove_node(model, graph.node(3)); }, ErrorCode::invalid_argument,
+        "'mask' is still used");
+    check_refused(
+        model, [&] { return remove_node(model, graph.node(0).clone()); }, ErrorCode::not_found,
+        "may be a copy");
   }
   check_is_valid(model);
 }
@@ -184,7 +203,8 @@ TEST_CASE("a long chain needs no recursion") {
   }
   must(sort_nodes(model));
   CHECK(model->graph().node(0).output(0) == "1");
-  check_fails(replace_all_uses(model, "0", std::to_string(length)), ErrorCode::invalid_argument, "99994 more in turn");
+  check_fails(replace_all_uses(model, "0", std::to_string(length)), ErrorCode::invalid_argument,
+              "99994 more in turn");
   must(prune(model));
   CHECK(GraphIndex(model->graph()).values().size() == length + 1);
 }
@@ -203,7 +223,8 @@ TEST_CASE("one attribute or key is set, and a field is sorted") {
   CHECK(node->metadata_props(0).value() == "3");
 
   const AttributeProto* last = &node->attribute(2);
-  sort_repeated(*node->mutable_attribute(), [](const auto& a, const auto& b) { return a.name().size() > b.name().size(); });
+  sort_repeated(*node->mutable_attribute(),
+                [](const auto& a, const auto& b) { return a.name().size() > b.name().size(); });
   CHECK(names_of(node->attribute()) == "new k l");
   CHECK(&node->attribute(0) == last);
   sort_repeated(*node->mutable_input());

@@ -13,7 +13,8 @@ constexpr float infinite = std::numeric_limits<float>::infinity();
 
 Document<ModelProto> sum_of_weights(const ListOf<TensorProto>& weights) {
   auto model = model_of({}, {make_node("Sum", {}, {"y"})}, {"y"});
-  model->mutable_graph()->mutable_initializer()->assign(make_graph({}, "", {}, {}, weights)->initializer());
+  model->mutable_graph()->mutable_initializer()->assign(
+      make_graph({}, "", {}, {}, weights)->initializer());
   for (const TensorProto& weight : model->graph().initializer()) {
     model->mutable_graph()->mutable_node(0)->add_input(weight.name());
   }
@@ -31,8 +32,9 @@ TEST_CASE("equal weights are shared, however they are stored") {
   std::vector<float> many(1000);
   const auto zeros = float_weight("zeros", many);
   many.back() = -0.0F;
-  auto model = sum_of_weights({float_weight("a", {1, 2}), raw, other_type, float_weight("default", {1, 2}),
-                               zeros, float_weight("differs_late", many)});
+  auto model =
+      sum_of_weights({float_weight("a", {1, 2}), raw, other_type, float_weight("default", {1, 2}),
+                      zeros, float_weight("differs_late", many)});
   model->mutable_graph()->add_input(make_tensor_value_info("default", TensorProto::FLOAT, {2}));
   must(dedupe_weights(model));
   CHECK(nodes_of(model->graph()) == "y = Sum(a, a, other_type, default, zeros, differs_late)");
@@ -50,7 +52,9 @@ TEST_CASE("deduplication reads only what may be equal") {
 TEST_CASE("a weight that both branches have moves out of them") {
   auto branch = graph_of({}, {make_node("Neg", {"w"}, {"r"})}, {"r"});
   branch->add_initializer(float_weight("w", {1, 2}));
-  auto model = model_of({"c"}, {make_node("If", {"c"}, {"y"}, {{"then_branch", *branch}, {"else_branch", *branch}})}, {"y"});
+  auto model = model_of(
+      {"c"}, {make_node("If", {"c"}, {"y"}, {{"then_branch", *branch}, {"else_branch", *branch}})},
+      {"y"});
   must(dedupe_weights(model));
   CHECK(names_of(model->graph().initializer()) == "w_1");
   for (const AttributeProto& attribute : model->graph().node(0).attribute()) {
@@ -60,8 +64,12 @@ TEST_CASE("a weight that both branches have moves out of them") {
 }
 
 TEST_CASE("constants become initializers") {
-  auto model = model_of({}, {make_node("Constant", {}, {"t"}, {{"value", *float_weight("label", {1, 2})}}),
-                             make_node("Constant", {}, {"f"}, {{"value_float", 3.0F}}), make_node("Add", {"t", "f"}, {"y"})}, {"y"});
+  auto model =
+      model_of({},
+               {make_node("Constant", {}, {"t"}, {{"value", *float_weight("label", {1, 2})}}),
+                make_node("Constant", {}, {"f"}, {{"value_float", 3.0F}}),
+                make_node("Add", {"t", "f"}, {"y"})},
+               {"y"});
   const bool is_old = GENERATE(false, true);
   if (is_old) model->set_ir_version(3);
   must(lift_constants(model));
@@ -73,7 +81,8 @@ TEST_CASE("constants become initializers") {
 }
 
 TEST_CASE("weights are narrowed behind casts, and overflows are counted") {
-  auto model = sum_of_weights({float_weight("w", {0.5, 65519, 65520, -1e30F, infinite}), float_weight("one", {0.1F})});
+  auto model = sum_of_weights(
+      {float_weight("w", {0.5, 65519, 65520, -1e30F, infinite}), float_weight("one", {0.1F})});
   model->mutable_graph()->add_initializer(float_weight("scales", {1, 1.1F}));
   model->mutable_graph()->add_node(make_node("Resize", {"y", "", "scales"}, {"z"}));
   const Overflow overflow = GENERATE(Overflow::standard, Overflow::saturate);
@@ -91,19 +100,28 @@ TEST_CASE("weights are narrowed behind casts, and overflows are counted") {
 TEST_CASE("narrowing needs a type that the opset's Cast has") {
   auto model = sum_of_weights({float_weight("w", {1, 2})});
   model->mutable_opset_import(0)->set_version(12);
-  check_refused(model, [&] { return store_weights_as(model, TensorProto::BFLOAT16); }, ErrorCode::invalid_argument, "needs opset 13");
-  check_refused(model, [&] { return store_weights_as(model, TensorProto::INT8); }, ErrorCode::invalid_argument, "not as INT8");
+  check_refused(
+      model, [&] { return store_weights_as(model, TensorProto::BFLOAT16); },
+      ErrorCode::invalid_argument, "needs opset 13");
+  check_refused(
+      model, [&] { return store_weights_as(model, TensorProto::INT8); },
+      ErrorCode::invalid_argument, "not as INT8");
 }
 
 TEST_CASE("large results wait in a scratch file that leaves no trace") {
   const Scratch scratch;
   std::vector<float> values(5 << 20);
   values.back() = std::bit_cast<float>(0x40'00'00'40);  // The same in either byte order.
-  auto model = sum_of_weights({float_weight("small", {1, 2, 3}), must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, borrow(values)))});
-  check_fails(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}), ErrorCode::io, "a scratch file in");
+  auto model =
+      sum_of_weights({float_weight("small", {1, 2, 3}),
+                      must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, borrow(values)))});
+  check_fails(
+      store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}),
+      ErrorCode::io, "a scratch file in");
   must(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "."}));
   float last[1] = {};
-  must(must(view_tensor(model->graph().initializer(1))).copy_to(std::span(last), values.size() - 1));
+  must(
+      must(view_tensor(model->graph().initializer(1))).copy_to(std::span(last), values.size() - 1));
   CHECK(last[0] == 2);
   model = Document<ModelProto>();
   CHECK(scratch.files().empty());
@@ -128,11 +146,13 @@ TEST_CASE("a weight is set in its own type") {
   CHECK(values_of(graph.node(0).attribute(0).t()) == values_of(values));
 
   const auto refused = [&](const char* name, const TensorProto& given, const char* words) {
-    check_refused(model, [&] { return set_weight(model, name, given); }, ErrorCode::invalid_argument, words);
+    check_refused(
+        model, [&] { return set_weight(model, name, given); }, ErrorCode::invalid_argument, words);
   };
   refused("half", float_weight("", {1}), "its shape is [2], but that of the new values is [1]");
   refused("byte", values, "it is UINT8, but the new values are FLOAT");
-  refused("byte", must(make_tensor("", TensorProto::INT64, {2}, std::vector{1, 256})), "element 1 does not fit UINT8");
+  refused("byte", must(make_tensor("", TensorProto::INT64, {2}, std::vector{1, 256})),
+          "element 1 does not fit UINT8");
   refused("y", values, "is no weight");
 }
 

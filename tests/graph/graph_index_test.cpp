@@ -5,7 +5,9 @@
 namespace onnxwire::test {
 
 TEST_CASE("an index knows producers, uses and types") {
-  auto graph = graph_of({"x"}, {make_node("Clip", {"x", "", "w"}, {"a"}), make_node("Add", {"a", "a"}, {"y"})}, {"y"});
+  auto graph = graph_of(
+      {"x"}, {make_node("Clip", {"x", "", "w"}, {"a"}), make_node("Add", {"a", "a"}, {"y"})},
+      {"y"});
   graph->add_initializer(float_weight("w", {1}));
   graph->add_value_info(make_tensor_value_info("a", TensorProto::FLOAT, {"n"}));
   const GraphIndex index(*graph);
@@ -49,7 +51,8 @@ TEST_CASE("an index finds constants in every form") {
 
 TEST_CASE("an index follows scopes") {
   const auto body = graph_of({"x"}, {make_node("Add", {"x", "outer"}, {"sum"})}, {"sum", "outer"});
-  const auto graph = graph_of({"x", "outer"}, {make_node("Loop", {"x"}, {"y"}, {{"body", *body}})}, {"y"});
+  const auto graph =
+      graph_of({"x", "outer"}, {make_node("Loop", {"x"}, {"y"}, {{"body", *body}})}, {"y"});
   const NodeProto& loop = graph->node(0);
   const GraphIndex index(*graph);
 
@@ -71,7 +74,8 @@ TEST_CASE("an index follows scopes") {
 }
 
 TEST_CASE("an index of a function, which an edit leaves as it was") {
-  auto function = from_text<FunctionProto>(R"(input: "a" output: "b" node { input: "a" output: "b" })");
+  auto function =
+      from_text<FunctionProto>(R"(input: "a" output: "b" node { input: "a" output: "b" })");
   const GraphIndex index(*function);
   const NodeProto* node = &function->node(0);
   function->clear();

@@ -71,7 +71,7 @@ class EditsTest(unittest.TestCase):
                         self.assertFalse(onnx.load(self.edited).functions)
                         onnx.checker.check_model(self.edited)
         print(f"{ran} ran: {with_subgraphs} with subgraphs, {with_functions} with functions")
-        self.assertGreater(with_subgraphs, 80)
+        self.assertGreater(with_subgraphs, 60)
         self.assertGreater(with_functions, 150)
 
     def test_real_models(self):

@@ -34,14 +34,16 @@ inline Document<ModelProto> model_of(const std::vector<std::string>& inputs,
 }
 
 inline Document<TensorProto> float_weight(std::string_view name, const std::vector<float>& values) {
-  return must(make_tensor(name, TensorProto::FLOAT, {static_cast<std::int64_t>(values.size())}, values));
+  return must(
+      make_tensor(name, TensorProto::FLOAT, {static_cast<std::int64_t>(values.size())}, values));
 }
 
 /// Such as "y = Add(x, w); z = Relu(y)".
 template <class Body>
 std::string nodes_of(const Body& body) {
   std::string text;
-  for (const NodeProto& node : body.node()) text += (text.empty() ? "" : "; ") + printable_node(node);
+  for (const NodeProto& node : body.node())
+    text += (text.empty() ? "" : "; ") + printable_node(node);
   std::erase(text, '%');
   return text;
 }
@@ -58,7 +60,8 @@ inline const GraphProto& subgraph_of(const NodeProto& node) { return node.attrib
 
 inline void check_is_valid(const ModelProto& model) {
   for (const Finding& finding : check(model).findings) {
-    if (finding.severity == Severity::error) FAIL_CHECK(finding.field_path << ": " << finding.message);
+    if (finding.severity == Severity::error)
+      FAIL_CHECK(finding.field_path << ": " << finding.message);
   }
 }
 

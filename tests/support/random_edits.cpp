@@ -41,10 +41,12 @@ class RandomEditor {
       subject_.clear();
       const bool is_done = (this->*edit)().has_value();
       ++(is_done ? outcome.done : outcome.refused)[name];
-      const std::string fault = is_done ? fault_after_edit() : *model_ == *before ? "" : "a refusal changed it";
+      const std::string fault = is_done              ? fault_after_edit()
+                                : *model_ == *before ? ""
+                                                     : "a refusal changed it";
       if (fault.empty()) continue;
-      outcome.broken_promise = name + (" " + subject_) + ": " + fault + "\n" + printable_model(before) +
-                               "\n\nbecame\n\n" + printable_model(model_);
+      outcome.broken_promise = name + (" " + subject_) + ": " + fault + "\n" +
+                               printable_model(before) + "\n\nbecame\n\n" + printable_model(model_);
     }
     return outcome;
   }
@@ -52,9 +54,11 @@ class RandomEditor {
  private:
   static Meanings feeds_for(const ModelProto& model, std::size_t first_meaning) {
     Meanings feeds;
-    for (const ValueInfoProto& input : model.graph().input()) feeds.emplace(input.name(), first_meaning++);
+    for (const ValueInfoProto& input : model.graph().input())
+      feeds.emplace(input.name(), first_meaning++);
     if (model.ir_version() >= 4) return feeds;
-    for (const TensorProto& tensor : model.graph().initializer()) feeds.erase(std::string(tensor.name()));
+    for (const TensorProto& tensor : model.graph().initializer())
+      feeds.erase(std::string(tensor.name()));
     return feeds;
   }
 
@@ -184,9 +188,11 @@ class RandomEditor {
     const Document<ModelProto> second = choose_(4) == 0 ? model_->clone() : random_model(choose_);
     MergeOptions options = {.first_prefix = choose_(3) == 0 ? "a_" : "",
                             .second_prefix = choose_(3) == 0 ? "b_" : ""};
-    Meanings second_feeds = feeds_for(second, 200), own_inputs = second_feeds, own_outputs = *expected_;
+    Meanings second_feeds = feeds_for(second, 200), own_inputs = second_feeds,
+             own_outputs = *expected_;
     for (std::size_t count = second_feeds.empty() ? 0 : choose_(3); count > 0; --count) {
-      const Connection& link = options.connections.emplace_back(Connection{key_of(*expected_), key_of(second_feeds)});
+      const Connection& link =
+          options.connections.emplace_back(Connection{key_of(*expected_), key_of(second_feeds)});
       second_feeds[link.input] = meanings_[link.output];
       own_inputs.erase(link.input);
       own_outputs.erase(link.output);

@@ -107,7 +107,8 @@ class ModelMaker {
       NodeProto& node = *body.add_node();
       for (std::size_t outputs = fill_node(node, visible, depth); outputs > 0; --outputs) {
         const bool is_left_out = outputs == 2 && one_in(4);
-        node.add_output(is_left_out ? "" : made.emplace_back(visible.emplace_back(unused_name(visible))));
+        node.add_output(
+            is_left_out ? "" : made.emplace_back(visible.emplace_back(unused_name(visible))));
       }
       if (one_in(3)) node.set_name("node_" + made.back());
     }
@@ -201,7 +202,8 @@ class ModelMaker {
     TrainingInfoProto& step = *model_->add_training_info();
     GraphProto& algorithm = *step.mutable_algorithm();
     algorithm.set_name("algorithm");
-    algorithm.add_node(make_node("This", {any_of(visible), trained}, {"updated"}, {}, {.domain = "made.up"}));
+    algorithm.add_node(
+        make_node("This", {any_of(visible), trained}, {"updated"}, {}, {.domain = "made.up"}));
     declare(*algorithm.add_output(), "updated");
     step.add_update_binding()->set_key(trained);
     step.mutable_update_binding(0)->set_value("updated");

@@ -36,8 +36,8 @@ void set_metadata(Document<M>& document, std::string_view key, std::string_view 
   set_metadata(*document, key, value);
 }
 
-/// Sorts a repeated field in place, keeping equal elements in their order. No message is copied, and
-/// references to them stay valid.
+/// Sorts a repeated field in place, keeping equal elements in their order. No message is copied,
+/// and references to them stay valid.
 ///
 ///     sort_repeated(*graph.mutable_initializer(),
 ///                   [](const auto& a, const auto& b) { return a.name() < b.name(); });

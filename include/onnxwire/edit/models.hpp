@@ -11,14 +11,16 @@
 
 namespace onnxwire {
 
-/// Cuts the model down to what computes `outputs` from `inputs`, which are values of the main graph.
-/// With no `inputs`, the model's own stay as far as they are needed; with no `outputs`, all of its
-/// own stay. Training info goes. To keep the whole model too, cut a `clone()`, which copies no weight.
-/// Fails if the outputs need an input that is not given, or if a type is neither declared nor inferred.
+/// Cuts the model down to what computes `outputs` from `inputs`, which are values of the main
+/// graph. With no `inputs`, the model's own stay as far as they are needed; with no `outputs`, all
+/// of its own stay. Training info goes. To keep the whole model too, cut a `clone()`, which copies
+/// no weight. Fails if the outputs need an input that is not given, or if a type is neither
+/// declared nor inferred.
 ONNXWIRE_API Result<void> extract(ModelProto& model, const std::vector<std::string>& inputs,
                                   const std::vector<std::string>& outputs);
 
-/// An output of the first model that feeds an input of the second, by their names before any prefix.
+/// An output of the first model that feeds an input of the second, by their names before any
+/// prefix.
 struct Connection {
   std::string output;
   std::string input;
@@ -33,10 +35,10 @@ struct MergeOptions {
 };
 
 /// Adds `second` to `first`. What is connected is no longer an input or output; the others stay,
-/// those of `first` first. Inner names and functions of `second` that clash get fresh names. No weight
-/// is copied, and `second` may be destroyed afterwards.
-/// Fails if two inputs or outputs would have one name, if connected types disagree, or if the models
-/// import versions of a domain between which one of their operators changed.
+/// those of `first` first. Inner names and functions of `second` that clash get fresh names. No
+/// weight is copied, and `second` may be destroyed afterwards. Fails if two inputs or outputs would
+/// have one name, if connected types disagree, or if the models import versions of a domain between
+/// which one of their operators changed.
 ONNXWIRE_API Result<void> merge(ModelProto& first, const ModelProto& second,
                                 const MergeOptions& options = {});
 

@@ -13,9 +13,9 @@ namespace onnxwire {
 
 /// Adds a copy of `node`, after the nodes that make its inputs and before those that read its
 /// outputs. If `replaced` is given, all other uses of that value then read the node's first output,
-/// as with `replace_all_uses`, and the node goes into that value's graph. Otherwise it goes into the
-/// innermost graph that one of its inputs belongs to.
-/// Fails if an input does not exist there, an output's name is taken, or the domain is not imported.
+/// as with `replace_all_uses`, and the node goes into that value's graph. Otherwise it goes into
+/// the innermost graph that one of its inputs belongs to. Fails if an input does not exist there,
+/// an output's name is taken, or the domain is not imported.
 ONNXWIRE_API Result<void> insert_node(ModelProto& model, const NodeProto& node,
                                       std::string_view replaced = {});
 
@@ -24,8 +24,8 @@ struct NodeInsertion {
   std::string replaced = {};
 };
 
-/// A node may read the outputs of those before it. No input of a new node is replaced, so a chain of
-/// them can start from the very value that its last one replaces.
+/// A node may read the outputs of those before it. No input of a new node is replaced, so a chain
+/// of them can start from the very value that its last one replaces.
 ONNXWIRE_API Result<void> insert_nodes(ModelProto& model,
                                        const std::vector<NodeInsertion>& insertions);
 

@@ -244,7 +244,8 @@ std::string show_signature(const GraphProto& graph, std::string_view prefix) {
 }
 
 /// Such as `com.example::Norm:fast`.
-std::string show_qualified(std::string_view domain, std::string_view name, std::string_view overload) {
+std::string show_qualified(std::string_view domain, std::string_view name,
+                           std::string_view overload) {
   const bool is_standard = is_default_domain(domain);
   return escape_for_terminal(concat({is_standard ? "" : domain, is_standard ? "" : "::", name,
                                      overload.empty() ? "" : ":", overload}));
@@ -252,21 +253,25 @@ std::string show_qualified(std::string_view domain, std::string_view name, std::
 
 std::string show_imports(const Repeated<OperatorSetIdProto>& imports) {
   return "imports " + show_list(imports, [](const OperatorSetIdProto& opset) {
-    return concat({opset.domain().empty() ? "ai.onnx" : escape_for_terminal(opset.domain()), " ", opset.version()});
-  });
+           return concat({opset.domain().empty() ? "ai.onnx" : escape_for_terminal(opset.domain()),
+                          " ", opset.version()});
+         });
 }
 
 enum class OperatorNames { bare, qualified };
 
-std::string show_node(const NodeProto& node, std::string_view prefix, OperatorNames names, Subgraphs* subgraphs) {
+std::string show_node(const NodeProto& node, std::string_view prefix, OperatorNames names,
+                      Subgraphs* subgraphs) {
   std::vector<std::string> attributes;
   for (const AttributeProto& attribute : node.attribute()) {
     attributes.push_back(printable_attribute(attribute, subgraphs));
   }
   std::sort(attributes.begin(), attributes.end());
-  return concat({prefix, show_each(node.output(), ", ", show_name), node.output().empty() ? "" : " = ",
-                 names == OperatorNames::bare ? escape_for_terminal(node.op_type())
-                                              : show_qualified(node.domain(), node.op_type(), node.overload()),
+  return concat({prefix, show_each(node.output(), ", ", show_name),
+                 node.output().empty() ? "" : " = ",
+                 names == OperatorNames::bare
+                     ? escape_for_terminal(node.op_type())
+                     : show_qualified(node.domain(), node.op_type(), node.overload()),
                  attributes.empty() ? "" : show_list(attributes, std::identity()), "(",
                  show_each(node.input(), ", ", show_name), ")"});
 }
@@ -283,25 +288,30 @@ class Lister {
 
   std::string list(const FunctionProto& function) {
     std::vector<std::string> attributes;
-    for (const std::string_view name : function.attribute()) attributes.push_back(escape_for_terminal(name));
+    for (const std::string_view name : function.attribute())
+      attributes.push_back(escape_for_terminal(name));
     for (const AttributeProto& fallback : function.attribute_proto()) {
       attributes.push_back(printable_attribute(fallback, &named_));
     }
-    out_ += concat({"function ", show_qualified(function.domain(), function.name(), function.overload()),
+    out_ += concat({"function ",
+                    show_qualified(function.domain(), function.name(), function.overload()),
                     attributes.empty() ? "" : show_list(attributes, std::identity()), "(",
-                    show_each(function.input(), ", ", show_name), ") ", show_imports(function.opset_import())});
+                    show_each(function.input(), ", ", show_name), ") ",
+                    show_imports(function.opset_import())});
     append_body(function.node(), show_each(function.output(), ", ", show_name), "");
     return with_subgraphs();
   }
 
  private:
   void append(const GraphProto& graph, std::string_view prefix) {
-    out_ += concat({prefix, "graph ", escape_for_terminal(graph.name()), show_signature(graph, prefix)});
+    out_ += concat(
+        {prefix, "graph ", escape_for_terminal(graph.name()), show_signature(graph, prefix)});
     const auto show_output = [](const ValueInfoProto& output) { return show_name(output.name()); };
     append_body(graph.node(), show_each(graph.output(), ", ", show_output), prefix);
   }
 
-  void append_body(const Repeated<NodeProto>& nodes, const std::string& outputs, std::string_view prefix) {
+  void append_body(const Repeated<NodeProto>& nodes, const std::string& outputs,
+                   std::string_view prefix) {
     const std::string indent = concat({prefix, "  "});
     out_ += " {\n";
     for (const NodeProto& node : nodes) {

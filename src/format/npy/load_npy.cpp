@@ -29,20 +29,24 @@ class NpyReorderer {
     if (dims_.empty()) dims_ = {data.size() / header.item_size};
   }
 
-  bool has_work() const { return dims_.size() > 1 || (header_.is_big_endian && header_.unit_size > 1); }
+  bool has_work() const {
+    return dims_.size() > 1 || (header_.is_big_endian && header_.unit_size > 1);
+  }
 
   Result<Bytes> run(const Path& scratch_folder) {
     ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(data_.size(), scratch_folder.string()));
     const std::size_t row_size = data_.size() / dims_[0];
     // Each block takes a pass over the file, so their number is bounded too.
-    const std::size_t block_size = std::max<std::size_t>(16 << 20, dims_.size() > 1 ? data_.size() / 128 : 0);
+    const std::size_t block_size =
+        std::max<std::size_t>(16 << 20, dims_.size() > 1 ? data_.size() / 128 : 0);
     const std::size_t rows_in_block = std::max<std::size_t>(1, block_size / row_size);
     std::string block;
     for (std::size_t first = 0; first < dims_[0]; first += rows_in_block) {
       const std::size_t rows = std::min(rows_in_block, dims_[0] - first);
       block.resize(rows * row_size);
       gather(first, rows, block.data());
-      for (std::size_t at = 0; header_.is_big_endian && at < block.size(); at += header_.unit_size) {
+      for (std::size_t at = 0; header_.is_big_endian && at < block.size();
+           at += header_.unit_size) {
         std::reverse(block.data() + at, block.data() + at + header_.unit_size);
       }
       ONNXWIRE_TRY(spool.append(block));
@@ -78,10 +82,12 @@ class NpyReorderer {
 Result<void> add_npy_strings(TensorProto& tensor, const NpyHeader& header, std::string_view data) {
   for (; !data.empty(); data.remove_prefix(header.item_size)) {
     std::string text(header.unit_size == 1 ? data.substr(0, header.item_size) : "");
-    for (std::size_t at = 0; header.unit_size > 1 && at < header.item_size; at += header.unit_size) {
+    for (std::size_t at = 0; header.unit_size > 1 && at < header.item_size;
+         at += header.unit_size) {
       const auto code = load_little<std::uint32_t>(data.data() + at);
       if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
-        return failure(ErrorCode::invalid_tensor, {"string ", tensor.string_data_size(), " is not Unicode"});
+        return failure(ErrorCode::invalid_tensor,
+                       {"string ", tensor.string_data_size(), " is not Unicode"});
       }
       put_as_utf8(code, [&](std::uint32_t byte) { text += static_cast<char>(byte); });
     }
@@ -103,8 +109,8 @@ Result<Document<TensorProto>> read_npy(const Path& path, const NpyOptions& optio
   if (data.size() / header.item_size != count || data.size() % header.item_size != 0) {
     const bool is_short = data.size() / header.item_size < count;
     return failure(is_short ? ErrorCode::truncated : ErrorCode::malformed,
-                   {"its header announces ", count, " elements of ", header.item_size, " bytes, but ",
-                    is_short ? "only " : "", data.size(), " bytes follow"});
+                   {"its header announces ", count, " elements of ", header.item_size,
+                    " bytes, but ", is_short ? "only " : "", data.size(), " bytes follow"});
   }
   if (NpyReorderer reorderer(header, data); count > 0 && reorderer.has_work()) {
     ONNXWIRE_TRY_VALUE(data, reorderer.run(options.scratch_folder));

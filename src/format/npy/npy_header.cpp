@@ -38,7 +38,8 @@ Result<void> read_descr(std::string_view descr, NpyHeader& header) {
   if (rest.find_first_of("<>|=") == 0) rest.remove_prefix(1);
   const char kind = rest.empty() ? '\0' : rest[0];
   if (kind == 'O') {
-    return failure(ErrorCode::invalid_tensor, {"it holds pickled Python objects, which are not read"});
+    return failure(ErrorCode::invalid_tensor,
+                   {"it holds pickled Python objects, which are not read"});
   }
   rest.remove_prefix(rest.empty() ? 0 : 1);
   const std::size_t size = take_natural<std::uint32_t>(rest).value_or(0);
@@ -57,7 +58,8 @@ Result<void> read_descr(std::string_view descr, NpyHeader& header) {
                   kind == 'V' || kind == 'f' ? "; save the array as float32" : ""});
 }
 
-/// Reads the Python dictionary, of strings, booleans and a tuple of numbers, that describes an array.
+/// Reads the Python dictionary, of strings, booleans and a tuple of numbers, that describes an
+/// array.
 class NpyDictionary {
  public:
   NpyDictionary(std::string_view text, NpyHeader& header)
@@ -79,12 +81,14 @@ class NpyDictionary {
       } else if (key == "shape" && !std::exchange(has_shape, true)) {
         ONNXWIRE_TRY(take_shape());
       } else {
-        return failure(ErrorCode::malformed, {"its header has an unknown or repeated key ", quoted_name(key)});
+        return failure(ErrorCode::malformed,
+                       {"its header has an unknown or repeated key ", quoted_name(key)});
       }
       if (!take(",") && !rest_.starts_with('}')) return expected("',' or '}'");
     }
     if (header_.item_size != 0 && has_order && has_shape) return {};
-    return failure(ErrorCode::malformed, {"its header lacks one of descr, fortran_order and shape"});
+    return failure(ErrorCode::malformed,
+                   {"its header lacks one of descr, fortran_order and shape"});
   }
 
  private:
@@ -109,7 +113,8 @@ class NpyDictionary {
     if (!take("(")) return expected("'('");
     while (!take(")")) {
       const auto size = take_natural<std::int64_t>(rest_);
-      if (!size || header_.dims.size() == highest_rank) return expected("')' or one of up to 64 sizes");
+      if (!size || header_.dims.size() == highest_rank)
+        return expected("')' or one of up to 64 sizes");
       header_.dims.push_back(*size);
       take("L");  // As Python 2 wrote long numbers.
       if (!take(",") && !rest_.starts_with(')')) return expected("',' or ')'");
@@ -118,8 +123,8 @@ class NpyDictionary {
   }
 
   Error expected(std::string_view what) const {
-    return failure(ErrorCode::malformed,
-                   {"its header is damaged: expected ", what, " at byte ", end_offset_ - rest_.size()});
+    return failure(ErrorCode::malformed, {"its header is damaged: expected ", what, " at byte ",
+                                          end_offset_ - rest_.size()});
   }
 
   std::string_view rest_;
@@ -132,14 +137,16 @@ class NpyDictionary {
 Result<NpyHeader> parse_npy_header(std::string_view file) {
   if (!file.starts_with("\x93NUMPY")) {
     return failure(ErrorCode::malformed,
-                   {file.starts_with("PK") ? "it is a zip archive, as .npz files are; save one array with numpy.save"
-                                           : "it is not a .npy file"});
+                   {file.starts_with("PK")
+                        ? "it is a zip archive, as .npz files are; save one array with numpy.save"
+                        : "it is not a .npy file"});
   }
   const Error cut_short(ErrorCode::truncated, "it ends inside its header");
   if (file.size() < 12) return cut_short;
   const int version = static_cast<unsigned char>(file[6]);
   if (version < 1 || version > 3) {
-    return failure(ErrorCode::malformed, {"it has version ", version, " of the .npy format, and 1 to 3 are known"});
+    return failure(ErrorCode::malformed,
+                   {"it has version ", version, " of the .npy format, and 1 to 3 are known"});
   }
   const std::size_t start = version == 1 ? 10 : 12;
   const std::uint32_t length = version == 1 ? load_little<std::uint16_t>(file.data() + 8)
