@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the library as onnxwire.hpp and onnxwire.cpp, with the optional compat.hpp beside them."""
+"""Writes the library as onnxwire.hpp and onnxwire.cpp, with the optional headers beside them."""
 
 import argparse
 import re
@@ -58,15 +58,24 @@ def library_source(in_header: set[Path]) -> str:
     )
 
 
+def optional_header(path: Path, optional: set[Path], in_header: set[Path]) -> str:
+    """It includes the optional headers that it needs, so that a program can have them all."""
+    needed = set(in_header)
+    expand(path, needed)
+    others = sorted(needed & optional - {path})
+    includes = "".join(f'#include "{other.name}"\n' for other in others)
+    return f"#pragma once\n\n{INCLUDE_HEADER}{includes}{expand(path, in_header | set(others))}"
+
+
 def amalgamate() -> dict[str, str]:
     """The contents of each file, by name."""
     in_header: set[Path] = set()
     header = expand(PUBLIC / "onnxwire/onnxwire.hpp", in_header)
-    compat = expand(PUBLIC / "onnxwire/compat.hpp", set(in_header))
+    optional = set((PUBLIC / "onnxwire").glob("*.hpp")) - in_header
     return {
         "onnxwire.hpp": f"#pragma once\n{header}",
-        "compat.hpp": f"#pragma once\n\n{INCLUDE_HEADER}{compat}",
         "onnxwire.cpp": library_source(in_header),
+        **{path.name: optional_header(path, optional, in_header) for path in optional},
     }
 
 

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "failure/failing_malloc.hpp"
+#include "onnxwire/edit.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
@@ -117,6 +118,18 @@ TEST_CASE("merge_from") {
       [] { return Document<ModelProto>(); },
       [&](Document<ModelProto>& target) { return target->merge_from(bytes.view()); },
       [&](const auto& target, const Result<void>& merged) { return !merged || *target == *model; });
+}
+
+TEST_CASE("graph edits") {
+  const auto edit = [](ModelProto& model) -> Result<void> {
+    if (Result<void> renamed = rename_value(model, "50", "half"); !renamed) return renamed;
+    if (const auto stored = store_weights_as(model, TensorProto::FLOAT16); !stored) return stored.error();
+    return prune(model);
+  };
+  auto expected = model_with_weights(1);
+  must(edit(expected));
+  fail_each_allocation([] { return model_with_weights(1); }, edit,
+                       [&](const auto& model, const Result<void>& edited) { return !edited || *model == *expected; });
 }
 
 TEST_CASE("text format") {

@@ -34,6 +34,14 @@ class SingleFile(Case):
         run(*CXX, *STRICT, self.write("compat.cpp", WITH_PROTOC_NAMES), self.object, "-o", program)
         run(program)
 
+    def test_optional_headers(self) -> None:
+        headers = sorted((self.folder / "onnxwire").glob("*.hpp"))
+        text = "".join(f'#include "onnxwire/{header.name}"\n' for header in headers)
+        text += "int main() { return onnxwire::prune(*onnxwire::Document<onnx::ModelProto>()) ? 0 : 1; }\n"
+        program = self.folder / "layers"
+        run(*CXX, *STRICT, self.write("layers.cpp", text), self.object, "-o", program)
+        run(program)
+
     def test_the_same_files_link_for_windows(self) -> None:
         sources = [CONSUMER / "main.cpp", self.source]
         run(*WINDOWS_CXX, *STRICT, "-I", self.folder, *sources, "-o", self.folder / "consumer.exe")
