@@ -1,0 +1,98 @@
+// Inferring the type and shape of every value, and checking nodes against their operators.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "onnxwire/check.hpp"
+#include "onnxwire/schema/model.hpp"
+
+namespace onnxwire {
+namespace detail::inference {
+struct Outcome;
+}  // namespace detail::inference
+
+class Operators;
+
+struct ShapeOptions {
+  /// Sizes for named dimensions. Each name must be one that the main graph declares.
+  std::map<std::string, std::int64_t> dimensions = {};
+
+  /// Takes only element types from outputs, `value_info` and the inputs of subgraphs. It is for
+  /// shapes that an edit has made stale.
+  bool ignore_declared_shapes = false;
+
+  /// Leaves data files unopened, so that the constants in them are unknown.
+  bool skip_data_files = false;
+
+  /// For operators of your own. Null means the built-in ones.
+  const Operators* operators = nullptr;
+
+  /// Findings of each severity beyond this many are only counted.
+  std::size_t max_findings = 10'000;
+
+  /// Steps to spend on the bodies of called functions, and on further passes over those of loops.
+  /// A typical node takes about 12. What is left over stays unknown, with a warning.
+  std::uint64_t max_expansion = 4'000'000;
+};
+
+/// What a run of the model costs. Each amount is a number or an expression, as Python reads it.
+struct ShapeTotals {
+  struct Activation {
+    std::string name;
+    std::string bytes;
+  };
+
+  /// Of matrix products, convolutions, attention and recurrent layers.
+  std::string multiply_adds;
+  /// Such nodes whose sizes are unknown, and unknown operators.
+  std::size_t uncounted_nodes = 0;
+
+  /// The largest tensor that is computed from the inputs. There are several if it depends on the
+  /// named dimensions which is largest.
+  std::vector<Activation> largest_activations;
+  /// Those whose size is unknown.
+  std::size_t unsized_activations = 0;
+};
+
+class InferredShapes;
+
+/// The model is not changed. A fault in it is no failure: see `InferredShapes::report`. It fails
+/// for a wrong entry in `options.dimensions`, and if memory runs out.
+ONNXWIRE_API Result<InferredShapes> infer_shapes(const ModelProto& model ONNXWIRE_BOUND,
+                                                 const ShapeOptions& options = {});
+
+/// Declares what was inferred, in the outputs and `value_info` of the main graph and its subgraphs.
+/// Dimensions that were given sizes change in the inputs too. Fails unless `shapes` is of this
+/// model, whose graphs must not have been edited since.
+ONNXWIRE_API Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes);
+
+/// Valid while the model's document lives. Copies share their contents, which never change.
+class ONNXWIRE_API InferredShapes {
+ public:
+  /// Of an input, initializer or node's output in the main graph. A size that is an expression is a
+  /// `dim_param`. Nothing if there is no such value, or not even its element type is known.
+  std::optional<Document<TypeProto>> type_of(std::string_view name) const;
+
+  /// Unknown operators, nodes that do not fit their signatures, and types and shapes that disagree.
+  /// These are errors. Warnings are for what could not be judged.
+  const CheckReport& report() const noexcept;
+
+  const ShapeTotals& totals() const noexcept;
+
+ private:
+  friend Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options);
+  friend Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes);
+
+  InferredShapes() = default;
+
+  std::shared_ptr<const detail::inference::Outcome> outcome_;
+};
+
+}  // namespace onnxwire
