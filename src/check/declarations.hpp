@@ -1,8 +1,8 @@
 // Checking the types that a graph declares for its inputs, outputs and other values.
 #pragma once
 
-#include "check/findings.hpp"
 #include "check/scope.hpp"
+#include "graph/findings.hpp"
 #include "onnxwire/document.hpp"
 
 namespace onnxwire::detail {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/name_map.hpp"
-#include "check/findings.hpp"
+#include "graph/findings.hpp"
 #include "graph/function_table.hpp"
 
 namespace onnxwire::detail {

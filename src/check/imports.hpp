@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/name_map.hpp"
-#include "check/findings.hpp"
+#include "graph/findings.hpp"
 #include "graph/function_table.hpp"
 
 namespace onnxwire::detail {

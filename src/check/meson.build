@@ -1,7 +1,6 @@
 sources += files(
   'attributes.cpp',
   'declarations.cpp',
-  'findings.cpp',
   'functions.cpp',
   'graphs.cpp',
   'imports.cpp',

@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "check/findings.hpp"
-#include "check/residency.hpp"
 #include "check/sparse_indices.hpp"
+#include "graph/findings.hpp"
+#include "tensor/residency.hpp"
 #include "tensor/sparse_layout.hpp"
 
 namespace onnxwire::detail {

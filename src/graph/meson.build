@@ -1,5 +1,6 @@
 sources += files(
   'dependencies.cpp',
+  'findings.cpp',
   'function_table.cpp',
   'initializer_index.cpp',
 )

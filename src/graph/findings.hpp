@@ -1,4 +1,4 @@
-// Where the parts of `check` put what they find.
+// Where the checks of a model put what they find.
 #pragma once
 
 #include <initializer_list>

@@ -1,4 +1,4 @@
-#include "check/findings.hpp"
+#include "graph/findings.hpp"
 
 namespace onnxwire::detail {
 
