@@ -31,6 +31,9 @@ struct ShapeOptions {
   /// Leaves data files unopened, so that the constants in them are unknown.
   bool skip_data_files = false;
 
+  /// Whether to work out `InferredShapes::totals`.
+  bool count_totals = false;
+
   /// For operators of your own. Null means the built-in ones.
   const Operators* operators = nullptr;
 
@@ -84,7 +87,8 @@ class ONNXWIRE_API InferredShapes {
   /// These are errors. Warnings are for what could not be judged.
   const CheckReport& report() const noexcept;
 
-  const ShapeTotals& totals() const noexcept;
+  /// Nothing without `count_totals`.
+  const std::optional<ShapeTotals>& totals() const noexcept;
 
  private:
   friend Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options);

@@ -29,6 +29,7 @@ class Residency {
     return among_weights_ ? std::string_view(copies_.emplace_front(name)) : name;
   }
 
+  bool is_among_weights() const { return among_weights_; }
   os::Evictor& evictor() { return evictor_; }
 
  private:

@@ -1,0 +1,43 @@
+// What a run of inference leaves behind.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "onnxwire/shapes.hpp"
+#include "operator/inference/declarations.hpp"
+
+namespace onnxwire::detail::inference {
+
+/// The values that one graph defines, in order. The graphs in functions have no record, as theirs
+/// differ from call to call.
+struct GraphRecord {
+  enum class Role { input, initializer, result };
+  struct Entry {
+    std::string_view name;
+    const Value* value;
+    Role role;
+  };
+
+  const GraphProto* graph;
+  bool can_run;
+  std::vector<Entry> entries;
+};
+
+struct Outcome {
+  const ModelProto* model = nullptr;
+  ShapeOptions options;
+  Store store;
+  SizePool pool{store};
+  std::vector<GraphRecord> records;  ///< The main graph's is the last.
+  NameMap<const Value*> main_values;
+  DeclarationWriter writer;
+  CheckReport report;
+  std::optional<ShapeTotals> totals;
+};
+
+/// Fills in the activations.
+void find_largest_activations(Outcome& outcome, ShapeTotals& totals);
+
+}  // namespace onnxwire::detail::inference

@@ -1,0 +1,138 @@
+#include "onnxwire/shapes.hpp"
+
+#include "base/out_of_memory.hpp"
+#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/walk.hpp"
+#include "operator/inference/engine.hpp"
+
+namespace onnxwire {
+namespace detail::inference {
+namespace {
+
+Result<void> check_bound_dimensions(const GraphProto& graph, const ShapeOptions& options) {
+  if (options.dimensions.empty()) return {};
+  NameMap<bool> seen;
+  std::vector<std::string_view> names;
+  for (const auto& list : {graph.input(), graph.output(), graph.value_info()}) {
+    for (const ValueInfoProto& value : list) {
+      walk<TensorShapeProto::Dimension>(value, [&](const TensorShapeProto::Dimension& dimension) {
+        const std::string_view name = dimension.dim_param();
+        if (!name.empty() && seen.emplace(name, true).second) names.push_back(name);
+      });
+    }
+  }
+  for (const auto& [name, size] : options.dimensions) {
+    if (size < 0) {
+      return failure(ErrorCode::invalid_argument,
+                     {"the dimension ", quoted_name(name), " cannot be ", size});
+    }
+    if (seen.contains(name)) continue;
+    NearMisses misses(name);
+    for (const std::string_view other : names) misses.consider(other);
+    const std::string otherwise = names.empty()
+                                      ? "; it has no named dimensions"
+                                      : concat({"; its first is ", quoted_name(names.front())});
+    return failure(ErrorCode::not_found, {"the graph has no dimension named ", quoted_name(name),
+                                          misses.advice(otherwise)});
+  }
+  return {};
+}
+
+void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
+  for (ValueInfoProto& input : *graph.mutable_input()) {
+    walk_mutable<TensorShapeProto::Dimension>(input, [&](TensorShapeProto::Dimension& dimension) {
+      const auto bound = options.dimensions.find(std::string(dimension.dim_param()));
+      if (bound != options.dimensions.end()) dimension.set_dim_value(bound->second);
+    });
+  }
+}
+
+void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& graph) {
+  struct Pending {
+    const Value* value;
+    bool is_declared;
+  };
+  NameMap<Pending> pending;
+  pending.reserve(record.entries.size());
+  for (const auto& [name, value, role] : record.entries)
+    pending[name] = {value, role != GraphRecord::Role::result};
+
+  const bool is_main = &record == &outcome.records.back();
+  const bool keeps_declared = !outcome.options.ignore_declared_shapes;
+  const auto update = [&](ValueInfoProto& declared, bool needs_rank) {
+    const auto found = pending.find(declared.name());
+    if (found == pending.end()) return;
+    found->second.is_declared = true;
+    Value value = *found->second.value;
+    if (!DeclarationWriter::can_write(value)) return;
+    const TypeProto::Tensor& old = declared.type().tensor_type();
+    const Sizes blanks(needs_rank ? old.shape().dim().size() : 0);
+    if (needs_rank && !value.shape && old.has_shape()) value.shape = blanks;
+    outcome.writer.write(value, *declared.mutable_type(), keeps_declared);
+  };
+  // onnx's checker refuses an output of the model that has no shape.
+  for (ValueInfoProto& output : *graph.mutable_output()) update(output, is_main);
+  for (ValueInfoProto& declared : *graph.mutable_value_info()) update(declared, false);
+  if (is_main) {
+    bind_input_dimensions(graph, outcome.options);
+  } else {
+    for (ValueInfoProto& input : *graph.mutable_input()) update(input, false);
+  }
+
+  for (const GraphRecord::Entry& entry : record.entries) {
+    Pending& next = pending.at(entry.name);
+    if (std::exchange(next.is_declared, true) || !DeclarationWriter::can_write(*next.value))
+      continue;
+    ValueInfoProto& added = *graph.add_value_info();
+    added.set_name(entry.name);
+    outcome.writer.write(*next.value, *added.mutable_type(), false);
+  }
+}
+
+}  // namespace
+}  // namespace detail::inference
+
+Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options) {
+  return detail::catch_out_of_memory([&]() -> Result<InferredShapes> {
+    ONNXWIRE_TRY(detail::inference::check_bound_dimensions(model.graph(), options));
+    const auto outcome = std::make_shared<detail::inference::Outcome>();
+    outcome->model = &model;
+    outcome->options = options;
+    detail::inference::Engine(*outcome).run();
+    InferredShapes shapes;
+    shapes.outcome_ = outcome;
+    return shapes;
+  });
+}
+
+Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    const detail::inference::Outcome& outcome = *shapes.outcome_;
+    if (outcome.model != &model)
+      return Error(ErrorCode::invalid_argument, "the shapes were inferred for another model");
+    for (const detail::inference::GraphRecord& record : outcome.records) {
+      // A graph with values is part of the model, which is not const. An absent one is shared.
+      if (!record.entries.empty())
+        write_graph(outcome, record, const_cast<GraphProto&>(*record.graph));
+    }
+    return {};
+  });
+}
+
+std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name) const {
+  const auto found = outcome_->main_values.find(name);
+  if (found == outcome_->main_values.end() || !outcome_->writer.can_write(*found->second))
+    return std::nullopt;
+  Document<TypeProto> type;
+  outcome_->writer.write(*found->second, type, false);
+  return type;
+}
+
+const CheckReport& InferredShapes::report() const noexcept { return outcome_->report; }
+
+const std::optional<ShapeTotals>& InferredShapes::totals() const noexcept {
+  return outcome_->totals;
+}
+
+}  // namespace onnxwire

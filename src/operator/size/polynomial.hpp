@@ -1,0 +1,150 @@
+// How a SymbolicSize is held: a constant, plus a sum of products of atoms. Equal sums are one
+// object, so that comparing sizes is comparing addresses.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/name_map.hpp"
+#include "onnxwire/symbolic_size.hpp"
+#include "operator/size/store.hpp"
+
+namespace onnxwire::detail::inference {
+
+using Size = SymbolicSize;
+
+inline constexpr std::int64_t highest_integer = std::numeric_limits<std::int64_t>::max();
+inline constexpr std::int64_t lowest_integer = std::numeric_limits<std::int64_t>::min();
+
+/// Both ends belong to it. The highest and lowest integers stand for no bound.
+struct Interval {
+  std::int64_t low = lowest_integer;
+  std::int64_t high = highest_integer;
+};
+
+/// Where the symbols in an expression come from, as bits.
+enum Origin : std::uint8_t {
+  named_input = 1,
+  unnamed_input = 2,
+  inner_value = 4,  ///< A fresh symbol, or a name that only a declaration inside the model has.
+};
+
+/// What a polynomial cannot express.
+struct Atom {
+  enum class Kind : std::uint8_t {
+    symbol,     ///< Zero or more.
+    quotient,   ///< a // b
+    smaller,    ///< min(a, b)
+    larger,     ///< max(a, b)
+    broadcast,  ///< b if a is 1, and otherwise a.
+    fraction,   ///< a / b, only ever as a whole element of a floating-point tensor.
+  };
+
+  Kind kind = Kind::symbol;
+  Size a = {};
+  Size b = {};
+  std::string_view name = {};  ///< Of a symbol, if it has one.
+  Interval interval = {};
+  std::uint8_t origins = 0;
+  std::uint32_t weight = 0;         ///< About the length of its text.
+  std::uint32_t newest_symbol = 0;  ///< The highest number of an `inner_value` symbol in it.
+};
+
+/// Atoms by number, descending, and then zeros. Their order as arrays survives multiplication.
+using Factors = std::array<std::uint32_t, 6>;
+
+struct Term {
+  Factors factors;
+  std::int64_t coefficient;
+};
+using Terms = std::vector<Term>;
+
+class SizePool;
+
+struct Polynomial {
+  SizePool* pool;
+  std::span<const Term> terms;  ///< Ascending, and none without factors.
+  std::uint32_t number;         ///< In order of creation.
+  Interval interval = {0, 0};
+  std::uint8_t origins = 0;
+  std::uint32_t weight = 0;
+  std::uint32_t newest_symbol = 0;
+};
+
+struct SizeAccess {
+  static const Polynomial* polynomial(const Size& size) { return size.terms_; }
+  static std::int64_t constant(const Size& size) { return size.constant_; }
+  static bool is_length(const Size& size) { return size.is_length_; }
+
+  static Size make(const Polynomial* polynomial, std::int64_t constant) {
+    Size size = constant;
+    size.terms_ = polynomial;
+    return size;
+  }
+  static Size marked(Size size, bool is_length) {
+    size.is_length_ = is_length && size.is_known_;
+    return size;
+  }
+};
+
+/// Owns the atoms and polynomials of one run.
+class SizePool {
+ public:
+  /// An expression heavier than this is unknown. A name, number or operation weighs 4 or more.
+  static constexpr std::uint32_t usual_weight_limit = 400;
+  static constexpr std::size_t longest_name = 256;
+
+  explicit SizePool(Store& store) : store_(store), atoms_(1) {}
+  SizePool(const SizePool&) = delete;
+  SizePool& operator=(const SizePool&) = delete;
+
+  /// A new one each time. `name` must outlive the pool.
+  Size symbol(Origin origin, std::string_view name = {});
+
+  /// The operands are known, and already simplified as far as they can be.
+  Size operation(Atom::Kind kind, const Size& a, const Size& b, const Interval& interval);
+
+  /// The terms may be in any order, and repeat.
+  Size sum(Terms terms);
+
+  const Atom& atom(std::uint32_t number) const { return atoms_[number]; }
+  std::uint32_t newest_atom() const { return static_cast<std::uint32_t>(atoms_.size() - 1); }
+
+  /// Once so many more steps are spent, new expressions are unknown until the next call.
+  void allow_steps(std::uint64_t steps) { last_step_ = store_.steps + steps; }
+  bool spend(std::uint64_t steps) { return (store_.steps += steps) <= last_step_; }
+
+  std::uint32_t weight_limit = usual_weight_limit;
+
+ private:
+  Size intern(std::span<const Term> terms, std::int64_t constant);
+  Size size_of_atom(std::uint32_t number);
+
+  Store& store_;
+  std::vector<Atom> atoms_;  // The first is unused.
+  NameMap<std::uint32_t> operations_;
+  NameMap<const Polynomial*> polynomials_;
+  std::uint64_t last_step_ = ~std::uint64_t{0};
+};
+
+/// With the constant first, as a term without factors, unless it is zero. `size` is known.
+Terms terms_of(const Size& size);
+
+/// Of the first that is an expression, or null.
+SizePool* pool_of(const Size& a, const Size& b = {});
+
+/// The atom, if the size is nothing else.
+std::optional<Atom> atom_of(const Size& size);
+
+Interval interval_of(const Size& size);
+
+// Nothing on overflow.
+std::optional<std::int64_t> checked_sum(std::int64_t a, std::int64_t b);
+std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b);
+
+}  // namespace onnxwire::detail::inference
