@@ -11,6 +11,7 @@ layers = [
   'save',
   'helper',
   'graph',
+  'operator',
   'check',
   'diff',
   'format',

@@ -33,6 +33,7 @@ Command diff_command();
 Command info_command();
 Command print_command();
 Command repack_command();
+Command shapes_command();
 Command tensor_command();
 
 }  // namespace onnxwire::cli

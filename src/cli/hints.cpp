@@ -10,6 +10,7 @@ struct Hint {
 
 constexpr Hint hints[] = {
     {"; raise max_depth", "--max-depth"},
+    {"; raise max_expansion", "--max-expansion"},
     {"; raise max_memory", "--max-memory"},
     {"; raise max_pipe_size", "--max-pipe-size"},
     {"; set base_folder", "--data-folder"},

@@ -60,8 +60,9 @@ std::string general_help(const std::vector<Command>& commands) {
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 Status run(const std::vector<std::string>& words) {
-  const std::vector<Command> commands = {info_command(),   print_command(), check_command(),
-                                         tensor_command(), diff_command(),  repack_command()};
+  const std::vector<Command> commands = {info_command(),   print_command(),  check_command(),
+                                         shapes_command(), tensor_command(), diff_command(),
+                                         repack_command()};
   if (words.empty()) {
     print_to_errors(general_help(commands));
     return Status::bad_usage;

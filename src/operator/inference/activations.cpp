@@ -66,7 +66,8 @@ void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
         ++totals.unsized_activations;
         continue;
       }
-      if (!seen.emplace(SizeAccess::polynomial(bytes), SizeAccess::constant(bytes)).second) continue;
+      if (!seen.emplace(SizeAccess::polynomial(bytes), SizeAccess::constant(bytes)).second)
+        continue;
       const Rival next = {name, bytes, with_dimensions_raised(bytes)};
       if (std::any_of(rivals.begin(), rivals.end(), [&](const Rival& r) { return r.covers(next); }))
         continue;

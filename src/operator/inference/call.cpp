@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "onnxwire/escape.hpp"
 #include "operator/inference/engine.hpp"
 #include "operator/rules/elements.hpp"
 
@@ -53,7 +52,8 @@ std::optional<Sizes> Call::elements(std::size_t i) {
   if (!count || *count > longest_list) return std::nullopt;
   store().steps += *count;
   const SizeSpan known = engine.constants.elements_of(input(i));
-  return known.empty() ? Sizes(static_cast<std::size_t>(*count)) : Sizes(known.begin(), known.end());
+  return known.empty() ? Sizes(static_cast<std::size_t>(*count))
+                       : Sizes(known.begin(), known.end());
 }
 
 std::optional<Sizes> Call::integers(std::size_t i) {
@@ -128,6 +128,8 @@ void Call::set_elements(std::size_t i, SizeSpan elements) {
   }
 }
 
+Size Call::fresh_size() const { return engine.pool.symbol(inner_value); }
+
 void Call::count(SizeSpan sizes, std::initializer_list<Size> more) {
   if (engine.options.count_totals) engine.count(product_of(sizes) * product_of(more));
 }
@@ -139,8 +141,7 @@ void Call::fail(Words words) {
 Size Call::agree(const Size& a, const Size& b, std::string_view what) {
   if (a.is(b)) return a;
   if (differ(a, b)) {
-    fail({what, " disagree: ", escape_for_terminal(a.string()), " and ",
-          escape_for_terminal(b.string())});
+    fail({what, " disagree: ", size_words(a), " and ", size_words(b)});
   }
   return better_of(a, b);
 }
@@ -148,7 +149,7 @@ Size Call::agree(const Size& a, const Size& b, std::string_view what) {
 void Call::expect(std::size_t i, std::initializer_list<Size> shape) {
   const Sizes given = dims(i, shape.size());
   if (std::equal(given.begin(), given.end(), shape.begin(), std::not_fn(differ))) return;
-  fail({input_name(i), " needs the shape ", escape_for_terminal(shape_text(shape))});
+  fail({input_name(i), " needs the shape ", shape_words(shape)});
 }
 
 std::optional<std::size_t> Call::axis(std::int64_t position, std::size_t rank) {

@@ -81,6 +81,9 @@ class Call {
   /// Call it after `set_shape`. It ignores too many, and a count that the shape does not give.
   void set_elements(std::size_t i, SizeSpan elements);
 
+  /// For a size that depends on data, and that several outputs share. Any other may stay unknown.
+  Size fresh_size() const;
+
   /// Adds the product to the multiply-adds of the run.
   void count(SizeSpan sizes, std::initializer_list<Size> more = {});
 

@@ -9,7 +9,8 @@ Value ConstantReader::constant_of_shape(std::int32_t data_type,
                                         const Repeated<std::int64_t>& dims) {
   Value value = tensor_value(data_type);
   value.is_constant = true;
-  if (dims.size() <= highest_rank) value.shape = keep_shape(Sizes(dims.begin(), dims.end()), store_);
+  if (dims.size() <= highest_rank)
+    value.shape = keep_shape(Sizes(dims.begin(), dims.end()), store_);
   return value;
 }
 
@@ -25,7 +26,8 @@ Value ConstantReader::value_of(const TensorProto& tensor) {
   }
   // Later, reading a short list would bring back the pages of the weights around it.
   if (is_list && count <= most_followed && !is_external(tensor)) elements_of(value);
-  if (value.shape && value.unread == nullptr && value.elements.empty()) {
+  if (count > longest_list && (tensor.has_raw_data() || !tensor.float_data().empty())) {
+    store_.steps += tensor.raw_data().size() / 4096 + tensor.float_data().size() / 1024;
     residency_.passed(tensor);
   }
   return value;

@@ -174,9 +174,11 @@ void DeclarationWriter::write(const Value& value, TypeProto& type, bool keeps_de
     case TypeKind::sparse:
       return write_tensor(value, *type.mutable_sparse_tensor_type(), keeps_declared);
     case TypeKind::sequence:
-      return write(*value.inner, *type.mutable_sequence_type()->mutable_elem_type(), keeps_declared);
+      return write(*value.inner, *type.mutable_sequence_type()->mutable_elem_type(),
+                   keeps_declared);
     case TypeKind::optional:
-      return write(*value.inner, *type.mutable_optional_type()->mutable_elem_type(), keeps_declared);
+      return write(*value.inner, *type.mutable_optional_type()->mutable_elem_type(),
+                   keeps_declared);
     case TypeKind::map:
       type.mutable_map_type()->set_key_type(value.element_type);
       return write(*value.inner, *type.mutable_map_type()->mutable_value_type(), keeps_declared);

@@ -11,12 +11,12 @@
 #include "operator/inference/call.hpp"
 #include "operator/inference/constants.hpp"
 #include "operator/inference/outcome.hpp"
+#include "operator/rules/rules.hpp"
 #include "operator/signature/catalog.hpp"
 
 namespace onnxwire::detail::inference {
 
 using Values = std::vector<Value>;
-using Rule = void (*)(Call& call);
 
 /// Graphs and calls within each other. Any deeper are passed over, with a warning.
 inline constexpr int deepest_nesting = 64;

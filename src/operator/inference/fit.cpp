@@ -73,7 +73,7 @@ std::optional<std::string> check_attributes(const Call& call) {
 }
 
 std::string type_words(const Value& value, Store& store) {
-  return value_text(type_alone(value, store));
+  return value_words(type_alone(value, store));
 }
 
 }  // namespace

@@ -215,8 +215,8 @@ void Engine::define_results(Call& call, Level& level) {
         value = with_declared(value, declared, store);
       } else if (!is_unreachable_) {
         report(call, Severity::error, "declared",
-               {"it makes ", quoted_name(name), " ", value_text(value), ", but that is declared as ",
-                value_text(declared)});
+               {"it makes ", quoted_name(name), " ", value_words(value),
+                ", but that is declared as ", value_words(declared)});
       }
     }
     define(constants.keep(name), value, GraphRecord::Role::result, level);

@@ -17,7 +17,8 @@ std::string inputs_text(const Call& call) {
   constexpr std::size_t most_shown = 5;
   std::string text;
   for (std::size_t i = 0; i < std::min(call.inputs.size(), most_shown); ++i)
-    text += concat({i == 0 ? "; it is given " : ", ", call.has(i) ? value_text(call.input(i)) : "-"});
+    text +=
+        concat({i == 0 ? "; it is given " : ", ", call.has(i) ? value_words(call.input(i)) : "-"});
   return call.inputs.size() > most_shown ? text + " and more" : text;
 }
 
@@ -36,9 +37,10 @@ void Engine::gather_arguments(Call& call) {
   call.inputs.reserve(call.node.input().size());
   for (const std::string_view name : call.node.input()) call.inputs.push_back(find_value(name));
   call.outputs.resize(call.node.output().size());
-  store.steps += 1 + call.outputs.size() +
-                 (call.node.op_type().size() + call.node.domain().size() +
-                  call.node.overload().size()) / Store::bytes_in_a_step;
+  store.steps +=
+      1 + call.outputs.size() +
+      (call.node.op_type().size() + call.node.domain().size() + call.node.overload().size()) /
+          Store::bytes_in_a_step;
 
   call.attributes.reserve(call.node.attribute().size());
   for (const AttributeProto& attribute : call.node.attribute()) {
@@ -79,16 +81,16 @@ void Engine::report_missing(const Call& call, std::string_view domain_name, cons
   const std::optional<std::int64_t> newest = newest_opset_of(domain_name);
   if (is_trial_ || !newest || name.empty() || domain.opset < 1) return;
   const bool is_experimental =
-      domain_name.empty() && std::count(std::begin(experimental_operators),
-                                        std::end(experimental_operators), name) != 0;
+      domain_name.empty() &&
+      std::count(std::begin(experimental_operators), std::end(experimental_operators), name) != 0;
   std::string message;
   if (!std::exchange(resolved.is_reported, true)) {
     const bool is_removed = resolved.known != nullptr && resolved.known->signature.deprecated;
-    const std::string cause =
-        is_removed ? concat({"the operator is deprecated from opset ",
-                             resolved.known->signature.since_version})
-        : is_experimental ? "the operator is an old experiment, and not part of ONNX"
-                          : catalog_.why_missing(domain_name, name, domain.opset);
+    const std::string cause = is_removed ? concat({"the operator is deprecated from opset ",
+                                                   resolved.known->signature.since_version})
+                              : is_experimental
+                                  ? "the operator is an old experiment, and not part of ONNX"
+                                  : catalog_.why_missing(domain_name, name, domain.opset);
     message = naming_node(call.node, Error(ErrorCode::not_found, cause)).cause();
   }
   findings_.add_once({"operator ", domain.opset, " ", domain_name, " ", name},
@@ -104,8 +106,8 @@ void Engine::infer_node(Call& call) {
   if (is_new) domain.opset = domain_name.empty() ? 0 : newest_opset_of(domain_name).value_or(1);
 
   Resolved& resolved = resolve(domain, domain_name, call.node.op_type());
-  const bool is_standing = resolved.known != nullptr && resolved.is_official &&
-                           !resolved.known->signature.deprecated;
+  const bool is_standing =
+      resolved.known != nullptr && resolved.is_official && !resolved.known->signature.deprecated;
   const auto callee = is_standing ? std::nullopt : functions_.callee_of(call.node);
   if (!is_standing && !callee) report_missing(call, domain_name, domain, resolved);
 
@@ -122,7 +124,9 @@ void Engine::infer_node(Call& call) {
   }
   if (!call.has_entered_subgraphs) enter_other_subgraphs(call);
 
-  const auto is_constant = [](const Value* input) { return input == nullptr || input->is_constant; };
+  const auto is_constant = [](const Value* input) {
+    return input == nullptr || input->is_constant;
+  };
   const bool all_constant = !call.has_entered_subgraphs &&
                             std::all_of(call.inputs.begin(), call.inputs.end(), is_constant);
   for (Value& output : call.outputs) output.is_constant = all_constant;

@@ -23,6 +23,20 @@ bool is_same_or_both_unknown(const Size& a, const Size& b) {
   return a.is(b) || (!a.is_known() && !b.is_known());
 }
 
+constexpr std::size_t longest_in_message = 200;
+
+std::string fit_for_message(std::string_view text) {
+  return escape_for_terminal(whole_characters(text, longest_in_message)) +
+         (text.size() > longest_in_message ? "..." : "");
+}
+
+std::string shape_text(SizeSpan shape) {
+  std::string text = "[";
+  for (std::size_t i = 0; i < shape.size() && text.size() <= longest_in_message; ++i)
+    text += concat({i == 0 ? "" : ", ", shape[i].string()});
+  return text += "]";
+}
+
 std::string unescaped_text(const Value& value) {
   const std::string element = value.element_type == 0 ? "?" : data_type_name(value.element_type);
   const std::string shape = value.shape ? shape_text(*value.shape) : "";
@@ -113,7 +127,8 @@ bool say_the_same(const Value& a, const Value& b) {
   const SizeSpan right = b.shape.value_or(SizeSpan());
   return a.kind == b.kind && a.element_type == b.element_type &&
          a.shape.has_value() == b.shape.has_value() &&
-         std::equal(left.begin(), left.end(), right.begin(), right.end(), is_same_or_both_unknown) &&
+         std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    is_same_or_both_unknown) &&
          is_same_or_both_unknown(a.length, b.length) &&
          (a.inner == nullptr || say_the_same(*a.inner, *b.inner));
 }
@@ -143,10 +158,8 @@ Value type_alone(const Value& value, Store& store) {
           .opaque = value.opaque};
 }
 
-std::string value_text(const Value& value) {
-  constexpr std::size_t longest = 200;
-  const std::string text = unescaped_text(value);
-  return escape_for_terminal(whole_characters(text, longest)) + (text.size() > longest ? "..." : "");
-}
+std::string value_words(const Value& value) { return fit_for_message(unescaped_text(value)); }
+std::string shape_words(SizeSpan shape) { return fit_for_message(shape_text(shape)); }
+std::string size_words(const Size& size) { return fit_for_message(size.string()); }
 
 }  // namespace onnxwire::detail::inference

@@ -84,7 +84,9 @@ Value outlasting(const Value& value, std::uint32_t last_atom, Store& store);
 
 Value type_alone(const Value& value, Store& store);
 
-/// Such as "FLOAT[batch, 3]". It is escaped, and cut short if it is long.
-std::string value_text(const Value& value);
+// For messages: escaped, and cut short if long. A value is such as "FLOAT[batch, 3]".
+std::string value_words(const Value& value);
+std::string shape_words(SizeSpan shape);
+std::string size_words(const Size& size);
 
 }  // namespace onnxwire::detail::inference

@@ -28,11 +28,13 @@ Result<void> add_constraint(KnownOperator& known, std::span<const std::string> t
   return {};
 }
 
-Result<void> link_parameters(KnownOperator& known, const std::vector<ParameterSignature>& parameters,
+Result<void> link_parameters(KnownOperator& known,
+                             const std::vector<ParameterSignature>& parameters,
                              std::vector<std::size_t>& positions) {
   const std::vector<TypeConstraint>& named = known.signature.constraints;
   for (const ParameterSignature& parameter : parameters) {
-    if (parameter.arity >= ParameterSignature::Arity::variadic && &parameter != &parameters.back()) {
+    if (parameter.arity >= ParameterSignature::Arity::variadic &&
+        &parameter != &parameters.back()) {
       return bad_signature(known.signature,
                            {quoted_name(parameter.name), " is variadic, but is not the last"});
     }
@@ -106,7 +108,8 @@ std::string Catalog::why_missing(std::string_view domain, std::string_view name,
       elsewhere = concat({"; the domain ", quoted_name(its_domain), " has one"});
     }
   };
-  for (const SignatureRow& row : signature_rows()) consider(row.domain, row.name, row.since_version);
+  for (const SignatureRow& row : signature_rows())
+    consider(row.domain, row.name, row.since_version);
   for (const Operators::Added& added : operators_.added_)
     consider(added.signature.domain, added.signature.name, added.signature.since_version);
 

@@ -117,9 +117,16 @@ Size of_lengths(const Size& result, const Size& a, const Size& b) {
 
 }  // namespace
 
+Size sum_of(SizeSpan sizes) { return std::accumulate(sizes.begin(), sizes.end(), Size(0)); }
+
+/// The numbers go first, which makes fewer expressions on the way.
 Size product_of(SizeSpan sizes) {
   Size product = 1;
-  for (const Size& size : sizes) product = product * size;
+  for (const bool numbers : {true, false}) {
+    for (const Size& size : sizes) {
+      if (size.number().has_value() == numbers) product = product * size;
+    }
+  }
   return product;
 }
 
@@ -128,7 +135,8 @@ Size ceil_divide(const Size& a, const Size& b) {
 }
 
 Size truncated_divide(const Size& a, const Size& b) {
-  if (!is_at_least(b, 0)) return is_above(0, b) ? truncated_divide(0 - a, as_length(0 - b)) : Size();
+  if (!is_at_least(b, 0))
+    return is_above(0, b) ? truncated_divide(0 - a, as_length(0 - b)) : Size();
   if (is_at_least(a, 0)) return as_length(floor_divide(a, b));
   return floor_divide(larger_of(a, 0), b) - floor_divide(larger_of(0 - a, 0), b);
 }
@@ -144,7 +152,8 @@ SymbolicSize operator+(const SymbolicSize& a, const SymbolicSize& b) {
   const auto constant = checked_sum(SizeAccess::constant(a), SizeAccess::constant(b));
   if (!a.is_known() || !b.is_known() || !constant) return {};
   if (a.number() || b.number())
-    return of_lengths(SizeAccess::make(SizeAccess::polynomial(a.number() ? b : a), *constant), a, b);
+    return of_lengths(SizeAccess::make(SizeAccess::polynomial(a.number() ? b : a), *constant), a,
+                      b);
   Terms terms = terms_of(a);
   for (const Term& term : terms_of(b)) terms.push_back(term);
   return of_lengths(pool_of(a)->sum(std::move(terms)), a, b);

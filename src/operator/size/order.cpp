@@ -83,7 +83,8 @@ bool absorbs(const Size& a, const Size& b) {
     if (atom->kind == Atom::Kind::larger && *atom->b.number() <= 1) return true;
   }
   const auto atom = atom_of(a);
-  return atom && atom->kind == Atom::Kind::broadcast && (absorbs(atom->a, b) || absorbs(atom->b, b));
+  return atom && atom->kind == Atom::Kind::broadcast &&
+         (absorbs(atom->a, b) || absorbs(atom->b, b));
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ Size SizePool::size_of_atom(std::uint32_t number) {
 
 Size SizePool::intern(std::span<const Term> terms, std::int64_t constant) {
   if (const auto found = polynomials_.find(bytes_of(terms)); found != polynomials_.end())
-    return found->second->weight > weight_limit ? Size() : SizeAccess::make(found->second, constant);
+    return found->second->weight > weight_limit ? Size()
+                                                : SizeAccess::make(found->second, constant);
 
   Polynomial polynomial = {this, {}, static_cast<std::uint32_t>(polynomials_.size() + 1)};
   for (const Term& term : terms) {

@@ -42,6 +42,7 @@ Size better_of(const Size& a, const Size& b);
 /// What two lengths broadcast to, given that they do.
 Size broadcast_of(const Size& a, const Size& b);
 
+Size sum_of(SizeSpan sizes);
 Size product_of(SizeSpan sizes);
 Size ceil_divide(const Size& a, const Size& b);
 /// Rounds toward zero, as C does.
@@ -51,8 +52,5 @@ Size floor_remainder(const Size& a, const Size& b);
 
 /// Reads what `Size::string` writes. Unknown if it is no expression, or `size_of_name` gives that.
 Size parse_size(std::string_view text, const std::function<Size(std::string_view)>& size_of_name);
-
-/// Such as "[batch, 3]". Not yet escaped.
-std::string shape_text(SizeSpan sizes);
 
 }  // namespace onnxwire::detail::inference

@@ -170,12 +170,6 @@ Size parse_size(std::string_view text, const std::function<Size(std::string_view
   return SizeParser(text, size_of_name).whole();
 }
 
-std::string shape_text(SizeSpan sizes) {
-  std::string text = "[";
-  for (const Size& size : sizes) text += concat({text.size() == 1 ? "" : ", ", size.string()});
-  return text += "]";
-}
-
 }  // namespace detail::inference
 
 std::string SymbolicSize::string() const {
