@@ -45,6 +45,17 @@ reference_scripts += {
   ],
 }
 
+shapes_driver = executable(
+  'shapes_driver',
+  'shapes_driver.cpp',
+  dependencies: onnxwire_dep,
+  override_options: unoptimised,
+)
+reference_scripts += {
+  'signatures': [shapes_driver],
+  'shapes': [shapes_driver, onnxwire_cli],
+}
+
 subdir('drop_in')
 
 # One source against each kind of class, all in one program.

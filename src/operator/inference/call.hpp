@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/place.hpp"
+#include "onnxwire/schema/graph.hpp"
 #include "operator/inference/value.hpp"
 
 namespace onnxwire {

@@ -114,7 +114,7 @@ Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
     for (const detail::inference::GraphRecord& record : outcome.records) {
       // A graph with values is part of the model, which is not const. An absent one is shared.
       if (!record.entries.empty())
-        write_graph(outcome, record, const_cast<GraphProto&>(*record.graph));
+        detail::inference::write_graph(outcome, record, const_cast<GraphProto&>(*record.graph));
     }
     return {};
   });

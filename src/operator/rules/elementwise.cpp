@@ -73,10 +73,11 @@ void cast_to(Call& call, std::int64_t type) {
 }
 
 void infer_cast(Call& call) {
-  if (call.version() >= 6 && call.int_attribute("to") == 0) call.fail({"0 is no element type"});
-  cast_to(call, call.version() >= 6 ? call.int_attribute("to")
-                                    : enum_parse<TensorProto::DataType>(call.text_attribute("to"))
-                                          .value_or(TensorProto::UNDEFINED));
+  std::int64_t type = call.int_attribute("to");
+  if (const auto named = enum_parse<TensorProto::DataType>(call.text_attribute("to")))
+    type = *named;  // As in version 1.
+  if (type == 0) call.fail({"'to' gives no element type"});
+  cast_to(call, type);
 }
 
 void infer_cast_like(Call& call) { cast_to(call, call.input(1).element_type); }

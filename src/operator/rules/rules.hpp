@@ -5,7 +5,6 @@
 #include <span>
 #include <string_view>
 
-#include "onnxwire/schema/graph.hpp"
 #include "operator/inference/call.hpp"
 
 namespace onnxwire::detail::inference {
