@@ -20,6 +20,13 @@
 
 namespace onnxwire::detail {
 
+/// Starts loading what will be read soon.
+inline void prefetch([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
 inline constexpr int prefetch_distance = 2048;
 
 /// Starts loading the memory that a forward pass will reach a little after `position`. Processors

@@ -36,6 +36,7 @@ Command info_command();
 Command merge_command();
 Command print_command();
 Command repack_command();
+Command shapes_command();
 Command tensor_command();
 Command tensors_command();
 

@@ -8,6 +8,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
+#include "onnxwire/shapes.hpp"
 #include "sizes.hpp"
 #include "terminal.hpp"
 
@@ -66,6 +67,15 @@ Result<void> set_metadata_step(const StepContext& step) {
   return {};
 }
 
+/// A fault leaves only what follows from it unknown, so the rest is still worth writing.
+Result<void> infer_shapes_step(const StepContext& step) {
+  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(step.model, {.max_findings = 5}));
+  for (const Finding& finding : shapes.report().findings) {
+    print_to_errors("onnxwire: warning: " + finding.field_path + ": " + finding.message + "\n");
+  }
+  return write_shapes(step.model, shapes);
+}
+
 Result<void> inline_step(const StepContext& step) {
   InlineOptions options;
   options.max_memory = step.arguments.size("--max-memory").value_or(options.max_memory);
@@ -82,6 +92,8 @@ constexpr Step steps[] = {
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
     {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"},
      set_shape_step},
+    {{"--infer-shapes", "", "declare every type and shape that can be inferred"},
+     infer_shapes_step},
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},

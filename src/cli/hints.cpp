@@ -10,6 +10,7 @@ struct Hint {
 
 constexpr Hint hints[] = {
     {"; raise max_depth", "--max-depth"},
+    {"; raise max_expansion", "--max-expansion"},
     {"; raise max_memory", "--max-memory"},
     {"give one model a prefix", "--prefix-a, --prefix-b"},
     {"; raise max_pipe_size", "--max-pipe-size"},

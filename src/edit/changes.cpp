@@ -1,5 +1,6 @@
 #include "edit/changes.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/strings.hpp"
@@ -83,6 +84,11 @@ void Changes::drop_node(Id node) {
 
 void Changes::drop_value(Id value) {
   fates_[value] = Fate::dropped;
+  drops_values_ = true;
+}
+
+void Changes::undeclare(Id value) {
+  fates_[value] = std::max(fates_[value], Fate::undeclared);
   drops_values_ = true;
 }
 
@@ -226,8 +232,7 @@ Result<void> Changes::keep_result_name(Id result) {
   if (heir.scope == old.scope && heir.producer != none && !heir.is_result && !heir.is_input &&
       name_of(target) == heir.name) {
     rename(target, name);
-    fates_[target] = Fate::undeclared;  // The output's declaration takes over.
-    drops_values_ = true;
+    undeclare(target);
   } else {
     forwards_.emplace(old.scope, Forward{target, name});
   }

@@ -47,6 +47,9 @@ class Changes {
   /// Removes the value's initializers, its place among the inputs, and what describes it.
   void drop_value(Id value);
 
+  /// Removes the value's `value_info`, as an input or output declares it now.
+  void undeclare(Id value);
+
   /// Removes descriptions of names that stand for nothing.
   void drop_stray_descriptions() { drops_strays_ = drops_values_ = true; }
 

@@ -1,9 +1,9 @@
 #include "onnxwire/detail/detach_names.hpp"
 
-#include "check/residency.hpp"
 #include "edit/in_place.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/walk.hpp"
+#include "tensor/residency.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -12,6 +12,7 @@
 #include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/interface.hpp"
+#include "onnxwire/shapes.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire {
@@ -139,6 +140,18 @@ void forget_dependent_shapes(ModelProto& model, const Wiring& wiring, Wiring::Id
   for (const FunctionProto& function : model.functions()) walk<ValueInfoProto>(function, forget);
 }
 
+/// The outputs' shapes are what callers see. The rest stays open, for a runtime to infer.
+Result<void> declare_outputs_again(ModelProto& model) {
+  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
+  for (const ValueInfoProto& output : model.graph().output()) {
+    const auto type = shapes.type_of(output.name());
+    if (!type || !(*type)->tensor_type().has_shape() || conflict_between(*type, output.type()))
+      continue;
+    editable(output).mutable_type()->copy_from(*type);
+  }
+  return {};
+}
+
 Result<void> require_valid_shape(const Wiring& wiring, Wiring::Id input,
                                  const TensorShapeProto* shape) {
   if (shape == nullptr) return {};
@@ -181,8 +194,7 @@ Result<void> reshape_input(ModelProto& model, std::string_view name,
     if (shape == nullptr) return tensor.clear_shape();
     tensor.mutable_shape()->copy_from(*shape);
   });
-  // INFER
-  return {};
+  return all_holds ? Result<void>() : declare_outputs_again(model);
 }
 
 }  // namespace

@@ -33,15 +33,19 @@ class Extractor {
     for (const Id input : inputs) {
       needs_.cut_at(input);
       changes_.widen_reach(input);
+      changes_.undeclare(input);
     }
-    for (const Id output : outputs) needs_.add(output);
+    for (const Id output : outputs) {
+      needs_.add(output);
+      changes_.undeclare(output);
+    }
     if (outputs.empty()) needs_.add_results(Wiring::root_scope);
     for (const Id input : inputs) needs_.add(input);
     ONNXWIRE_TRY(require_bound_inputs(!inputs.empty()));
 
     Document<GraphProto> interface;
-    for (const Id input : inputs) ONNXWIRE_TRY(declare(input, *interface->mutable_input()));
-    for (const Id output : outputs) ONNXWIRE_TRY(declare(output, *interface->mutable_output()));
+    for (const Id input : inputs) ONNXWIRE_TRY(types_.declare(input, *interface->add_input()));
+    for (const Id output : outputs) ONNXWIRE_TRY(types_.declare(output, *interface->add_output()));
 
     ONNXWIRE_TRY(needs_.drop_the_rest(changes_, true));
     model_.clear_training_info();
@@ -55,10 +59,11 @@ class Extractor {
   /// A name that is given twice counts once.
   Result<std::vector<Id>> find_all(const std::vector<std::string>& names) {
     std::vector<Id> values;
-    std::set<Id> seen;
+    std::vector<bool> is_seen(wiring_.value_count());
     for (const std::string& name : names) {
       ONNXWIRE_TRY_VALUE(const Id value, finder_.in_main_graph(name));
-      if (seen.insert(value).second) values.push_back(value);
+      if (!is_seen[value]) values.push_back(value);
+      is_seen[value] = true;
     }
     return values;
   }
@@ -83,12 +88,6 @@ class Extractor {
                     count > 1 ? "them" : "it", " by a way that passes none of the given inputs"});
   }
 
-  Result<void> declare(Id value, MutableRepeated<ValueInfoProto>& declarations) {
-    ONNXWIRE_TRY_VALUE(const auto& declaration, types_.declare(value));
-    declarations.add(declaration);
-    return {};
-  }
-
   void set_interface(GraphProto& interface) {
     GraphProto& graph = *model_.mutable_graph();
     std::set<std::string_view> given;
@@ -104,8 +103,6 @@ class Extractor {
           [&](const SparseTensorProto& sparse) { return is_given(sparse.values()); });
     }
     if (!interface.output().empty()) graph.mutable_output()->assign(interface.output());
-    for (const ValueInfoProto& output : interface.output()) given.insert(output.name());
-    graph.mutable_value_info()->erase_if(is_given);
   }
 
   /// A node that stays for one of its outputs must no longer make another that is now an input.

@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "edit/in_place.hpp"
+#include "onnxwire/operators.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire::detail {
@@ -66,7 +67,9 @@ Result<void> require_same_operators(const Message& body, const FunctionTable& fu
     const auto was = from.find(domain), is = to.find(domain);
     if (was == from.end() || is == to.end() || was->second == is->second) return {};
     if (functions.callee_of(node) || !compared.emplace(domain, node.op_type()).second) return {};
-    // SAME
+    const auto version = Operators().since_version(domain, node.op_type(), was->second);
+    if (version && version == Operators().since_version(domain, node.op_type(), is->second))
+      return {};
     return failure(ErrorCode::invalid_argument,
                    {quoted_name(node.op_type()), " is written for opset ", was->second,
                     domain.empty() ? "" : " of " + quoted_name(domain),

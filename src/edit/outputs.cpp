@@ -39,7 +39,7 @@ Result<void> expose(ModelProto& model, std::string_view name, const TypeProto* t
   if (wiring.value(value).is_result) return {};
   Document<ValueInfoProto> output;
   if (type == nullptr) {
-    ONNXWIRE_TRY_VALUE(output, ValueTypes(model, wiring).declare(value));
+    ONNXWIRE_TRY(ValueTypes(model, wiring).declare(value, output));
   } else {
     output->set_name(name);
     output->mutable_type()->copy_from(*type);

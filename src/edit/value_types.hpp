@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "graph/wiring.hpp"
-#include "onnxwire/document.hpp"
 #include "onnxwire/result.hpp"
+#include "onnxwire/shapes.hpp"
 
 namespace onnxwire::detail {
 
@@ -14,14 +14,16 @@ class ValueTypes {
  public:
   ValueTypes(const ModelProto& model, const Wiring& wiring) : model_(model), wiring_(wiring) {}
 
-  /// The value's name with the best type there is: its constant's, a declared one that has a shape,
-  /// an inferred one, or any declared one. Fails if there is none. The model must be as it was.
-  Result<Document<ValueInfoProto>> declare(Wiring::Id value);
+  /// Fills an empty declaration with the value's name and the best type there is: a declared one
+  /// that has a shape, its constant's, an inferred one, or any declared one. Fails if there is
+  /// none.
+  Result<void> declare(Wiring::Id value, ValueInfoProto& result);
 
  private:
   const ModelProto& model_;
   const Wiring& wiring_;
   std::vector<const ValueInfoProto*> declarations_;  // By value. Filled when first needed.
+  std::optional<InferredShapes> inferred_;           // Likewise.
 };
 
 }  // namespace onnxwire::detail

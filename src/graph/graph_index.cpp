@@ -1,7 +1,6 @@
 #include "onnxwire/graph_index.hpp"
 
 #include <unordered_map>
-#include <vector>
 
 #include "graph/wiring.hpp"
 #include "onnxwire/detail/constants.hpp"
@@ -59,7 +58,7 @@ struct GraphIndex::Tables {
   }
 
   void add_uses() {
-    std::vector<Id> next(wiring.value_count() + 1);
+    os::BlockVector<Id> next(wiring.value_count() + 1);
     wiring.for_each_use([&](Id value, Id /*node*/, std::size_t /*input*/) { ++next[value + 1]; });
     for (Id id = 0; id < wiring.value_count(); ++id) next[id + 1] += next[id];
     uses.resize(next.back());
@@ -79,8 +78,8 @@ struct GraphIndex::Tables {
   }
 
   Wiring wiring;
-  std::vector<GraphValue> values;
-  std::vector<GraphUse> uses;
+  os::BlockVector<GraphValue> values;
+  os::BlockVector<GraphUse> uses;
   std::unordered_map<const GraphProto*, Id> scopes;
   Document<GraphProto> plain_constants;
 };

@@ -1,15 +1,17 @@
 #include "graph/wiring.hpp"
 
 #include <bit>
+#include <utility>
 
+#include "base/compiler.hpp"
 #include "base/out_of_memory.hpp"
 
 namespace onnxwire::detail {
 namespace {
 
 /// The id of what is added to `items` next. Memory runs out long before the ids do.
-template <class T>
-Wiring::Id next_id(const std::vector<T>& items) {
+template <class Items>
+Wiring::Id next_id(const Items& items) {
   if (items.size() >= Wiring::none / 2) throw_out_of_memory();
   return static_cast<Wiring::Id>(items.size());
 }
@@ -108,40 +110,70 @@ void Wiring::define_values(Id scope) {
 }
 
 void Wiring::define_outputs(Id scope) {
-  scopes_[scope].first_node = next_id(nodes_);
-  for (const NodeProto& proto : scopes_[scope].nodes()) {
-    const Id node = next_id(nodes_);
-    nodes_.push_back({&proto, scope, 0, next_id(outputs_), next_id(scopes_)});
-    for (const std::string_view name : proto.output()) {
-      const Id id = define(scope, name);
-      outputs_.push_back(id);
+  // Each place in a large table is a miss of the cache. So a batch of names is hashed first, and
+  // their places are on their way by the time they are needed.
+  constexpr std::size_t batch_size = 32;
+  struct Waiting {
+    std::string_view name;
+    std::uint32_t hash;
+    Id node;
+  };
+  Waiting batch[batch_size];
+  std::size_t waiting = 0;
+  const auto define_waiting = [&] {
+    make_room(waiting);
+    for (const auto& [name, hash, node] : std::span(batch, std::exchange(waiting, 0))) {
+      const Id id = outputs_.emplace_back(define(scope, name, hash));
       if (id == none) continue;
       if (values_[id].producer != none) made_twice_ = id;
       values_[id].producer = node;
     }
+  };
+
+  scopes_[scope].first_node = next_id(nodes_);
+  for (const NodeProto& proto : scopes_[scope].nodes()) {
+    prefetch_ahead(&proto);
+    const Id node = next_id(nodes_);
+    nodes_.push_back(
+        {&proto, scope, 0, next_id(outputs_) + static_cast<Id>(waiting), next_id(scopes_)});
+    for (const std::string_view name : proto.output()) {
+      prefetch_ahead(name.data());
+      const std::uint32_t hash = hash_in_scope(hash_(name), scope);
+      prefetch(&table_[hash & (table_.size() - 1)]);
+      batch[waiting++] = {name, hash, node};
+      if (waiting == batch_size) define_waiting();
+    }
     for (const AttributeProto& attribute : proto.attribute()) add_subgraphs(attribute, scope, node);
   }
+  define_waiting();
   scopes_[scope].end_node = next_id(nodes_);
 }
 
 void Wiring::resolve_uses(Id id) {
   Scope& scope = scopes_[id];
-  // Most nodes read what the one before them made, and the initializers in their order.
+  // Most nodes read what one of the last few made, and the initializers in their order.
+  constexpr Id recent_outputs = 3;
   Id next_initializer = none;
+  const auto resolve_near = [&](Id node, std::string_view name) {
+    const Id end = nodes_[node].first_output;
+    for (Id back = 1; back <= recent_outputs && back <= end; ++back) {
+      if (is_named(outputs_[end - back], id, name)) return outputs_[end - back];
+    }
+    const Id value = is_named(next_initializer, id, name) ? next_initializer : resolve(id, name);
+    if (value != none && values_[value].initializer != nullptr) next_initializer = value + 1;
+    return value;
+  };
   for (Id node = scope.first_node; node < scope.end_node; ++node) {
     nodes_[node].first_input = next_id(inputs_);
-    const Id position = nodes_[node].first_output;
-    Id guess = position > 0 ? outputs_[position - 1] : none;
+    prefetch_ahead(nodes_[node].proto);
     for (const std::string_view name : nodes_[node].proto->input()) {
-      const Id value = resolve(id, name, guess);
-      inputs_.push_back(value);
-      if (value != none && values_[value].initializer != nullptr) next_initializer = value + 1;
-      if (value == guess || guess != next_initializer) guess = next_initializer;
+      prefetch_ahead(name.data());
+      inputs_.push_back(resolve_near(node, name));
     }
   }
 
   const auto add_result = [&](std::string_view name) {
-    const Id value = resolve(id, name, none);
+    const Id value = resolve(id, name);
     results_.push_back(value);
     if (value != none && values_[value].scope == id) values_[value].is_result = true;
   };
@@ -157,7 +189,7 @@ void Wiring::resolve_uses(Id id) {
 void Wiring::make_room(std::size_t more_values) {
   const std::size_t wanted = values_.size() + more_values;
   if (wanted + wanted / 2 < table_.size()) return;
-  std::vector<Entry> larger(std::bit_ceil(wanted + wanted / 2 + 16));
+  os::BlockVector<Entry> larger(std::bit_ceil(wanted + wanted / 2 + 16));
   for (const Entry& entry : table_) {
     if (entry.value == none) continue;
     std::size_t place = entry.hash & (larger.size() - 1);
@@ -178,9 +210,13 @@ std::size_t Wiring::place_of(Id scope, std::string_view name, std::uint32_t hash
 }
 
 Wiring::Id Wiring::define(Id scope, std::string_view name) {
-  if (name.empty()) return none;
   make_room(1);
-  const std::uint32_t hash = hash_in_scope(hash_(name), scope);
+  return define(scope, name, hash_in_scope(hash_(name), scope));
+}
+
+/// The table must have room.
+Wiring::Id Wiring::define(Id scope, std::string_view name, std::uint32_t hash) {
+  if (name.empty()) return none;
   Entry& entry = table_[place_of(scope, name, hash)];
   if (entry.value == none) {
     entry = {hash, next_id(values_)};
@@ -189,15 +225,13 @@ Wiring::Id Wiring::define(Id scope, std::string_view name) {
   return entry.value;
 }
 
-Wiring::Id Wiring::resolve(Id scope, std::string_view name, Id guess) {
-  const Id found = find(scope, name, guess);
+Wiring::Id Wiring::resolve(Id scope, std::string_view name) {
+  const Id found = find(scope, name);
   return found != none ? found : define(scopes_[scope].outermost, name);
 }
 
 Wiring::Id Wiring::find(Id scope, std::string_view name, Id guess) const {
-  if (guess < values_.size() && values_[guess].scope == scope && values_[guess].name == name) {
-    return guess;
-  }
+  if (is_named(guess, scope, name)) return guess;
   const std::size_t name_hash = hash_(name);
   for (; scope != none; scope = scopes_[scope].parent) {
     const Id found = table_[place_of(scope, name, hash_in_scope(name_hash, scope))].value;

@@ -9,6 +9,7 @@
 
 #include "base/name_map.hpp"
 #include "onnxwire/schema/model.hpp"
+#include "os/block_vector.hpp"
 
 namespace onnxwire::detail {
 
@@ -168,7 +169,7 @@ class Wiring {
     Id value = none;
   };
 
-  static std::span<const Id> between(const std::vector<Id>& ids, Id first, Id end) {
+  static std::span<const Id> between(const os::BlockVector<Id>& ids, Id first, Id end) {
     return {ids.data() + first, end - first};
   }
 
@@ -180,13 +181,17 @@ class Wiring {
   void make_room(std::size_t more_values);
   std::size_t place_of(Id scope, std::string_view name, std::uint32_t hash) const;
   Id define(Id scope, std::string_view name);
-  Id resolve(Id scope, std::string_view name, Id guess);
+  Id define(Id scope, std::string_view name, std::uint32_t hash);
+  Id resolve(Id scope, std::string_view name);
+  bool is_named(Id value, Id scope, std::string_view name) const {
+    return value < values_.size() && values_[value].scope == scope && values_[value].name == name;
+  }
 
   std::vector<Scope> scopes_;
-  std::vector<Node> nodes_;  // And one more, at which the last one's ranges end.
-  std::vector<Value> values_;
-  std::vector<Id> inputs_, outputs_, results_;
-  std::vector<Entry> table_;  // Open addressing, by scope and name.
+  os::BlockVector<Node> nodes_;  // And one more, at which the last one's ranges end.
+  os::BlockVector<Value> values_;
+  os::BlockVector<Id> inputs_, outputs_, results_;
+  os::BlockVector<Entry> table_;  // Open addressing, by scope and name.
   NameHash hash_;
   std::size_t training_ = 0;
   Id made_twice_ = none;

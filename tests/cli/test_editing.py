@@ -79,6 +79,14 @@ class EditingTest(CommandTest):
         self.edit("--set-dim", "batch", " 4")
         self.assertEqual(self.interface("outputs"), [("y", [4, 2])])
 
+    def test_shapes_are_inferred(self):
+        self.write_text("m.onnx", MODEL.replace("value_info " + value("sum", "batch", 2), ""))
+        self.edit("--set-shape", "x", "a,b,2", "--add-output", "sum")
+        self.assertEqual(self.interface("outputs"), [("y", ["a", "b", 2]), ("sum", ["a", "b", 2])])
+        self.edit("--infer-shapes")
+        text = self.output("print", "out.onnx", "--format", "text")
+        self.assertRegex(text, r'value_info {\s+name: "sum"')
+
     def test_overflow_is_a_warning(self):
         self.assertIn("'bias' overflows in 1 value", self.edit("--store-as", "FLOAT16"))
         self.assertEqual(self.edit("--store-as", "bfloat16"), "")

@@ -140,6 +140,11 @@ TEST_CASE("merging connects, and keeps names apart") {
     must(merge(first, first, {{{"y", "x"}}}));
     CHECK(graph.node_size() == 4);
   }
+  SECTION("under the later opset, if no operator changes") {
+    second->mutable_opset_import(0)->set_version(14);
+    must(merge(second, first, {{{"y", "x"}}}));
+    CHECK(second->opset_import(0).version() == 21);
+  }
   SECTION("refusals") {
     refused({{{"Y", "x"}}}, ErrorCode::not_found, "did you mean 'y'");
     refused({{{"y", "x"}, {"y", "x"}}}, ErrorCode::invalid_argument, "connected twice");

@@ -25,8 +25,8 @@ ONNXWIRE_API Result<void> set_dim(ModelProto& model, std::string_view name, std:
 
 /// Declares a new shape for an input that is a tensor: `{1, 3, "height", 224}`. Unless that only
 /// fills in dimensions that were open, the shapes declared for all that depends on the input no
-/// longer hold: they are inferred again, or left open. No constant in the graph is changed, so a
-/// Reshape to a fixed size still asks for that size.
+/// longer hold: they are left open, and those of the outputs are inferred again. No constant in the
+/// graph is changed, so a Reshape to a fixed size still asks for that size.
 ONNXWIRE_API Result<void> set_shape(ModelProto& model, std::string_view input, const Shape& shape);
 
 }  // namespace onnxwire
