@@ -4,7 +4,7 @@
 #include "onnxwire/document.hpp"
 #include "onnxwire/path.hpp"
 #include "onnxwire/result.hpp"
-#include "onnxwire/schema/tensor.hpp"
+#include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire {
 
@@ -19,5 +19,14 @@ struct NpyOptions {
 /// reordered. Arrays of Python objects and of records are refused.
 ONNXWIRE_API Result<Document<TensorProto>> load_npy(const Path& path,
                                                     const NpyOptions& options = {});
+
+/// The same for a file's bytes, which the tensor shares where it can.
+ONNXWIRE_API Result<Document<TensorProto>> parse_npy(const Bytes& bytes,
+                                                     const NpyOptions& options = {});
+
+/// Streams the tensor as a .npy file. Types that NumPy lacks are widened without loss:
+/// floating-point ones to float32, and integers to 8 bits. Strings become byte strings of one
+/// width.
+ONNXWIRE_API Result<void> write_npy(const TensorView& view, const Sink& sink);
 
 }  // namespace onnxwire

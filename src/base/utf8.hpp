@@ -33,6 +33,17 @@ inline CodePoint first_code_point(std::string_view text) noexcept {
   return {value, size, true};
 }
 
+inline bool is_utf8(std::string_view text) noexcept {
+  unsigned bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  while (bits >= 0x80 && !text.empty()) {
+    const CodePoint c = first_code_point(text);
+    if (!c.valid) return false;
+    text.remove_prefix(c.size);
+  }
+  return true;
+}
+
 /// Calls `put` with each byte of a valid code point.
 template <class Put>
 void put_as_utf8(std::uint32_t c, const Put& put) {

@@ -4,10 +4,13 @@
 #include <algorithm>
 
 #include "editing.hpp"
+#include "files.hpp"
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/escape.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
+#include "onnxwire/safetensors.hpp"
 #include "onnxwire/shapes.hpp"
 #include "sizes.hpp"
 #include "terminal.hpp"
@@ -21,6 +24,7 @@ struct StepContext {
   const std::string& first;
   const std::string& second;
   const Arguments& arguments;
+  const Output& output;
   const ConversionOptions& conversion;
 };
 
@@ -45,6 +49,29 @@ Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows,
 Result<void> set_tensor_step(const StepContext& step) {
   ONNXWIRE_TRY_VALUE(const auto& values, load_npy(step.second, {step.conversion.scratch_folder}));
   return warn_of(set_weight(step.model, step.first, values, step.conversion), step);
+}
+
+void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
+                   std::string_view fate) {
+  if (names.empty()) return;
+  std::string text =
+      "onnxwire: warning: " + count_of(names.size(), noun) + " " + std::string(fate) + ":\n";
+  for (const std::string& name : names) text += "  " + escape_for_terminal(name) + "\n";
+  print_to_errors(text);
+}
+
+Result<void> set_tensors_step(const StepContext& step) {
+  LoadOptions options = load_options(step.arguments);
+  options.external_data.base_folder = {};  // That is the model's.
+  ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(step.first, options));
+  ONNXWIRE_TRY_VALUE(const BindingReport& report,
+                     set_weights(step.model, checkpoint->initializer(),
+                                 {.refer_in_place = step.output.lies_beside(step.first)}));
+  warn_of_names(report.missing, "weight", "missing from the checkpoint, and left unchanged");
+  warn_of_names(report.left_over, "tensor", "left over in the checkpoint");
+  if (report.bound > 0) return {};
+  return Error(ErrorCode::not_found,
+               "no tensor of the checkpoint is named like a weight of the model");
 }
 
 Result<void> store_as_step(const StepContext& step) {
@@ -96,6 +123,9 @@ constexpr Step steps[] = {
      infer_shapes_step},
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
+    {{"--set-tensors", "FILE.safetensors",
+      "replace weights by name, from a checkpoint or its index"},
+     set_tensors_step},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
      [](const StepContext& step) { return prune(step.model); }},
     {{"--prune-inputs", "", "the same, and the inputs that nothing reads too"},
@@ -146,7 +176,7 @@ Status run_edit(const Arguments& arguments) {
       const Step* step = find_step(given);
       if (step == nullptr) continue;
       const Result<void> applied =
-          step->apply({model, given.value, given.second_value, arguments, conversion});
+          step->apply({model, given.value, given.second_value, arguments, output, conversion});
       if (!applied)
         return Error(applied.error().code(),
                      std::string(given.name) + ": " + applied.error().message());

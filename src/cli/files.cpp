@@ -2,6 +2,7 @@
 
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/json.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/schema.hpp"
 #include "onnxwire/text_format.hpp"
@@ -23,6 +24,8 @@ const Descriptor& type_for(std::string_view kind) {
   return ModelProto::descriptor();
 }
 
+}  // namespace
+
 LoadOptions load_options(const Arguments& arguments) {
   LoadOptions options;
   options.max_depth = max_depth(arguments);
@@ -36,8 +39,6 @@ LoadOptions load_options(const Arguments& arguments) {
   }
   return options;
 }
-
-}  // namespace
 
 std::vector<Flag> loading_flags() {
   return {
@@ -66,6 +67,7 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
   const Descriptor& type = type_for(arguments.value("--as").value_or("model"));
   const LoadOptions options = load_options(arguments);
   const auto read = [&](const auto& source) {
+    if (arguments.value("--from") == "json") return load_json(type, source, options);
     return arguments.value("--from") == "text" ? load_text(type, source, options)
                                                : load(type, source, options);
   };

@@ -20,6 +20,7 @@ inline constexpr Flag kind_flag = {
     "--as", "model|graph|node|function|tensor|sparse-tensor|sequence|map|optional|opset",
     "what the input holds (default: model)"};
 
+LoadOptions load_options(const Arguments& arguments);
 int max_depth(const Arguments& arguments);
 
 /// Loads `file` as the kind that `--as` names, in the format that `--from` names.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/schema/tensor.hpp"
 
@@ -70,14 +71,14 @@ std::string pad(std::string text, std::size_t width) {
 }
 
 std::string json_object(const JsonMembers& members) {
-  std::string text = "{";
+  detail::JsonWriter json;
+  json.open('{');
   for (const auto& [name, value] : members) {
-    text.append(text.size() > 1 ? ", " : "")
-        .append(quote_for_json(name))
-        .append(": ")
-        .append(value);
+    json.key(name);
+    json.raw(value);
   }
-  return text + "}";
+  json.close('}');
+  return std::move(json.text);
 }
 
 }  // namespace onnxwire::cli

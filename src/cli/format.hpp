@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "onnxwire/detail/json_writer.hpp"
+
 namespace onnxwire::cli {
 
 /// Escaped, in single quotes.
@@ -40,10 +42,11 @@ std::string pad(std::string text, std::size_t width);
 /// `format(item)` for each item, with commas between, in square brackets. It is JSON if they are.
 template <class Items, class Format>
 std::string bracketed(const Items& items, Format format) {
-  std::string text = "[";
-  const char* separator = "";
-  for (const auto& item : items) text.append(std::exchange(separator, ", ")).append(format(item));
-  return text + "]";
+  detail::JsonWriter json;
+  json.open('[');
+  for (const auto& item : items) json.raw(format(item));
+  json.close(']');
+  return std::move(json.text);
 }
 
 /// Names, and values that are already JSON.

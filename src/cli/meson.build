@@ -13,7 +13,6 @@ cli_sources = files(
   'info.cpp',
   'main.cpp',
   'merge.cpp',
-  'npy.cpp',
   'output.cpp',
   'print.cpp',
   'progress_bar.cpp',

@@ -7,6 +7,7 @@
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/safetensors.hpp"
 #include "onnxwire/walk.hpp"
 #include "progress_bar.hpp"
 #include "terminal.hpp"
@@ -59,7 +60,8 @@ std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
       {
           {"--align", "N",
            "start each weight at a multiple of N (default: 4096 in data files, none inline)"},
-          {"--external", "NAME", "move weights to the data file NAME, beside OUT"},
+          {"--external", "NAME",
+           "move weights to the data file NAME, beside OUT; NAME.safetensors has that format"},
           {"--inline", "", "move external data into OUT"},
           {"--keep-references", "", "leave references to data files as they are, wherever OUT is"},
           {"--threshold", "BYTES", "leave smaller tensors inline and unaligned (default: 1K)"},
@@ -95,9 +97,22 @@ Result<void> Output::write(const Message& root) const {
   }
   if (output != "-") {
     catch_interrupts_for(output);
-    return save(root, output, options);
+    const bool is_safetensors = simplified(options.data_file).ends_with(".safetensors");
+    return is_safetensors ? save_with_safetensors(root, output, options)
+                          : save(root, output, options);
   }
   return print_binary([&](const Sink& sink) { return serialize_to(root, sink, options); });
+}
+
+bool Output::lies_beside(const std::string& file) const {
+  namespace fs = std::filesystem;
+  std::error_code unknown;
+  const std::string& output = arguments_->operands().back();
+  const fs::path folder = fs::absolute(as_path(file), unknown).parent_path();
+  return output != "-" && !fs::is_other(as_path(output), unknown) &&
+         !fs::is_symlink(as_path(file), unknown) &&
+         fs::hard_link_count(as_path(file), unknown) == 1 &&
+         fs::equivalent(folder, as_path(scratch_folder().string()), unknown);
 }
 
 Path Output::scratch_folder() const {

@@ -23,6 +23,9 @@ class Output {
   /// Where large results may wait: beside OUT or, for a stream, among the system's temporary files.
   Path scratch_folder() const;
 
+  /// Whether OUT can refer to the file: it is in the same folder, and no link, which onnx refuses.
+  bool lies_beside(const std::string& file) const;
+
  private:
   Output(const Arguments& arguments, SaveOptions options)
       : arguments_(&arguments), options_(std::move(options)) {}

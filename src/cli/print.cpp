@@ -1,6 +1,7 @@
 // onnxwire print
 #include "files.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/json.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/text_format.hpp"
 #include "terminal.hpp"
@@ -52,7 +53,19 @@ Status print_text_format(const Message& root, const Arguments& arguments) {
   return printed ? Status::success : fail(printed.error());
 }
 
+Status print_as_json(const Arguments& arguments) {
+  const auto document = load_message(arguments, arguments.operand(0));
+  if (!document) return fail(document.error());
+  JsonOptions options;
+  options.max_depth = max_depth(arguments);
+  options.camel_case = arguments.has("--camel-case");
+  options.drop_unknown_fields = arguments.has("--drop-unknown-fields");
+  const Result<void> printed = print_json(*document, print, options);
+  return printed ? Status::success : fail(printed.error());
+}
+
 Status run_print(const Arguments& arguments) {
+  if (arguments.value("--format") == "json") return print_as_json(arguments);
   const std::string kind = arguments.value("--as").value_or("model");
   const bool text =
       arguments.has("--format") ? arguments.value("--format") == "text" : !has_listing(kind);
@@ -75,12 +88,15 @@ Command print_command() {
       {"FILE"},
       "List a model's graph, or print all of a file in protobuf text format",
       {
-          {"--format", "graph|text",
+          {"--format", "graph|text|json",
            "a line for each node, or every field (default: graph, if the kind has one)"},
           {"--functions", "", "list the imports, operators' domains and the model's functions too"},
           kind_flag,
           {"--full", "", "do not shorten long data in text on a terminal"},
           {"--no-guess", "", "quote unknown fields that look like messages, so they parse back"},
+          {"--camel-case", "", "in JSON, write opType as protobuf does, not op_type as onnx does"},
+          {"--drop-unknown-fields", "",
+           "in JSON, leave out the fields that this release does not know"},
       },
       {"print model.onnx", "print model.onnx --format text > model.txtpb",
        "print input_0.pb --as tensor --format text"},

@@ -5,23 +5,26 @@
 #include "files.hpp"
 #include "find_tensor.hpp"
 #include "format.hpp"
-#include "npy.hpp"
 #include "onnxwire/detail/float_text.hpp"
+#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/npy.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
 namespace {
 
-/// The fewest digits that read back as the same number. JSON has no NaN or infinity, so there they
-/// are strings.
+/// The fewest digits that read back as the same number.
 template <class Float>
 std::string float_text(Float value, bool json) {
-  if (!std::isfinite(value)) {
-    const std::string name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
-    return json ? quote_for_json(name) : name;
+  if (json) {
+    detail::JsonWriter writer;
+    writer.number(value);
+    return std::move(writer.text);
   }
+  if (!std::isfinite(value))
+    return std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
   std::string text = detail::shortest_text(value);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
@@ -67,9 +70,12 @@ std::string dims_text(const TensorView& view) {
 }
 
 Result<void> print_tensor_json(const TensorView& view, std::string_view name) {
-  print("{\"name\": " + quote_for_json(name) +
-        ", \"dtype\": " + quote_for_json(enum_name(view.data_type())) +
-        ", \"dims\": " + dims_text(view) + ", \"values\": [");
+  std::string start = json_object({{"name", quote_for_json(name)},
+                                   {"dtype", quote_for_json(enum_name(view.data_type()))},
+                                   {"dims", dims_text(view)},
+                                   {"values", "["}});
+  start.pop_back();  // The values stream out before the object ends.
+  print(start);
   Result<void> printed = print_values(view, view.element_count(), true);
   print("]}\n");
   return printed;

@@ -8,7 +8,7 @@
 
 namespace onnxwire::detail {
 
-Result<std::vector<Wiring::Id>> ValueFinder::all(std::string_view name) {
+std::vector<Wiring::Id> ValueFinder::find(std::string_view name) {
   const Id main = wiring_.find(Wiring::root_scope, name);
   if (main != Wiring::none && wiring_.value(main).is_defined()) return std::vector<Id>{main};
 
@@ -27,8 +27,13 @@ Result<std::vector<Wiring::Id>> ValueFinder::all(std::string_view name) {
     }
   }
   const auto found = inner_values_.find(name);
-  if (found == inner_values_.end()) return not_found(name);
-  return found->second;
+  return found == inner_values_.end() ? std::vector<Id>() : found->second;
+}
+
+Result<std::vector<Wiring::Id>> ValueFinder::all(std::string_view name) {
+  std::vector<Id> found = find(name);
+  if (found.empty()) return not_found(name);
+  return found;
 }
 
 Result<Wiring::Id> ValueFinder::one(std::string_view name) {

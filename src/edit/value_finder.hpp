@@ -17,6 +17,9 @@ class ValueFinder {
 
   explicit ValueFinder(const Wiring& wiring) : wiring_(wiring) {}
 
+  /// Quick, unlike an error's search for what is near.
+  bool has(std::string_view name) { return !find(name).empty(); }
+
   /// That of the main graph, or else those of its subgraphs and training, or else of functions.
   Result<std::vector<Id>> all(std::string_view name);
 
@@ -29,6 +32,7 @@ class ValueFinder {
   Result<Id> seen_from(Id scope, std::string_view name);
 
  private:
+  std::vector<Id> find(std::string_view name);
   Error not_found(std::string_view name) const;
 
   const Wiring& wiring_;

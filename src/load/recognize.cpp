@@ -48,7 +48,7 @@ constexpr Signature signatures[] = {
      "in ORT format, which only ONNX Runtime reads; use the .onnx file it was made from"},
     {0, "\x89HDF\r\n",
      "an HDF5 file, such as a Keras model, not ONNX; convert it, for example with tf2onnx"},
-    {0, "\x93NUMPY", "a NumPy array, not ONNX"},
+    {0, "\x93NUMPY", "a NumPy array, not ONNX; read it with load_npy"},
     {0, "\x89PNG", "a PNG picture, not ONNX"},
     {0, "\xff\xd8\xff", "a JPEG picture, not ONNX"},
     {0, "GIF87a", gif_verdict},
@@ -66,12 +66,6 @@ constexpr Signature signatures[] = {
     {0, "\x80\5", pickle_verdict},
     {0, "\xff\xfe", "UTF-16 text, not binary ONNX; a shell's redirection may have converted it"},
 };
-
-bool is_safetensors(std::string_view input) {
-  constexpr std::uint64_t longest_header = 100'000'000;
-  return input.size() > 9 && load_little<std::uint64_t>(input.data()) <= longest_header &&
-         input[8] == '{';
-}
 
 /// Two letters alone would be weak evidence, so the size of the second header must be plausible.
 bool is_bitmap(std::string_view input) {
@@ -103,7 +97,8 @@ const char* recognize_text(std::string_view text) {
     return "an HTML or XML page, not ONNX; the download may have failed, so check its address";
   }
   if (text.starts_with('{') || text.starts_with('[')) {
-    return "JSON, such as a server's error reply or a configuration, not ONNX; check its source";
+    return "JSON, perhaps a server's error reply or a configuration; if it is a model, read it "
+           "with load_json";
   }
   if (starts_with_field(text)) {
     return "in protobuf text format, not binary; read it with load_text";
@@ -111,24 +106,6 @@ const char* recognize_text(std::string_view text) {
   // A few bytes, or any that are not ASCII, could as well be a damaged message.
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
   return ascii && text.size() >= 4 ? "plain text, not ONNX" : nullptr;
-}
-
-const char* recognize(std::string_view input) {
-  if (is_git_lfs_pointer(input)) {
-    return "a Git LFS pointer, not the model itself; fetch that with `git lfs pull`";
-  }
-  if (is_safetensors(input)) {
-    return "a safetensors file, which has weights but no graph; export the model to ONNX";
-  }
-  if (is_bitmap(input)) return "a BMP picture, not ONNX";
-  for (const Signature& signature : signatures) {
-    if (input.size() > signature.offset &&
-        input.substr(signature.offset).starts_with(signature.magic)) {
-      return signature.verdict;
-    }
-  }
-  const std::string_view start = input.substr(0, 4096);
-  return is_plain_text(start) ? recognize_text(start) : nullptr;
 }
 
 /// Whether the input is zero from `offset` for a page, or for a few bytes and to its end.
@@ -146,10 +123,33 @@ bool is_single_tensor(std::string_view input, const DecodeLimits& limits) {
 
 }  // namespace
 
+bool is_safetensors(std::string_view input) {
+  return input.size() > 9 &&
+         load_little<std::uint64_t>(input.data()) <= longest_safetensors_header && input[8] == '{';
+}
+
+const char* recognize_format(std::string_view input) {
+  if (is_git_lfs_pointer(input)) {
+    return "a Git LFS pointer, not the model itself; fetch that with `git lfs pull`";
+  }
+  if (is_safetensors(input)) {
+    return "a safetensors file, which has weights but no graph; read it with load_safetensors";
+  }
+  if (is_bitmap(input)) return "a BMP picture, not ONNX";
+  for (const Signature& signature : signatures) {
+    if (input.size() > signature.offset &&
+        input.substr(signature.offset).starts_with(signature.magic)) {
+      return signature.verdict;
+    }
+  }
+  const std::string_view start = input.substr(0, 4096);
+  return is_plain_text(start) ? recognize_text(start) : nullptr;
+}
+
 Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,
                       const Error& error) {
   if (error.code() != ErrorCode::malformed && error.code() != ErrorCode::truncated) return error;
-  const char* verdict = recognize(input);
+  const char* verdict = recognize_format(input);
   if (verdict == nullptr && &type == &ModelProto::descriptor() && is_single_tensor(input, limits)) {
     verdict = "a single tensor, not a model; load it as a TensorProto";
   }

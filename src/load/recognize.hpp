@@ -9,6 +9,14 @@
 
 namespace onnxwire::detail {
 
+inline constexpr std::uint64_t longest_safetensors_header = 100'000'000;
+
+/// Whether it starts as such a file does.
+bool is_safetensors(std::string_view input);
+
+/// What to say after "it is", or null if the input is of no format that we know.
+const char* recognize_format(std::string_view input);
+
 /// A better error for an input that failed to decode, or `error` itself. It is consulted only after
 /// a failure, so a wrong guess can never refuse a valid model. It keeps within `limits`.
 Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "save/plan.hpp"
 
@@ -80,23 +79,20 @@ bool describes_old_file(std::string_view key) {
          key == "basepath" || key.starts_with("prepacked");
 }
 
-void fill_reference(TensorProto& reference, const TensorView& view, std::uint64_t offset) {
-  const auto add = [&](std::string_view key, std::string_view value) {
-    StringStringEntryProto& entry = *reference.add_external_data();
-    entry.set_key(key);
-    entry.set_value(value);
-  };
-  add("location", "");
-  add("offset", concat({offset}));
-  add("length", concat({view.byte_size()}));
-  for (const StringStringEntryProto& entry : view.tensor().external_data()) {
-    if (is_external(view.tensor()) && !describes_old_file(entry.key()))
-      add(entry.key(), entry.value());
-  }
-  reference.set_data_location(TensorProto::EXTERNAL);
-}
-
 }  // namespace
+
+void add_reference(SavePlan& plan, Move& move, DataFile& file, std::uint64_t offset) {
+  if (!plan.references) plan.references.emplace();
+  TensorProto& reference = *(*plan.references)->add_tensor_values();
+  refer_to(reference, "", offset, move.view.byte_size());
+  const TensorProto& tensor = move.view.tensor();
+  for (const StringStringEntryProto& entry : tensor.external_data()) {
+    if (is_external(tensor) && !describes_old_file(entry.key()))
+      add_external_entry(reference, entry.key(), entry.value());
+  }
+  move.reference = &reference;
+  file.references.push_back(&reference);
+}
 
 Result<void> lay_out_data_files(SavePlan& plan, std::span<Move* const> outgoing,
                                 const SaveOptions& options) {
@@ -105,13 +101,10 @@ Result<void> lay_out_data_files(SavePlan& plan, std::span<Move* const> outgoing,
     members[i] = {outgoing[i], &members[i], 0, outgoing[i]->view.byte_size()};
   join_shared_ranges(members, options.align.value_or(1));
 
-  SequenceProto& references = *plan.references.emplace();
   for (const Member& member : members) {
     Member& leader = *member.leader;
     if (!leader.offset) ONNXWIRE_TRY(place_extent(leader, plan.data_files, options));
-    member.move->reference = references.add_tensor_values();
-    fill_reference(*member.move->reference, member.move->view, *leader.offset + member.shift);
-    plan.data_files[leader.file].references.push_back(member.move->reference);
+    add_reference(plan, *member.move, plan.data_files[leader.file], *leader.offset + member.shift);
   }
   return {};
 }

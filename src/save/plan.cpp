@@ -10,6 +10,7 @@
 #include "message/slots.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/walk.hpp"
+#include "save/data_format.hpp"
 #include "save/movable.hpp"
 #include "tensor/shape.hpp"
 
@@ -43,7 +44,9 @@ class Planner {
       const Result<void> planned = consider(*tensor, has_folder);
       if (!planned) return with_path(planned.error(), *tensor);
     }
-    return outgoing_.empty() ? Result<void>() : lay_out_data_files(plan_, outgoing_, options_);
+    if (outgoing_.empty()) return {};
+    if (plan_.format != nullptr) return plan_.format->lay_out(plan_, outgoing_);
+    return lay_out_data_files(plan_, outgoing_, options_);
   }
 
  private:
@@ -113,8 +116,9 @@ Result<void> check_save_options(const SaveOptions& options) {
 }
 
 Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
-                           const Destination* destination) {
+                           const Destination* destination, DataFormat* format) {
   SavePlan plan;
+  plan.format = format;
   plan.survey = std::move(survey);
   if (options.placement == DataPlacement::external && destination == nullptr) {
     return Error(ErrorCode::invalid_argument,

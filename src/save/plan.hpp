@@ -29,12 +29,16 @@ struct Extent {
 };
 
 struct DataFile {
+  std::string header;  ///< What comes before the first extent, if it is not zeros.
   std::uint64_t size = 0;
   std::vector<Extent> extents;  ///< By ascending offset.
   std::vector<TensorProto*> references;
 };
 
+class DataFormat;
+
 struct SavePlan {
+  DataFormat* format = nullptr;
   Survey survey;
   std::unordered_map<const Message*, Move> moves;
   std::vector<DataFile> data_files;
@@ -48,11 +52,14 @@ Result<void> check_save_options(const SaveOptions& options);
 /// `destination` is null for a buffer or sink. Every data file that the save will read is open by
 /// the time this returns, so replacing it later does no harm.
 Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
-                           const Destination* destination);
+                           const Destination* destination, DataFormat* format = nullptr);
 
 /// Gives the `outgoing` tensors their places in data files, which have no names yet.
 Result<void> lay_out_data_files(SavePlan& plan, std::span<Move* const> outgoing,
                                 const SaveOptions& options);
+
+/// Says that the tensor will be at `offset` in `file`.
+void add_reference(SavePlan& plan, Move& move, DataFile& file, std::uint64_t offset);
 
 /// Makes the references to `file` name it so. It may be called again.
 void set_location(const DataFile& file, std::string_view location);

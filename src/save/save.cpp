@@ -17,7 +17,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
-#include "save/data_names.hpp"
+#include "save/data_format.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
 #include "tensor/raw_reader.hpp"
@@ -39,8 +39,8 @@ char* write_extent(Output& output, char* at, const Extent& extent, os::Evictor& 
 }
 
 char* write_data_file(Output& output, const DataFile& file, os::Evictor& evictor) {
-  char* at = output.start();
-  std::uint64_t position = 0;
+  char* at = output.write(output.start(), file.header, nullptr);
+  std::uint64_t position = file.header.size();
   for (const Extent& extent : file.extents) {
     while (position < extent.offset && !output.stopped()) {
       const auto size =
@@ -115,13 +115,17 @@ class Saver {
     Progress progress(options_, total);
     for (std::size_t i = 0; i < names_.size(); ++i)
       ONNXWIRE_TRY(write_data(i, first_names_[i], progress));
-    ONNXWIRE_TRY(write_model(first_model, progress));
-    if (!has_interim_) return {};
-    use_names(names_);
+    if (has_interim_) {
+      ONNXWIRE_TRY(write_model(first_model, progress));
+      use_names(names_);
+    }
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (is_interim(i)) ONNXWIRE_TRY(write_data(i, names_[i], progress));
     }
-    return write_model(last_model, progress);
+    if (plan_.format != nullptr) {
+      ONNXWIRE_TRY(plan_.format->write_companions(names_, destination_.file, guard_, transaction_));
+    }
+    return write_model(has_interim_ ? last_model : first_model, progress);
   }
 
   Result<void> commit() {
@@ -224,14 +228,17 @@ class Saver {
   std::vector<OldFile> old_data_;
 };
 
-Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options) {
+}  // namespace
+
+Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options,
+                     DataFormat* format) {
   ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   ONNXWIRE_TRY(check_save_options(options));
   ONNXWIRE_TRY_VALUE(Survey && survey, survey_tensors(message, options));
   os::FolderLock lock;
   ONNXWIRE_TRY(wait_for_turn(lock, destination, survey, options));
   ONNXWIRE_TRY_VALUE(const SavePlan& plan,
-                     plan_save(message, std::move(survey), options, &destination));
+                     plan_save(message, std::move(survey), options, &destination, format));
 
   Saver saver(message, plan, destination, options);
   ONNXWIRE_TRY(saver.claim_files());
@@ -239,12 +246,12 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
   return saver.commit();
 }
 
-}  // namespace
 }  // namespace detail
 
 Result<void> save(const Message& message, const Path& path, const SaveOptions& options) {
-  return detail::catch_out_of_memory(
-      [&] { return detail::naming_output(path, detail::save_to(message, path, options)); });
+  return detail::catch_out_of_memory([&] {
+    return detail::naming_output(path, detail::save_to(message, path, options, nullptr));
+  });
 }
 
 }  // namespace onnxwire

@@ -125,6 +125,12 @@ Result<Bytes> read_external_data(const TensorProto& tensor);
 /// The last value of `key` among the tensor's external_data entries.
 std::optional<std::string_view> external_entry(const TensorProto& tensor, std::string_view key);
 
+void add_external_entry(TensorProto& tensor, std::string_view key, std::string_view value);
+
+/// Makes a tensor that has no data external. The location becomes its first entry.
+void refer_to(TensorProto& tensor, std::string_view location, std::uint64_t offset,
+              std::uint64_t length);
+
 /// Notes that a tensor's inline data, which has no external_data entries, took the place of
 /// external data. No reader sees the note, and `clear_external_data()` removes it.
 void mark_as_replaced(TensorProto& tensor) noexcept;

@@ -102,6 +102,20 @@ Result<Bytes> read_external_data(const TensorProto& tensor) {
 }
 
 // The note is an external_data list without capacity, which nothing else makes.
+void add_external_entry(TensorProto& tensor, std::string_view key, std::string_view value) {
+  StringStringEntryProto& entry = *tensor.add_external_data();
+  entry.set_key(key);
+  entry.set_value(value);
+}
+
+void refer_to(TensorProto& tensor, std::string_view location, std::uint64_t offset,
+              std::uint64_t length) {
+  add_external_entry(tensor, "location", location);
+  add_external_entry(tensor, "offset", concat({offset}));
+  add_external_entry(tensor, "length", concat({length}));
+  tensor.set_data_location(TensorProto::EXTERNAL);
+}
+
 void mark_as_replaced(TensorProto& tensor) noexcept {
   Arena& arena = arena_of(tensor);
   if (Slot* list = try_open_slot(arena, tensor, entries_slot))

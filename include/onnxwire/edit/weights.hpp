@@ -53,4 +53,23 @@ ONNXWIRE_API Result<std::vector<WeightOverflow>> set_weight(ModelProto& model,
                                                             const TensorProto& values,
                                                             const ConversionOptions& options = {});
 
+struct BindingOptions {
+  /// A new tensor that is external stays so: the weight then refers to its file, if ONNX Runtime
+  /// can read it from there. Otherwise a weight shares the bytes, and is saved where it was before.
+  bool refer_in_place = false;
+};
+
+struct BindingReport {
+  std::size_t bound = 0;
+  std::vector<std::string> missing = {};    ///< The model's initializers that got nothing.
+  std::vector<std::string> left_over = {};  ///< The new tensors that no weight is named like.
+};
+
+/// Gives each weight the tensor of its name, such as those of a checkpoint's `initializer()`. It
+/// reads and converts nothing. Fails, and lists them, if any has another type or shape than its
+/// weight.
+ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
+                                               const Repeated<TensorProto>& tensors,
+                                               const BindingOptions& options = {});
+
 }  // namespace onnxwire

@@ -9,9 +9,9 @@
 #include "format/json/json_names.hpp"
 #include "format/json/json_reader.hpp"
 #include "format/text/fields.hpp"
+#include "format/text/not_text.hpp"
 #include "format/text/numbers.hpp"
 #include "load/input.hpp"
-#include "load/recognize.hpp"
 #include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/json.hpp"
 

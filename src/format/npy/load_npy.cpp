@@ -97,15 +97,14 @@ Result<void> add_npy_strings(TensorProto& tensor, const NpyHeader& header, std::
   return {};
 }
 
-Result<Document<TensorProto>> read_npy(const Path& path, const NpyOptions& options) {
-  ONNXWIRE_TRY_VALUE(const Input& input, read_path(TensorProto::descriptor(), path, {}));
-  ONNXWIRE_TRY_VALUE(const NpyHeader& header, parse_npy_header(input.bytes.view()));
+Result<Document<TensorProto>> read_npy(const Bytes& file, const NpyOptions& options) {
+  ONNXWIRE_TRY_VALUE(const NpyHeader& header, parse_npy_header(file.view()));
   Document<TensorProto> tensor;
   tensor->set_data_type(header.data_type);
   tensor->mutable_dims()->add_all(header.dims);
   ONNXWIRE_TRY_VALUE(const std::uint64_t count, element_count(tensor));
 
-  Bytes data = input.bytes.slice(header.data_offset, input.bytes.size() - header.data_offset);
+  Bytes data = file.slice(header.data_offset, file.size() - header.data_offset);
   if (data.size() / header.item_size != count || data.size() % header.item_size != 0) {
     const bool is_short = data.size() / header.item_size < count;
     return failure(is_short ? ErrorCode::truncated : ErrorCode::malformed,
@@ -128,10 +127,15 @@ Result<Document<TensorProto>> read_npy(const Path& path, const NpyOptions& optio
 
 Result<Document<TensorProto>> load_npy(const Path& path, const NpyOptions& options) {
   return detail::catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
-    Result<Document<TensorProto>> tensor = detail::read_npy(path, options);
+    const Result<detail::Input> input = detail::read_path(TensorProto::descriptor(), path, {});
+    auto tensor = input ? detail::read_npy(input->bytes, options) : input.error();
     if (!tensor) return detail::about(path.string(), tensor.error());
     return tensor;
   });
+}
+
+Result<Document<TensorProto>> parse_npy(const Bytes& bytes, const NpyOptions& options) {
+  return detail::catch_out_of_memory([&] { return detail::read_npy(bytes, options); });
 }
 
 }  // namespace onnxwire

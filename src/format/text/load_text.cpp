@@ -1,36 +1,23 @@
 // Getting text from a file or from memory to the parser, and saying what it is if it is not text.
 #include "onnxwire/text_format.hpp"
 
-#include <algorithm>
-
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
+#include "format/text/not_text.hpp"
 #include "format/text/parser.hpp"
 #include "format/text/scanner.hpp"
 #include "load/input.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire {
 namespace {
 
 /// For an input that failed to parse. Null if it starts as text format would.
-const char* recognize_other_than_text(const Descriptor& type, std::string_view input) {
+const char* recognize_other_format(const Descriptor& type, std::string_view input) {
   const detail::TextScanner start(input);
   if (type.find_field(start.word()) != nullptr) return nullptr;
-  if (input.starts_with("\xff\xfe") || input.starts_with("\xfe\xff")) {
-    return "UTF-16 text; convert it to UTF-8";
-  }
-  const auto is_binary = [](char c) {
-    return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r');
-  };
-  const std::string_view sample = input.substr(0, 4096);
-  if (std::any_of(sample.begin(), sample.end(), is_binary)) {
-    return "binary, not text format; if it is ONNX, read it with load";
-  }
-  if (detail::is_git_lfs_pointer(input)) {
-    return "a Git LFS pointer, not the text itself; fetch that with `git lfs pull`";
-  }
-  if (start.at('{')) return "JSON, not protobuf text format";
+  if (const char* verdict = detail::recognize_other_than_text(input)) return verdict;
+  if (start.at('{'))
+    return "JSON, not protobuf text format; if it is a model, read it with load_json";
   if (start.at('<')) return "HTML, XML or ONNX's own textual syntax, not protobuf text format";
   return nullptr;
 }
@@ -41,7 +28,7 @@ Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const B
   const std::string_view text = input.view();
   auto document = detail::decode_text(type, text, limits, origin);
   if (document || document.error().code() != ErrorCode::malformed) return document;
-  const char* verdict = recognize_other_than_text(type, text);
+  const char* verdict = recognize_other_format(type, text);
   if (verdict == nullptr) return document;
   return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
 }

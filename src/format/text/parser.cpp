@@ -1,12 +1,12 @@
 #include "format/text/parser.hpp"
 
-#include <bit>
 #include <limits>
 #include <vector>
 
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
 #include "base/strings.hpp"
+#include "format/text/fields.hpp"
 #include "format/text/numbers.hpp"
 #include "format/text/scanner.hpp"
 #include "message/slots.hpp"
@@ -88,10 +88,7 @@ class TextParser {
     if (!found->repeated && is_present(message(), *found)) {
       return bad_text({"'", name, "' is given twice, but takes one value"});
     }
-    if (const FieldSet rival = Storage::present(message()) & found->internal.rivals; rival != 0) {
-      return bad_text({"'", name, "' and '", type.find_field(std::countr_zero(rival))->name,
-                       "' exclude each other"});
-    }
+    ONNXWIRE_TRY(require_no_rival(message(), *found));
     open_.back().field = found;
     open_.back().index = found->repeated ? count_in(slot_of(message(), *found)) : 0;
     scanner_.skip(name);
@@ -132,14 +129,7 @@ class TextParser {
   }
 
   /// False if there is no memory.
-  bool store(Slot value) {
-    Slot* slot = try_open_slot(arena_, message(), field().internal.slot);
-    if (slot == nullptr) return false;
-    if (field().repeated) return try_append(arena_, *slot, field().type, value);
-    mark_present(message(), field());
-    *slot = value;
-    return true;
-  }
+  bool store(Slot value) { return try_store(arena_, message(), field(), value); }
 
   Result<Slot> read_scalar() {
     switch (field().type) {

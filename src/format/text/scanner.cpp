@@ -144,8 +144,8 @@ Error TextScanner::expected(std::string_view what) const {
                  {"expected ", what, ", not ", at_quote() ? "a string" : quoted_name(next)});
 }
 
-std::string TextScanner::place() const {
-  const std::string_view before = after_byte_order_mark(text_.substr(0, at_));
+std::string line_and_column(std::string_view text, std::size_t offset) {
+  const std::string_view before = after_byte_order_mark(text.substr(0, offset));
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
   return concat({"line ", 1 + std::count(before.begin(), before.end(), '\n'), ", column ",

@@ -9,6 +9,9 @@
 
 namespace onnxwire::detail {
 
+/// Such as "line 3, column 14". Both count from 1, and columns are characters.
+std::string line_and_column(std::string_view text, std::size_t offset);
+
 /// A position in a text, always past any blanks and comments. Copy it to come back to a place.
 class TextScanner {
  public:
@@ -35,8 +38,7 @@ class TextScanner {
   /// An error that says what is next instead.
   Error expected(std::string_view what) const;
 
-  /// Such as "line 3, column 14". Both count from 1, and columns are characters.
-  std::string place() const;
+  std::string place() const { return line_and_column(text_, at_); }
 
  private:
   void skip_blanks() noexcept;

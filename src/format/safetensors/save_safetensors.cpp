@@ -1,0 +1,279 @@
+// Data files that are safetensors files too.
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "base/endian.hpp"
+#include "base/out_of_memory.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "format/safetensors/dtypes.hpp"
+#include "load/recognize.hpp"
+#include "message/slots.hpp"
+#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/detail/json_writer.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/edit/values.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/safetensors.hpp"
+#include "os/path.hpp"
+#include "save/data_format.hpp"
+#include "tensor/read_budget.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxwire {
+namespace detail::safetensors {
+namespace {
+
+/// One tensor of the file, for one or more of the model's that have the same range of a data file.
+struct Entry {
+  std::vector<Move*> moves;
+  std::string_view dtype;
+  std::string name = {};
+
+  const TensorView& view() const { return moves[0]->view; }
+};
+
+Result<std::string_view> dtype_of(const TensorView& view) {
+  const auto* dtype = std::ranges::find(dtypes, view.data_type(), &Dtype::data_type);
+  const bool fills_bytes = view.element_count() * element_bits(view.data_type()) % 8 == 0;
+  if (dtype != std::end(dtypes) && fills_bytes) return dtype->name;
+  return tensor_error(
+      view.tensor(),
+      {"safetensors cannot hold ", dtype != std::end(dtypes) ? "an odd number of " : "",
+       data_type_name(view.data_type()), "; use a plain data file"},
+      ErrorCode::invalid_argument);
+}
+
+void describe_entry(JsonWriter& json, std::string_view name, std::string_view dtype,
+                    std::span<const std::int64_t> dims, std::uint64_t begin, std::uint64_t end) {
+  json.key(name);
+  json.open('{');
+  json.key("dtype");
+  json.string(dtype);
+  json.key("shape");
+  json.open('[');
+  for (const std::int64_t size : dims) json.number(size);
+  json.close(']');
+  json.key("data_offsets");
+  json.open('[');
+  json.number(begin);
+  json.number(end);
+  json.close(']');
+  json.close('}');
+}
+
+/// The entries of one file. Offsets count from the end of its header.
+class Shard {
+ public:
+  explicit Shard(std::optional<std::uint64_t> align) : align_(align) {}
+
+  /// No less than the size of the file would be with `entry`.
+  std::uint64_t size_with(const Entry& entry) const {
+    return rounded_up(header_bound_ + header_bound_of(entry), header_align()) +
+           rounded_up(data_bound_, align_.value_or(1)) + entry.view().byte_size();
+  }
+
+  void add(const Entry& entry) {
+    entries.push_back(&entry);
+    header_bound_ += header_bound_of(entry);
+    data_bound_ = rounded_up(data_bound_, align_.value_or(1)) + entry.view().byte_size();
+  }
+
+  Result<void> lay_out(SavePlan& plan, FreshNames& names) {
+    // Sizes with more factors of two go first, which aligns every element without a gap.
+    const auto evenness = [](const Entry* entry) {
+      return std::countr_zero(entry->view().byte_size() | 64);
+    };
+    if (!align_) std::ranges::stable_sort(entries, std::greater<>(), evenness);
+
+    DataFile& file = plan.data_files.emplace_back();
+    JsonWriter json;
+    json.open('{');
+    for (const Entry* entry : entries) {
+      const std::uint64_t begin = rounded_up(file.size, align_.value_or(1));
+      if (const auto gap = static_cast<std::int64_t>(begin - file.size); gap > 0) {
+        const std::string name = names.make(concat({padding_prefix, file.extents.size(), "__"}));
+        describe_entry(json, name, "U8", {&gap, 1}, file.size, begin);
+      }
+      file.size = begin + entry->view().byte_size();
+      describe_entry(json, entry->name, entry->dtype, entry->view().dims(), begin, file.size);
+      file.extents.push_back({&entry->view(), {}, entry->view().byte_size(), begin});
+    }
+    json.close('}');
+
+    const std::uint64_t data_start = rounded_up(size_field + json.text.size(), header_align());
+    if (data_start - size_field > longest_safetensors_header) {
+      return failure(ErrorCode::too_large,
+                     {"the header of a safetensors file may take ", longest_safetensors_header,
+                      " bytes, and this would take ", data_start - size_field});
+    }
+    file.header = std::string(size_field, '\0') + json.text;
+    file.header.resize(static_cast<std::size_t>(data_start), ' ');
+    store_little<std::uint64_t>(file.header.data(), data_start - size_field);
+    file.size += data_start;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      file.extents[i].offset += data_start;
+      for (Move* move : entries[i]->moves) add_reference(plan, *move, file, file.extents[i].offset);
+    }
+    return {};
+  }
+
+  std::vector<const Entry*> entries;
+
+ private:
+  static std::uint64_t rounded_up(std::uint64_t size, std::uint64_t step) {
+    return (size + step - 1) / step * step;
+  }
+
+  std::uint64_t header_align() const { return std::max<std::uint64_t>(align_.value_or(64), 8); }
+
+  std::uint64_t header_bound_of(const Entry& entry) const {
+    constexpr std::uint64_t for_padding = 160, longest_offset = ~std::uint64_t{0};
+    JsonWriter json;
+    describe_entry(json, entry.name, entry.dtype, entry.view().dims(), longest_offset,
+                   longest_offset);
+    return json.text.size() + 2 + (align_ ? for_padding : 0);
+  }
+
+  std::optional<std::uint64_t> align_;
+  std::uint64_t header_bound_ = size_field + 2;
+  std::uint64_t data_bound_ = 0;
+};
+
+class Format final : public DataFormat {
+ public:
+  explicit Format(const SaveOptions& options) : options_(options), names_(no_names_) {
+    names_.reserve(metadata_key);
+  }
+
+  Result<void> lay_out(SavePlan& plan, std::span<Move* const> outgoing) override {
+    ONNXWIRE_TRY(collect_entries(outgoing));
+    name_entries(plan.survey);
+    for (const Entry& entry : entries_) {
+      if (shards_.empty() ||
+          (options_.shard_size && shards_.back().size_with(entry) > *options_.shard_size)) {
+        shards_.emplace_back(options_.align);
+      }
+      shards_.back().add(entry);
+    }
+    for (Shard& shard : shards_) ONNXWIRE_TRY(shard.lay_out(plan, names_));
+    return {};
+  }
+
+  Result<void> write_companions(std::span<const DataName> names, const std::string& like,
+                                Guard& guard, Transaction& transaction) override {
+    if (names.size() < 2) return {};
+    ONNXWIRE_TRY_VALUE(const std::string& location,
+                       normalize_location(options_.data_file + ".index.json"));
+    const std::string path =
+        os::join_path(os::folder_of(names[0].path), os::file_name_of(location));
+    const auto write = [&]() -> Result<void> {
+      ONNXWIRE_TRY_VALUE(const std::string& objection,
+                         guard.objection_to(path, Guard::Writing::data));
+      if (!objection.empty() && !options_.force) return overwrite_refusal(objection);
+      if (os::without_case(path) == os::without_case(like))
+        return overwrite_refusal("it is the model");
+      const std::string index = index_of(names);
+      return transaction.write(path, like, [&](const Sink& sink) {
+        return sink(index) ? Result<void>() : Error(ErrorCode::cancelled, "cancelled");
+      });
+    };
+    const Result<void> written = write();
+    return written ? written : about_data_file(location, written.error());
+  }
+
+ private:
+  Result<void> collect_entries(std::span<Move* const> outgoing) {
+    std::map<std::pair<std::uintptr_t, std::uint64_t>, std::size_t> by_range;
+    ReadBudget budget;
+    for (Move* move : outgoing) {
+      const TensorView& view = move->view;
+      ONNXWIRE_TRY_VALUE(const std::string_view dtype, dtype_of(view));
+      if (view.storage() == TensorStorage::external && view.byte_size() > 0) {
+        const auto [known, is_new] =
+            by_range.try_emplace({address_of_range(view), view.byte_size()}, entries_.size());
+        if (!is_new) {
+          entries_[known->second].moves.push_back(move);
+          continue;
+        }
+        if (!budget.spend({&view})) return ReadBudget::exhausted(view.tensor(), "separating");
+      }
+      entries_.push_back({{move}, dtype});
+    }
+    return {};
+  }
+
+  /// Tensors in outer graphs choose first, and every name that is free is taken before any is made
+  /// up.
+  void name_entries(const Survey& survey) {
+    std::multimap<std::size_t, Entry*> by_depth;
+    for (Entry& entry : entries_) {
+      std::string_view name = entry.view().tensor().name();
+      std::size_t depth = 0;
+      for (const Message* at = &entry.view().tensor(); at != nullptr; ++depth) {
+        const bool is_maker = depth == 2 && &type_of(*at) == &NodeProto::descriptor();
+        const auto* node = is_maker ? static_cast<const NodeProto*>(at) : nullptr;
+        if (node != nullptr && constant_attribute(*node) != nullptr) name = node->output(0);
+        const auto ancestor = survey.ancestors.find(at);
+        at = ancestor == survey.ancestors.end() ? nullptr : ancestor->second.parent;
+      }
+      entry.name = is_utf8(name) ? std::string(name) : escape_for_terminal(name);
+      by_depth.emplace(depth, &entry);
+    }
+    std::map<std::string_view, Entry*> first_owners = {{"", nullptr}, {metadata_key, nullptr}};
+    std::vector<Entry*> namesakes;
+    for (const auto& [depth, entry] : by_depth) {
+      if (!first_owners.emplace(entry->name, entry).second) namesakes.push_back(entry);
+      names_.reserve(entry->name);
+    }
+    for (Entry* entry : namesakes) entry->name = names_.make(entry->name);
+  }
+
+  std::string index_of(std::span<const DataName> names) const {
+    std::uint64_t total = 0;
+    for (const Entry& entry : entries_) total += entry.view().byte_size();
+    JsonWriter json(JsonWriter::Layout::indented);
+    json.open('{');
+    json.key("metadata");
+    json.open('{');
+    json.key("total_size");
+    json.number(total);
+    json.close('}');
+    json.key("weight_map");
+    json.open('{');
+    for (std::size_t i = 0; i < shards_.size(); ++i) {
+      for (const Entry* entry : shards_[i].entries) {
+        json.key(entry->name);
+        json.string(os::file_name_of(names[i].location));
+      }
+    }
+    json.close('}');
+    json.close('}');
+    return json.text + "\n";
+  }
+
+  const SaveOptions& options_;
+  const Document<GraphProto> no_names_;
+  FreshNames names_;
+  std::vector<Entry> entries_;
+  std::vector<Shard> shards_;
+};
+
+}  // namespace
+}  // namespace detail::safetensors
+
+Result<void> save_with_safetensors(const Message& message, const Path& path,
+                                   const SaveOptions& options) {
+  return detail::catch_out_of_memory([&] {
+    SaveOptions external = options;
+    external.placement = DataPlacement::external;
+    if (options.data_file.empty()) {
+      external.data_file = detail::concat({os::file_name_of(path.string()), ".safetensors"});
+    }
+    detail::safetensors::Format format(external);
+    return detail::naming_output(path, detail::save_to(message, path, external, &format));
+  });
+}
+
+}  // namespace onnxwire
