@@ -55,6 +55,7 @@ int main(int argc, char** argv) {
   const auto write_model = [&](const ModelProto& model) {
     write("load", serialize(model)->view());
     write("cost", serialize(model)->view());
+    write("shapes", serialize(model)->view());
     write("text", to_string(model));
   };
 
@@ -88,6 +89,7 @@ int main(int argc, char** argv) {
     std::string choices(150, '\0');
     for (char& choice : choices) choice = static_cast<char>(numbers() >> 8);
     write("saving", choices);
+    write("shapes", choices);
   }
   for (const char* location : {"w", "sub\\w", "in", "out", "twin", "loop", "empty", "up/model/w",
                                "sub/../w", "/elsewhere/sub/w"}) {

@@ -61,7 +61,7 @@ faulty += ['opendir', 'realpath', 'open64', 'openat64']
 
 extra_sources = {'load': 'entry.cpp', 'saving': 'faults.cpp'}
 extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
-foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving']
+foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving', 'shapes']
   executable(
     name,
     [name + '.cpp', extra_sources.get(name, [])],

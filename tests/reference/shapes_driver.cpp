@@ -34,9 +34,10 @@ std::string constraint_json(const TypeConstraint& constraint) {
 }
 
 std::string attribute_json(const AttributeSignature& attribute) {
-  return row_json({quote_for_json(attribute.name), std::to_string(int{attribute.type}),
-                   attribute.required ? "true" : "false",
-                   quote_for_json(attribute.default_value ? to_string(*attribute.default_value) : "")});
+  return row_json(
+      {quote_for_json(attribute.name), std::to_string(int{attribute.type}),
+       attribute.required ? "true" : "false",
+       quote_for_json(attribute.default_value ? to_string(*attribute.default_value) : "")});
 }
 
 void print_signatures() {
@@ -58,9 +59,9 @@ void annotate_each() {
     const InferredShapes shapes = infer_shapes(model).value();
     write_shapes(model, shapes).value();
     save(model, path + ".out").value();
-    std::cout << list_json(shapes.report().findings,
-                           [](const Finding& finding) { return quote_for_json(finding.message); })
-              << '\n';
+    std::cout << list_json(shapes.report().findings, [](const Finding& finding) {
+      return quote_for_json(finding.message);
+    }) << '\n';
   }
 }
 

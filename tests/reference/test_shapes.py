@@ -4,9 +4,9 @@ import itertools
 import json
 import pickle
 import re
-import subprocess
 import tempfile
 import unittest
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -39,8 +39,8 @@ def without_shapes(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def types_in(model: onnx.ModelProto) -> dict[str, onnx.TypeProto]:
-    graph = model.graph
-    return {value.name: value.type for value in (*graph.value_info, *graph.output, *graph.input)}
+    values = (*model.graph.value_info, *model.graph.output, *model.graph.input)
+    return defaultdict(onnx.TypeProto, {value.name: value.type for value in values})
 
 
 def size_of(dimension: onnx.TensorShapeProto.Dimension, sizes: Sizes) -> int | None:
@@ -52,9 +52,9 @@ def size_of(dimension: onnx.TensorShapeProto.Dimension, sizes: Sizes) -> int | N
 
 
 def is_right(kind: onnx.TypeProto, real: Real, sizes: Sizes, fresh: Sizes) -> bool:
-    """`fresh` collects the sizes of other names, each of which must have only one."""
+    """`fresh` collects the sizes of other names, each of which has only one outside sequences."""
     if isinstance(real, list):
-        return all(is_right(kind, item, sizes, fresh) for item in real)
+        return all(is_right(kind, item, sizes, {}) for item in real)
     for tensor in tensor_types(kind) if real else ():
         if onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type).name != real[0]:
             return False
@@ -69,8 +69,8 @@ def is_right(kind: onnx.TypeProto, real: Real, sizes: Sizes, fresh: Sizes) -> bo
     return True
 
 
-def is_determined(kind: onnx.TypeProto | None, sizes: Sizes) -> bool:
-    return kind is not None and (
+def is_determined(kind: onnx.TypeProto, sizes: Sizes) -> bool:
+    return kind.WhichOneof("value") is not None and (
         not kind.HasField("tensor_type")
         or kind.tensor_type.HasField("shape")
         and all(size_of(dimension, sizes) is not None for dimension in kind.tensor_type.shape.dim)
@@ -141,15 +141,24 @@ def run_in_onnxruntime(jobs: list[tuple[onnx.ModelProto, list[dict]]]) -> list[l
     return pickle.loads(run(REFERENCE / "runtime/bin/python", script, stdin=pickle.dumps(exposed)))
 
 
+def refusal_of(model: onnx.ModelProto) -> str:
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+        return str(error)
+    return ""
+
+
 class Case(unittest.TestCase):
     maxDiff = None
 
-    def annotate(self, models: Models, may_fail: bool = False) -> Models:
-        """With what we infer from the inputs alone."""
+    def annotate(self, models: Models, may_fail: bool = False, keep_declared: bool = False) -> Models:
+        """With what we infer, by default from the inputs alone."""
         with tempfile.TemporaryDirectory() as folder:
             paths = {name: Path(folder, str(number)) for number, name in enumerate(models)}
             for name, path in paths.items():
-                path.write_bytes(without_shapes(models[name]).SerializeToString())
+                model = models[name] if keep_declared else without_shapes(models[name])
+                path.write_bytes(model.SerializeToString())
             lines = "".join(f"{path}\n" for path in paths.values()).encode()
             reports = run(BUILD / "tests/reference/shapes_driver", "annotate", stdin=lines)
             findings = dict(zip(models, map(json.loads, reports.splitlines()), strict=True))
@@ -162,7 +171,7 @@ class Case(unittest.TestCase):
         return [
             f"{name} is {real} at {sizes}, not {' '.join(str(types[name]).split())}"
             for name, real in reals.items()
-            if name in types and not is_right(types[name], real, sizes, fresh)
+            if not is_right(types[name], real, sizes, fresh)
         ]
 
     def assert_none(self, faults: list[str]) -> None:
@@ -174,18 +183,20 @@ class ReferenceModels(Case):
     def setUpClass(cls) -> None:
         cls.models = {str(path): onnx.load(path) for path in onnx_test_models()}
 
+    def real_outputs(self, name: str) -> dict[str, Real]:
+        path, reals = Path(name), {}
+        for number, output in enumerate(self.models[name].graph.output):
+            file = path.parent / f"test_data_set_0/output_{number}.pb"
+            light = path.with_name(f"{path.stem}_output_{number}.pb")
+            reals[output.name] = stored(file if file.exists() else light, output.type)
+        return reals
+
     def assert_right(self, changed: Models, sizes: dict[str, Sizes], least_known: float) -> None:
         faults, known, count = [], 0, 0
         for name, model in self.annotate(changed).items():
-            path = Path(name)
-            reals = {}
-            for number, output in enumerate(self.models[name].graph.output):
-                file = path.parent / f"test_data_set_0/output_{number}.pb"
-                light = path.with_name(f"{path.stem}_output_{number}.pb")
-                reals[output.name] = stored(file if file.exists() else light, output.type)
-            given = sizes.get(name, {})
-            faults += [f"{path.parent.name}: {f}" for f in self.wrong_values(model, reals, given)]
-            known += sum(is_determined(o.type if o.HasField("type") else None, given) for o in model.graph.output)
+            reals, given = self.real_outputs(name), sizes.get(name, {})
+            faults += [f"{name}: {fault}" for fault in self.wrong_values(model, reals, given)]
+            known += sum(is_determined(output.type, given) for output in model.graph.output)
             count += len(reals)
         print(f"{self.id().split('.')[-1]}: {known} of {count} outputs are fully known")
         self.assert_none(faults)
@@ -229,32 +240,26 @@ class ReferenceModels(Case):
                 bare = without_shapes(models[name])
                 theirs = types_in(onnx.shape_inference.infer_shapes(bare, data_prop=True))
                 ours, names = types_in(model), set(dimension_names(model))
+                results = set(results_in(model))
                 faults += [
                     f"{Path(name).parent.name}: {value}: {' '.join(str(kind).split())}"
                     for value, kind in theirs.items()
-                    if value in results_in(model)
-                    and not knows_all_of(ours.get(value, onnx.TypeProto()), kind, names)
+                    if value in results
+                    and not knows_all_of(ours[value], kind, names)
+                    and is_right(kind, self.real_outputs(name).get(value), {}, {})
                 ]
         self.assert_none(faults)
 
     def test_the_full_check_passes_what_onnx_passes(self) -> None:
-        faults = []
-        for name, model in self.models.items():
-            done = subprocess.run([COMMAND, "check", "--full", name], capture_output=True, check=False)
-            if done.returncode != 0:
-                with self.assertRaises(Exception, msg=f"{name}: {done.stderr}"):  # noqa: B017
-                    onnx.checker.check_model(model, full_check=True)
-                faults.append(name)
-        self.assertLess(len(faults), 20)
+        sound = [name for name, model in self.models.items() if not refusal_of(model)]
+        self.assertGreater(len(sound), 1900)
+        for name in [*sound, *extra_models("**/*.onnx")]:
+            run(COMMAND, "check", "--full", name)
 
     def test_onnx_accepts_what_is_written(self) -> None:
-        faults = []
-        for name, model in self.annotate(self.models).items():
-            try:
-                onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
-            except onnx.shape_inference.InferenceError as error:
-                faults.append(f"{Path(name).parent.name}: {str(error)[:300]}")
-        self.assert_none(faults)
+        written = self.annotate(self.models, keep_declared=True)
+        refused = {name: why for name, model in written.items() if (why := refusal_of(model))}
+        self.assertEqual({n: why for n, why in refused.items() if not refusal_of(self.models[n])}, {})
 
 
 class RealRuns(Case):
@@ -275,7 +280,7 @@ class RealRuns(Case):
             if not runs and not may_fail:
                 faults.append(f"{name} never runs: {results[0]}")
             types = types_in(ours[name])
-            known = [is_determined(types.get(v), sizes[name][0]) for v in results_in(ours[name])]
+            known = [is_determined(types[v], sizes[name][0]) for v in results_in(ours[name])]
             outcomes[name] = len(runs), sum(known) / len(known)
         self.assert_none(faults)
         return outcomes

@@ -56,8 +56,9 @@ Value DeclarationReader::read_type(const TypeProto& type, Origin origin, int dep
     return value;
   };
   const auto container = [&](TypeKind kind, const TypeProto& inner) {
-    return container_value(
-        kind, depth == deepest_type ? Value() : read_type(inner, origin, depth + 1), store_);
+    Value contents = depth == deepest_type ? Value() : read_type(inner, origin, depth + 1);
+    contents.has_loose_names = kind == TypeKind::sequence;
+    return container_value(kind, contents, store_);
   };
   switch (type.value_case()) {
     case TypeProto::kTensorType:
@@ -84,6 +85,7 @@ Value with_declared(const Value& inferred, const Value& declared, Store& store) 
   if (declared.kind == TypeKind::unknown || types_differ(inferred, declared)) return inferred;
   Value merged = inferred.kind == TypeKind::unknown ? declared : inferred;
   merged.is_constant = inferred.is_constant;
+  if (!merged.shape) merged.has_loose_names = declared.has_loose_names;
   if (merged.element_type == 0) merged.element_type = declared.element_type;
   if (inferred.inner != nullptr)
     merged.inner = store.keep(with_declared(*inferred.inner, *declared.inner, store));
@@ -95,6 +97,7 @@ Value with_declared(const Value& inferred, const Value& declared, Store& store) 
     if (!is_better_declared((*merged.shape)[i], (*declared.shape)[i])) continue;
     if (copy.empty()) merged.shape = copy = store.keep_all(*merged.shape);
     copy[i] = (*declared.shape)[i];
+    merged.has_loose_names = merged.has_loose_names || declared.has_loose_names;
   }
   return merged;
 }

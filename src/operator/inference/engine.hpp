@@ -67,6 +67,8 @@ class Engine {
   struct Resolved {
     const KnownOperator* known = nullptr;
     Rule rule = nullptr;
+    Severity of_signature = Severity::error;
+    Severity of_rule = Severity::error;
     bool is_official = true;
     bool is_reported = false;
   };
@@ -113,7 +115,7 @@ class Engine {
   Resolved& resolve(Domain& domain, std::string_view domain_name, std::string_view name);
   void report_missing(const Call& call, std::string_view domain_name, const Domain& domain,
                       Resolved& resolved);
-  void apply_operator(Call& call, const Resolved& resolved, Severity severity);
+  void apply_operator(Call& call, const Resolved& resolved);
   void enter_other_subgraphs(Call& call);
   void report(const Call& call, Severity severity, std::string_view cause, Call::Words words);
 

@@ -210,7 +210,9 @@ void Engine::define_results(Call& call, Level& level) {
     Value& value = call.outputs[i];
     const auto found = level.declared.empty() ? level.declared.end() : level.declared.find(name);
     if (found != level.declared.end()) {
-      const Value declared = read_declared(*found->second);
+      Value declared = read_declared(*found->second);
+      // In a loop, a sequence is often declared with the shape of its first item.
+      if (level.is_subgraph && value.inner != nullptr) declared = type_alone(declared, store);
       if (!contradicts(value, declared)) {
         value = with_declared(value, declared, store);
       } else if (!is_unreachable_) {

@@ -69,8 +69,12 @@ Engine::Resolved& Engine::resolve(Domain& domain, std::string_view domain_name,
     resolved.known = catalog_.find(unofficial_domain, name, domain.opset);
     resolved.is_official = false;
   }
-  if (resolved.known != nullptr && resolved.known->added_rule == nullptr)
-    resolved.rule = find_rule(domain_name, name);
+  if (resolved.known == nullptr || resolved.known->added_rule != nullptr) return resolved;
+  resolved.rule = find_rule(domain_name, name);
+  // A newer opset may have changed the operator, and a vendor extends its own without one.
+  const std::optional<std::int64_t> newest = newest_opset_of(domain_name);
+  resolved.of_rule = error_if(domain.opset <= newest.value_or(1));
+  resolved.of_signature = newest && resolved.is_official ? resolved.of_rule : Severity::warning;
   return resolved;
 }
 
@@ -114,11 +118,7 @@ void Engine::infer_node(Call& call) {
   if (callee) {
     infer_function(*callee, &call);
   } else if (resolved.known != nullptr) {
-    // A newer opset may have changed the operator, and a vendor changes its own without one.
-    const bool is_certain =
-        resolved.known->added_rule != nullptr ||
-        (resolved.is_official && domain.opset <= newest_opset_of(domain_name).value_or(0));
-    apply_operator(call, resolved, error_if(is_certain));
+    apply_operator(call, resolved);
   } else {
     ++work_.uncounted_nodes;
   }
@@ -132,7 +132,8 @@ void Engine::infer_node(Call& call) {
   for (Value& output : call.outputs) output.is_constant = all_constant;
 }
 
-void Engine::apply_operator(Call& call, const Resolved& resolved, Severity severity) {
+void Engine::apply_operator(Call& call, const Resolved& resolved) {
+  const Severity severity = resolved.of_signature;
   const KnownOperator& known = *resolved.known;
   call.signature = &known.signature;
   const std::optional<std::string> misfit = check_form(call);
@@ -157,7 +158,7 @@ void Engine::apply_operator(Call& call, const Resolved& resolved, Severity sever
   }
   if (call.fault) {
     if (!is_unreachable_ && !is_trial_)
-      report(call, severity, "rule", {*call.fault, inputs_text(call)});
+      report(call, resolved.of_rule, "rule", {*call.fault, inputs_text(call)});
     for (Value& output : call.outputs) output = type_alone(output, store);
   } else if (const auto fault = check_output_types(call, known)) {
     if (!is_unreachable_) report(call, severity, "output", {*fault});

@@ -1,6 +1,7 @@
 #include "operator/inference/value.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.hpp"
 #include "onnxwire/escape.hpp"
@@ -106,6 +107,7 @@ Value either_of(const Value& a, const Value& b, Store& store) {
   if (b.kind == TypeKind::unknown) return type_alone(a, store);
   if (types_differ(a, b)) return {};
   Value both = {.kind = a.kind,
+                .has_loose_names = a.has_loose_names || b.has_loose_names,
                 .element_type = a.element_type != 0 ? a.element_type : b.element_type,
                 .opaque = a.opaque};
   if (a.shape && b.shape && a.shape->size() == b.shape->size()) {
@@ -125,8 +127,8 @@ Value either_of(const Value& a, const Value& b, Store& store) {
 bool say_the_same(const Value& a, const Value& b) {
   const SizeSpan left = a.shape.value_or(SizeSpan());
   const SizeSpan right = b.shape.value_or(SizeSpan());
-  return a.kind == b.kind && a.element_type == b.element_type &&
-         a.shape.has_value() == b.shape.has_value() &&
+  return a.kind == b.kind && a.has_loose_names == b.has_loose_names &&
+         a.element_type == b.element_type && a.shape.has_value() == b.shape.has_value() &&
          std::equal(left.begin(), left.end(), right.begin(), right.end(),
                     is_same_or_both_unknown) &&
          is_same_or_both_unknown(a.length, b.length) &&
@@ -139,6 +141,7 @@ Value outlasting(const Value& value, std::uint32_t last_atom, Store& store) {
     return polynomial != nullptr && polynomial->newest_symbol > last_atom ? Size() : size;
   };
   Value rest = {.kind = value.kind,
+                .has_loose_names = value.has_loose_names,
                 .element_type = value.element_type,
                 .length = kept(value.length),
                 .opaque = value.opaque};
@@ -149,6 +152,15 @@ Value outlasting(const Value& value, std::uint32_t last_atom, Store& store) {
   }
   if (value.inner != nullptr) rest.inner = store.keep(outlasting(*value.inner, last_atom, store));
   return rest;
+}
+
+Value any_item(const Value& contents, Store& store) {
+  Value item = contents;
+  if (!std::exchange(item.has_loose_names, false) || !item.shape) return item;
+  const std::span<Size> shape = store.keep_all(*item.shape);
+  for (Size& size : shape) size = size.number() ? size : Size();
+  item.shape = shape;
+  return item;
 }
 
 Value type_alone(const Value& value, Store& store) {

@@ -26,7 +26,9 @@ inline constexpr int deepest_type = 8;
 /// It owns nothing. What it refers to is in the Store, or in the model.
 struct Value {
   TypeKind kind = TypeKind::unknown;
-  bool is_constant = false;       ///< It does not depend on the model's inputs.
+  bool is_constant = false;  ///< It does not depend on the model's inputs.
+  /// Of what a sequence is declared to hold, where one name may stand for a size in each item.
+  bool has_loose_names = false;
   std::int32_t element_type = 0;  ///< Of a tensor, or of a map's keys.
   std::optional<SizeSpan> shape = {};
 
@@ -81,6 +83,9 @@ bool say_the_same(const Value& a, const Value& b);
 /// Without elements or items, and without the sizes that have a symbol newer than `last_atom`.
 /// It carries a value out of a loop's body, whose symbols differ from one turn to the next.
 Value outlasting(const Value& value, std::uint32_t last_atom, Store& store);
+
+/// One item, from what holds for all that a sequence has.
+Value any_item(const Value& contents, Store& store);
 
 Value type_alone(const Value& value, Store& store);
 

@@ -207,15 +207,18 @@ void infer_sequence_map(Call& call) {
   if (!expect_graph(call, "body", call.inputs.size(), call.outputs.size())) return;
   const std::uint32_t last_atom = call.engine.pool.newest_atom();
   Values inputs;
+  bool has_loose_names = false;
   for (std::size_t i = 0; i < call.inputs.size(); ++i) {
     const Value& given = call.input(i);
     inputs.push_back(given.kind == TypeKind::sequence ? *given.inner : given);
+    has_loose_names = std::exchange(inputs.back().has_loose_names, false) || has_loose_names;
   }
   const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size());
   call.engine.count(body.work, call.input(0).length);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
-    call.output(i) = container_value(
-        TypeKind::sequence, outlasting(body.outputs[i], last_atom, call.store()), call.store());
+    Value contents = outlasting(body.outputs[i], last_atom, call.store());
+    contents.has_loose_names = has_loose_names;
+    call.output(i) = container_value(TypeKind::sequence, contents, call.store());
     call.output(i).length = call.input(0).length;
   }
 }

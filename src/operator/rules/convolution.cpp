@@ -48,8 +48,8 @@ class Window {
 
   /// The size that has so many places.
   Size extent(std::size_t axis, const Size& places, const Size& extra) const {
-    if (keeps_size_) return places * strides_[axis];
-    return (places - 1) * strides_[axis] + reach(axis) - padding(axis) + extra;
+    const Size unpadded = (places - 1) * strides_[axis] + reach(axis) + extra;
+    return keeps_size_ ? smaller_of(places * strides_[axis], unpadded) : unpadded - padding(axis);
   }
 
   Sizes sizes;

@@ -10,13 +10,13 @@ namespace {
 
 /// Exporters write the highest INT32 or INT64 for "to the end".
 bool is_far_out(const Size& index) {
-  constexpr std::int64_t far = std::numeric_limits<std::int32_t>::max();
-  return index.number() && (*index.number() >= far || *index.number() <= -far);
+  constexpr std::int64_t distant = std::numeric_limits<std::int32_t>::max();
+  return index.number() && (*index.number() >= distant || *index.number() <= -distant);
 }
 
 /// The position that an index stands for, which may be outside the axis.
 Size position_of(const Size& index, const Size& size) {
-  if (is_far_out(index) && !size.number()) return is_above(index, 0) ? size : -1;
+  if (is_far_out(index) && !is_far_out(size)) return is_at_least(index, 0) ? size : -1;
   if (is_at_least(index, 0)) return index;
   if (is_above(0, index)) return index + size;
   const Size is_negative =
@@ -34,7 +34,7 @@ SlicedAxis slice_axis(const Size& size, const Size& start, const Size& end, std:
   const Size to = position_of(end, size);
   if (step < 0) {
     // ONNX Runtime takes the highest end for the other one, and the specification does not.
-    if (is_far_out(end) && is_above(end, 0)) return {};
+    if (is_far_out(end) && is_at_least(end, 0)) return {};
     const Size first = smaller_of(larger_of(from, 0), size - 1);
     return {first, ceil_divide(larger_of(first - larger_of(to, -1), 0), 0 - Size(step))};
   }

@@ -83,7 +83,7 @@ void infer_sequence_erase(Call& call) {
 void infer_sequence_at(Call& call) {
   const std::optional<Items> items = items_of(call.input(0));
   const auto at = items ? place_in(call, 1, *items, items->size()) : std::nullopt;
-  call.output(0) = at ? *(*items)[*at] : contents_of(call.input(0));
+  call.output(0) = at ? *(*items)[*at] : any_item(contents_of(call.input(0)), call.store());
 }
 
 void infer_sequence_length(Call& call) {
@@ -136,7 +136,7 @@ void infer_split_to_sequence(Call& call) {
 
 void infer_concat_from_sequence(Call& call) {
   const Value& sequence = call.input(0);
-  const Value& contents = contents_of(sequence);
+  const Value contents = any_item(contents_of(sequence), call.store());
   call.set_type(0, contents.element_type);
   if (!contents.shape) return;
   Sizes shape = joined({*contents.shape});
