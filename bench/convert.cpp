@@ -2,13 +2,13 @@
 // one that exists.
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <random>
 
 #include "measure.hpp"
 #include "onnxwire/onnxwire.hpp"
+#include "programs.hpp"
 #include "sections.hpp"
 
 namespace onnxwire::bench {
@@ -75,22 +75,10 @@ double time_theirs(const Setting& setting, const Conversion& conversion) {
   const Bytes bytes = borrow(sample);
   std::ofstream(path, std::ios::binary) << bytes.view();
 
-  // Some machines set these two for old builds of OpenBLAS, and they slow a current numpy.
-  ::unsetenv("OPENBLAS_CORETYPE");
-  ::unsetenv("OPENBLAS_L2_SIZE");
-  // The shell takes the paths from the environment, so they need no quoting.
-  ::setenv("BENCH_PYTHON", (setting.reference + "/bin/python").c_str(), 1);
-  ::setenv("BENCH_SCRIPT", setting.script.c_str(), 1);
-  ::setenv("BENCH_SAMPLE", path.c_str(), 1);
   const std::string name = conversion.name;
-  const std::string command = R"("$BENCH_PYTHON" "$BENCH_SCRIPT" )" +
-                              (conversion.narrows ? "float32 " + name : name + " float32") + " " +
-                              std::to_string(value_count) + R"( "$BENCH_SAMPLE")";
-  std::FILE* python = ::popen(command.c_str(), "r");
-  double time = 0;
-  require(python != nullptr && std::fscanf(python, "%lf", &time) == 1 && ::pclose(python) == 0,
-          "converting in Python");
-  return time;
+  return python_figure(setting, "convert.py",
+                       {conversion.narrows ? "float32" : name,
+                        conversion.narrows ? name : "float32", std::to_string(value_count), path});
 }
 
 }  // namespace

@@ -1,46 +1,16 @@
 // Time and peak memory of the command on files of several gigabytes.
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <filesystem>
 
 #include "measure.hpp"
+#include "programs.hpp"
 #include "sections.hpp"
 #include "workloads.hpp"
 
 namespace onnxwire::bench {
 namespace {
-
-struct Cost {
-  double milliseconds;
-  double megabytes;  ///< Peak resident, mapped pages included.
-};
-
-/// The program must succeed. Its output is dropped.
-Cost run_program(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-  rusage usage = {};
-  const double time = milliseconds_for([&] {
-    const pid_t child = ::fork();
-    if (child == 0) {
-      ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
-      ::execvp(arguments[0], arguments.data());
-      ::_exit(127);
-    }
-    int status = 0;
-    require(::wait4(child, &status, 0, &usage) == child && status == 0,
-            "running " + words[0] + " " + words[1]);
-  });
-  return {time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
-}
-
-void print_cost(const char* label, Cost cost) {
-  std::printf("| %s | %.0f | %.1f |\n", label, cost.milliseconds, cost.megabytes);
-}
 
 void compare_with_cp(const Setting& setting, const std::string& weights, const std::string& out) {
   std::vector<double> times[2];

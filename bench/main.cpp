@@ -1,4 +1,4 @@
-// bench FOLDER COMMAND REFERENCE SCRIPT [SECTION | MODEL | FOLDER]...; bench/run starts it.
+// bench FOLDER COMMAND REFERENCE SCRIPTS [SECTION | MODEL | FOLDER]...; bench/run starts it.
 #include <algorithm>
 #include <filesystem>
 #include <string_view>
@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
       {"memory", compare_memory},          {"cold", compare_cold_loading},
       {"convert", compare_converting},     {"large", measure_large_files},
       {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
+      {"shapes", compare_shape_inference},
   };
 
   constexpr int first_choice = 5;

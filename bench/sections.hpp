@@ -10,7 +10,7 @@ struct Setting {
   std::string folder;               ///< For the workloads and scratch files.
   std::string command;              ///< The onnxwire command.
   std::string reference;            ///< The environment that has the onnx package and its Python.
-  std::string script;               ///< convert.py
+  std::string scripts;              ///< The folder of the Python scripts.
   std::vector<std::string> models;  ///< Those that the user named one by one.
   std::vector<std::string> model_folders;
 };
@@ -28,6 +28,7 @@ void compare_serializing(const Setting& setting);
 void compare_memory(const Setting& setting);
 void compare_cold_loading(const Setting& setting);
 void compare_stand_in(const Setting& setting);
+void compare_shape_inference(const Setting& setting);
 void measure_large_files(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
 

@@ -1,1 +1,5 @@
-unit_sources += files()
+unit_sources += files(
+  'operators_test.cpp',
+  'shapes_test.cpp',
+  'size_test.cpp',
+)

@@ -1,0 +1,59 @@
+#include "programs.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "measure.hpp"
+
+namespace onnxwire::bench {
+
+Cost run_program(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  rusage usage = {};
+  const double time = milliseconds_for([&] {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
+      ::execvp(arguments[0], arguments.data());
+      ::_exit(127);
+    }
+    int status = 0;
+    require(::wait4(child, &status, 0, &usage) == child && status == 0,
+            "running " + words[0] + " " + words[1]);
+  });
+  return {time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
+}
+
+void print_cost(const char* label, Cost cost) {
+  std::printf("| %s | %.0f | %.1f |\n", label, cost.milliseconds, cost.megabytes);
+}
+
+double python_figure(const Setting& setting, const std::string& script,
+                     const std::vector<std::string>& arguments) {
+  // Some machines set these two for old builds of OpenBLAS, and they slow a current numpy.
+  ::unsetenv("OPENBLAS_CORETYPE");
+  ::unsetenv("OPENBLAS_L2_SIZE");
+  // The shell takes the words from the environment, so they need no quoting.
+  std::vector<std::string> words = {setting.reference + "/bin/python",
+                                    setting.scripts + "/" + script};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::string command;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string name = "BENCH_WORD_" + std::to_string(i);
+    ::setenv(name.c_str(), words[i].c_str(), 1);
+    command += " \"$" + name + '"';
+  }
+  std::FILE* python = ::popen(command.c_str(), "r");
+  double figure = 0;
+  require(python != nullptr && std::fscanf(python, "%lf", &figure) == 1 && ::pclose(python) == 0,
+          "running " + script);
+  return figure;
+}
+
+}  // namespace onnxwire::bench

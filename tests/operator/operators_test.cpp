@@ -1,0 +1,79 @@
+#include "onnxwire/operators.hpp"
+
+#include "operator/rules/rules.hpp"
+#include "operator/signature/table.hpp"
+#include "operator/support.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+TEST_CASE("every built-in operator has a rule") {
+  for (const detail::inference::SignatureRow& row : detail::inference::signature_rows()) {
+    INFO(row.name);
+    const bool is_unofficial = row.domain == detail::inference::unofficial_domain;
+    CHECK(detail::inference::find_rule(is_unofficial ? "" : row.domain, row.name) != nullptr);
+  }
+}
+
+TEST_CASE("an opset has the last version of an operator that is not newer") {
+  const Operators operators;
+  CHECK(operators.since_version("", "Softmax", 12) == 11);
+  CHECK(operators.since_version("ai.onnx", "Softmax", 1000) == 13);
+  CHECK_FALSE(operators.since_version("", "Gelu", 19));
+  CHECK_FALSE(operators.find("ai.onnx.ml", "Softmax", 3));
+  CHECK(operators.find("com.microsoft", "Gelu", 1).has_value());
+}
+
+TEST_CASE("an attribute has the default of its operator's version") {
+  for (const auto& [opset, axis] : {std::pair(11, 1), std::pair(13, -1)}) {
+    SmallModel model(opset);
+    model.node("Softmax", {"x"}, "y").node("Softmax", {"y"}, "z", {{"axis", 2}});
+    model.node("Gelu", {"z"}, "g");
+    const auto imports = model.document->opset_import();
+    const auto nodes = model.graph().node();
+    const OperatorSignature signature = must(Operators().find(nodes[0], imports));
+    CHECK(must(get_node_attr_value<int>(nodes[0], signature, "axis")) == axis);
+    CHECK(must(get_node_attr_value<int>(nodes[1], signature, "axis")) == 2);
+    check_fails(get_node_attr_value<int>(nodes[0], signature, "axes"), ErrorCode::not_found,
+                "axes");
+    check_fails(Operators().find(nodes[2], imports), ErrorCode::not_found, "needs opset 20");
+  }
+}
+
+TEST_CASE("an added operator is checked and inferred") {
+  const OperatorSignature repeat = {.domain = "my",
+                                    .name = "Repeat",
+                                    .inputs = {{"X", "T"}},
+                                    .outputs = {{"Y", "T"}},
+                                    .constraints = {{"T", {"tensor(float)"}}},
+                                    .attributes = {make_attribute("times", 2)}};
+  Operators operators;
+  must(operators.add(repeat, [](RuleContext& context) -> Result<void> {
+    auto shape = context.shape(0);
+    if (!shape || shape->empty()) return Error(ErrorCode::invalid_model, "it needs a rank");
+    shape->back() = shape->back() * context.attribute("times")->i();
+    context.set_shape(0, *shape);
+    return {};
+  }));
+
+  SmallModel model;
+  model.input("x", {"n"}).input("i", {1}, TensorProto::INT8).input("s", scalar_shape);
+  model.node("Repeat", {"x"}, "y").node("Repeat", {"i"}, "j").node("Repeat", {"s"}, "t");
+  for (NodeProto& node : *model.graph().mutable_node()) node.set_domain("my");
+  CHECK(model.shape_of("y") == "?");
+  CHECK(model.findings().empty());
+  CHECK(model.shape_of("y", {.operators = &operators}) == "[2 * n]");
+  const std::string findings = model.findings({.operators = &operators});
+  CHECK(contains(findings,
+                 "error graph.node[1]: the 'Repeat' node that makes 'j': the input 'X' is INT8"));
+  CHECK(contains(findings, "'t': it needs a rank"));
+
+  OperatorSignature wrong = repeat;
+  wrong.inputs[0].type = "tensor(flaot)";
+  check_fails(operators.add(wrong), ErrorCode::invalid_argument, "'tensor(flaot)'");
+  wrong.inputs = {{"A", "T", ParameterSignature::Arity::variadic}, {"B", "T"}};
+  check_fails(operators.add(wrong), ErrorCode::invalid_argument, "not the last");
+}
+
+}  // namespace
+}  // namespace onnxwire::test
