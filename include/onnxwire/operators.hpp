@@ -4,9 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,10 +46,18 @@ struct ONNXWIRE_API AttributeSignature {
   /// One with a default, from `make_attribute`.
   AttributeSignature(Document<AttributeProto> default_attribute);
 
+  AttributeSignature(const AttributeSignature& other);
+  AttributeSignature(AttributeSignature&&) = default;
+  AttributeSignature& operator=(const AttributeSignature& other) {
+    return *this = AttributeSignature(other);
+  }
+  AttributeSignature& operator=(AttributeSignature&&) = default;
+  ~AttributeSignature() = default;
+
   std::string name;
   AttributeProto::AttributeType type;
   bool required = false;
-  std::shared_ptr<const AttributeProto> default_value;  ///< Null if there is none.
+  std::optional<Document<AttributeProto>> default_value;
 };
 
 struct OperatorSignature {

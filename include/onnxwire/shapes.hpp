@@ -76,7 +76,7 @@ ONNXWIRE_API Result<InferredShapes> infer_shapes(const ModelProto& model ONNXWIR
 /// model, whose graphs must not have been edited since.
 ONNXWIRE_API Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes);
 
-/// Valid while the model's document lives. Copies share their contents, which never change.
+/// Valid while the model's document lives, and until it is moved from. It never changes.
 class ONNXWIRE_API InferredShapes {
  public:
   /// Of an input, initializer or node's output in the main graph. A size that is an expression is a
@@ -94,9 +94,13 @@ class ONNXWIRE_API InferredShapes {
   friend Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options);
   friend Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes);
 
+  struct ONNXWIRE_API Destroy {
+    void operator()(detail::inference::Outcome* outcome) const noexcept;
+  };
+
   InferredShapes() = default;
 
-  std::shared_ptr<const detail::inference::Outcome> outcome_;
+  std::unique_ptr<detail::inference::Outcome, Destroy> outcome_;
 };
 
 }  // namespace onnxwire

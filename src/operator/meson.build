@@ -31,6 +31,7 @@ sources += files(
   'signature/table.cpp',
   'signature/types.cpp',
   'size/arithmetic.cpp',
+  'size/interval.cpp',
   'size/order.cpp',
   'size/polynomial.cpp',
   'size/text.cpp',

@@ -72,6 +72,15 @@ DETERMINED = {
         + """r = Mod(n, four) gap = Sub(four, r) pad = Mod(gap, four) p = Unsqueeze(pad, axes)
         pads = Concat<axis = 0>(zeros, p, z) padded = Pad(x, pads) y = Reshape(padded, target)""",
     ),
+    "roll": model_of(
+        "float[a, b] x",
+        ints("zero", 0)
+        + ints("far", 2**63 - 1)
+        + ints("k", 2)
+        + ints("back", -2)
+        + """p = Slice(x, k, far) q = Slice(x, zero, k) y = Concat<axis = 0>(p, q)
+        r = Slice(y, back, far) s = Slice(y, zero, back) z = Concat<axis = 0>(r, s)""",
+    ),
     "sizes by way of floats": model_of(
         "float[1, 1, a, b] x",
         floats("scales", 1, 1, 1.5, 0.5)

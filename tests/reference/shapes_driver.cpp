@@ -37,7 +37,7 @@ std::string attribute_json(const AttributeSignature& attribute) {
   return row_json(
       {quote_for_json(attribute.name), std::to_string(int{attribute.type}),
        attribute.required ? "true" : "false",
-       quote_for_json(attribute.default_value ? to_string(*attribute.default_value) : "")});
+       quote_for_json(attribute.default_value ? to_string(attribute.default_value->root()) : "")});
 }
 
 void print_signatures() {

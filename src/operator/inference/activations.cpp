@@ -14,8 +14,7 @@ Size with_dimensions_raised(const Size& size) {
   Size sum = 0;
   for (const Term& term : terms_of(size)) {
     Size product = term.coefficient;
-    for (const std::uint32_t factor : term.factors) {
-      if (factor == 0) break;
+    for (const std::uint32_t factor : atoms_in(term)) {
       const Atom atom = pool->atom(factor);
       if (atom.kind == Atom::Kind::symbol) {
         product = product * (pool->sum({{{factor}, 1}}) + 1);

@@ -75,7 +75,7 @@ const AttributeProto* Call::attribute(std::string_view name) const {
     if (own.name == name) return own.value;
   }
   for (const AttributeSignature& declared : signature->attributes) {
-    if (declared.name == name) return declared.default_value.get();
+    if (declared.name == name && declared.default_value) return &declared.default_value->root();
   }
   return nullptr;
 }
@@ -129,6 +129,10 @@ void Call::set_elements(std::size_t i, SizeSpan elements) {
 }
 
 Size Call::fresh_size() const { return engine.pool.symbol(inner_value); }
+
+void Call::assume_not_negative(const Size& size) const {
+  if (engine.is_in_main_graph()) engine.pool.learn_not_negative(size);
+}
 
 void Call::count(SizeSpan sizes, std::initializer_list<Size> more) {
   if (engine.options.count_totals) engine.count(product_of(sizes) * product_of(more));

@@ -85,6 +85,9 @@ class Call {
   /// For a size that depends on data, and that several outputs share. Any other may stay unknown.
   Size fresh_size() const;
 
+  /// For what a run of this node needs. It holds for the whole model if the node always runs.
+  void assume_not_negative(const Size& size) const;
+
   /// Adds the product to the multiply-adds of the run.
   void count(SizeSpan sizes, std::initializer_list<Size> more = {});
 

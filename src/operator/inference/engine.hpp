@@ -53,6 +53,8 @@ class Engine {
   /// False, with a warning, once `max_expansion` is spent.
   bool can_expand(const Place& place);
 
+  bool is_in_main_graph() const { return nesting_ == 0; }
+
   void count(const Size& multiply_adds);
   void count(const Work& work, const Size& times);
 

@@ -96,12 +96,11 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
 Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options) {
   return detail::catch_out_of_memory([&]() -> Result<InferredShapes> {
     ONNXWIRE_TRY(detail::inference::check_bound_dimensions(model.graph(), options));
-    const auto outcome = std::make_shared<detail::inference::Outcome>();
-    outcome->model = &model;
-    outcome->options = options;
-    detail::inference::Engine(*outcome).run();
     InferredShapes shapes;
-    shapes.outcome_ = outcome;
+    shapes.outcome_.reset(new detail::inference::Outcome);
+    shapes.outcome_->model = &model;
+    shapes.outcome_->options = options;
+    detail::inference::Engine(*shapes.outcome_).run();
     return shapes;
   });
 }
@@ -118,6 +117,10 @@ Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
     }
     return {};
   });
+}
+
+void InferredShapes::Destroy::operator()(detail::inference::Outcome* outcome) const noexcept {
+  delete outcome;
 }
 
 std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name) const {

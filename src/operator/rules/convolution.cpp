@@ -23,6 +23,7 @@ class Window {
   /// `kernel` is what the inputs say of it, with a size for each axis.
   Window(Call& call, SizeSpan kernel)
       : sizes(window_list(call, "kernel_shape", kernel.size(), {}, 1)),
+        call_(call),
         strides_(window_list(call, "strides", kernel.size(), 1, 1)),
         dilations_(window_list(call, "dilations", kernel.size(), 1, 1)),
         pads_(window_list(call, "pads", 2 * kernel.size(), 0, 0)),
@@ -41,7 +42,10 @@ class Window {
     const Size room = size + padding(axis) - reach(axis);
     // Runtimes disagree on a window that overhangs by less than a stride.
     if (is_above(0, room) && is_above(room + stride, 0) && !rounds_up_) return {};
-    if (!rounds_up_) return floor_divide(room, stride) + 1;
+    if (!rounds_up_) {
+      call_.assume_not_negative(room);
+      return floor_divide(room, stride) + 1;
+    }
     // No place may start in the padding at the end.
     return ceil_divide(smaller_of(room + stride, size + pads_[axis]), stride);
   }
@@ -58,6 +62,7 @@ class Window {
   Size reach(std::size_t axis) const { return (sizes[axis] - 1) * dilations_[axis] + 1; }
   Size padding(std::size_t axis) const { return pads_[axis] + pads_[axis + sizes.size()]; }
 
+  Call& call_;
   Sizes strides_;
   Sizes dilations_;
   Sizes pads_;

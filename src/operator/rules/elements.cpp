@@ -42,7 +42,7 @@ Size element_of_fraction(const Size& above, const Size& below, std::int32_t data
     return rounded_real(static_cast<double>(*above.number()) / static_cast<double>(divisor),
                         data_type);
   if (data_type != TensorProto::FLOAT && data_type != TensorProto::DOUBLE) return {};
-  return divisor == 1 ? above : pool_of(above)->operation(Atom::Kind::fraction, above, below, {});
+  return divisor == 1 ? above : pool_of(above)->operation(Atom::Kind::fraction, above, below);
 }
 
 Size combine_reals(Operation operation, double a, double b, std::int32_t data_type) {

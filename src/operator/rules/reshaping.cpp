@@ -192,7 +192,7 @@ void infer_concat(Call& call) {
   for (std::size_t i = 0; i < call.inputs.size(); ++i) {
     const Sizes part = call.dims(i, shape.size());
     for (std::size_t k = 0; k < shape.size(); ++k) {
-      shape[k] = k == *axis ? shape[k] + part[k]
+      shape[k] = k == *axis ? joined_length(shape[k], part[k])
                             : call.agree(shape[k], part[k], "sizes beside the joined axis");
     }
   }

@@ -14,16 +14,20 @@ AttributeSignature::AttributeSignature(std::string_view attribute_name,
     : name(attribute_name), type(attribute_type), required(is_required) {}
 
 AttributeSignature::AttributeSignature(Document<AttributeProto> default_attribute)
-    : name(default_attribute->name()), type(attribute_type_of(default_attribute)) {
-  const auto owner = std::make_shared<Document<AttributeProto>>(std::move(default_attribute));
-  default_value = std::shared_ptr<const AttributeProto>(owner, &owner->root());
+    : name(default_attribute->name()),
+      type(attribute_type_of(default_attribute)),
+      default_value(std::move(default_attribute)) {}
+
+AttributeSignature::AttributeSignature(const AttributeSignature& other)
+    : name(other.name), type(other.type), required(other.required) {
+  if (other.default_value) default_value = other.default_value->root().clone();
 }
 
 const AttributeProto* find_attribute(const NodeProto& node, const OperatorSignature& signature,
                                      std::string_view name) {
   if (const AttributeProto* own = find_attribute(node, name)) return own;
   for (const AttributeSignature& attribute : signature.attributes) {
-    if (attribute.name == name) return attribute.default_value.get();
+    if (attribute.name == name && attribute.default_value) return &attribute.default_value->root();
   }
   return nullptr;
 }

@@ -8,17 +8,6 @@ namespace onnxwire {
 namespace detail::inference {
 namespace {
 
-/// `b` is positive.
-std::int64_t floor_of(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-
-std::size_t degree_of(const Factors& factors) {
-  return static_cast<std::size_t>(std::find(factors.begin(), factors.end(), 0U) - factors.begin());
-}
-
-std::span<const std::uint32_t> atoms_in(const Term& term) {
-  return {term.factors.data(), degree_of(term.factors)};
-}
-
 std::optional<Term> product_of_terms(const Term& a, const Term& b) {
   const auto coefficient = checked_product(a.coefficient, b.coefficient);
   const auto left = atoms_in(a);
@@ -69,9 +58,7 @@ Size divide_by_expression(const Size& a, const Size& b, SizePool& pool) {
     if (const Size exact = exact_quotient(a, primitive, pool); exact.is_known())
       return floor_divide(exact, common);
   }
-  const bool are_lengths = interval_of(a).low >= 0 && interval_of(b).low >= 0;
-  return pool.operation(Atom::Kind::quotient, a, b,
-                        are_lengths ? Interval{0, interval_of(a).high} : Interval{});
+  return pool.operation(Atom::Kind::quotient, a, b);
 }
 
 /// Equal quotients get one form: multiples of the divisor stand outside, and what is inside leads
@@ -104,11 +91,8 @@ Size divide_by_number(const Size& a, std::int64_t divisor, SizePool& pool) {
       inner && inner->kind == Atom::Kind::quotient && inner->b.number()) {
     return whole + floor_divide(inner->a + inner->b * (remainder / common), inner->b * divisor);
   }
-  Interval interval = interval_of(rest);
-  if (interval.low != lowest_integer) interval.low = floor_of(interval.low, divisor);
-  if (interval.high != highest_integer) interval.high = floor_of(interval.high, divisor);
-  if (interval.low == interval.high) return whole + interval.low;
-  return whole + pool.operation(Atom::Kind::quotient, rest, divisor, interval);
+
+  return whole + pool.operation(Atom::Kind::quotient, rest, divisor);
 }
 
 Size of_lengths(const Size& result, const Size& a, const Size& b) {

@@ -48,9 +48,9 @@ bool comes_before(const Size& a, const Size& b) {
   return key(a) < key(b);
 }
 
-Size commuting_operation(Atom::Kind kind, const Size& a, const Size& b, const Interval& interval) {
+Size commuting_operation(Atom::Kind kind, const Size& a, const Size& b) {
   const bool in_order = comes_before(a, b);
-  return pool_of(a, b)->operation(kind, in_order ? a : b, in_order ? b : a, interval);
+  return pool_of(a, b)->operation(kind, in_order ? a : b, in_order ? b : a);
 }
 
 Size extreme_of(Atom::Kind kind, const Size& a, const Size& b) {
@@ -67,12 +67,7 @@ Size extreme_of(Atom::Kind kind, const Size& a, const Size& b) {
     if (wins(other, atom->a)) return extreme_of(kind, other, atom->b);
     if (wins(other, atom->b)) return extreme_of(kind, other, atom->a);
   }
-  const auto pick = [&](std::int64_t x, std::int64_t y) {
-    return is_larger ? std::max(x, y) : std::min(x, y);
-  };
-  const Interval left = interval_of(a);
-  const Interval right = interval_of(b);
-  return commuting_operation(kind, a, b, {pick(left.low, right.low), pick(left.high, right.high)});
+  return commuting_operation(kind, a, b);
 }
 
 /// Whether broadcasting `a` with `b` gives `a` whenever it is valid: `a` is 1 only if `b` is.
@@ -110,6 +105,33 @@ Size better_of(const Size& a, const Size& b) {
   return vagueness(b) < vagueness(a) ? b : a;
 }
 
+Size joined_length(const Size& a, const Size& b) {
+  const Size sum = a + b;
+  const Polynomial* polynomial = SizeAccess::polynomial(sum);
+  if (polynomial == nullptr) return sum;
+  const auto last_of = [&](Atom::Kind kind) -> const Term* {
+    for (auto term = polynomial->terms.rbegin(); term != polynomial->terms.rend(); ++term) {
+      if (term->coefficient == 1 && term->factors[1] == 0 &&
+          polynomial->pool->atom(term->factors[0]).kind == kind) {
+        return &*term;
+      }
+    }
+    return nullptr;
+  };
+  const Term* high = last_of(Atom::Kind::larger);
+  const Term* low = last_of(Atom::Kind::smaller);
+  if (high == nullptr || low == nullptr) return sum;
+
+  // max(x + d, x) + min(y + d, y) is x + y + d.
+  const Atom larger = polynomial->pool->atom(high->factors[0]);
+  const Atom smaller = polynomial->pool->atom(low->factors[0]);
+  const Size gap = larger.a - larger.b;
+  const Size other = gap.is(smaller.a - smaller.b)   ? smaller.b
+                     : gap.is(smaller.b - smaller.a) ? smaller.a
+                                                     : Size();
+  return better_of(sum, sum - polynomial->pool->sum({*high, *low}) + larger.a + other);
+}
+
 Size broadcast_of(const Size& a, const Size& b) {
   if (a.is(1)) return b;
   if (a.number()) return a;
@@ -118,7 +140,7 @@ Size broadcast_of(const Size& a, const Size& b) {
   if (absorbs(b, a)) return b;
   if (!a.is_known() || !b.is_known()) return {};
   if (interval_of(a).low > 0 && interval_of(b).low > 0) return larger_of(a, b);
-  return commuting_operation(Atom::Kind::broadcast, a, b, {0, highest_integer});
+  return commuting_operation(Atom::Kind::broadcast, a, b);
 }
 
 }  // namespace detail::inference

@@ -7,24 +7,31 @@ namespace {
 
 constexpr std::uint32_t unit_weight = 4;
 
-bool is_unbounded(std::int64_t end) { return end == highest_integer || end == lowest_integer; }
-
-Interval sum_of_intervals(const Interval& a, const Interval& b) {
-  const auto end = [](std::int64_t x, std::int64_t y, std::int64_t none) {
-    return x == none || y == none ? none : checked_sum(x, y).value_or(none);
-  };
-  return {end(a.low, b.low, lowest_integer), end(a.high, b.high, highest_integer)};
+Interval interval_of_operation(Atom::Kind kind, const Interval& a, const Interval& b) {
+  switch (kind) {
+    case Atom::Kind::quotient:
+      return quotient_of_intervals(a, b);
+    case Atom::Kind::smaller:
+      return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case Atom::Kind::larger:
+      return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case Atom::Kind::broadcast:
+      return {0, highest_integer};
+    default:
+      return {};
+  }
 }
 
-Interval product_of_intervals(const Interval& a, const Interval& b) {
-  const auto corner = [](std::int64_t x, std::int64_t y) -> std::int64_t {
-    if (x == 0 || y == 0) return 0;
-    const std::int64_t none = (x < 0) == (y < 0) ? highest_integer : lowest_integer;
-    return is_unbounded(x) || is_unbounded(y) ? none : checked_product(x, y).value_or(none);
-  };
-  const auto [low, high] = std::minmax(
-      {corner(a.low, b.low), corner(a.low, b.high), corner(a.high, b.low), corner(a.high, b.high)});
-  return {low, high};
+template <class IntervalOfAtom>
+Interval interval_of_terms(std::span<const Term> terms, IntervalOfAtom interval_of_atom) {
+  Interval sum = {0, 0};
+  for (const Term& term : terms) {
+    Interval product = {term.coefficient, term.coefficient};
+    for (const std::uint32_t factor : atoms_in(term))
+      product = product_of_intervals(product, interval_of_atom(factor));
+    sum = sum_of_intervals(sum, product);
+  }
+  return sum;
 }
 
 template <class T>
@@ -34,21 +41,6 @@ std::string_view bytes_of(std::span<const T> items) {
 }
 
 }  // namespace
-
-std::optional<std::int64_t> checked_sum(std::int64_t a, std::int64_t b) {
-  if (b > 0 ? a > highest_integer - b : a < lowest_integer - b) return std::nullopt;
-  return a + b;
-}
-
-std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b) {
-  const auto magnitude = [](std::int64_t x) {
-    return x < 0 ? 0 - static_cast<std::uint64_t>(x) : static_cast<std::uint64_t>(x);
-  };
-  const bool is_small = (magnitude(a) | magnitude(b)) >> 31 == 0;
-  if (!is_small && a != 0 && magnitude(b) > std::uint64_t{highest_integer} / magnitude(a))
-    return std::nullopt;
-  return a * b;
-}
 
 Size SizePool::symbol(Origin origin, std::string_view name) {
   store_.steps += sizeof(Atom) / Store::bytes_in_a_step;
@@ -60,7 +52,11 @@ Size SizePool::symbol(Origin origin, std::string_view name) {
   return size_of_atom(newest_atom());
 }
 
-Size SizePool::operation(Atom::Kind kind, const Size& a, const Size& b, const Interval& interval) {
+Size SizePool::operation(Atom::Kind kind, const Size& a, const Size& b) {
+  const Interval interval = interval_of_operation(kind, interval_of(a), interval_of(b));
+  if (interval.low == interval.high && interval.low != highest_integer &&
+      interval.low != lowest_integer)
+    return interval.low;
   // What holds of a length holds only where its tensor exists, so an atom must not remember it.
   Atom atom = {kind, SizeAccess::marked(a, false), SizeAccess::marked(b, false), {}, interval};
   std::int64_t key[5] = {static_cast<std::int64_t>(kind)};
@@ -121,23 +117,78 @@ Size SizePool::intern(std::span<const Term> terms, std::int64_t constant) {
   Polynomial polynomial = {this, {}, static_cast<std::uint32_t>(polynomials_.size() + 1)};
   for (const Term& term : terms) {
     if (term.coefficient == lowest_integer) return {};  // It could not be negated.
-    Interval interval = {term.coefficient, term.coefficient};
     polynomial.weight += term.coefficient == 1 ? 0 : unit_weight;
-    for (const std::uint32_t factor : term.factors) {
-      if (factor == 0) break;
+    for (const std::uint32_t factor : atoms_in(term)) {
       const Atom& atom = atoms_[factor];
-      interval = product_of_intervals(interval, atom.interval);
+
       polynomial.weight += atom.weight;
       polynomial.origins |= atom.origins;
       polynomial.newest_symbol = std::max(polynomial.newest_symbol, atom.newest_symbol);
     }
     if (polynomial.weight > weight_limit) return {};
-    polynomial.interval = sum_of_intervals(polynomial.interval, interval);
   }
+  polynomial.interval =
+      interval_of_terms(terms, [&](std::uint32_t n) { return atoms_[n].interval; });
   polynomial.terms = store_.keep_all(terms);
-  const Polynomial* kept = store_.keep(polynomial);
+  Polynomial* kept = store_.keep(polynomial);
   polynomials_.emplace(bytes_of(kept->terms), kept);
   return SizeAccess::make(kept, constant);
+}
+
+std::optional<std::uint32_t> SizePool::only_symbol(const Size& size, std::uint32_t found) const {
+  std::optional<std::uint32_t> symbol = found;
+  for (const Term& term : terms_of(size)) {
+    for (const std::uint32_t factor : atoms_in(term)) {
+      const Atom& atom = atoms_[factor];
+      if (atom.kind == Atom::Kind::symbol) {
+        symbol = *symbol == 0 || *symbol == factor ? std::optional(factor) : std::nullopt;
+      } else if (symbol = only_symbol(atom.a, *symbol); symbol) {
+        symbol = only_symbol(atom.b, *symbol);
+      }
+      if (!symbol) return symbol;
+    }
+  }
+  return symbol;
+}
+
+Interval SizePool::current_interval(const Size& size) const {
+  return interval_of_terms(terms_of(size), [&](std::uint32_t number) {
+    const Atom& atom = atoms_[number];
+    if (atom.kind == Atom::Kind::symbol) return atom.interval;
+    return interval_of_operation(atom.kind, current_interval(atom.a), current_interval(atom.b));
+  });
+}
+
+void SizePool::learn_not_negative(const Size& size) {
+  if (lessons_left_ == 0 || !size.is_known() || interval_of(size).low >= 0) return;
+  const std::uint32_t symbol = only_symbol(size, 0).value_or(0);
+  if (symbol == 0) return;
+
+  // Finds the highest value up to which the size is sure to be negative, bit by bit.
+  Interval& bounds = atoms_[symbol].interval;
+  const auto is_negative_up_to = [&](std::int64_t high) {
+    bounds.high = high;
+    const bool is_negative = current_interval(size).high < 0;
+    bounds.high = highest_integer;
+    return is_negative;
+  };
+  std::int64_t excluded = bounds.low;
+  if (!is_negative_up_to(excluded)) return;
+  for (std::int64_t bit = 1 << 20; bit != 0; bit /= 2) {
+    if (is_negative_up_to(excluded + bit)) excluded += bit;
+  }
+  bounds.low = excluded + 1;
+
+  --lessons_left_;
+  for (Atom& atom : std::span(atoms_).subspan(1)) {
+    if (atom.kind == Atom::Kind::symbol) continue;
+    atom.interval =
+        interval_of_operation(atom.kind, current_interval(atom.a), current_interval(atom.b));
+  }
+  for (const auto& [bytes, polynomial] : polynomials_) {
+    polynomial->interval =
+        interval_of_terms(polynomial->terms, [&](std::uint32_t n) { return atoms_[n].interval; });
+  }
 }
 
 Terms terms_of(const Size& size) {

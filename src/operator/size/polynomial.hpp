@@ -2,9 +2,9 @@
 // object, so that comparing sizes is comparing addresses.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,20 +12,12 @@
 
 #include "base/name_map.hpp"
 #include "onnxwire/symbolic_size.hpp"
+#include "operator/size/interval.hpp"
 #include "operator/size/store.hpp"
 
 namespace onnxwire::detail::inference {
 
 using Size = SymbolicSize;
-
-inline constexpr std::int64_t highest_integer = std::numeric_limits<std::int64_t>::max();
-inline constexpr std::int64_t lowest_integer = std::numeric_limits<std::int64_t>::min();
-
-/// Both ends belong to it. The highest and lowest integers stand for no bound.
-struct Interval {
-  std::int64_t low = lowest_integer;
-  std::int64_t high = highest_integer;
-};
 
 /// Where the symbols in an expression come from, as bits.
 enum Origin : std::uint8_t {
@@ -64,6 +56,10 @@ struct Term {
 };
 using Terms = std::vector<Term>;
 
+inline std::span<const std::uint32_t> atoms_in(const Term& term) {
+  return {term.factors.begin(), std::find(term.factors.begin(), term.factors.end(), 0U)};
+}
+
 class SizePool;
 
 struct Polynomial {
@@ -96,7 +92,7 @@ struct SizeAccess {
 class SizePool {
  public:
   /// An expression heavier than this is unknown. A name, number or operation weighs 4 or more.
-  static constexpr std::uint32_t usual_weight_limit = 400;
+  static constexpr std::uint32_t usual_weight_limit = 800;
   static constexpr std::size_t longest_name = 256;
 
   explicit SizePool(Store& store) : store_(store), atoms_(1) {}
@@ -107,10 +103,14 @@ class SizePool {
   Size symbol(Origin origin, std::string_view name = {});
 
   /// The operands are known, and already simplified as far as they can be.
-  Size operation(Atom::Kind kind, const Size& a, const Size& b, const Interval& interval);
+  Size operation(Atom::Kind kind, const Size& a, const Size& b);
 
   /// The terms may be in any order, and repeat.
   Size sum(Terms terms);
+
+  /// For a size that is not negative in any run. If it has only one symbol, that may get a lower
+  /// bound, by which later expressions are simpler.
+  void learn_not_negative(const Size& size);
 
   const Atom& atom(std::uint32_t number) const { return atoms_[number]; }
   std::uint32_t newest_atom() const { return static_cast<std::uint32_t>(atoms_.size() - 1); }
@@ -124,11 +124,16 @@ class SizePool {
  private:
   Size intern(std::span<const Term> terms, std::int64_t constant);
   Size size_of_atom(std::uint32_t number);
+  /// The symbol in `size`, if it has only one besides `found`. Zero stands for none.
+  std::optional<std::uint32_t> only_symbol(const Size& size, std::uint32_t found) const;
+  /// Worked out afresh from the intervals of the symbols.
+  Interval current_interval(const Size& size) const;
 
   Store& store_;
   std::vector<Atom> atoms_;  // The first is unused.
   NameMap<std::uint32_t> operations_;
-  NameMap<const Polynomial*> polynomials_;
+  NameMap<Polynomial*> polynomials_;
+  int lessons_left_ = 32;  // Each takes a pass over all that the pool holds.
   std::uint64_t last_step_ = ~std::uint64_t{0};
 };
 
@@ -142,9 +147,5 @@ SizePool* pool_of(const Size& a, const Size& b = {});
 std::optional<Atom> atom_of(const Size& size);
 
 Interval interval_of(const Size& size);
-
-// Nothing on overflow.
-std::optional<std::int64_t> checked_sum(std::int64_t a, std::int64_t b);
-std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b);
 
 }  // namespace onnxwire::detail::inference

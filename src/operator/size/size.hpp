@@ -42,6 +42,10 @@ Size better_of(const Size& a, const Size& b);
 /// What two lengths broadcast to, given that they do.
 Size broadcast_of(const Size& a, const Size& b);
 
+/// `a + b`, where a `min` in one and a `max` in the other may cancel, as when an axis is cut in two
+/// and joined again.
+Size joined_length(const Size& a, const Size& b);
+
 Size sum_of(SizeSpan sizes);
 Size product_of(SizeSpan sizes);
 Size ceil_divide(const Size& a, const Size& b);

@@ -1,6 +1,9 @@
 // Writing sizes as Python's expressions, and reading them back.
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <set>
+#include <tuple>
 
 #include "base/strings.hpp"
 #include "operator/size/size.hpp"
@@ -53,36 +56,38 @@ std::string atom_text(const Atom& atom) {
   }
 }
 
-void append_term(std::string& text, const Term& term, const SizePool& pool) {
-  const bool is_negative = term.coefficient < 0;
-  const bool follows_sign = text.empty() && is_negative;
-  text += text.empty() ? (is_negative ? "-" : "") : (is_negative ? " - " : " + ");
-  const std::string digits = concat({term.coefficient}).substr(is_negative ? 1 : 0);
+/// Without its sign. `follows_sign` if a minus sign will lead the expression.
+std::string term_text(const Term& term, const SizePool& pool, bool follows_sign) {
+  const std::string digits = concat({term.coefficient}).substr(term.coefficient < 0 ? 1 : 0);
   const bool shows_number = digits != "1" || term.factors[0] == 0;
   const bool is_alone = !shows_number && term.factors[1] == 0 && !follows_sign;
-  if (shows_number) text += digits;
-  const char* separator = shows_number ? " * " : "";
-  for (auto factor = term.factors.rbegin(); factor != term.factors.rend(); ++factor) {
-    if (*factor == 0) continue;
-    const Atom& atom = pool.atom(*factor);
-    const bool bracketed = is_loose(atom) && !is_alone;
-    text += concat({separator, bracketed ? "(" : "", atom_text(atom), bracketed ? ")" : ""});
-    separator = " * ";
+  std::multimap<std::pair<bool, std::string>, bool> factors;  // Names first.
+  for (const std::uint32_t factor : atoms_in(term)) {
+    const Atom& atom = pool.atom(factor);
+    factors.insert(
+        {{atom.kind != Atom::Kind::symbol, atom_text(atom)}, is_loose(atom) && !is_alone});
   }
+  std::string text = shows_number ? digits : "";
+  for (const auto& [key, bracketed] : factors)
+    text +=
+        concat({text.empty() ? "" : " * ", bracketed ? "(" : "", key.second, bracketed ? ")" : ""});
+  return text;
 }
 
+/// The text does not depend on the order in which the names were met.
 std::string expression_text(const Size& size) {
-  const Polynomial* polynomial = SizeAccess::polynomial(size);
-  const std::int64_t constant = SizeAccess::constant(size);
-  if (polynomial == nullptr) return concat({constant});
-  Terms terms(polynomial->terms.begin(), polynomial->terms.end());
-  if (constant != 0) terms.push_back({{}, constant});
-  std::string text;
-  for (const bool negative : {false, true}) {
-    for (const Term& term : terms) {
-      if ((term.coefficient < 0) == negative) append_term(text, term, *polynomial->pool);
-    }
+  if (size.number()) return concat({*size.number()});
+  const Terms terms = terms_of(size);
+  const auto is_negative = [](const Term& term) { return term.coefficient < 0; };
+  const bool leads_with_sign = std::all_of(terms.begin(), terms.end(), is_negative);
+  std::multiset<std::tuple<bool, std::ptrdiff_t, std::string>> parts;
+  for (const Term& term : terms) {
+    const std::ptrdiff_t unused = std::count(term.factors.begin(), term.factors.end(), 0U);
+    parts.emplace(is_negative(term), unused, term_text(term, *pool_of(size), leads_with_sign));
   }
+  std::string text;
+  for (const auto& [negative, unused, part] : parts)
+    text += concat({text.empty() ? (negative ? "-" : "") : (negative ? " - " : " + "), part});
   return text;
 }
 
