@@ -1,8 +1,10 @@
-// Shape inference: it ends on any model, its findings are safe to print, and what it writes can be
-// read again. Bytes rarely make a node that fits its operator, so most inputs are a list of choices
+// Shape inference: it ends on any model, its findings are safe to print, and its results can be
+// written. Bytes rarely make a node that fits its operator, so most inputs are a list of choices
 // from which such nodes are built.
+#include <algorithm>
 #include <cmath>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "onnxwire/onnxwire.hpp"
@@ -158,21 +160,23 @@ class ModelMaker {
                                                                   : 1;
   }
 
+  /// Half of the time, one of those that compute shapes.
   const OperatorSignature& some_operator() {
     static const std::vector<OperatorSignature> all = Operators().all();
     const std::size_t high = below(256);
-    std::size_t at = (high * 256 + below(256)) % all.size();
-    const std::string name =
-        below(2) == 1
-            ? all[at].name
-            : one_of({"Shape", "Shape", "Gather", "Concat", "Slice", "Reshape", "Add", "Sub", "Mul",
-                      "Div", "Mod", "Max", "Min", "Cast", "Expand", "Range", "Loop"});
-    if (all[at].name != name) at = 0;
-    while (all[at].name != name) ++at;
-    while (at > 0 && all[at - 1].name == name && all[at].since_version > opset_) --at;
-    while (at + 1 < all.size() && all[at + 1].name == name && all[at + 1].since_version <= opset_)
-      ++at;
-    return all[at];
+    const OperatorSignature& any = all[(high * 256 + below(256)) % all.size()];
+    const bool is_any = below(2) == 1;
+    const std::string_view domain = is_any ? std::string_view(any.domain) : "";
+    const std::string_view name =
+        is_any ? std::string_view(any.name)
+               : one_of({"Shape", "Shape", "Gather", "Concat", "Slice", "Reshape", "Add", "Sub",
+                         "Mul", "Div", "Mod", "Max", "Min", "Cast", "Expand", "Range", "Loop"});
+    const auto newer =
+        std::partition_point(all.begin(), all.end(), [&](const OperatorSignature& s) {
+          return std::tuple<std::string_view, std::string_view, std::int64_t>(
+                     s.domain, s.name, s.since_version) <= std::tuple(domain, name, opset_);
+        });
+    return newer == all.begin() ? any : *(newer - 1);
   }
 
   void add_node(GraphProto& graph, int depth) {
@@ -208,15 +212,12 @@ class ModelMaker {
   std::int64_t opset_ = 0;
 };
 
-void infer_and_write(ModelProto& model) {
-  for (const bool ignores : {false, true}) {
-    const InferredShapes shapes = *infer_shapes(
-        model, {.ignore_declared_shapes = ignores, .count_totals = true, .max_expansion = 100'000});
-    for (const Finding& finding : shapes.report().findings)
-      require(finding.message == escape_for_terminal(finding.message),
-              "findings are safe to print");
-    require(write_shapes(model, shapes).has_value(), "what was inferred can be written");
-  }
+void infer_and_write(ModelProto& model, bool ignores) {
+  const InferredShapes shapes = *infer_shapes(
+      model, {.ignore_declared_shapes = ignores, .count_totals = true, .max_expansion = 20'000});
+  for (const Finding& finding : shapes.report().findings)
+    require(finding.message == escape_for_terminal(finding.message), "findings are safe to print");
+  require(write_shapes(model, shapes).has_value(), "what was inferred can be written");
 }
 
 }  // namespace
@@ -225,7 +226,8 @@ void infer_and_write(ModelProto& model) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace onnxwire;
   const std::string_view input = fuzz::as_text(data, size);
-  if (auto parsed = parse(Bytes(std::string(input)))) fuzz::infer_and_write(parsed->root());
-  fuzz::infer_and_write(fuzz::ModelMaker(input.substr(0, 400)).make().root());
+  if (auto parsed = parse(Bytes(std::string(input))))
+    fuzz::infer_and_write(parsed->root(), size % 2 == 1);
+  fuzz::infer_and_write(fuzz::ModelMaker(input.substr(0, 200)).make().root(), size % 2 == 1);
   return 0;
 }

@@ -140,7 +140,7 @@ class ONNXWIRE_API Operators {
   std::optional<std::int64_t> since_version(std::string_view domain, std::string_view name,
                                             std::int64_t opset_version) const;
 
-  /// Every version of every operator.
+  /// Every version of every operator: the built-in ones by domain, name and version, then the rest.
   std::vector<OperatorSignature> all() const;
 
   /// Adds one version of an operator. From its `since_version` on, it hides a built-in operator of

@@ -33,7 +33,7 @@ TEST_CASE("a window that must fit bounds a dimension from below") {
   model.node("MaxPool", {"x"}, "pooled", {{"kernel_shape", {5}}, {"strides", {2}}});
   model.node("Slice", {"x", "zero", "five", "axis"}, "after");
   model.node("Slice", {"x", "zero", "six", "axis"}, "longer");
-  CHECK(model.shape_of("before") == "[1, 1, min(n, 5)]");
+  CHECK(model.shape_of("before") == "[1, 1, 5]");
   CHECK(model.shape_of("pooled") == "[1, 1, (n + 1) // 2 - 2]");
   CHECK(model.shape_of("after") == "[1, 1, 5]");
   CHECK(model.shape_of("longer") == "[1, 1, min(n, 6)]");

@@ -39,6 +39,18 @@ Result<void> check_bound_dimensions(const GraphProto& graph, const ShapeOptions&
   return {};
 }
 
+/// Exporters often compute a size before the window that bounds it, which takes a second pass.
+std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
+                                       const Outcome* first_pass = nullptr) {
+  auto outcome = std::make_unique<Outcome>();
+  outcome->model = &model;
+  outcome->options = options;
+  if (first_pass != nullptr) outcome->pool.take_bounds_from(first_pass->pool);
+  Engine(*outcome).run();
+  if (first_pass != nullptr || !outcome->pool.has_learned_late()) return outcome;
+  return run_inference(model, options, outcome.get());
+}
+
 void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
   for (ValueInfoProto& input : *graph.mutable_input()) {
     walk_mutable<TensorShapeProto::Dimension>(input, [&](TensorShapeProto::Dimension& dimension) {
@@ -97,10 +109,7 @@ Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions&
   return detail::catch_out_of_memory([&]() -> Result<InferredShapes> {
     ONNXWIRE_TRY(detail::inference::check_bound_dimensions(model.graph(), options));
     InferredShapes shapes;
-    shapes.outcome_.reset(new detail::inference::Outcome);
-    shapes.outcome_->model = &model;
-    shapes.outcome_->options = options;
-    detail::inference::Engine(*shapes.outcome_).run();
+    shapes.outcome_.reset(detail::inference::run_inference(model, options).release());
     return shapes;
   });
 }

@@ -83,7 +83,7 @@ void infer_resize(Call& call) {
 }
 
 void infer_upsample(Call& call) {
-  if (call.has(1)) return resize_by_scales(call, call.elements(1));
+  if (call.version() >= 9) return resize_by_scales(call, call.elements(1));
   Sizes scales;
   if (const AttributeProto* all = call.attribute("scales")) {
     if (all->floats().size() > highest_rank) return;

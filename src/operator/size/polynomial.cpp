@@ -44,8 +44,9 @@ std::string_view bytes_of(std::span<const T> items) {
 
 Size SizePool::symbol(Origin origin, std::string_view name) {
   store_.steps += sizeof(Atom) / Store::bytes_in_a_step;
+  const auto bound = origin == named_input ? taken_bounds_.find(name) : taken_bounds_.end();
   atoms_.push_back({.name = name,
-                    .interval = {0, highest_integer},
+                    .interval = {bound == taken_bounds_.end() ? 0 : bound->second, highest_integer},
                     .origins = origin,
                     .weight = unit_weight + static_cast<std::uint32_t>(name.size() / 4),
                     .newest_symbol = origin == inner_value ? newest_atom() + 1 : 0});
@@ -182,12 +183,20 @@ void SizePool::learn_not_negative(const Size& size) {
   --lessons_left_;
   for (Atom& atom : std::span(atoms_).subspan(1)) {
     if (atom.kind == Atom::Kind::symbol) continue;
+    has_learned_late_ |= atom.kind == Atom::Kind::smaller || atom.kind == Atom::Kind::larger;
     atom.interval =
         interval_of_operation(atom.kind, current_interval(atom.a), current_interval(atom.b));
   }
   for (const auto& [bytes, polynomial] : polynomials_) {
     polynomial->interval =
         interval_of_terms(polynomial->terms, [&](std::uint32_t n) { return atoms_[n].interval; });
+  }
+}
+
+void SizePool::take_bounds_from(const SizePool& other) {
+  for (const Atom& atom : other.atoms_) {
+    if (atom.kind == Atom::Kind::symbol && atom.origins == named_input)
+      taken_bounds_[atom.name] = atom.interval.low;
   }
 }
 

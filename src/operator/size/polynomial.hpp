@@ -112,6 +112,11 @@ class SizePool {
   /// bound, by which later expressions are simpler.
   void learn_not_negative(const Size& size);
 
+  /// Whether a bound came after a `min` or `max` that it might have saved.
+  bool has_learned_late() const { return has_learned_late_; }
+  /// The symbols of named inputs that are made from now on start with the bounds that `other` has.
+  void take_bounds_from(const SizePool& other);
+
   const Atom& atom(std::uint32_t number) const { return atoms_[number]; }
   std::uint32_t newest_atom() const { return static_cast<std::uint32_t>(atoms_.size() - 1); }
 
@@ -133,6 +138,8 @@ class SizePool {
   std::vector<Atom> atoms_;  // The first is unused.
   NameMap<std::uint32_t> operations_;
   NameMap<Polynomial*> polynomials_;
+  NameMap<std::int64_t> taken_bounds_;
+  bool has_learned_late_ = false;
   int lessons_left_ = 32;  // Each takes a pass over all that the pool holds.
   std::uint64_t last_step_ = ~std::uint64_t{0};
 };
