@@ -42,6 +42,10 @@ void parse_with_protobuf_heap(std::string_view bytes);
 void parse_with_protobuf_arena(std::string_view bytes);
 void parse_with_upb(std::string_view bytes);
 
+void parse_json_with_protobuf(std::string_view text);
+/// Milliseconds, without the load.
+double time_json_printing_in_protobuf(const std::string& path, bool compact);
+
 /// Ours first.
 inline constexpr Contender contenders[] = {
     {"onnxwire", load_with_onnxwire, parse_with_onnxwire},

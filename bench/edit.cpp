@@ -8,6 +8,7 @@
 #include "measure.hpp"
 #include "onnxwire/graph_index.hpp"
 #include "onnxwire/onnxwire.hpp"
+#include "programs.hpp"
 #include "sections.hpp"
 #include "workloads.hpp"
 
@@ -76,7 +77,9 @@ void print_library_row(const char* label, const std::string& path) {
       timed([](ModelProto& model) { sort_nodes(model).value(); }),
       timed([](ModelProto& model) { prune(model).value(); }),
       timed([](ModelProto& model) {
-        extract(model, {std::string(model.graph().input(0).name())}, output_names(model)).value();
+        extract(model, {.inputs = {std::string(model.graph().input(0).name())},
+                        .outputs = output_names(model)})
+            .value();
       }),
   });
   std::printf("| %s | %.1f |", label, times[0]);
@@ -133,8 +136,7 @@ void print_large_edits(const Setting& setting, const std::string& scratch) {
   write_npy_of_zeros(array);
   const std::string last(load(external).value()->graph().output(0).name());
   const auto print_row = [&](const char* label, const Words& words) {
-    const Cost cost = run_program(joined({setting.command}, words));
-    std::printf("| %s | %.0f | %.1f |\n", label, cost.milliseconds, cost.megabytes);
+    print_cost(label, run_program(joined({setting.command}, words)));
     for (const auto& entry : std::filesystem::directory_iterator(scratch)) {
       if (entry.path().filename().string().starts_with("edited")) std::filesystem::remove(entry);
     }

@@ -1,4 +1,4 @@
-// bench FOLDER COMMAND REFERENCE SCRIPT [SECTION | MODEL | FOLDER]...; bench/run starts it.
+// bench FOLDER COMMAND REFERENCE SCRIPTS [SECTION | MODEL | FOLDER]...; bench/run starts it.
 #include <algorithm>
 #include <filesystem>
 #include <string_view>
@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
       {"convert", compare_converting},     {"large", measure_large_files},
       {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
       {"edit", measure_graph_edits},       {"edit-large", measure_large_edits},
+      {"shapes", compare_shape_inference}, {"formats", compare_formats},
   };
 
   constexpr int first_choice = 5;

@@ -1,3 +1,4 @@
+#include <google/protobuf/json/json.h>
 #include <onnx/onnx_pb.h>
 
 #include <optional>
@@ -52,5 +53,25 @@ std::unique_ptr<Loaded> load_with_protobuf_arena(const std::string& path) {
 void parse_with_protobuf_heap(std::string_view bytes) { const ProtobufModel model(bytes, false); }
 
 void parse_with_protobuf_arena(std::string_view bytes) { const ProtobufModel model(bytes, true); }
+
+void parse_json_with_protobuf(std::string_view text) {
+  google::protobuf::Arena arena;
+  auto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
+  require(google::protobuf::json::JsonStringToMessage(text, model).ok(),
+          "parsing JSON with libprotobuf");
+}
+
+double time_json_printing_in_protobuf(const std::string& path, bool compact) {
+  onnx::ModelProto model;
+  require(model.ParseFromString(MappedFile(path).bytes), "parsing with libprotobuf");
+  google::protobuf::json::PrintOptions options;
+  options.add_whitespace = !compact;
+  options.preserve_proto_field_names = true;
+  return milliseconds_for([&] {
+    std::string text;
+    require(google::protobuf::json::MessageToJsonString(model, &text, options).ok(),
+            "printing JSON with libprotobuf");
+  });
+}
 
 }  // namespace onnxwire::bench

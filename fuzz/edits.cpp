@@ -63,7 +63,9 @@ class Editor {
         lift_constants,
         [&](ModelProto& model) { return rename_value(model, name(), name()); },
         [&](ModelProto& model) { return replace_all_uses(model, name(), name()); },
-        [&](ModelProto& model) { return extract(model, {name()}, {name()}); },
+        [&](ModelProto& model) {
+          return extract(model, {.inputs = {name()}, .outputs = {name()}});
+        },
         [&](ModelProto& model) {
           return set_shape(model, name(), {1, "n"});
         },

@@ -4,6 +4,8 @@
 #include <random>
 #include <string>
 
+#include "onnxwire/json.hpp"
+#include "onnxwire/npy.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/random_wire.hpp"
 
@@ -55,7 +57,17 @@ int main(int argc, char** argv) {
   const auto write_model = [&](const ModelProto& model) {
     write("load", serialize(model)->view());
     write("cost", serialize(model)->view());
+    write("shapes", serialize(model)->view());
     write("text", to_string(model));
+    std::string text;
+    const Sink append = [&](std::string_view piece) { return !text.append(piece).empty(); };
+    if (print_json(model, append, {.compact = true, .drop_unknown_fields = true}))
+      write("json", text);
+    for (const TensorProto& tensor : model.graph().initializer()) {
+      text.clear();
+      const Result<TensorView> view = view_tensor(tensor);
+      if (view && write_npy(*view, append)) write("arrays", text);
+    }
   };
 
   write_model(*load(argv[2]).value());
@@ -83,11 +95,24 @@ int main(int argc, char** argv) {
       if (i % 10 == 0) write("edits", random.message(GraphProto::descriptor(), 2));
     }
   }
+  write(
+      "arrays",
+      std::string(8, '\0') +
+          R"({"__metadata__": {"k": "v"}, "a": {"dtype": "F16", "shape": [1, 2], "data_offsets": [0, 4]},)"
+          R"("b": {"dtype": "F4", "shape": [2], "data_offsets": [4, 5], "more": [{}, null]}}12345)");
+  write("arrays", R"({"metadata": {"total_size": 5}, "weight_map": {"a": "w.safetensors"}})");
+  for (const std::string type : {">U1", ">i4", "<f4"}) {
+    const std::string header =
+        "{'descr': '" + type + "', 'fortran_order': True, 'shape': (2, 1, 3)}";
+    write("arrays", std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' +
+                        header + std::string(24, '\0'));
+  }
   std::minstd_rand numbers(1);
   for (int i = 0; i < 50; ++i) {
     std::string choices(150, '\0');
     for (char& choice : choices) choice = static_cast<char>(numbers() >> 8);
     write("saving", choices);
+    write("shapes", choices);
   }
   for (const char* location : {"w", "sub\\w", "in", "out", "twin", "loop", "empty", "up/model/w",
                                "sub/../w", "/elsewhere/sub/w"}) {

@@ -4,9 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,10 +46,18 @@ struct ONNXWIRE_API AttributeSignature {
   /// One with a default, from `make_attribute`.
   AttributeSignature(Document<AttributeProto> default_attribute);
 
+  AttributeSignature(const AttributeSignature& other);
+  AttributeSignature(AttributeSignature&&) = default;
+  AttributeSignature& operator=(const AttributeSignature& other) {
+    return *this = AttributeSignature(other);
+  }
+  AttributeSignature& operator=(AttributeSignature&&) = default;
+  ~AttributeSignature() = default;
+
   std::string name;
   AttributeProto::AttributeType type;
   bool required = false;
-  std::shared_ptr<const AttributeProto> default_value;  ///< Null if there is none.
+  std::optional<Document<AttributeProto>> default_value;
 };
 
 struct OperatorSignature {
@@ -134,7 +140,7 @@ class ONNXWIRE_API Operators {
   std::optional<std::int64_t> since_version(std::string_view domain, std::string_view name,
                                             std::int64_t opset_version) const;
 
-  /// Every version of every operator.
+  /// Every version of every operator: the built-in ones by domain, name and version, then the rest.
   std::vector<OperatorSignature> all() const;
 
   /// Adds one version of an operator. From its `since_version` on, it hides a built-in operator of

@@ -2,6 +2,8 @@
 #include "onnxwire/edit.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "editing.hpp"
 #include "files.hpp"
@@ -23,6 +25,7 @@ struct StepContext {
   ModelProto& model;
   const std::string& first;
   const std::string& second;
+  std::span<const GivenFlag> run;  ///< It, and the like steps that it does too.
   const Arguments& arguments;
   const Output& output;
   const ConversionOptions& conversion;
@@ -38,12 +41,23 @@ Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows,
   ONNXWIRE_TRY(overflows);
   const bool saturates = step.conversion.overflow == Overflow::saturate;
   for (const auto& [name, count] : *overflows) {
-    print_to_errors("onnxwire: warning: " + quote(name) + " overflows in " +
-                    count_of(count, "value") +
-                    (saturates ? ", now the largest that the type holds\n"
-                               : ", no longer finite; --saturate stores the largest instead\n"));
+    warn(quote(name) + " overflows in " + count_of(count, "value") +
+         (saturates ? ", now the largest that the type holds"
+                    : ", no longer finite; --saturate stores the largest instead"));
   }
   return {};
+}
+
+Result<void> rename_step(const StepContext& step) {
+  std::vector<NameChange> changes;
+  for (const GivenFlag& given : step.run) changes.push_back({given.value, given.second_value});
+  return rename_values(step.model, changes);
+}
+
+Result<void> add_output_step(const StepContext& step) {
+  std::vector<std::string> names;
+  for (const GivenFlag& given : step.run) names.push_back(given.value);
+  return add_outputs(step.model, names);
 }
 
 Result<void> set_tensor_step(const StepContext& step) {
@@ -54,10 +68,9 @@ Result<void> set_tensor_step(const StepContext& step) {
 void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
                    std::string_view fate) {
   if (names.empty()) return;
-  std::string text =
-      "onnxwire: warning: " + count_of(names.size(), noun) + " " + std::string(fate) + ":\n";
-  for (const std::string& name : names) text += "  " + escape_for_terminal(name) + "\n";
-  print_to_errors(text);
+  std::string text = count_of(names.size(), noun) + " " + std::string(fate) + ":";
+  for (const std::string& name : names) text += "\n  " + escape_for_terminal(name);
+  warn(text);
 }
 
 Result<void> set_tensors_step(const StepContext& step) {
@@ -98,7 +111,7 @@ Result<void> set_metadata_step(const StepContext& step) {
 Result<void> infer_shapes_step(const StepContext& step) {
   ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(step.model, {.max_findings = 5}));
   for (const Finding& finding : shapes.report().findings) {
-    print_to_errors("onnxwire: warning: " + finding.field_path + ": " + finding.message + "\n");
+    warn(finding.field_path + ": " + finding.message);
   }
   return write_shapes(step.model, shapes);
 }
@@ -110,10 +123,8 @@ Result<void> inline_step(const StepContext& step) {
 }
 
 constexpr Step steps[] = {
-    {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"},
-     [](const StepContext& step) { return rename_value(step.model, step.first, step.second); }},
-    {{"--add-output", "NAME", "make a value an output"},
-     [](const StepContext& step) { return add_output(step.model, step.first); }},
+    {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"}, rename_step},
+    {{"--add-output", "NAME", "make a value an output"}, add_output_step},
     {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
      [](const StepContext& step) { return remove_output(step.model, step.first); }},
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
@@ -129,7 +140,7 @@ constexpr Step steps[] = {
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
      [](const StepContext& step) { return prune(step.model); }},
     {{"--prune-inputs", "", "the same, and the inputs that nothing reads too"},
-     [](const StepContext& step) { return prune(step.model, {.inputs = true}); }},
+     [](const StepContext& step) { return prune(step.model, {.remove_inputs = true}); }},
     {{"--sort", "", "put each node after those that make its inputs"},
      [](const StepContext& step) { return sort_nodes(step.model); }},
     {{"--dedupe", "", "keep one of each set of equal weights"},
@@ -165,23 +176,69 @@ Result<void> check_steps(const Arguments& arguments) {
   return {};
 }
 
-Status run_edit(const Arguments& arguments) {
+/// How many steps from the first on do the same in one call as one after another. Each call reads
+/// the whole graph, so thousands of them would take minutes.
+std::size_t count_joinable(std::span<const GivenFlag> flags) {
+  const std::string_view kind = flags[0].name;
+  std::set<std::string_view> names;
+  const auto joins = [&](const GivenFlag& given) {
+    if (given.name != kind) return false;
+    if (kind != "--rename") return kind == "--add-output";
+    return names.insert(given.value).second && names.insert(given.second_value).second;
+  };
+  std::size_t count = 0;
+  while (count < flags.size() && joins(flags[count])) ++count;
+  return std::max<std::size_t>(count, 1);
+}
+
+Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Output& output) {
+  const ConversionOptions conversion = {
+      arguments.has("--saturate") ? Overflow::saturate : Overflow::standard,
+      output.scratch_folder()};
+  for (std::span<const GivenFlag> rest = arguments.flags(); !rest.empty();) {
+    const std::span<const GivenFlag> run = rest.first(count_joinable(rest));
+    rest = rest.subspan(run.size());
+    const Step* step = find_step(run[0]);
+    if (step == nullptr) continue;
+    const Result<void> applied =
+        step->apply({model, run[0].value, run[0].second_value, run, arguments, output, conversion});
+    if (applied) continue;
+    return Error(applied.error().code(),
+                 std::string(run[0].name) + ": " + applied.error().message());
+  }
+  return {};
+}
+
+/// From each message to its place.
+Result<std::map<std::string, std::string>> find_shape_errors(const ModelProto& model) {
+  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
+  std::map<std::string, std::string> errors;
+  for (const Finding& finding : shapes.report().findings) {
+    if (finding.severity == Severity::error) errors.emplace(finding.message, finding.field_path);
+  }
+  return errors;
+}
+
+/// New sizes may not suit the nodes. That is a warning, as a later edit may mend those.
+Result<void> apply_steps_with_sizes(ModelProto& model, const Arguments& arguments,
+                                    const Output& output) {
+  constexpr int most_shown = 5;
+  ONNXWIRE_TRY_VALUE(const auto& before, find_shape_errors(model));
+  ONNXWIRE_TRY(apply_steps(model, arguments, output));
+  ONNXWIRE_TRY_VALUE(const auto& after, find_shape_errors(model));
+  int count = 0;
+  for (const auto& [message, field_path] : after) {
+    if (!before.contains(message) && count++ < most_shown) warn(field_path + ": " + message);
+  }
+  return {};
+}
+
+Status run_steps(const Arguments& arguments) {
   if (const Result<void> checked = check_steps(arguments); !checked)
     return fail_usage(checked.error());
-  return edit_and_write(arguments, [&](ModelProto& model, const Output& output) -> Result<void> {
-    const ConversionOptions conversion = {
-        arguments.has("--saturate") ? Overflow::saturate : Overflow::standard,
-        output.scratch_folder()};
-    for (const GivenFlag& given : arguments.flags()) {
-      const Step* step = find_step(given);
-      if (step == nullptr) continue;
-      const Result<void> applied =
-          step->apply({model, given.value, given.second_value, arguments, output, conversion});
-      if (!applied)
-        return Error(applied.error().code(),
-                     std::string(given.name) + ": " + applied.error().message());
-    }
-    return {};
+  const bool sets_sizes = arguments.has("--set-dim") || arguments.has("--set-shape");
+  return edit_and_write(arguments, [&](ModelProto& model, const Output& output) {
+    return (sets_sizes ? apply_steps_with_sizes : apply_steps)(model, arguments, output);
   });
 }
 
@@ -199,7 +256,7 @@ Command edit_command() {
           {"edit model.onnx fixed.onnx --set-dim batch 1 --rename input.1 image",
            "edit model.onnx small.onnx --remove-output aux --prune --dedupe --store-as float16",
            "edit model.onnx tuned.onnx --set-tensor head.weight weight.npy"},
-          run_edit};
+          run_steps};
 }
 
 }  // namespace onnxwire::cli

@@ -8,7 +8,8 @@ namespace {
 
 Status run_extract(const Arguments& arguments) {
   return edit_and_write(arguments, [&](ModelProto& model, const Output& /*output*/) {
-    return extract(model, arguments.values("--input"), arguments.values("--output"));
+    return extract(
+        model, {.inputs = arguments.values("--input"), .outputs = arguments.values("--output")});
   });
 }
 

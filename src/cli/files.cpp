@@ -98,8 +98,8 @@ bool warn_if_tensor(const Message& root, const Arguments& arguments, const std::
   const auto leftovers = parse<TensorProto>(root.unknown_fields());
   if (!leftovers || !leftovers->root().has_data_type() || leftovers->root().has_unknown_fields())
     return false;
-  print_to_errors("onnxwire: warning: " + display_name(file) +
-                  " has no graph, and looks like a tensor; if it is one, add --as tensor\n");
+  warn(display_name(file) +
+       " has no graph, and looks like a tensor; if it is one, add --as tensor");
   return true;
 }
 
@@ -129,6 +129,14 @@ Result<void> export_binary(const Message& source, const std::string& file,
   };
   return write_file(file, until_interrupted,
                     {.source = &source, .force = arguments.has("--force")});
+}
+
+bool are_in_one_folder(const std::string& a, const std::string& b) {
+  std::error_code unknown;
+  const auto folder_of = [&](const std::string& file) {
+    return std::filesystem::absolute(as_path(file), unknown).parent_path();
+  };
+  return std::filesystem::equivalent(folder_of(a), folder_of(b), unknown);
 }
 
 std::filesystem::path as_path(const std::string& file) {

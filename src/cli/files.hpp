@@ -54,6 +54,9 @@ Result<void> export_binary(const Message& source, const std::string& file,
                            const Arguments& arguments,
                            const std::function<Result<void>(const Sink&)>& produce);
 
+/// The files need not exist.
+bool are_in_one_folder(const std::string& a, const std::string& b);
+
 /// For the standard library, which takes narrow names on Windows for another encoding.
 std::filesystem::path as_path(const std::string& file);
 

@@ -1,11 +1,32 @@
 // onnxwire merge
 #include "editing.hpp"
+#include "files.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/models.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/walk.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
 namespace {
+
+/// References that are kept as they are lead into one folder, where the other model's would find
+/// the wrong files.
+Result<void> require_one_data_folder(const ModelProto& first, const ModelProto& second,
+                                     const Arguments& arguments) {
+  const auto has_data_files = [](const ModelProto& model) {
+    return !walk<TensorProto>(model,
+                              [](const TensorProto& tensor) { return !is_external(tensor); });
+  };
+  if (!arguments.has("--keep-references") || arguments.has("--data-folder") ||
+      !has_data_files(first) || !has_data_files(second))
+    return {};
+  const std::string &a = arguments.operand(0), &b = arguments.operand(1);
+  if (a != "-" && b != "-" && are_in_one_folder(a, b)) return {};
+  return Error(ErrorCode::external_data,
+               "the models have data files in different folders, so --keep-references would give "
+               "one the other's weights");
+}
 
 Status run_merge(const Arguments& arguments) {
   if (arguments.operand(0) == "-" && arguments.operand(1) == "-") {
@@ -20,6 +41,7 @@ Status run_merge(const Arguments& arguments) {
   return edit_and_write(
       arguments, [&](ModelProto& first, const Output& /*output*/) -> Result<void> {
         ONNXWIRE_TRY_VALUE(const auto& second, load_for_names(arguments, arguments.operand(1)));
+        ONNXWIRE_TRY(require_one_data_folder(first, second, arguments));
         return merge(first, second, options);
       });
 }

@@ -108,11 +108,9 @@ bool Output::lies_beside(const std::string& file) const {
   namespace fs = std::filesystem;
   std::error_code unknown;
   const std::string& output = arguments_->operands().back();
-  const fs::path folder = fs::absolute(as_path(file), unknown).parent_path();
   return output != "-" && !fs::is_other(as_path(output), unknown) &&
          !fs::is_symlink(as_path(file), unknown) &&
-         fs::hard_link_count(as_path(file), unknown) == 1 &&
-         fs::equivalent(folder, as_path(scratch_folder().string()), unknown);
+         fs::hard_link_count(as_path(file), unknown) == 1 && are_in_one_folder(file, output);
 }
 
 Path Output::scratch_folder() const {

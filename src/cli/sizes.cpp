@@ -77,6 +77,8 @@ Result<std::int64_t> parse_dimension(std::string_view typed) {
 
 Result<std::vector<Dim>> parse_shape(std::string_view typed) {
   std::string text = trimmed(typed);
+  if (text.empty())
+    return Error(ErrorCode::invalid_argument, "the shape is empty; write [] for a scalar");
   if (text.size() >= 2 && ((text.front() == '[' && text.back() == ']') ||
                            (text.front() == '(' && text.back() == ')'))) {
     text = trimmed(text.substr(1, text.size() - 2));

@@ -85,6 +85,10 @@ Status finish(Status status) {
                     std::string("cannot write standard output: ") + std::strerror(output_errno)));
 }
 
+void warn(std::string_view text) {
+  print_to_errors("onnxwire: warning: " + std::string(text) + "\n");
+}
+
 Status fail(const Error& error) {
   // When standard output or a signal is why the work stopped, `finish` deals with that.
   if (error.code() != ErrorCode::cancelled || (output_errno == 0 && !interrupted())) {

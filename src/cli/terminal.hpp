@@ -19,6 +19,7 @@ bool is_terminal(std::FILE* stream);
 /// Writes to standard output. It is a Sink: false once writing has failed.
 bool print(std::string_view text);
 void print_to_errors(std::string_view text);
+void warn(std::string_view text);
 
 /// Flushes standard output. If any write to it failed, says so and returns a failure. After an
 /// interrupt, it ends the process by that signal.

@@ -50,7 +50,7 @@ class Deduplicator {
       const Wiring::Value& value = wiring_.value(id);
       const Wiring::Scope& scope = wiring_.scope(value.scope);
       if (!is_fixed[id] || value.is_result || scope.kind == Wiring::ScopeKind::algorithm) continue;
-      found[scope.outermost].push_back(id);
+      if (!wiring_.is_in_default_attribute(value.scope)) found[scope.outermost].push_back(id);
     }
     return found;
   }

@@ -63,9 +63,18 @@ std::map<const ValueInfoProto*, std::string> find_disagreements(const Wiring& wi
   return found;
 }
 
+/// Not in functions: each call may give a name there another size.
+template <class Dim, class Visit>
+void for_each_model_dim(const ModelProto& model, Visit visit) {
+  const auto visit_editable = [&](const Dim& dim) { visit(editable(dim)); };
+  walk<Dim>(model.graph(), visit_editable);
+  for (const TrainingInfoProto& step : model.training_info()) walk<Dim>(step, visit_editable);
+}
+
 Error no_such_dimension(const ModelProto& model, std::string_view name) {
   NearMisses misses(name);
-  walk<DeclaredDim>(model, [&](const DeclaredDim& dim) { misses.consider(dim.dim_param()); });
+  for_each_model_dim<DeclaredDim>(
+      model, [&](const DeclaredDim& dim) { misses.consider(dim.dim_param()); });
   return failure(ErrorCode::not_found,
                  {"no dimension is called ", quoted_name(name), misses.advice()});
 }
@@ -73,7 +82,7 @@ Error no_such_dimension(const ModelProto& model, std::string_view name) {
 Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_t size) {
   if (size < 0) return failure(ErrorCode::invalid_argument, {"a size cannot be ", size});
   std::vector<DeclaredDim*> dims;
-  walk_mutable<DeclaredDim>(model, [&](DeclaredDim& dim) {
+  for_each_model_dim<DeclaredDim>(model, [&](DeclaredDim& dim) {
     if (!name.empty() && dim.dim_param() == name) dims.push_back(&dim);
   });
   if (dims.empty()) return no_such_dimension(model, name);
@@ -88,7 +97,7 @@ Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_
                    {quoted_name(name), " cannot be ", size, ", given what else is known of ",
                     quoted_name(declaration->name()), ": ", conflict});
   }
-  walk_mutable<SimpleShardedDimProto>(model, [&](SimpleShardedDimProto& dim) {
+  for_each_model_dim<SimpleShardedDimProto>(model, [&](SimpleShardedDimProto& dim) {
     if (dim.dim_param() == name) dim.set_dim_value(size);
   });
   return {};
@@ -124,14 +133,11 @@ std::vector<bool> find_dependents(const Wiring& wiring, Wiring::Id input) {
   return find_needed(first_node + wiring.node_count(), leads_to, input);
 }
 
-void forget_dependent_shapes(ModelProto& model, const Wiring& wiring, Wiring::Id input,
-                             bool keeps_ranks) {
+void forget_dependent_shapes(ModelProto& model, const Wiring& wiring, Wiring::Id input) {
   const std::vector<bool> is_dependent = find_dependents(wiring, input);
-  const auto forget = [&](const ValueInfoProto& declaration) {
-    walk_mutable<TypeProto::Tensor>(editable(declaration), [&](TypeProto::Tensor& tensor) {
-      if (!keeps_ranks) return tensor.clear_shape();
-      for (const DeclaredDim& dim : tensor.shape().dim()) editable(dim).clear_value();
-    });
+  const auto forget = [](const ValueInfoProto& declaration) {
+    walk_mutable<TypeProto::Tensor>(editable(declaration),
+                                    [](auto& tensor) { tensor.clear_shape(); });
   };
   for_each_declaration_anywhere(wiring, [&](Wiring::Id value, const ValueInfoProto& declaration) {
     if (is_dependent[value]) forget(declaration);
@@ -140,14 +146,23 @@ void forget_dependent_shapes(ModelProto& model, const Wiring& wiring, Wiring::Id
   for (const FunctionProto& function : model.functions()) walk<ValueInfoProto>(function, forget);
 }
 
-/// The outputs' shapes are what callers see. The rest stays open, for a runtime to infer.
-Result<void> declare_outputs_again(ModelProto& model) {
+/// The outputs' shapes are what callers see. The rest stays open, for a runtime to infer. An output
+/// that inference cannot reach gets open dimensions, as many as it has in `fallback` if that is
+/// there.
+Result<void> declare_outputs_again(ModelProto& model, const GraphProto& fallback) {
   ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
-  for (const ValueInfoProto& output : model.graph().output()) {
-    const auto type = shapes.type_of(output.name());
-    if (!type || !(*type)->tensor_type().has_shape() || conflict_between(*type, output.type()))
-      continue;
-    editable(output).mutable_type()->copy_from(*type);
+  for (std::size_t i = 0; i < model.graph().output().size(); ++i) {
+    ValueInfoProto& output = editable(model.graph().output(i));
+    if (!output.type().has_tensor_type() || output.type().tensor_type().has_shape()) continue;
+    TypeProto::Tensor& tensor = *output.mutable_type()->mutable_tensor_type();
+    const auto inferred = shapes.type_of(output.name());
+    if (inferred && (*inferred)->tensor_type().has_shape()) {
+      tensor.mutable_shape()->copy_from((*inferred)->tensor_type().shape());
+    } else if (i < fallback.output().size() &&
+               fallback.output(i).type().tensor_type().has_shape()) {
+      tensor.mutable_shape()->copy_from(fallback.output(i).type().tensor_type().shape());
+      for (DeclaredDim& dim : *tensor.mutable_shape()->mutable_dim()) dim.clear_value();
+    }
   }
   return {};
 }
@@ -184,17 +199,18 @@ Result<void> reshape_input(ModelProto& model, std::string_view name,
 
   const TypeProto::Tensor& old = declared->type().tensor_type();
   const bool all_holds = only_fills_in(old, shape);
-  if (!all_holds) {
-    forget_dependent_shapes(model, wiring, input,
-                            shape && shape->dim_size() == old.shape().dim_size());
+  Document<GraphProto> old_outputs;
+  if (shape != nullptr && shape->dim_size() == old.shape().dim_size()) {
+    old_outputs->mutable_output()->add_all(model.graph().output());
   }
+  if (!all_holds) forget_dependent_shapes(model, wiring, input);
   for_each_declaration_anywhere(wiring, [&](Wiring::Id value, const ValueInfoProto& declaration) {
     if (value != input || !declaration.type().has_tensor_type()) return;
     TypeProto::Tensor& tensor = *editable(declaration).mutable_type()->mutable_tensor_type();
     if (shape == nullptr) return tensor.clear_shape();
     tensor.mutable_shape()->copy_from(*shape);
   });
-  return all_holds ? Result<void>() : declare_outputs_again(model);
+  return all_holds ? Result<void>() : declare_outputs_again(model, old_outputs);
 }
 
 }  // namespace

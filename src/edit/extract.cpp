@@ -133,9 +133,9 @@ class Extractor {
 }  // namespace
 }  // namespace detail
 
-Result<void> extract(ModelProto& model, const std::vector<std::string>& inputs,
-                     const std::vector<std::string>& outputs) {
-  return detail::run_edit(model, [&] { return detail::Extractor(model).run(inputs, outputs); });
+Result<void> extract(ModelProto& model, const ExtractOptions& options) {
+  return detail::run_edit(
+      model, [&] { return detail::Extractor(model).run(options.inputs, options.outputs); });
 }
 
 }  // namespace onnxwire

@@ -1,6 +1,7 @@
 // Adding nodes.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/strings.hpp"
 #include "edit/changes.hpp"
@@ -70,6 +71,8 @@ class NodeInserter {
     }
     const auto imports = imports_around(model_, wiring_, added.scope);
     return walk<NodeProto>(*added.node, [&](const NodeProto& node) -> Result<void> {
+      if (node.op_type().empty())
+        return failure(ErrorCode::invalid_argument, {"it names no operator"});
       if (model_.ir_version() < 3 || imported_version(imports, node.domain())) return {};
       return failure(ErrorCode::invalid_argument,
                      {"the domain ", quoted_name(node.domain()), " is not imported there"});
@@ -112,15 +115,48 @@ class NodeInserter {
     return false;
   }
 
-  void append(NewNode& added) const {
+  void append(NewNode& added) {
     const Wiring::Scope& scope = wiring_.scope(added.scope);
     NodeProto& copy = new_node(scope);
     copy.copy_from(*added.node);
     walk_mutable<NodeProto>(copy, [](NodeProto& node) {
       if (node.domain() != canonical_domain(node.domain())) node.clear_domain();
     });
+    // ONNX Runtime refuses two nodes of one name.
+    if (!copy.name().empty()) {
+      if (named_scopes_.insert(added.scope).second) {
+        for (const NodeProto& other : scope.nodes()) node_names_.reserve(other.name());
+      }
+      copy.set_name(node_names_.make(copy.name()));
+    }
     append_in_place(scope.body(), "node", copy);
     added.node = &copy;
+  }
+
+  /// For what the node's subgraphs read, which only the model around them can tell.
+  static Result<void> require_defined_names(const Wiring& wiring, Id node) {
+    std::vector<Id> scopes, read;
+    const auto add_subgraphs = [&](Id owner) {
+      wiring.for_each_subgraph(owner, [&](Id id) { scopes.push_back(id); });
+    };
+    for (add_subgraphs(node); !scopes.empty();) {
+      const Id scope = scopes.back();
+      scopes.pop_back();
+      read.insert(read.end(), wiring.results_of(scope).begin(), wiring.results_of(scope).end());
+      for (Id inner = wiring.scope(scope).first_node; inner < wiring.scope(scope).end_node;
+           ++inner) {
+        read.insert(read.end(), wiring.inputs_of(inner).begin(), wiring.inputs_of(inner).end());
+        add_subgraphs(inner);
+      }
+    }
+    for (const Id value : read) {
+      if (value == Wiring::none || wiring.value(value).is_defined()) continue;
+      return failure(
+          ErrorCode::not_found,
+          {"cannot insert ", describe_node(*wiring.node(node).proto), ": no value is called ",
+           quoted_name(wiring.value(value).name), ", which its subgraph reads"});
+    }
+    return {};
   }
 
   Result<void> rewire() {
@@ -132,6 +168,7 @@ class NodeInserter {
     for (Id node = 0; node < wiring.node_count(); ++node) {
       const auto added = replaced_by.find(wiring.node(node).proto);
       if (added == replaced_by.end()) continue;
+      ONNXWIRE_TRY(require_defined_names(wiring, node));
       changes.adopt(node);
       if (added->second.empty()) continue;
       const Id old = wiring.find(wiring.node(node).scope, added->second);
@@ -150,6 +187,8 @@ class NodeInserter {
   ValueFinder finder_;
   std::vector<NewNode> nodes_;
   NameMap<Id> new_outputs_;  // With their scopes.
+  FreshNames node_names_;
+  std::set<Id> named_scopes_;  // Those whose nodes it knows.
 };
 
 }  // namespace

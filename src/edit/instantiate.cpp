@@ -26,13 +26,26 @@ void take_value(AttributeProto& reference, const AttributeProto& value) {
   reference.set_name(name);
 }
 
+/// A dimension's name may stand for another size in each call.
+void forget_dimension_names(Message& root) {
+  walk_mutable<TensorShapeProto::Dimension>(root, [](auto& dim) { dim.clear_dim_param(); });
+}
+
+/// New names start with that of the call, which may itself be new, so they could grow with the
+/// depth.
+constexpr std::size_t longest_prefix = 120;
+
 class Instantiator {
  public:
   Instantiator(const FunctionProto& function, const NodeProto& call, FreshNames& names)
       : function_(function),
         call_(call),
         names_(names),
-        prefix_(concat({call.name().empty() ? function.name() : call.name(), "_"})),
+        prefix_(
+            concat({(call.name().empty() || call.name().size() > longest_prefix ? function.name()
+                                                                                : call.name())
+                        .substr(0, longest_prefix),
+                    "_"})),
         given_(attributes_by_name(call.attribute())),
         defaults_(attributes_by_name(function.attribute_proto())) {}
 
@@ -88,6 +101,7 @@ class Instantiator {
       if (!node.name().empty()) node.set_name(names_.make(concat({prefix_, node.name()})));
       if (node.domain() != canonical_domain(node.domain())) node.clear_domain();
     });
+    forget_dimension_names(root);
 
     for (AttributeProto* reference : waiting) {
       take_value(*reference, *given_.find(reference->ref_attr_name())->second);
@@ -121,9 +135,7 @@ class Instantiator {
       if (actual == actuals_.end() || parameters_.contains(original.name())) continue;
       ValueInfoProto& declaration = *instance_.declarations->add_value_info(original);
       declaration.set_name(actual->second);
-      // A dimension's name may stand for another size in each call.
-      walk_mutable<TensorShapeProto::Dimension>(declaration,
-                                                [](auto& dim) { dim.clear_dim_param(); });
+      forget_dimension_names(declaration);
     }
   }
 

@@ -15,9 +15,6 @@ void add_as_initializer(GraphProto& graph, const AttributeProto& attribute, std:
   if (attribute.has_t()) {
     editable(attribute.t()).set_name(name);
     append_in_place(graph, "initializer", attribute.t());
-  } else if (attribute.has_sparse_tensor()) {
-    editable(attribute.sparse_tensor()).mutable_values()->set_name(name);
-    append_in_place(graph, "sparse_initializer", attribute.sparse_tensor());
   } else {
     TensorProto& tensor = *graph.add_initializer();
     tensor.set_name(name);
@@ -32,7 +29,9 @@ Result<void> lift_all_constants(ModelProto& model) {
   std::vector<Wiring::Id> lifted;
   for (Wiring::Id id = 0; id < wiring.value_count(); ++id) {
     const Wiring::Value& value = wiring.value(id);
-    if (constant_attribute_of(wiring, id) == nullptr) continue;
+    // A Constant makes a sparse value dense, and onnx does not type a sparse initializer so.
+    const AttributeProto* attribute = constant_attribute_of(wiring, id);
+    if (attribute == nullptr || attribute->has_sparse_tensor()) continue;
     if (value.is_result || value.is_input || value.initializer != nullptr) continue;
     if (wiring.function_around(value.scope) != nullptr) continue;
     if (lists_inputs && value.scope != Wiring::root_scope) continue;

@@ -103,6 +103,7 @@ class ModelJoiner {
     first_.set_ir_version(ir_version);
     if (ir_version >= 3) set_imports(first_, versions);
     append_second();
+    raise_function_imports(first_, versions);
     return {};
   }
 
@@ -149,9 +150,10 @@ class ModelJoiner {
     for (const std::string_view name : interface_of(first_, {}, connected_outputs_)) {
       const std::string prefixed = concat({options_.first_prefix, name});
       if (!second_interface_.contains(prefixed)) continue;
-      return failure(ErrorCode::invalid_argument,
-                     {"both models have an input or output called ", quoted_name(prefixed),
-                      "; connect the two, or give one model a prefix"});
+      return failure(
+          ErrorCode::invalid_argument,
+          {"both models have an input or output called ", quoted_name(prefixed),
+           "; unless that is an output to connect to an input, give one model a prefix"});
     }
     return {};
   }

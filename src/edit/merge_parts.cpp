@@ -1,7 +1,6 @@
 #include "edit/merge_parts.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/strings.hpp"
 #include "edit/in_place.hpp"
@@ -29,10 +28,20 @@ bool is_same_function(const FunctionProto& a, const FunctionProto& b) {
   return a == b && walk<TensorProto>(a, [](const TensorProto& one) { return !is_external(one); });
 }
 
-bool is_identifier(std::string_view name) {
-  return std::ranges::all_of(name, [](char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-  });
+/// `text` with `spell(name)` for each name in it. It is one name, or such as "max(past, 1) + new".
+template <class Spell>
+std::string respell_dimension(std::string_view text, Spell spell) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t size = std::min(text.find_first_of(" +*/%(),"), text.size());
+    const std::string_view word = text.substr(0, std::max<std::size_t>(size, 1));
+    text.remove_prefix(word.size());
+    const bool is_name = size > 0 &&
+                         word.find_first_not_of("-0123456789") != std::string_view::npos &&
+                         !text.starts_with('(');
+    result += is_name ? spell(word) : word;
+  }
+  return result;
 }
 
 }  // namespace
@@ -62,6 +71,16 @@ Result<ImportedVersions> merged_imports(const ModelProto& first, const ModelProt
   return merged;
 }
 
+void raise_function_imports(ModelProto& model, const ImportedVersions& versions) {
+  for (const FunctionProto& function : model.functions()) {
+    for (const OperatorSetIdProto& opset : function.opset_import()) {
+      const auto merged = versions.find(canonical_domain(opset.domain()));
+      if (merged != versions.end() && merged->second > opset.version())
+        editable(opset).set_version(merged->second);
+    }
+  }
+}
+
 Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
   if (first.functions().empty() && second.functions().empty()) return {};
   const FunctionTable ours(first), theirs(second);
@@ -79,8 +98,7 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
     return {};
   }
 
-  const Document<ModelProto> nothing;
-  FreshNames names(nothing);
+  FreshNames names;
   for (const ModelProto* model : {&first, &std::as_const(second)}) {
     for (const FunctionProto& function : model->functions()) names.reserve(function.name());
     walk<NodeProto>(*model, [&](const NodeProto& node) { names.reserve(node.op_type()); });
@@ -117,34 +135,42 @@ void separate_dimensions(
     const ModelProto& first, ModelProto& second,
     const std::vector<std::pair<const TypeProto*, const TypeProto*>>& connected) {
   using Dimension = TensorShapeProto::Dimension;
-  std::set<std::string_view> clashing;
-  walk<Dimension>(first, [&](const Dimension& dim) { clashing.insert(dim.dim_param()); });
-  const Document<ModelProto> nothing;
-  FreshNames names(nothing);
-  for (const std::string_view name : clashing) names.reserve(name);
-  walk<Dimension>(second, [&](const Dimension& dim) { names.reserve(dim.dim_param()); });
+  const auto for_each_name = [](const Dimension& dim, auto visit) {
+    respell_dimension(dim.dim_param(), [&](std::string_view name) {
+      visit(name);
+      return name;
+    });
+  };
+  std::map<std::string_view, std::string> clashing;  // With the new name, once there is one.
+  FreshNames names;
+  walk<Dimension>(first, [&](const Dimension& dim) {
+    for_each_name(dim, [&](std::string_view name) { clashing.try_emplace(name); });
+  });
+  for (const auto& [name, new_name] : clashing) names.reserve(name);
+  walk<Dimension>(second, [&](const Dimension& dim) {
+    for_each_name(dim, [&](std::string_view name) { names.reserve(name); });
+  });
 
-  clashing.erase("");
   for (const auto& [output, input] : connected) {
-    const auto ours = output->tensor_type().shape().dim(),
-               theirs = input->tensor_type().shape().dim();
+    const auto ours = output->tensor_type().shape().dim();
+    const auto theirs = input->tensor_type().shape().dim();
     for (std::size_t i = 0; i < ours.size() && i < theirs.size(); ++i) {
-      if (ours[i].dim_param() == theirs[i].dim_param()) clashing.erase(ours[i].dim_param());
+      if (ours[i].dim_param() != theirs[i].dim_param()) continue;
+      for_each_name(ours[i], [&](std::string_view name) { clashing.erase(name); });
     }
   }
-  std::map<std::string_view, std::string> new_names;
-  std::vector<Dimension*> expressions;
-  walk_mutable<Dimension>(second, [&](Dimension& dim) {
-    if (!is_identifier(dim.dim_param())) return expressions.push_back(&dim);
-    if (!clashing.contains(dim.dim_param())) return;
-    const auto [entry, is_new] = new_names.try_emplace(dim.dim_param());
-    if (is_new) entry->second = names.make(dim.dim_param());
-    dim.set_dim_param(entry->second);
-  });
-  // A name such as "past + sequence" may speak of those that were renamed.
-  for (Dimension* dim : expressions) {
-    if (!new_names.empty() || clashing.contains(dim->dim_param())) dim->clear_dim_param();
-  }
+  const auto spell = [&](std::string_view name) -> std::string_view {
+    const auto clash = clashing.find(name);
+    if (clash == clashing.end()) return name;
+    if (clash->second.empty()) clash->second = names.make(name);
+    return clash->second;
+  };
+  const auto respell = [&](Dimension& dim) {
+    if (!dim.dim_param().empty()) dim.set_dim_param(respell_dimension(dim.dim_param(), spell));
+  };
+  walk_mutable<Dimension>(*second.mutable_graph(), respell);
+  for (TrainingInfoProto& step : *second.mutable_training_info())
+    walk_mutable<Dimension>(step, respell);
 }
 
 }  // namespace onnxwire::detail

@@ -10,6 +10,9 @@ namespace onnxwire::detail {
 /// The later version of each domain. Fails if that would change what an operator means.
 Result<ImportedVersions> merged_imports(const ModelProto& first, const ModelProto& second);
 
+/// A function's operators must have the versions that they have in its model.
+void raise_function_imports(ModelProto& model, const ImportedVersions& versions);
+
 /// Removes the functions that `first` has too, or renames them if they differ.
 Result<void> separate_functions(const ModelProto& first, ModelProto& second);
 

@@ -6,6 +6,7 @@ sources += files(
   'detach_names.cpp',
   'dimensions.cpp',
   'equal_tensors.cpp',
+  'exact_values.cpp',
   'extract.cpp',
   'fields.cpp',
   'fresh_names.cpp',

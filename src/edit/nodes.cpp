@@ -124,7 +124,7 @@ Result<void> prune(ModelProto& model, const PruneOptions& options) {
     detail::Needs needs(model, changes.wiring());
     needs.add_results(detail::Wiring::root_scope);
     needs.add_training();
-    return needs.drop_the_rest(changes, options.inputs);
+    return needs.drop_the_rest(changes, options.remove_inputs);
   });
 }
 

@@ -9,6 +9,50 @@
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire::detail {
+namespace {
+
+bool takes_the_same(const std::vector<ParameterSignature>& old,
+                    const std::vector<ParameterSignature>& now) {
+  if (now.size() < old.size()) return false;
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    const bool fits = i < old.size() ? now[i].name == old[i].name && now[i].arity == old[i].arity
+                                     : now[i].arity == ParameterSignature::Arity::optional;
+    if (!fits) return false;
+  }
+  return true;
+}
+
+bool has_the_same(const std::vector<AttributeSignature>& old,
+                  const std::vector<AttributeSignature>& now) {
+  std::size_t kept = 0;
+  for (const AttributeSignature& attribute : now) {
+    const auto was = std::ranges::find(old, attribute.name, &AttributeSignature::name);
+    if (attribute.required && (was == old.end() || !was->required)) return false;
+    if (was == old.end()) continue;
+    const auto &before = was->default_value, &after = attribute.default_value;
+    if (was->type != attribute.type || before.has_value() != after.has_value()) return false;
+    if (before && after && **before != **after) return false;
+    ++kept;
+  }
+  return kept == old.size();
+}
+
+/// Most new versions of an operator only add element types, or options whose defaults do as before.
+bool keeps_its_meaning(std::string_view domain, std::string_view name, std::int64_t from,
+                       std::int64_t to) {
+  const auto old = Operators().find(domain, name, from), now = Operators().find(domain, name, to);
+  if (!old || !now) return false;
+  if (old->since_version == now->since_version) return true;
+  // These changed in ways that their signatures do not show, and before opset 11 many more did.
+  constexpr std::string_view changed[] = {"AveragePool", "GroupNormalization", "LpPool",
+                                          "MaxPool",     "RoiAlign",           "Split"};
+  if (!domain.empty() || from < 11 || to < from || now->deprecated) return false;
+  return std::ranges::find(changed, name) == std::end(changed) &&
+         takes_the_same(old->inputs, now->inputs) && takes_the_same(old->outputs, now->outputs) &&
+         has_the_same(old->attributes, now->attributes);
+}
+
+}  // namespace
 
 Repeated<OperatorSetIdProto> imports_around(const ModelProto& model, const Wiring& wiring,
                                             Wiring::Id scope) {
@@ -67,14 +111,13 @@ Result<void> require_same_operators(const Message& body, const FunctionTable& fu
     const auto was = from.find(domain), is = to.find(domain);
     if (was == from.end() || is == to.end() || was->second == is->second) return {};
     if (functions.callee_of(node) || !compared.emplace(domain, node.op_type()).second) return {};
-    const auto version = Operators().since_version(domain, node.op_type(), was->second);
-    if (version && version == Operators().since_version(domain, node.op_type(), is->second))
-      return {};
+    if (keeps_its_meaning(domain, node.op_type(), was->second, is->second)) return {};
     return failure(ErrorCode::invalid_argument,
                    {quoted_name(node.op_type()), " is written for opset ", was->second,
                     domain.empty() ? "" : " of " + quoted_name(domain),
                     " and may mean something else in opset ", is->second,
-                    ", but a model imports only one; convert to one version first"});
+                    ", but a model imports only one; convert one to the other version first, as "
+                    "onnx.version_converter does"});
   });
 }
 

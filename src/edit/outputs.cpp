@@ -32,21 +32,31 @@ Result<void> require_fitting_type(const Wiring& wiring, Wiring::Id value, const 
                  {"the type given for ", quoted_name(wiring.value(value).name), " ", *fault});
 }
 
-Result<void> expose(ModelProto& model, std::string_view name, const TypeProto* type) {
+/// `type` is null, or for all of them.
+Result<void> expose(ModelProto& model, const std::vector<std::string>& names,
+                    const TypeProto* type) {
   const Wiring wiring(model);
-  ONNXWIRE_TRY_VALUE(const Wiring::Id value, ValueFinder(wiring).in_main_graph(name));
-  if (type != nullptr) ONNXWIRE_TRY(require_fitting_type(wiring, value, *type));
-  if (wiring.value(value).is_result) return {};
-  Document<ValueInfoProto> output;
-  if (type == nullptr) {
-    ONNXWIRE_TRY(ValueTypes(model, wiring).declare(value, output));
-  } else {
-    output->set_name(name);
-    output->mutable_type()->copy_from(*type);
+  ValueFinder finder(wiring);
+  ValueTypes types(model, wiring);
+  Document<GraphProto> added;
+  NameSet seen;
+  for (const std::string& name : names) {
+    ONNXWIRE_TRY_VALUE(const Wiring::Id value, finder.in_main_graph(name));
+    if (type != nullptr) ONNXWIRE_TRY(require_fitting_type(wiring, value, *type));
+    if (wiring.value(value).is_result || !seen.insert(name).second) continue;
+    ValueInfoProto& output = *added->add_output();
+    if (type == nullptr) {
+      ONNXWIRE_TRY(types.declare(value, output));
+    } else {
+      output.set_name(name);
+      output.mutable_type()->copy_from(*type);
+    }
   }
+  if (seen.empty()) return {};
   GraphProto& graph = *model.mutable_graph();
-  graph.add_output(output);
-  graph.mutable_value_info()->erase_if([&](const auto& other) { return other.name() == name; });
+  graph.mutable_output()->add_all(added->output());
+  graph.mutable_value_info()->erase_if(
+      [&](const auto& other) { return seen.contains(other.name()); });
   return {};
 }
 
@@ -81,11 +91,16 @@ void remove_outputs(GraphProto& graph, const NameSet& names) {
 }  // namespace detail
 
 Result<void> add_output(ModelProto& model, std::string_view name) {
-  return detail::run_edit(model, [&] { return detail::expose(model, name, nullptr); });
+  return detail::run_edit(model,
+                          [&] { return detail::expose(model, {std::string(name)}, nullptr); });
 }
 
 Result<void> add_output(ModelProto& model, std::string_view name, const TypeProto& type) {
-  return detail::run_edit(model, [&] { return detail::expose(model, name, &type); });
+  return detail::run_edit(model, [&] { return detail::expose(model, {std::string(name)}, &type); });
+}
+
+Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& names) {
+  return detail::run_edit(model, [&] { return detail::expose(model, names, nullptr); });
 }
 
 Result<void> remove_output(ModelProto& model, std::string_view name) {

@@ -3,9 +3,10 @@
 #include <map>
 
 #include "base/strings.hpp"
+#include "edit/changes.hpp"
 #include "edit/conversion.hpp"
+#include "edit/exact_values.hpp"
 #include "edit/in_place.hpp"
-#include "edit/needs.hpp"
 #include "edit/opsets.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/weights.hpp"
@@ -20,13 +21,6 @@
 namespace onnxwire {
 namespace detail {
 namespace {
-
-/// Rounding such an input changes the shape of a result, or what its integers stand for.
-bool must_stay_exact(const NodeProto& node, std::size_t input) {
-  const std::string_view op = node.op_type();
-  return input > 0 && (op == "Resize" || op == "Upsample" || op == "QuantizeLinear" ||
-                       op == "DequantizeLinear" || op.starts_with("QLinear"));
-}
 
 class WeightNarrower {
  public:
@@ -62,14 +56,11 @@ class WeightNarrower {
 
  private:
   Result<void> choose_weights() {
-    std::vector<bool> is_chosen = find_fixed_weights(model_, wiring_);
-    for (const auto& [tensor, scale] : quantization_parameters(wiring_)) is_chosen[scale] = false;
-    wiring_.for_each_use([&](Id value, Id node, std::size_t input) {
-      if (is_chosen[value] && must_stay_exact(*wiring_.node(node).proto, input))
-        is_chosen[value] = false;
-    });
+    const std::vector<bool> is_fixed = find_fixed_weights(model_, wiring_);
+    const std::vector<bool> is_exact = find_exact_values(model_, wiring_);
     for (Id id = 0; id < wiring_.value_count(); ++id) {
-      if (!is_chosen[id] || dense_weight_of(wiring_, id)->data_type() != TensorProto::FLOAT)
+      if (!is_fixed[id] || is_exact[id] ||
+          dense_weight_of(wiring_, id)->data_type() != TensorProto::FLOAT)
         continue;
       // An initializer may hide an outer value, but a Cast may not.
       const Wiring::Value& value = wiring_.value(id);

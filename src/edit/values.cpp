@@ -58,7 +58,7 @@ Result<void> rename_all(ModelProto& model, const std::vector<NameChange>& renami
   return changes.apply();
 }
 
-Result<void> replace_all(ModelProto& model, const std::vector<NameChange>& replacements) {
+Result<void> replace_all(ModelProto& model, const std::vector<Replacement>& replacements) {
   Changes changes(model);
   const Wiring& wiring = changes.wiring();
   ValueFinder finder(wiring);
@@ -94,7 +94,7 @@ Result<void> replace_all_uses(ModelProto& model, std::string_view from, std::str
   });
 }
 
-Result<void> replace_all_uses(ModelProto& model, const std::vector<NameChange>& replacements) {
+Result<void> replace_all_uses(ModelProto& model, const std::vector<Replacement>& replacements) {
   return detail::run_edit(model, [&] { return detail::replace_all(model, replacements); });
 }
 

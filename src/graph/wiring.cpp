@@ -244,6 +244,11 @@ Wiring::Id Wiring::find_own(Id scope, std::string_view name) const {
   return table_[place_of(scope, name, hash_in_scope(hash_(name), scope))].value;
 }
 
+bool Wiring::is_in_default_attribute(Id scope) const {
+  while (scopes_[scope].owner != none) scope = scopes_[scope].parent;
+  return scopes_[scope].kind == ScopeKind::subgraph;
+}
+
 bool Wiring::encloses(Id outer, Id inner) const {
   while (inner != none && inner > outer) inner = scopes_[inner].parent;
   return inner == outer;

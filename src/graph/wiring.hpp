@@ -154,6 +154,9 @@ class Wiring {
     return scopes_[scopes_[scope].outermost].function;
   }
 
+  /// Whether it lies in a function's default for an attribute, which runs wherever that is used.
+  bool is_in_default_attribute(Id scope) const;
+
   /// Whether `outer` is `inner` or lies around it.
   bool encloses(Id outer, Id inner) const;
 

@@ -87,6 +87,15 @@ class EditingTest(CommandTest):
         text = self.output("print", "out.onnx", "--format", "text")
         self.assertRegex(text, r'value_info {\s+name: "sum"')
 
+    def test_sizes_that_cannot_run_are_a_warning(self):
+        self.assertEqual(self.edit("--set-shape", "x", "7,2"), "")
+        self.assertIn("graph.node[1]", self.edit("--set-shape", "x", "7,5"))
+        self.refused("for a scalar", "--set-shape", "x", "", status=2)
+
+    def test_renames_follow_one_another(self):
+        self.edit("--rename", "x", "a", "--rename", "y", "x", "--rename", "a", "y")
+        self.assertEqual([self.interface(side)[0][0] for side in ("inputs", "outputs")], ["y", "x"])
+
     def test_overflow_is_a_warning(self):
         self.assertIn("'bias' overflows in 1 value", self.edit("--store-as", "FLOAT16"))
         self.assertEqual(self.edit("--store-as", "bfloat16"), "")
@@ -126,6 +135,8 @@ class EditingTest(CommandTest):
             self.write("w.npy", npy("<f4", (2,), floats(number, number)))
             storage = ("--external", "w.data", "--threshold", 0)
             self.command("edit", "m.onnx", f"{folder}/m.onnx", "--set-tensor", "bias", "w.npy", *storage)
+        kept = ("a/out.onnx", "--connect", "y", "x", "--keep-references")
+        self.fails("different folders", "merge", "a/m.onnx", "b/m.onnx", *kept)
         for out in ("out.onnx", "b/out.onnx", "a/m.onnx"):
             self.command("merge", "a/m.onnx", "b/m.onnx", out, "--connect", "y", "x")
             for name, number in (("bias", 5), ("bias_1", 6)):

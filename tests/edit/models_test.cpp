@@ -77,6 +77,19 @@ TEST_CASE("dimensions are fixed and freed") {
         model, [&] { return set_shape(model, "w", {5}); }, ErrorCode::invalid_argument,
         "its initializer");
   }
+  SECTION("not in functions") {
+    model->add_functions()->add_value_info(
+        make_tensor_value_info("v", TensorProto::FLOAT, {"batch"}));
+    must(set_dim(model, "batch", 8));
+    CHECK(declared(model->functions(0).value_info()) == "%v[FLOAT, batch]");
+  }
+  SECTION("no stale rank stays") {
+    model = one_operator("Squeeze", {1, 3});
+    model->mutable_graph()->mutable_output(0)->copy_from(
+        make_tensor_value_info("y", TensorProto::FLOAT, {3}));
+    must(set_shape(model, "x", {2, 3}));
+    CHECK(declared(model->graph().output()) == "%y[FLOAT, 2x3]");
+  }
   SECTION("no stale size stays") {
     model->mutable_graph()->mutable_node(0)->set_op_type("Unknown");
     must(set_shape(model, "x", {4, "width"}));
@@ -96,22 +109,22 @@ TEST_CASE("extracting cuts at the given values") {
   }
   const GraphProto& graph = model->graph();
   SECTION("the start") {
-    must(extract(model, {}, {"sum"}));
+    must(extract(model, {.outputs = {"sum"}}));
     CHECK(declared(graph.input()) + declared(graph.output()) == "%x[FLOAT, 2]%sum[FLOAT, 1]");
     CHECK(graph.node_size() == 2);
   }
   SECTION("the end") {
-    must(extract(model, {"z", "sum"}, {}));
+    must(extract(model, {.inputs = {"z", "sum"}}));
     CHECK(names_of(graph.input()) == "z sum");
     CHECK(nodes_of(graph) == "y = Mul(sum, z)");
   }
   SECTION("through one output of a node") {
-    must(extract(model, {"x", "left"}, {"sum"}));
+    must(extract(model, {.inputs = {"x", "left"}, .outputs = {"sum"}}));
     CHECK(nodes_of(graph) == "left_1, right = Split(x); sum = Add(left, right)");
   }
   SECTION("not with an input unbound") {
     check_refused(
-        model, [&] { return extract(model, {"left"}, {"y"}); }, ErrorCode::invalid_argument,
+        model, [&] { return extract(model, {.inputs = {"left"}}); }, ErrorCode::invalid_argument,
         "inputs 'x', 'z' unbound");
   }
   check_is_valid(model);
@@ -136,12 +149,19 @@ TEST_CASE("merging connects, and keeps names apart") {
     must(merge(first, second, {.second_prefix = "b/"}));
     CHECK(declared(graph.input()) == "%x[FLOAT, nxm]%b/x[FLOAT, n_1xk]");
   }
+  SECTION("dimensions of any spelling") {
+    first = one_operator("Relu", {"p.0", "n"});
+    second = one_operator("Neg", {"p.0", "seq-len", "max(n, 1) + k"});
+    must(merge(first, second, {.second_prefix = "b/"}));
+    CHECK(printable_value_info(first->graph().input(1)) ==
+          "%b/x[FLOAT, p.0_1xseq-lenxmax(n_1, 1) + k]");
+  }
   SECTION("with itself") {
     must(merge(first, first, {{{"y", "x"}}}));
     CHECK(graph.node_size() == 4);
   }
   SECTION("under the later opset, if no operator changes") {
-    second->mutable_opset_import(0)->set_version(14);
+    second->mutable_opset_import(0)->set_version(11);
     must(merge(second, first, {{{"y", "x"}}}));
     CHECK(second->opset_import(0).version() == 21);
   }

@@ -115,7 +115,8 @@ TEST_CASE("replacing uses keeps outputs' names, and the order") {
 TEST_CASE("nodes are inserted with rewiring") {
   auto model = three_in_a_row();
   SECTION("one") {
-    must(insert_node(model, make_node("Exp", {"x"}, {"e"}), "x"));
+    must(insert_node(model, make_node("Exp", {"x"}, {"e"}, {}, {.name = "first"}), "x"));
+    CHECK(model->graph().node(0).name() == "first_1");
     CHECK(nodes_of(model->graph()) == "e = Exp(x); hidden = Relu(e); b = Neg(hidden); y = Abs(b)");
   }
   SECTION("a chain before an output") {
@@ -133,6 +134,10 @@ TEST_CASE("nodes are inserted with rewiring") {
     };
     refused(make_node("Exp", {"X"}, {"e"}), ErrorCode::not_found, "did you mean 'x'");
     refused(make_node("Exp", {"x"}, {"b"}), ErrorCode::invalid_argument, "called 'b' already");
+    refused(make_node("", {"x"}, {"e"}), ErrorCode::invalid_argument, "names no operator");
+    const auto branch = graph_of({}, {make_node("Neg", {"absent"}, {"r"})}, {"r"});
+    refused(make_node("If", {"x"}, {"e"}, {{"then_branch", *branch}}), ErrorCode::not_found,
+            "'absent'");
     refused(make_node("Exp", {"y"}, {"e"}), ErrorCode::invalid_argument, "cycle");
     refused(make_node("Exp", {"x"}, {"e"}, {}, {.domain = "mine"}), ErrorCode::invalid_argument,
             "'mine' is not imported");
@@ -189,7 +194,7 @@ TEST_CASE("pruning keeps only what is needed, in every scope") {
   REQUIRE(graph.node_size() == 1);
   CHECK(nodes_of(subgraph_of(graph.node(0))) == "r = F(inner)");
   CHECK(names_of(model->functions()) == "G F");
-  must(prune(model, {.inputs = true}));
+  must(prune(model, {.remove_inputs = true}));
   CHECK(graph.input().empty());
 }
 

@@ -97,6 +97,28 @@ TEST_CASE("weights are narrowed behind casts, and overflows are counted") {
   check_is_valid(model);
 }
 
+TEST_CASE("what a scale is made from is not narrowed") {
+  auto model = from_text(R"(ir_version: 10 opset_import { version: 21 }
+    graph { node { op_type: "Concat" input: ["part", "part"] output: "scales" }
+            node { op_type: "F" domain: "local" input: ["w", "scales"] output: "y" }
+            node { op_type: "DynamicQuantizeMatMul" input: ["w", "q", "step"] output: "z" } }
+    functions { name: "F" domain: "local" input: ["x", "s"] node { op_type: "Resize" input: ["x", "", "s"] } })");
+  for (const char* name : {"part", "step", "w"})
+    model->mutable_graph()->add_initializer(float_weight(name, {1.1F, 1e-8F}));
+  must(store_weights_as(model, TensorProto::FLOAT16));
+  CHECK(names_of(model->graph().initializer()) == "part step w_float16");
+}
+
+TEST_CASE("a function's default graph keeps its own constants") {
+  const std::string constant =
+      R"(node { op_type: "Constant" attribute { name: "value" t { data_type: 1 float_data: 1 } } output: )";
+  auto model = from_text("functions { attribute_proto { g { " + constant + "'a' } } } " + constant +
+                         "'b' } }");
+  const auto before = model->clone();
+  must(dedupe_weights(model));
+  CHECK(*model == *before);
+}
+
 TEST_CASE("narrowing needs a type that the opset's Cast has") {
   auto model = sum_of_weights({float_weight("w", {1, 2})});
   model->mutable_opset_import(0)->set_version(12);

@@ -163,7 +163,7 @@ class RandomEditor {
     return sort_nodes(model_);
   }
 
-  Result<void> prune_it() { return prune(model_, {.inputs = choose_(2) == 0}); }
+  Result<void> prune_it() { return prune(model_, {.remove_inputs = choose_(2) == 0}); }
   Result<void> dedupe() { return dedupe_weights(model_); }
   Result<void> lift() { return lift_constants(model_); }
   Result<void> inline_calls() { return inline_functions(model_); }
@@ -181,7 +181,7 @@ class RandomEditor {
     for (const std::string& name : inputs) feeds_[name] = meanings_[name];
     if (!outputs.empty()) expected_->clear();
     for (const std::string& name : outputs) expected_->emplace(name, meanings_[name]);
-    return extract(model_, inputs, outputs);
+    return extract(model_, {.inputs = inputs, .outputs = outputs});
   }
 
   Result<void> join() {

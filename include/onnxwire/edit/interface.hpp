@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "onnxwire/helper/shape.hpp"
 #include "onnxwire/result.hpp"
@@ -16,11 +18,13 @@ ONNXWIRE_API Result<void> add_output(ModelProto& model, std::string_view name);
 ONNXWIRE_API Result<void> add_output(ModelProto& model, std::string_view name,
                                      const TypeProto& type);
 
+ONNXWIRE_API Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& names);
+
 /// The nodes that make it stay, until `prune`. Fails if training info refers to the output.
 ONNXWIRE_API Result<void> remove_output(ModelProto& model, std::string_view name);
 
-/// Gives every dimension of that name the size. Fails if that contradicts an initializer or another
-/// declaration of the same value.
+/// Gives every dimension of that name the size, except in functions, whose names are their own.
+/// Fails if that contradicts an initializer or another declaration of the same value.
 ONNXWIRE_API Result<void> set_dim(ModelProto& model, std::string_view name, std::int64_t size);
 
 /// Declares a new shape for an input that is a tensor: `{1, 3, "height", 224}`. Unless that only

@@ -11,13 +11,19 @@
 
 namespace onnxwire {
 
-/// Cuts the model down to what computes `outputs` from `inputs`, which are values of the main
-/// graph. With no `inputs`, the model's own stay as far as they are needed; with no `outputs`, all
-/// of its own stay. Training info goes. To keep the whole model too, cut a `clone()`, which copies
-/// no weight. Fails if the outputs need an input that is not given, or if a type is neither
-/// declared nor inferred.
-ONNXWIRE_API Result<void> extract(ModelProto& model, const std::vector<std::string>& inputs,
-                                  const std::vector<std::string>& outputs);
+/// Values of the main graph.
+struct ExtractOptions {
+  /// If there are none, the model's own inputs stay as far as they are needed.
+  std::vector<std::string> inputs = {};
+
+  /// If there are none, all the model's own outputs stay.
+  std::vector<std::string> outputs = {};
+};
+
+/// Cuts the model down, in place, to what computes the outputs from the inputs. Training info goes.
+/// To keep the whole model too, cut a `clone()`, which copies no weight. Fails if the outputs need
+/// an input that is not given, or if a type is neither declared nor inferred.
+ONNXWIRE_API Result<void> extract(ModelProto& model, const ExtractOptions& options);
 
 /// An output of the first model that feeds an input of the second, by their names before any
 /// prefix.
@@ -29,7 +35,7 @@ struct Connection {
 struct MergeOptions {
   std::vector<Connection> connections = {};
 
-  /// Put before the names of each model's values, nodes and dimensions.
+  /// Put before the names of each model's values and nodes.
   std::string first_prefix = {};
   std::string second_prefix = {};
 };

@@ -14,8 +14,9 @@ namespace onnxwire {
 /// Adds a copy of `node`, after the nodes that make its inputs and before those that read its
 /// outputs. If `replaced` is given, all other uses of that value then read the node's first output,
 /// as with `replace_all_uses`, and the node goes into that value's graph. Otherwise it goes into
-/// the innermost graph that one of its inputs belongs to. Fails if an input does not exist there,
-/// an output's name is taken, or the domain is not imported.
+/// the innermost graph that one of its inputs belongs to. If another node has its name, it gets a
+/// fresh one. Fails if an input does not exist there, an output's name is taken, or the domain is
+/// not imported.
 ONNXWIRE_API Result<void> insert_node(ModelProto& model, const NodeProto& node,
                                       std::string_view replaced = {});
 
@@ -41,7 +42,7 @@ ONNXWIRE_API Result<void> sort_nodes(ModelProto& model);
 
 struct PruneOptions {
   /// Also remove the main graph's inputs that nothing reads. Callers must then stop feeding them.
-  bool inputs = false;
+  bool remove_inputs = false;
 };
 
 /// Removes the nodes, initializers and functions that no output needs, in all graphs, with what

@@ -15,9 +15,11 @@ namespace onnxwire {
 /// it has not handed out before.
 class ONNXWIRE_API FreshNames {
  public:
+  /// With no name taken yet.
+  FreshNames();
   explicit FreshNames(const Message& root ONNXWIRE_BOUND);
-  FreshNames(const FreshNames&) = delete;
-  FreshNames& operator=(const FreshNames&) = delete;
+  FreshNames(FreshNames&& other) noexcept;
+  FreshNames& operator=(FreshNames&& other) noexcept;
   ~FreshNames();
 
   /// `base` if that is free, or else `base_1`, `base_2` and so on. An empty base counts as "value".
@@ -28,6 +30,8 @@ class ONNXWIRE_API FreshNames {
 
  private:
   struct Taken;
+  Taken& taken();
+
   std::unique_ptr<Taken> taken_;
 };
 
@@ -52,8 +56,13 @@ ONNXWIRE_API Result<void> rename_values(ModelProto& model, const std::vector<Nam
 ONNXWIRE_API Result<void> replace_all_uses(ModelProto& model, std::string_view from,
                                            std::string_view to);
 
+struct Replacement {
+  std::string from;
+  std::string to;
+};
+
 /// Replacements chain: with a to b and b to c, uses of both read c.
 ONNXWIRE_API Result<void> replace_all_uses(ModelProto& model,
-                                           const std::vector<NameChange>& replacements);
+                                           const std::vector<Replacement>& replacements);
 
 }  // namespace onnxwire

@@ -19,9 +19,9 @@ namespace onnxwire {
 /// read.
 ONNXWIRE_API Result<void> dedupe_weights(ModelProto& model);
 
-/// Turns Constant nodes into initializers. It leaves those that make a graph's output, and those in
-/// functions, which have no initializers. Before IR version 4, each also becomes an input, as that
-/// version demands, and those in subgraphs stay.
+/// Turns Constant nodes into initializers. It leaves those that are sparse or make a graph's
+/// output, and those in functions, which have no initializers. Before IR version 4, each also
+/// becomes an input, as that version demands, and those in subgraphs stay.
 ONNXWIRE_API Result<void> lift_constants(ModelProto& model);
 
 struct ConversionOptions {
@@ -40,8 +40,8 @@ struct WeightOverflow {
 
 /// Stores FLOAT initializers and Constant tensors as FLOAT16 or BFLOAT16, each under a fresh name
 /// and followed by a Cast that makes the old value, so the model still computes in FLOAT. It leaves
-/// single numbers, the parameters of resizing and quantization, and what is sparse, trained or the
-/// default of an input. Fails if the opset's Cast lacks the type.
+/// single numbers, what sizes and the scales of quantization are made from, and what is sparse,
+/// trained or the default of an input. Fails if the opset's Cast lacks the type.
 ONNXWIRE_API Result<std::vector<WeightOverflow>> store_weights_as(
     ModelProto& model, std::int32_t data_type, const ConversionOptions& options = {});
 

@@ -143,9 +143,7 @@ class Shard {
 
 class Format final : public DataFormat {
  public:
-  explicit Format(const SaveOptions& options) : options_(options), names_(no_names_) {
-    names_.reserve(metadata_key);
-  }
+  explicit Format(const SaveOptions& options) : options_(options) { names_.reserve(metadata_key); }
 
   Result<void> lay_out(SavePlan& plan, std::span<Move* const> outgoing) override {
     ONNXWIRE_TRY(collect_entries(outgoing));
@@ -254,7 +252,6 @@ class Format final : public DataFormat {
   }
 
   const SaveOptions& options_;
-  const Document<GraphProto> no_names_;
   FreshNames names_;
   std::vector<Entry> entries_;
   std::vector<Shard> shards_;

@@ -53,6 +53,8 @@ class Engine {
   /// False, with a warning, once `max_expansion` is spent.
   bool can_expand(const Place& place);
 
+  bool is_in_main_graph() const { return nesting_ == 0; }
+
   void count(const Size& multiply_adds);
   void count(const Work& work, const Size& times);
 
@@ -67,6 +69,8 @@ class Engine {
   struct Resolved {
     const KnownOperator* known = nullptr;
     Rule rule = nullptr;
+    Severity of_signature = Severity::error;
+    Severity of_rule = Severity::error;
     bool is_official = true;
     bool is_reported = false;
   };
@@ -113,7 +117,7 @@ class Engine {
   Resolved& resolve(Domain& domain, std::string_view domain_name, std::string_view name);
   void report_missing(const Call& call, std::string_view domain_name, const Domain& domain,
                       Resolved& resolved);
-  void apply_operator(Call& call, const Resolved& resolved, Severity severity);
+  void apply_operator(Call& call, const Resolved& resolved);
   void enter_other_subgraphs(Call& call);
   void report(const Call& call, Severity severity, std::string_view cause, Call::Words words);
 
