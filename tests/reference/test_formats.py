@@ -87,7 +87,7 @@ class FormatsTest(unittest.TestCase):
             with self.subTest(model=path.name):
                 folder = self.scratch / str(number)
                 folder.mkdir()
-                out, size = folder / "m.onnx", path.stat().st_size // 3
+                out, size = folder / "m.onnx", path.stat().st_size // 20
                 storage = ("--external", "w.safetensors", "--shard-size", size, "--threshold", 100)
                 run(COMMAND, "repack", path, out, *storage)
                 index = json.loads((folder / "w.safetensors.index.json").read_text())["weight_map"]

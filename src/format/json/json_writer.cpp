@@ -15,7 +15,8 @@ namespace {
 /// The double of the fewest digits, from 6 up, that rounds to `value`. Readers go by way of a
 /// double.
 double short_double_for(float value) {
-  for (int digits = std::max(6, shortest_decimal(value).count);; ++digits) {
+  // Rounding twice can make do with one digit less than rounding once.
+  for (int digits = std::max(6, shortest_decimal(value).count - 1);; ++digits) {
     std::string text;
     rounded_decimal(std::fabs(value), digits).append_scientific(text);
     const double read_back = std::copysign(parse_real(text).value_or(0), value);
