@@ -1,5 +1,7 @@
 #include "onnxwire/safetensors.hpp"
 
+#include <map>
+
 #include "onnxwire/diff.hpp"
 #include "onnxwire/edit.hpp"
 #include "onnxwire/external_data.hpp"
