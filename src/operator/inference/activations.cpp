@@ -52,7 +52,7 @@ void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
   std::vector<Rival> rivals;
   std::set<std::pair<const Polynomial*, std::int64_t>> seen;
   for (const GraphRecord& record : outcome.records) {
-    for (const auto& [name, value, role] : record.entries) {
+    for (const auto& [name, value, role, is_declared] : record.entries) {
       if (!record.can_run || role != GraphRecord::Role::result || value->is_constant ||
           value->inner != nullptr) {
         continue;

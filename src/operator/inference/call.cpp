@@ -17,6 +17,18 @@ std::optional<Numbers> numbers_in(const std::optional<Sizes>& sizes) {
   return numbers;
 }
 
+Call::Call(Engine& its_engine, const NodeProto& its_node, const Place& its_place, Lists& lists)
+    : engine(its_engine),
+      node(its_node),
+      place(its_place),
+      inputs(lists.inputs),
+      attributes(lists.attributes),
+      outputs(lists.outputs) {
+  inputs.clear();
+  attributes.clear();
+  outputs.clear();
+}
+
 Store& Call::store() const { return engine.store; }
 std::int64_t Call::version() const { return signature->since_version; }
 

@@ -30,8 +30,20 @@ class Call {
  public:
   using Words = std::initializer_list<Word>;
 
-  Call(Engine& its_engine, const NodeProto& its_node, const Place& its_place)
-      : engine(its_engine), node(its_node), place(its_place) {}
+  struct Attribute {
+    std::string_view name;
+    const AttributeProto* value;  ///< Null if it comes from a call that is not known.
+  };
+
+  /// One set serves node after node, which spares the allocations.
+  struct Lists {
+    std::vector<const Value*> inputs;
+    std::vector<Attribute> attributes;
+    std::vector<Value> outputs;
+  };
+
+  /// It starts with no inputs, attributes or outputs.
+  Call(Engine& its_engine, const NodeProto& its_node, const Place& its_place, Lists& lists);
 
   Store& store() const;
   std::int64_t version() const;
@@ -109,18 +121,13 @@ class Call {
   /// Such as "the input 'W'".
   std::string input_name(std::size_t i) const;
 
-  struct Attribute {
-    std::string_view name;
-    const AttributeProto* value;  ///< Null if it comes from a call that is not known.
-  };
-
   Engine& engine;
   const NodeProto& node;
   const Place& place;
   const OperatorSignature* signature = nullptr;
-  std::vector<const Value*> inputs;  ///< Null where one is left out.
-  std::vector<Attribute> attributes;
-  std::vector<Value> outputs;
+  std::vector<const Value*>& inputs;  ///< Null where one is left out.
+  std::vector<Attribute>& attributes;
+  std::vector<Value>& outputs;
   std::optional<std::string> fault;
   bool has_entered_subgraphs = false;
 

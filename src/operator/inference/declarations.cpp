@@ -150,19 +150,20 @@ void DeclarationWriter::write_tensor(const Value& value, TensorType& type,
     return;
   }
   TensorShapeProto& shape = *type.mutable_shape();
-  if (shape.dim().size() != value.shape->size()) {
-    shape.clear_dim();
-    while (shape.dim().size() < value.shape->size()) shape.add_dim();
-  }
+  const bool is_new = shape.dim().size() != value.shape->size();
+  if (is_new && !shape.dim().empty()) shape.clear_dim();
+  if (is_new) shape.mutable_dim()->reserve(value.shape->size());
   for (std::size_t i = 0; i < value.shape->size(); ++i) {
     const Size& size = (*value.shape)[i];
-    TensorShapeProto::Dimension& dimension = *shape.mutable_dim(i);
-    const auto text = texts_.find({SizeAccess::polynomial(size), SizeAccess::constant(size)});
+    TensorShapeProto::Dimension& dimension = is_new ? *shape.add_dim() : *shape.mutable_dim(i);
+
     if (size.number()) {
       dimension.set_dim_value(*size.number());
     } else if (keeps_declared && !is_determined(size) && !is_placeholder(dimension.dim_param())) {
       continue;
-    } else if (text != texts_.end()) {
+    } else if (const auto text =
+                   texts_.find({SizeAccess::polynomial(size), SizeAccess::constant(size)});
+               text != texts_.end()) {
       dimension.set_dim_param(text->second);
     } else {
       dimension.clear_value();

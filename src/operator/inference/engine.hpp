@@ -78,24 +78,42 @@ class Engine {
     std::int64_t opset = 0;
     NameMap<Resolved> operators = {};
   };
-  using Domains = NameMap<Domain>;
+  struct Domains {
+    Domain standard;
+    NameMap<Domain> others;
+  };
 
   /// The main graph, or one call of a function, with the subgraphs that are open in it.
   struct Frame {
     Domains& domains;
-    NameMap<const Value*>& values;  ///< Null for an input that the call leaves out.
+    ValueNames& values;  ///< Null for an input that the call leaves out.
     const FunctionProto* function = nullptr;
     /// Nothing if no call is known.
     std::optional<NameMap<const AttributeProto*>> attributes = {};
   };
 
+  class DeclaredTypes {
+   public:
+    /// A later one wins, unless it has no type.
+    void add(const ValueInfoProto& declared);
+    const TypeProto* find(std::string_view name) const;
+
+   private:
+    static std::uint64_t mark_of(std::string_view name) {
+      return std::uint64_t{1} << name.size() % 64;
+    }
+
+    NameMap<const TypeProto*> types_;
+    std::uint64_t marks_ = 0;  // Often only outputs are declared, and this spares most hashing.
+  };
+
   /// One graph, or the body of a function.
   struct Level {
-    NameMap<const TypeProto*> declared;
+    DeclaredTypes declared;
     GraphRecord record = {};
     bool is_recorded = false;
     bool is_subgraph = false;
-    std::vector<std::pair<std::string_view, std::optional<const Value*>>> hidden;
+    std::vector<std::pair<std::string_view, const Value*>> hidden;
   };
 
   class Expansion;
@@ -106,7 +124,7 @@ class Engine {
   void infer_nodes(const Repeated<NodeProto>& nodes, const Place& place, Level& level);
   void define_results(Call& call, Level& level);
   Value read_declared(const TypeProto& type);
-  void define(std::string_view name, Value value, GraphRecord::Role role, Level& level);
+  void define(std::string_view name, Value& value, GraphRecord::Role role, Level& level);
   const Value* find_value(std::string_view name);
   Body enter_graph(const GraphProto& graph, const Place& place, const Values& inputs, Visit visit);
   bool can_nest(const Place& place);
@@ -114,6 +132,7 @@ class Engine {
   // nodes.cpp
   void infer_node(Call& call);
   void gather_arguments(Call& call);
+  Domain& find_domain(std::string_view name);
   Resolved& resolve(Domain& domain, std::string_view domain_name, std::string_view name);
   void report_missing(const Call& call, std::string_view domain_name, const Domain& domain,
                       Resolved& resolved);

@@ -89,7 +89,8 @@ std::optional<std::string> check_form(const Call& call) {
 
 std::optional<std::string> bind_types(Call& call, const KnownOperator& known) {
   const OperatorSignature& signature = known.signature;
-  std::vector<std::optional<std::size_t>> bound_by(known.constraints.size());
+  std::vector<std::optional<std::size_t>>& bound_by = known.scratch;
+  bound_by.assign(known.constraints.size(), std::nullopt);
   for (std::size_t i = 0; i < call.inputs.size(); ++i) {
     const std::optional<std::size_t> parameter = parameter_at(signature.inputs, i);
     const std::optional<TypeKey> type = key_of_type(call.input(i));

@@ -5,8 +5,11 @@ namespace onnxwire::detail::inference {
 
 Engine::Domains Engine::domains_of(const Repeated<OperatorSetIdProto>& imports) {
   Domains domains;
-  for (const OperatorSetIdProto& import : imports)
-    domains[canonical_domain(import.domain())].opset = import.version();
+  for (const OperatorSetIdProto& import : imports) {
+    Domain& domain =
+        is_default_domain(import.domain()) ? domains.standard : domains.others[import.domain()];
+    domain.opset = import.version();
+  }
   return domains;
 }
 
@@ -25,7 +28,7 @@ void Engine::infer_function(std::size_t position, Call* call) {
     return name;
   };
 
-  NameMap<const Value*> values;
+  ValueNames values;
   Frame frame = {*state.domains, values, &function};
   if (call != nullptr) {
     auto& attributes = frame.attributes.emplace();
@@ -33,11 +36,13 @@ void Engine::infer_function(std::size_t position, Call* call) {
       attributes[charged(fallback.name())] = &fallback;
     for (const auto& [name, value] : call->attributes) attributes[name] = value;
     for (std::size_t i = 0; i < function.input().size(); ++i)
-      values[charged(function.input(i))] = call->has(i) ? call->inputs[i] : nullptr;
+      values.set(charged(function.input(i)), call->has(i) ? call->inputs[i] : nullptr);
   }
   Level level;
-  for (const ValueInfoProto& declared : function.value_info())
-    level.declared[charged(declared.name())] = &declared.type();
+  for (const ValueInfoProto& declared : function.value_info()) {
+    charged(declared.name());
+    level.declared.add(declared);
+  }
 
   Frame* const caller = std::exchange(frame_, &frame);
   state.is_running = true;

@@ -20,6 +20,17 @@ Size long_sum(SizePool& pool, const Size& total, const Size& part, const Size& t
 
 }  // namespace
 
+void Engine::DeclaredTypes::add(const ValueInfoProto& declared) {
+  marks_ |= mark_of(declared.name());
+  const TypeProto*& type = types_[declared.name()];
+  if (type == nullptr || declared.has_type()) type = &declared.type();
+}
+
+const TypeProto* Engine::DeclaredTypes::find(std::string_view name) const {
+  const auto found = (marks_ & mark_of(name)) == 0 ? types_.end() : types_.find(name);
+  return found == types_.end() ? nullptr : found->second;
+}
+
 Engine::Engine(Outcome& outcome)
     : options(outcome.options),
       store(outcome.store),
@@ -37,7 +48,8 @@ void Engine::run() {
   const GraphProto& graph = model_.graph();
   Domains domains = domains_of(model_.opset_import());
   Frame frame = {domains, outcome_.main_values};
-  frame.values.reserve(graph.node().size() + graph.initializer().size() + graph.input().size());
+  frame.values =
+      ValueNames(graph.node().size() + graph.initializer().size() + graph.input().size());
   frame_ = &frame;
   const Place root;
   infer_graph(graph, root.in("graph"), nullptr);
@@ -120,11 +132,11 @@ Values Engine::infer_graph(const GraphProto& graph, const Place& place, const Va
   level.is_subgraph = inputs != nullptr;
   level.is_recorded = frame_->function == nullptr && !is_trial_;
   level.record = {&graph, !is_unreachable_, {}};
-  level.declared.reserve(graph.value_info().size() + graph.output().size());
+
   for (const auto& list : {graph.value_info(), graph.output()}) {
     for (const ValueInfoProto& declared : list) {
       store.steps += 1 + declared.name().size() / Store::bytes_in_a_step;
-      if (declared.has_type()) level.declared[declared.name()] = &declared.type();
+      level.declared.add(declared);
     }
   }
   define_sources(graph, inputs, level);
@@ -135,28 +147,26 @@ Values Engine::infer_graph(const GraphProto& graph, const Place& place, const Va
     const Value* found = find_value(output.name());
     outputs.push_back(found != nullptr ? *found : Value());
   }
-  for (; !level.hidden.empty(); level.hidden.pop_back()) {
-    const auto& [name, outer] = level.hidden.back();
-    if (outer) {
-      frame_->values[name] = *outer;
-    } else {
-      frame_->values.erase(name);
-    }
-  }
+  for (; !level.hidden.empty(); level.hidden.pop_back())
+    frame_->values.set(level.hidden.back().first, level.hidden.back().second);
   if (level.is_recorded) outcome_.records.push_back(std::move(level.record));
   return outputs;
 }
 
 void Engine::define_sources(const GraphProto& graph, const Values* inputs, Level& level) {
   // From IR version 4, an initializer of an input is only a default, which a caller may replace.
-  NameMap<bool> replaceable;
+  DeclaredTypes defaulted;
+  const auto is_replaceable = [&](std::string_view name) {
+    return defaulted.find(name) != nullptr;
+  };
+
   std::size_t position = 0;
   for (const ValueInfoProto& input : graph.input()) {
     pool.allow_steps(steps_for_a_node);
     Value value;
     if (inputs == nullptr) {
       value = declarations.read_input(input.type());
-      if (model_.ir_version() >= 4 && value.kind != TypeKind::unknown) replaceable[input.name()];
+      if (model_.ir_version() >= 4 && value.kind != TypeKind::unknown) defaulted.add(input);
     } else {
       // A loop's body often declares the shapes of its first turn.
       if (position < inputs->size()) value = (*inputs)[position];
@@ -169,18 +179,19 @@ void Engine::define_sources(const GraphProto& graph, const Values* inputs, Level
   }
   for (const TensorProto& tensor : graph.initializer()) {
     const std::string_view name = constants.keep(tensor.name());
-    const Value value = constants.value_of(tensor);
-    if (!replaceable.contains(name)) define(name, value, GraphRecord::Role::initializer, level);
+    Value value = constants.value_of(tensor);
+    if (!is_replaceable(name)) define(name, value, GraphRecord::Role::initializer, level);
   }
   for (const SparseTensorProto& tensor : graph.sparse_initializer()) {
     const std::string_view name = tensor.values().name();
-    if (!replaceable.contains(name))
-      define(name, constants.value_of(tensor), GraphRecord::Role::initializer, level);
+    Value value = constants.value_of(tensor);
+    if (!is_replaceable(name)) define(name, value, GraphRecord::Role::initializer, level);
   }
 }
 
 void Engine::infer_nodes(const Repeated<NodeProto>& nodes, const Place& place, Level& level) {
   if (level.is_recorded) level.record.entries.reserve(level.record.entries.size() + nodes.size());
+  Call::Lists lists;
   std::size_t position = 0;
   for (const NodeProto& node : nodes) {
     const Place here = place.in("node", position++);
@@ -190,7 +201,7 @@ void Engine::infer_nodes(const Repeated<NodeProto>& nodes, const Place& place, L
     }
     pool.allow_steps(steps_for_a_node +
                      steps_for_a_name * std::uint64_t{node.input().size() + node.output().size()});
-    Call call(*this, node, here);
+    Call call(*this, node, here, lists);
     infer_node(call);
     define_results(call, level);
   }
@@ -208,9 +219,9 @@ void Engine::define_results(Call& call, Level& level) {
     const std::string_view name = call.node.output(i);
     if (name.empty()) continue;
     Value& value = call.outputs[i];
-    const auto found = level.declared.empty() ? level.declared.end() : level.declared.find(name);
-    if (found != level.declared.end()) {
-      Value declared = read_declared(*found->second);
+    const TypeProto* type = level.declared.find(name);
+    if (type != nullptr) {
+      Value declared = read_declared(*type);
       // In a loop, a sequence is often declared with the shape of its first item.
       if (level.is_subgraph && value.inner != nullptr) declared = type_alone(declared, store);
       if (!contradicts(value, declared)) {
@@ -222,10 +233,11 @@ void Engine::define_results(Call& call, Level& level) {
       }
     }
     define(constants.keep(name), value, GraphRecord::Role::result, level);
+    if (level.is_recorded) level.record.entries.back().is_declared = type != nullptr;
   }
 }
 
-void Engine::define(std::string_view name, Value value, GraphRecord::Role role, Level& level) {
+void Engine::define(std::string_view name, Value& value, GraphRecord::Role role, Level& level) {
   const auto is_known = [](const Size& size) { return size.is_known(); };
   if (value.shape && !std::all_of(value.shape->begin(), value.shape->end(), is_known)) {
     const bool is_models_input = role == GraphRecord::Role::input && !level.is_subgraph;
@@ -237,18 +249,17 @@ void Engine::define(std::string_view name, Value value, GraphRecord::Role role, 
   }
   store.steps += name.size() / Store::bytes_in_a_step;
   const Value* kept = store.keep(value);
-  const auto [entry, is_new] = frame_->values.try_emplace(name, kept);
-  if (level.is_subgraph)
-    level.hidden.emplace_back(name, is_new ? std::nullopt : std::optional(entry->second));
-  entry->second = kept;
-  if (level.is_recorded) level.record.entries.push_back({name, kept, role});
+  const Value* outer = frame_->values.set(name, kept);
+  if (level.is_subgraph) level.hidden.emplace_back(name, outer);
+  if (!level.is_recorded) return;
+  const bool is_source = role != GraphRecord::Role::result;
+  level.record.entries.push_back(
+      {name, kept, role, is_source && level.declared.find(name) != nullptr});
 }
 
 const Value* Engine::find_value(std::string_view name) {
   store.steps += 1 + name.size() / Store::bytes_in_a_step;
-  if (name.empty()) return nullptr;
-  const auto found = frame_->values.find(name);
-  return found == frame_->values.end() ? &unknown_value : found->second;
+  return name.empty() ? nullptr : frame_->values.find(name);
 }
 
 }  // namespace onnxwire::detail::inference

@@ -34,7 +34,6 @@ void Engine::report(const Call& call, Severity severity, std::string_view cause,
 }
 
 void Engine::gather_arguments(Call& call) {
-  call.inputs.reserve(call.node.input().size());
   for (const std::string_view name : call.node.input()) call.inputs.push_back(find_value(name));
   call.outputs.resize(call.node.output().size());
   store.steps +=
@@ -42,7 +41,6 @@ void Engine::gather_arguments(Call& call) {
       (call.node.op_type().size() + call.node.domain().size() + call.node.overload().size()) /
           Store::bytes_in_a_step;
 
-  call.attributes.reserve(call.node.attribute().size());
   for (const AttributeProto& attribute : call.node.attribute()) {
     const std::string_view reference = attribute.ref_attr_name();
     store.steps += 1 + (attribute.name().size() + reference.size()) / Store::bytes_in_a_step;
@@ -101,13 +99,18 @@ void Engine::report_missing(const Call& call, std::string_view domain_name, cons
                      error_if(domain.opset <= *newest && !is_experimental), call.place, {message});
 }
 
+Engine::Domain& Engine::find_domain(std::string_view name) {
+  if (name.empty()) return frame_->domains.standard;
+  // ONNX Runtime imports the newest version of a domain that the model leaves out.
+  const auto [entry, is_new] = frame_->domains.others.try_emplace(name);
+  if (is_new) entry->second.opset = newest_opset_of(name).value_or(1);
+  return entry->second;
+}
+
 void Engine::infer_node(Call& call) {
   gather_arguments(call);
   const std::string_view domain_name = canonical_domain(call.node.domain());
-  // ONNX Runtime imports the newest version of a domain that the model leaves out.
-  const auto [entry, is_new] = frame_->domains.try_emplace(domain_name);
-  Domain& domain = entry->second;
-  if (is_new) domain.opset = domain_name.empty() ? 0 : newest_opset_of(domain_name).value_or(1);
+  Domain& domain = find_domain(domain_name);
 
   Resolved& resolved = resolve(domain, domain_name, call.node.op_type());
   const bool is_standing =

@@ -7,6 +7,7 @@
 
 #include "onnxwire/shapes.hpp"
 #include "operator/inference/declarations.hpp"
+#include "operator/inference/value_names.hpp"
 
 namespace onnxwire::detail::inference {
 
@@ -18,6 +19,7 @@ struct GraphRecord {
     std::string_view name;
     const Value* value;
     Role role;
+    bool is_declared;  ///< As an output, or in `value_info`.
   };
 
   const GraphProto* graph;
@@ -31,7 +33,7 @@ struct Outcome {
   Store store;
   SizePool pool{store};
   std::vector<GraphRecord> records;  ///< The main graph's is the last.
-  NameMap<const Value*> main_values;
+  ValueNames main_values;
   DeclarationWriter writer;
   CheckReport report;
   std::optional<ShapeTotals> totals;

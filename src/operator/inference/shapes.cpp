@@ -61,22 +61,15 @@ void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
 }
 
 void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& graph) {
-  struct Pending {
-    const Value* value;
-    bool is_declared;
-  };
-  NameMap<Pending> pending;
-  pending.reserve(record.entries.size());
-  for (const auto& [name, value, role] : record.entries)
-    pending[name] = {value, role != GraphRecord::Role::result};
+  ValueNames declared_values;
+  for (const auto& [name, value, role, is_declared] : record.entries) {
+    if (is_declared || role == GraphRecord::Role::input) declared_values.set(name, value);
+  }
 
   const bool is_main = &record == &outcome.records.back();
   const bool keeps_declared = !outcome.options.ignore_declared_shapes;
   const auto update = [&](ValueInfoProto& declared, bool needs_rank) {
-    const auto found = pending.find(declared.name());
-    if (found == pending.end()) return;
-    found->second.is_declared = true;
-    Value value = *found->second.value;
+    Value value = *declared_values.find(declared.name());
     if (!DeclarationWriter::can_write(value)) return;
     const TypeProto::Tensor& old = declared.type().tensor_type();
     const Sizes blanks(needs_rank ? old.shape().dim().size() : 0);
@@ -93,12 +86,13 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
   }
 
   for (const GraphRecord::Entry& entry : record.entries) {
-    Pending& next = pending.at(entry.name);
-    if (std::exchange(next.is_declared, true) || !DeclarationWriter::can_write(*next.value))
+    if (entry.role != GraphRecord::Role::result || entry.is_declared ||
+        !DeclarationWriter::can_write(*entry.value)) {
       continue;
+    }
     ValueInfoProto& added = *graph.add_value_info();
     added.set_name(entry.name);
-    outcome.writer.write(*next.value, *added.mutable_type(), false);
+    outcome.writer.write(*entry.value, *added.mutable_type(), false);
   }
 }
 
@@ -133,11 +127,10 @@ void InferredShapes::Destroy::operator()(detail::inference::Outcome* outcome) co
 }
 
 std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name) const {
-  const auto found = outcome_->main_values.find(name);
-  if (found == outcome_->main_values.end() || !outcome_->writer.can_write(*found->second))
-    return std::nullopt;
+  const detail::inference::Value& value = *outcome_->main_values.find(name);
+  if (!outcome_->writer.can_write(value)) return std::nullopt;
   Document<TypeProto> type;
-  outcome_->writer.write(*found->second, type, false);
+  outcome_->writer.write(value, type, false);
   return type;
 }
 

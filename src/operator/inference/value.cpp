@@ -73,16 +73,18 @@ std::optional<SizeSpan> keep_shape(SizeSpan shape, Store& store) {
 }
 
 std::optional<std::uint64_t> count_of_elements(const Value& value) {
-  const auto is_number = [](const Size& size) { return size.number().has_value(); };
-  if (!value.is_tensor() || !value.shape ||
-      !std::all_of(value.shape->begin(), value.shape->end(), is_number)) {
-    return std::nullopt;
+  if (!value.is_tensor() || !value.shape) return std::nullopt;
+  std::optional<std::int64_t> count = 1;
+  for (const Size& size : *value.shape) {
+    count = size.number() ? checked_product(*count, *size.number()) : std::nullopt;
+    if (!count) return std::nullopt;
   }
-  const std::optional<std::int64_t> count = product_of(*value.shape).number();
-  return count ? std::optional(static_cast<std::uint64_t>(*count)) : std::nullopt;
+  return static_cast<std::uint64_t>(*count);
 }
 
 std::optional<TypeKey> key_of_type(const Value& value) {
+  if (value.is_tensor() && value.element_type != 0)
+    return TypeKey{static_cast<std::uint64_t>(TypeKind::tensor), value.element_type};
   TypeKey key;
   for (const Value* level = &value;; level = level->inner) {
     if (level->kind == TypeKind::unknown || !key.enter(level->kind, level->element_type)) break;

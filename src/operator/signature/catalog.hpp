@@ -27,6 +27,9 @@ struct KnownOperator {
   std::vector<std::size_t> output_constraints = {};
 
   const ShapeRule* added_rule = nullptr;  ///< Null for a built-in operator.
+
+  /// For each constraint, the input that binds it in the node at hand. It spares an allocation.
+  mutable std::vector<std::optional<std::size_t>> scratch = {};
 };
 
 class Catalog {

@@ -135,6 +135,7 @@ SymbolicSize operator+(const SymbolicSize& a, const SymbolicSize& b) {
   using namespace detail::inference;
   const auto constant = checked_sum(SizeAccess::constant(a), SizeAccess::constant(b));
   if (!a.is_known() || !b.is_known() || !constant) return {};
+  if (a.number() && b.number()) return *constant;
   if (a.number() || b.number())
     return of_lengths(SizeAccess::make(SizeAccess::polynomial(a.number() ? b : a), *constant), a,
                       b);

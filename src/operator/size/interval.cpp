@@ -9,21 +9,6 @@ bool is_unbounded(std::int64_t end) { return end == highest_integer || end == lo
 
 }  // namespace
 
-std::optional<std::int64_t> checked_sum(std::int64_t a, std::int64_t b) {
-  if (b > 0 ? a > highest_integer - b : a < lowest_integer - b) return std::nullopt;
-  return a + b;
-}
-
-std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b) {
-  const auto magnitude = [](std::int64_t x) {
-    return x < 0 ? 0 - static_cast<std::uint64_t>(x) : static_cast<std::uint64_t>(x);
-  };
-  const bool is_small = (magnitude(a) | magnitude(b)) >> 31 == 0;
-  if (!is_small && a != 0 && magnitude(b) > std::uint64_t{highest_integer} / magnitude(a))
-    return std::nullopt;
-  return a * b;
-}
-
 Interval sum_of_intervals(const Interval& a, const Interval& b) {
   const auto end = [](std::int64_t x, std::int64_t y, std::int64_t none) {
     return x == none || y == none ? none : checked_sum(x, y).value_or(none);
