@@ -73,7 +73,8 @@ ONNXWIRE_API Result<InferredShapes> infer_shapes(const ModelProto& model ONNXWIR
 
 /// Declares what was inferred, in the outputs and `value_info` of the main graph and its subgraphs.
 /// Dimensions that were given sizes change in the inputs too. Fails unless `shapes` is of this
-/// model, whose graphs must not have been edited since.
+/// model, whose graphs must not have been edited since. Running out of memory may leave only some
+/// declared.
 ONNXWIRE_API Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes);
 
 /// Valid while the model's document lives, and until it is moved from. It never changes.

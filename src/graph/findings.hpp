@@ -30,6 +30,12 @@ class Findings {
   /// which is never shown, the first is listed and says how many more there are.
   void add_once(Words cause, Severity severity, const Place& place, Words words);
 
+  /// Whether the next finding of this severity would be listed.
+  bool has_room_for(Severity severity) const {
+    return (severity == Severity::error ? report_.error_count : report_.warning_count) <
+           most_listed_;
+  }
+
   CheckReport finish() &&;
 
  private:

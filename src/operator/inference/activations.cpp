@@ -47,7 +47,6 @@ struct Rival {
 void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
   /// Sizes in unrelated dimensions cannot be compared. Any beyond so many count as unsized.
   constexpr std::size_t most_rivals = 16;
-  constexpr std::uint64_t steps_for_each = 20'000;
 
   std::vector<Rival> rivals;
   std::set<std::pair<const Polynomial*, std::int64_t>> seen;
@@ -57,7 +56,7 @@ void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
           value->inner != nullptr) {
         continue;
       }
-      outcome.pool.allow_steps(steps_for_each);
+      outcome.pool.allow_for_names(1);
       const int bits = element_bits(value->element_type);
       const Size bytes =
           value->shape && bits != 0 ? ceil_divide(product_of(*value->shape) * bits, 8) : Size();

@@ -6,10 +6,6 @@
 namespace onnxwire::detail::inference {
 namespace {
 
-/// What one node may spend on expressions, and what each of its inputs and outputs adds.
-constexpr std::uint64_t steps_for_a_node = 8192;
-constexpr std::uint64_t steps_for_a_name = 256;
-
 /// Totals are sums over the whole model, and may be longer than other expressions.
 Size long_sum(SizePool& pool, const Size& total, const Size& part, const Size& times) {
   pool.weight_limit = 8 * SizePool::usual_weight_limit;
@@ -123,7 +119,7 @@ Engine::Body Engine::enter_graph(const GraphProto& graph, const Place& place, co
   --nesting_;
   is_trial_ = was_trial;
   is_unreachable_ = was_unreachable;
-  pool.allow_steps(steps_for_a_node + steps_for_a_name * outputs.size());
+
   return {std::move(outputs), std::exchange(work_, outer_work)};
 }
 
@@ -162,7 +158,6 @@ void Engine::define_sources(const GraphProto& graph, const Values* inputs, Level
 
   std::size_t position = 0;
   for (const ValueInfoProto& input : graph.input()) {
-    pool.allow_steps(steps_for_a_node);
     Value value;
     if (inputs == nullptr) {
       value = declarations.read_input(input.type());
@@ -199,8 +194,7 @@ void Engine::infer_nodes(const Repeated<NodeProto>& nodes, const Place& place, L
       ++work_.uncounted_nodes;
       return;
     }
-    pool.allow_steps(steps_for_a_node +
-                     steps_for_a_name * std::uint64_t{node.input().size() + node.output().size()});
+    pool.allow_for_names(node.input().size() + node.output().size());
     Call call(*this, node, here, lists);
     infer_node(call);
     define_results(call, level);

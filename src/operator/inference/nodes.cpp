@@ -86,7 +86,9 @@ void Engine::report_missing(const Call& call, std::string_view domain_name, cons
       domain_name.empty() &&
       std::count(std::begin(experimental_operators), std::end(experimental_operators), name) != 0;
   std::string message;
-  if (!std::exchange(resolved.is_reported, true)) {
+  const Severity severity = error_if(domain.opset <= *newest && !is_experimental);
+  // Looking for near misses is slow, so it is done only for a finding that may be listed.
+  if (!std::exchange(resolved.is_reported, true) && findings_.has_room_for(severity)) {
     const bool is_removed = resolved.known != nullptr && resolved.known->signature.deprecated;
     const std::string cause = is_removed ? concat({"the operator is deprecated from opset ",
                                                    resolved.known->signature.since_version})
@@ -95,8 +97,8 @@ void Engine::report_missing(const Call& call, std::string_view domain_name, cons
                                   : catalog_.why_missing(domain_name, name, domain.opset);
     message = naming_node(call.node, Error(ErrorCode::not_found, cause)).cause();
   }
-  findings_.add_once({"operator ", domain.opset, " ", domain_name, " ", name},
-                     error_if(domain.opset <= *newest && !is_experimental), call.place, {message});
+  findings_.add_once({"operator ", domain.opset, " ", domain_name, " ", name}, severity, call.place,
+                     {message});
 }
 
 Engine::Domain& Engine::find_domain(std::string_view name) {

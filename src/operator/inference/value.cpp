@@ -15,6 +15,11 @@ Size common_size(const Size& a, const Size& b) {
 }
 
 SizeSpan common_sizes(SizeSpan a, SizeSpan b, Store& store) {
+  const auto stays = [](const Size& own, const Size& other) {
+    return !own.is_known() ||
+           (own.is(other) && (is_plainly_length(other) || !is_plainly_length(own)));
+  };
+  if (std::equal(a.begin(), a.end(), b.begin(), stays)) return a;
   Sizes common(a.size());
   std::transform(a.begin(), a.end(), b.begin(), common.begin(), common_size);
   return store.keep_all<Size>(common);

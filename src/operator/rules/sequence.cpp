@@ -124,6 +124,11 @@ void infer_split_to_sequence(Call& call) {
     lengths = *listed;
     call.agree(whole, sum_of(lengths), "the size to split and the sum of the lengths");
   }
+  if (lengths.size() * shape->size() > longest_list) {
+    const auto is_like_first = [&](const Size& length) { return length.is(lengths[0]); };
+    if (std::all_of(lengths.begin(), lengths.end(), is_like_first)) each = lengths[0];
+    count = size_of(std::exchange(lengths, {}).size());
+  }
   Items items;
   for (const Size& length : lengths) {
     (*shape)[*axis] = length;

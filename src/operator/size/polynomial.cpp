@@ -84,7 +84,7 @@ Size SizePool::operation(Atom::Kind kind, const Size& a, const Size& b) {
 }
 
 Size SizePool::sum(Terms terms) {
-  if (!spend(terms.size())) return {};
+  if (!spend(terms.size() + 2)) return {};
   std::sort(terms.begin(), terms.end(),
             [](const Term& a, const Term& b) { return a.factors < b.factors; });
   std::size_t kept = 0;
@@ -181,16 +181,18 @@ void SizePool::learn_not_negative(const Size& size) {
   bounds.low = excluded + 1;
 
   --lessons_left_;
+  // An atom comes after those in it, so one pass in order is enough.
+  const auto refreshed = [&](std::span<const Term> terms) {
+    return interval_of_terms(terms, [&](std::uint32_t number) { return atoms_[number].interval; });
+  };
   for (Atom& atom : std::span(atoms_).subspan(1)) {
     if (atom.kind == Atom::Kind::symbol) continue;
     has_learned_late_ |= atom.kind == Atom::Kind::smaller || atom.kind == Atom::Kind::larger;
     atom.interval =
-        interval_of_operation(atom.kind, current_interval(atom.a), current_interval(atom.b));
+        interval_of_operation(atom.kind, refreshed(terms_of(atom.a)), refreshed(terms_of(atom.b)));
   }
-  for (const auto& [bytes, polynomial] : polynomials_) {
-    polynomial->interval =
-        interval_of_terms(polynomial->terms, [&](std::uint32_t n) { return atoms_[n].interval; });
-  }
+  for (const auto& [bytes, polynomial] : polynomials_)
+    polynomial->interval = refreshed(polynomial->terms);
 }
 
 void SizePool::take_bounds_from(const SizePool& other) {

@@ -120,13 +120,21 @@ class SizePool {
   const Atom& atom(std::uint32_t number) const { return atoms_[number]; }
   std::uint32_t newest_atom() const { return static_cast<std::uint32_t>(atoms_.size() - 1); }
 
-  /// Once so many more steps are spent, new expressions are unknown until the next call.
-  void allow_steps(std::uint64_t steps) { last_step_ = store_.steps + steps; }
-  bool spend(std::uint64_t steps) { return (store_.steps += steps) <= last_step_; }
+  /// Work on expressions is paid from an allowance, which grows with the model as it is read. While
+  /// none is left, new expressions are unknown.
+  void allow_for_names(std::size_t count) { steps_left_ += steps_for_a_name * count; }
+  bool spend(std::uint64_t steps) {
+    const std::uint64_t paid = std::min(steps, steps_left_);
+    steps_left_ -= paid;
+    store_.steps += paid;
+    return paid == steps;
+  }
 
   std::uint32_t weight_limit = usual_weight_limit;
 
  private:
+  static constexpr std::uint64_t steps_for_a_name = 128;
+
   Size intern(std::span<const Term> terms, std::int64_t constant);
   Size size_of_atom(std::uint32_t number);
   /// The symbol in `size`, if it has only one besides `found`. Zero stands for none.
@@ -141,7 +149,7 @@ class SizePool {
   NameMap<std::int64_t> taken_bounds_;
   bool has_learned_late_ = false;
   int lessons_left_ = 32;  // Each takes a pass over all that the pool holds.
-  std::uint64_t last_step_ = ~std::uint64_t{0};
+  std::uint64_t steps_left_ = 2'000'000;
 };
 
 /// With the constant first, as a term without factors, unless it is zero. `size` is known.
