@@ -8,6 +8,7 @@ sources += files(
 
 if host_machine.system() == 'windows'
   platform_sources = files(
+    'windows/descriptor.cpp',
     'windows/file.cpp',
     'windows/folder.cpp',
     'windows/mapping.cpp',
@@ -16,6 +17,7 @@ if host_machine.system() == 'windows'
   )
 else
   platform_sources = files(
+    'posix/descriptor.cpp',
     'posix/file.cpp',
     'posix/folder.cpp',
     'posix/mapping.cpp',

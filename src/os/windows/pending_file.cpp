@@ -77,15 +77,15 @@ bool move_file(const std::wstring& from, const std::wstring& to, DWORD flags = 0
 
 /// A file in use that cannot be replaced can still be renamed. For a moment `to` does not exist.
 Result<void> replace_by_moving_aside(const std::wstring& from, const std::wstring& to) {
-  const Result<std::wstring> aside = claim_temporary_name(
-      ordinary_path(to), [&](const std::wstring& name) { return move_file(to, name); });
-  if (!aside) return aside.error();
+  const auto move_aside = [&](const std::wstring& name) { return move_file(to, name); };
+  ONNXWIRE_TRY_VALUE(const std::wstring& aside,
+                     claim_temporary_name(ordinary_path(to), move_aside));
   if (!move_file(from, to)) {
     const Error error = last_error();
-    move_file(*aside, to);
+    move_file(aside, to);
     return error;
   }
-  discard(*aside);
+  discard(aside);
   return {};
 }
 
@@ -116,14 +116,14 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
     security.lpSecurityDescriptor = permissions.access_list.data();
   }
   HANDLE handle = INVALID_HANDLE_VALUE;
-  const auto name = claim_temporary_name(target, [&](const std::wstring& candidate) {
+  const auto create = [&](const std::wstring& candidate) {
     handle = ::CreateFileW(candidate.c_str(), GENERIC_WRITE, share_everything, &security,
                            CREATE_NEW, permissions.attributes, nullptr);
     return handle != INVALID_HANDLE_VALUE;
-  });
-  if (!name) return name.error();
+  };
+  ONNXWIRE_TRY_VALUE(const std::wstring& name, claim_temporary_name(target, create));
   pending.file_ = *adopt_handle(handle);
-  pending.temporary_ = ordinary_path(*name);
+  pending.temporary_ = ordinary_path(name);
   return pending;
 }
 
