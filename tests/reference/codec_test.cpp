@@ -73,9 +73,7 @@ TEST_CASE("every prefix and changed byte of a message gets libprotobuf's verdict
 TEST_CASE("the nesting limit is libprotobuf's, groups included") {
   for (const std::size_t messages : {0U, 40U, 99U, 100U, 101U}) {
     for (std::size_t levels = std::max<std::size_t>(messages, 99); levels <= 101; ++levels) {
-      std::string input =
-          repeat(tag(30, 3), levels - messages) + repeat(tag(30, 4), levels - messages);
-      for (std::size_t i = 0; i < messages; ++i) input = field(5, input);
+      const std::string input = nested_sequence(messages, levels);
       CHECK(check_agreement(SequenceProto::descriptor(), input) == (levels <= 100));
     }
   }

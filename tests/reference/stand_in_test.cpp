@@ -66,9 +66,7 @@ TEST_CASE("the stand-in gives every prefix and changed byte libprotobuf's verdic
 TEST_CASE("the stand-in has libprotobuf's nesting limit, groups included") {
   for (const std::size_t messages : {0U, 40U, 99U, 100U, 101U}) {
     for (std::size_t levels = std::max<std::size_t>(messages, 99); levels <= 101; ++levels) {
-      std::string input =
-          repeat(tag(30, 3), levels - messages) + repeat(tag(30, 4), levels - messages);
-      for (std::size_t i = 0; i < messages; ++i) input = field(5, input);
+      const std::string input = nested_sequence(messages, levels);
       CHECK(check_same_transcript(false, {"SequenceProto", input, {}, 7}) == (levels <= 100));
     }
   }

@@ -48,4 +48,11 @@ inline std::string repeat(std::string_view piece, std::size_t count) {
   return bytes;
 }
 
+/// A SequenceProto that is `levels` deep: so many `messages` within each other, and then groups.
+inline std::string nested_sequence(std::size_t messages, std::size_t levels) {
+  std::string bytes = repeat(tag(30, 3), levels - messages) + repeat(tag(30, 4), levels - messages);
+  for (std::size_t i = 0; i < messages; ++i) bytes = field(5, bytes);
+  return bytes;
+}
+
 }  // namespace onnxwire::test
