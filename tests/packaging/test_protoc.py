@@ -75,10 +75,11 @@ class Protoc(Case):
             with self.subTest(text):
                 self.assertEqual(self.translate(text), ("", ["copy.pb.cc", "copy.pb.h"]))
 
-    def test_withdrawn_fields_get_a_warning(self) -> None:
-        said, written = self.translate("message FunctionProto { optional int64 since_version=2; }")
-        self.assertIn("FunctionProto.since_version is left out", said)
-        self.assertTrue(written)
+    def test_withdrawn_fields_are_noted_only_in_the_header(self) -> None:
+        said, _ = self.translate("message FunctionProto { optional int64 since_version=2; }")
+        self.assertEqual(said, "")
+        header = (self.folder / "out/copy.pb.h").read_text()
+        self.assertIn("// FunctionProto.since_version is left out", header)
 
     def test_all_else_is_refused_with_the_cause(self) -> None:
         for text, cause in REFUSED.items():

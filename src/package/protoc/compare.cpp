@@ -83,7 +83,7 @@ class Comparer {
  private:
   void lacks(std::size_t line, const std::string& kind, const std::string& name) {
     if (was_withdrawn(name)) {
-      result_.left_out.push_back(at_line(line, name + " is left out, as ONNX has withdrawn it"));
+      result_.left_out.push_back(name);
     } else {
       result_.faults.push_back(at_line(line, "onnxwire has no " + kind + " " + name));
     }

@@ -28,14 +28,10 @@ void report(const std::string& text) {
   std::cerr << "protoc (onnxwire): " << escape_for_terminal(text) << '\n';
 }
 
-void report_some(const Input& input, const std::vector<std::string>& findings) {
-  const std::size_t shown = std::min<std::size_t>(findings.size(), 20);
-  for (std::size_t i = 0; i < shown; ++i) report(input.path.string() + ": " + findings[i]);
-  if (shown < findings.size()) report("and " + std::to_string(findings.size() - shown) + " more");
-}
-
 Error refuse(const Input& input, const std::vector<std::string>& faults) {
-  report_some(input, faults);
+  const std::size_t shown = std::min<std::size_t>(faults.size(), 20);
+  for (std::size_t i = 0; i < shown; ++i) report(input.path.string() + ": " + faults[i]);
+  if (shown < faults.size()) report("and " + std::to_string(faults.size() - shown) + " more");
   return Error(ErrorCode::not_onnx,
                input.name +
                    " is not a .proto file of ONNX as onnxwire knows it. Other schemas, and "
@@ -58,6 +54,9 @@ std::string header_for(const ProtoFile& file, const Comparison& comparison) {
   for (const char c : file.package) space += c == '.' ? std::string("::") : std::string(1, c);
 
   std::string text(notice);
+  for (const std::string& name : comparison.left_out) {
+    text += "// " + name + " is left out, as ONNX has withdrawn it.\n";
+  }
   text += define("ONNXWIRE_PB_NAMESPACE", space.empty() ? "onnx" : space);
   if (file.proto3) text += define("ONNXWIRE_PB_PROTO3", "1");
   if (comparison.ir_version) {
@@ -77,7 +76,6 @@ Result<std::string> translate(const Input& input) {
   if (!file) return refuse(input, {file.error().message()});
   const Comparison comparison = compare_with_schema(*file);
   if (!comparison.faults.empty()) return refuse(input, comparison.faults);
-  report_some(input, comparison.left_out);
   return header_for(*file, comparison);
 }
 
