@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -158,6 +159,8 @@ void DataSource::resolve_folder() {
     if (Result<std::string> real = os::real_path(os::folder_of(model_.path))) {
       model_.path = os::join_path(*real, os::file_name_of(model_.path));
       if (!folder_was_named_) folder_ = *std::move(real);
+    } else if (real.error().code() == ErrorCode::out_of_memory) {
+      throw_out_of_memory();
     }
   }
   folder_is_resolved_ = true;
