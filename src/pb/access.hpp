@@ -18,7 +18,8 @@ class Pool;
 struct Rarities {
   std::string unknown_fields;
   std::string parse_error;
-  Ref<Shared> origin;  ///< The DataSource of a root or an external tensor that was parsed by path.
+  /// After parsing by path: the DataSource of a root, an external tensor, or one of its entries.
+  Ref<Shared> origin;
 };
 
 struct Access {

@@ -115,13 +115,16 @@ ONNXWIRE_ALWAYS_INLINE MessageLite& Decoder::child_for(MessageLite& message,
   }
   auto& list = slot<PointerList>(message, field);
   if (Access::block(list) == nullptr) start_message_list(list, run_length(rest), pool_);
-  if (origin_ != nullptr && field.number == type_of(message).internal.field_tied_to_origin) {
-    spent_ += list.empty() ? sizeof(Rarities) : 0;
-    set_origin(message, origin_);
-  }
   spent_ += 2 * sizeof(void*);
   void* cleared = Access::reuse(list);
-  return *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, make()));
+  auto& child =
+      *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, make()));
+  if (origin_ != nullptr && field.number == type_of(message).internal.field_tied_to_origin) {
+    spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Rarities);
+    set_origin(message, origin_);
+    set_origin(child, origin_);
+  }
+  return child;
 }
 
 MessageLite& Decoder::child_for_stream(MessageLite& message, const FieldDescriptor& field) {
@@ -207,9 +210,9 @@ const char* Decoder::read_one_field(MessageLite& message, const char* at, const 
 void Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
   spent_ += Access::buffer(weights) == nullptr ? sizeof(WeightBuffer) : 0;
   if (bytes.size() < shortest_left_in_file) return fill_text(overwrite(weights, &pool_), bytes);
-  if (owner_ == nullptr) return assign_long(overwrite(weights, &pool_), bytes, nullptr);
+  if (owner_ == nullptr) return assign_long(overwrite(weights, &pool_), {bytes});
 
-  leave_in_file(weights, detail::Access::share(bytes, owner_), pool_);
+  leave_in_file(weights, detail::Access::share(bytes, owner_), &pool_);
   const char* const landing = bytes.data() + bytes.size();
   if (bytes.size() >= os::ReadAhead::long_hop) read_ahead_.hopped_to(landing);
   evict_to(landing);
@@ -240,7 +243,7 @@ bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::s
   if (fresh) start_list(list, width, static_cast<int>(census.count), pool_);
   void* added = Access::extend(list, width, census.count);
   unpack(field.type, payload, added, census.count);
-  if (fresh) offer_for_sharing(list);
+  if (fresh && family_.shares_weights) offer_for_sharing(list);
   evict_to(payload.data());
   return true;
 }

@@ -9,6 +9,7 @@
 #include "decode/decode.hpp"
 #include "os/paging.hpp"
 #include "pb/access.hpp"
+#include "pb/errors.hpp"
 #include "pb/memory.hpp"
 #include "wire/token.hpp"
 
@@ -81,13 +82,11 @@ class Decoder {
 
 /// Runs `parse`, which returns a `Result<void>`, and leaves its verdict in the message.
 template <class Parse>
-bool record_verdict(MessageLite& message, Parse parse) {
+bool record_verdict(MessageLite& message, Parse parse, Limits limits = Limits::fixed) {
   const Result<void> verdict = catch_out_of_memory(parse);
   if (!verdict || Access::rarities(message) != nullptr) {
-    static_cast<void>(catch_out_of_memory([&]() -> Result<void> {
-      Access::open_rarities(message).parse_error = verdict ? "" : verdict.error().message();
-      return {};
-    }));
+    report(
+        verdict, [&]() -> auto& { return Access::open_rarities(message).parse_error; }, limits);
   }
   return verdict.has_value();
 }

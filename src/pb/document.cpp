@@ -13,6 +13,18 @@ namespace {
 
 Result<void> lend_message(Message& target, const MessageLite& source, int depth);
 
+/// Where a tensor's location came from. Its entry knows, if it was copied from another tensor.
+Shared* origin_of_location(const MessageLite& tensor, const FieldDescriptor& entries) {
+  constexpr int key_number = 1;
+  static_assert(Schema::field<StringStringEntryProto, key_number>().name == "key");
+  const FieldDescriptor& key = field_numbered(*entries.message_type, key_number);
+  Shared* origin = nullptr;
+  for (const void* entry : Access::elements(slot<PointerList>(tensor, entries))) {
+    if (text_of(message_at(entry), key) == "location") origin = origin_of(message_at(entry));
+  }
+  return origin != nullptr ? origin : origin_of(tensor);
+}
+
 Result<void> lend_field(Message& target, const MessageLite& source, const FieldDescriptor& field,
                         int depth) {
   Arena& arena = arena_of(target);
@@ -42,7 +54,7 @@ Result<void> lend_field(Message& target, const MessageLite& source, const FieldD
   } else {
     const WeightBuffer* weights =
         is_raw_data(source, field) ? Access::buffer(slot<WeightSlot>(source, field)) : nullptr;
-    const bool in_file = weights != nullptr && !weights->in_file.empty();
+    const bool in_file = weights != nullptr && weights->is_in_file();
     Storage::set(
         target, number,
         in_file ? Storage::store_bytes(target, weights->in_file) : view(text_of(source, field)));
@@ -58,8 +70,9 @@ Result<void> lend_message(Message& target, const MessageLite& source, int depth)
     if ((used & field_set(field.number)) != 0)
       ONNXWIRE_TRY(lend_field(target, source, field, depth));
   }
-  if (Shared* origin = origin_of(source);
-      origin != nullptr && type.internal.field_tied_to_origin != 0) {
+  const int tied = type.internal.field_tied_to_origin;
+  if (Shared* origin =
+          tied != 0 ? origin_of_location(source, field_numbered(type, tied)) : nullptr) {
     or_throw(arena_of(target).try_keep(origin));
     *or_throw(try_open_slot(arena_of(target), target, -own_origin)) = slot_for(origin);
   }

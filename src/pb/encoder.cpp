@@ -158,10 +158,9 @@ class RowWalker {
         const Slot bits = slot_at<NumberSlot>(message, Index).bits;
         return omits_default && bits == 0 ? at : out_.varint(out_.number(at, type, bits), tag);
       } else if constexpr (type == FieldType::bytes && std::is_same_v<M, TensorProto>) {
-        WeightBuffer* buffer = Access::buffer(slot_at<WeightSlot>(message, Index));
-        const std::string_view bytes = buffer != nullptr ? buffer->bytes() : "";
+        const auto [bytes, owner] = contents_of(slot_at<WeightSlot>(message, Index));
         if (bytes.empty()) return omits_default ? at : header(at, tag, 0);
-        return text(at, tag, bytes, detail::Access::owner_of(buffer->in_file));
+        return text(at, tag, bytes, owner);
       } else {
         const std::string& value = slot_at<TextSlot>(message, Index).get();
         return omits_default && value.empty() ? at : text(at, tag, value, nullptr);

@@ -11,6 +11,7 @@ pb_settings = {
     'document.cpp',
     'encoder.cpp',
     'equality.cpp',
+    'errors.cpp',
     'file_handle.cpp',
     'lists.cpp',
     'memory.cpp',

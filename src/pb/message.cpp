@@ -22,7 +22,8 @@ ONNXWIRE_NEVER_INLINE void merge_values(MessageLite& target, const MessageLite& 
     slot<NumberSlot>(target, field) = slot<NumberSlot>(source, field);
     mark_present(target, field);
   } else if (is_raw_data(source, field)) {
-    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field));
+    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field),
+                 Access::family(source).shares_weights);
     mark_present(target, field);
   } else {
     open_text(target, field) = slot<TextSlot>(source, field).get();
@@ -77,8 +78,7 @@ void TextSlot::reset(std::string* next) noexcept {
 
 std::string_view text_of(const MessageLite& message, const FieldDescriptor& field) {
   if (!is_raw_data(message, field)) return slot<TextSlot>(message, field).get();
-  WeightBuffer* buffer = Access::buffer(slot<WeightSlot>(message, field));
-  return buffer != nullptr ? buffer->bytes() : "";
+  return contents_of(slot<WeightSlot>(message, field)).bytes;
 }
 
 FieldSet used_fields(const MessageLite& message, bool proto3) {

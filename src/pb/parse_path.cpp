@@ -14,6 +14,8 @@ Result<void> merge_file(MessageLite& message, const std::string& path,
   if (given.max_memory != 0) options.max_memory = given.max_memory;
   options.read_into_memory = given.read_into_memory;
   options.external_data.base_folder = given.base_folder;
+  options.external_data.allowed_folders.assign(given.allowed_folders.begin(),
+                                               given.allowed_folders.end());
 
   const Descriptor& type = type_of(message);
   ONNXWIRE_TRY_VALUE(const Input input, read_path(type, path, options));
@@ -36,11 +38,13 @@ namespace google::protobuf {
 
 bool MessageLite::ParseFromPath(const std::string& path,
                                 const onnxwire::pb::ParseOptions& options) {
-  return onnxwire::detail::pb::record_verdict(*this, [&]() -> onnxwire::Result<void> {
+  namespace pb = onnxwire::detail::pb;
+  const auto parse = [&]() -> onnxwire::Result<void> {
     Clear();
-    const auto merged = onnxwire::detail::pb::merge_file(*this, path, options);
+    const auto merged = pb::merge_file(*this, path, options);
     return merged ? merged : onnxwire::detail::about(path, merged.error());
-  });
+  };
+  return pb::record_verdict(*this, parse, pb::Limits::adjustable);
 }
 
 }  // namespace google::protobuf

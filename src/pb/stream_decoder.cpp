@@ -150,7 +150,7 @@ bool StreamDecoder::read_packed(NumberList& list, const FieldDescriptor& field, 
     if (!decoder_.read_packed(list, field, piece, show(piece, start).data())) return false;
     held_.clear();
   }
-  if (fresh) offer_for_sharing(list);
+  if (fresh && decoder_.family_.shares_weights) offer_for_sharing(list);
   return true;
 }
 

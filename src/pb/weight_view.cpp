@@ -3,6 +3,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "os/paging.hpp"
 #include "pb/document.hpp"
+#include "pb/errors.hpp"
 #include "pb/weights.hpp"
 #include "tensor/data_source.hpp"
 
@@ -35,19 +36,21 @@ onnxwire::pb::WeightView Access::view(std::string_view bytes, Shared* owner, std
 onnxwire::pb::WeightView view_weights(const MessageLite& tensor) {
   const Descriptor& type = type_of(tensor);
   const auto& location = slot<NumberSlot>(tensor, field_numbered(type, data_location_number));
-  WeightBuffer* buffer =
-      Access::buffer(slot<WeightSlot>(tensor, field_numbered(type, raw_data_number)));
+  const Weights weights =
+      contents_of(slot<WeightSlot>(tensor, field_numbered(type, raw_data_number)));
   if (location.bits == TensorProto::EXTERNAL) {
-    if (buffer != nullptr && !buffer->bytes().empty()) {
+    if (!weights.bytes.empty()) {
       return Access::view({}, nullptr,
                           "the tensor has raw_data, but its data_location is EXTERNAL");
     }
     const Result<Bytes> bytes = catch_out_of_memory([&] { return external_bytes(tensor); });
-    if (!bytes) return Access::view({}, nullptr, bytes.error().message());
-    return Access::view(bytes->view(), detail::Access::owner_of(*bytes), {});
+    if (bytes) return Access::view(bytes->view(), detail::Access::owner_of(*bytes), {});
+    std::string reason;
+    report(
+        bytes.error(), [&]() -> auto& { return reason; });
+    return Access::view({}, nullptr, std::move(reason));
   }
-  if (buffer == nullptr) return {};
-  return Access::view(buffer->bytes(), detail::Access::owner_of(buffer->in_file), {});
+  return Access::view(weights.bytes, weights.owner, {});
 }
 
 }  // namespace detail::pb

@@ -24,7 +24,7 @@ void replace_buffer(WeightSlot& slot, WeightBuffer* next) noexcept {
 void fetch_from_file(WeightBuffer& buffer) {
   using State = WeightBuffer::State;
   std::string copy;
-  assign_long(copy, buffer.in_file.view(), detail::Access::owner_of(buffer.in_file));
+  assign_long(copy, {buffer.in_file.view(), detail::Access::owner_of(buffer.in_file)});
   if (State expected = State::in_file;
       buffer.state.compare_exchange_strong(expected, State::arriving)) {
     buffer.text() = std::move(copy);
@@ -35,7 +35,8 @@ void fetch_from_file(WeightBuffer& buffer) {
 
 }  // namespace
 
-void assign_long(std::string& text, std::string_view bytes, const Shared* owner) {
+void assign_long(std::string& text, Weights weights) {
+  auto& [bytes, owner] = weights;
   text.clear();
   text.reserve(bytes.size());
   os::Evictor evictor;
@@ -61,21 +62,23 @@ std::string& overwrite(WeightSlot& slot, Pool* pool) {
   return buffer->text();
 }
 
-void leave_in_file(WeightSlot& slot, Bytes bytes, Pool& pool) {
-  std::string& text = overwrite(slot, &pool);
+void leave_in_file(WeightSlot& slot, Bytes bytes, Pool* pool) {
+  std::string& text = overwrite(slot, pool);
   WeightBuffer& buffer = *Access::buffer(slot);
-  if (buffer.exposed) return assign_long(text, bytes.view(), detail::Access::owner_of(bytes));
+  if (buffer.exposed) return assign_long(text, {bytes.view(), detail::Access::owner_of(bytes)});
   buffer.in_file = std::move(bytes);
   buffer.state.store(WeightBuffer::State::in_file, std::memory_order_relaxed);
 }
 
-void copy_weights(WeightSlot& target, const WeightSlot& source) {
+void copy_weights(WeightSlot& target, const WeightSlot& source, bool may_share) {
   WeightBuffer* from = Access::buffer(source);
   const WeightBuffer* to = Access::buffer(target);
   if (from == to) return;
   if (from == nullptr) return clear_weights(target);
-  if (from->exposed || (to != nullptr && to->exposed)) {
-    return assign_long(overwrite(target), from->bytes(), detail::Access::owner_of(from->in_file));
+  if (!may_share || from->exposed || (to != nullptr && to->exposed)) {
+    const Weights weights = from->contents();
+    if (weights.owner == nullptr) return assign_long(overwrite(target), weights);
+    return leave_in_file(target, from->in_file);
   }
   from->users.fetch_add(1, std::memory_order_relaxed);
   replace_buffer(target, from);
@@ -89,7 +92,7 @@ void clear_weights(WeightSlot& slot) {
 
 const std::string& WeightSlot::get() const {
   if (buffer_ == nullptr) return empty_string();
-  if (buffer_->state != WeightBuffer::State::in_text) fetch_from_file(*buffer_);
+  if (buffer_->is_in_file()) fetch_from_file(*buffer_);
   return buffer_->text();
 }
 
@@ -98,7 +101,7 @@ std::string* WeightSlot::edit() {
     overwrite(*this);
   } else if (is_shared(*buffer_)) {
     std::string copy;
-    assign_long(copy, buffer_->bytes(), detail::Access::owner_of(buffer_->in_file));
+    assign_long(copy, buffer_->contents());
     set(std::move(copy));
   } else {
     get();

@@ -5,7 +5,8 @@ endif
 
 # It replaces glibc's malloc, as a sanitizer would too.
 replaces_malloc = not meson.is_cross_build() and get_option('b_sanitize') == 'none'
-if replaces_malloc and get_option('exceptions') and cpp.has_function('__libc_malloc')
+can_fail_malloc = replaces_malloc and get_option('exceptions') and cpp.has_function('__libc_malloc')
+if can_fail_malloc
   test(
     'out_of_memory',
     executable(

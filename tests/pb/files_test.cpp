@@ -3,6 +3,7 @@
 #include <onnx/onnx-ml.pb.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <thread>
 
@@ -137,6 +138,104 @@ TEST_CASE("a model is saved by path with external data, which views then reach")
   CHECK(contains(model.graph().initializer(0).raw_data_view().error(), "EXTERNAL"));
 }
 
+/// Saves a model whose one weight is in w.bin beside it, and parses that.
+onnx::ModelProto external_model(const std::string& path, const std::string& weights) {
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromString(model_holding(weights)));
+  pb::SerializeOptions options;
+  options.external_data = true;
+  options.data_file = "w.bin";
+  REQUIRE(model.SerializeToPath(path, options));
+  REQUIRE(model.ParseFromPath(path));
+  return model;
+}
+
+TEST_CASE("external_data that is copied by itself still means its own file") {
+  const Scratch scratch;
+  const std::string weights(2000, 'a');
+  const onnx::ModelProto donor = external_model(scratch / "a/m.onnx", weights);
+  onnx::ModelProto model = external_model(scratch / "b/m.onnx", std::string(2000, 'b'));
+  const auto& entries = donor.graph().initializer(0).external_data();
+  onnx::TensorProto& tensor = *model.mutable_graph()->mutable_initializer(0);
+  if (GENERATE(false, true)) {
+    *tensor.mutable_external_data() = entries;
+  } else {
+    tensor.clear_external_data();
+    for (const auto& entry : entries) *tensor.add_external_data() = entry;
+  }
+  CHECK((text_in(tensor.raw_data_view()) == weights));
+  REQUIRE(model.SerializeToPath(scratch / "b/new.onnx"));
+  CHECK((raw_bytes(first_weight(must(load(scratch / "b/new.onnx")))) == weights));
+}
+
+TEST_CASE("a write that casts away the const of raw_data is seen and saved") {
+  const Scratch scratch;
+  std::string weights = patterned_weights();
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromPath(scratch.write("m.onnx", model_holding(weights))));
+  const onnx::TensorProto& tensor = model.graph().initializer(0);
+  const_cast<char*>(tensor.raw_data().data())[1] = weights[1] = '!';
+  CHECK((text_in(tensor.raw_data_view()) == weights));
+  CHECK((model.SerializeAsString() == model_holding(weights)));
+  REQUIRE(model.SerializeToPath(scratch / "m.onnx"));
+  CHECK((scratch.read("m.onnx") == model_holding(weights)));
+}
+
+TEST_CASE("errors advise only what the stand-in has") {
+  const Scratch scratch;
+  onnx::ModelProto model = external_model(scratch / "a/m.onnx", std::string(2000, 'a'));
+  const std::string bytes = model.SerializeAsString();
+  std::string error;
+
+  SECTION("for a data file that is missing") {
+    REQUIRE(model.ParseFromPath(scratch.write("b/m.onnx", bytes)));
+    CHECK_FALSE(model.SerializeToPath(scratch / "copy.onnx", {}, &error));
+    CHECK(contains(error, "with the option keep_references"));
+    pb::SerializeOptions options;
+    options.keep_references = true;
+    REQUIRE(model.SerializeToPath(scratch / "copy.onnx", options, &error));
+    CHECK(error.empty());
+    CHECK((scratch.read("copy.onnx") == bytes));
+  }
+#if !defined(_WIN32)
+  SECTION("for a link that leaves the folder") {
+    const std::string path = scratch.write("b/m.onnx", bytes);
+    std::filesystem::create_symlink(scratch / "a/w.bin", scratch / "b/w.bin");
+    REQUIRE(model.ParseFromPath(path));
+    CHECK(contains(model.graph().initializer(0).raw_data_view().error(), "allowed_folders"));
+    pb::ParseOptions options;
+    options.allowed_folders = {scratch / "a"};
+    REQUIRE(model.ParseFromPath(path, options));
+    CHECK(model.graph().initializer(0).raw_data_view().size() == 2000);
+  }
+#endif
+  SECTION("for a model without a folder") {
+    REQUIRE(model.ParseFromString(bytes));
+    CHECK(contains(model.graph().initializer(0).raw_data_view().error(), "use ParseFromPath"));
+  }
+  SECTION("for data in two places") {
+    model.mutable_graph()->mutable_initializer(0)->set_raw_data("new");
+    CHECK_FALSE(model.SerializeToPath(scratch / "copy.onnx", {}, &error));
+    CHECK(contains(error, "to keep that, call clear_data_location()"));
+  }
+  SECTION("for text") {
+    CHECK_FALSE(model.ParseFromPath(scratch.write("m.txt", "ir_version: 10\ngraph { }\n")));
+    CHECK(contains(model.ParseError(), "TextFormat::Parse"));
+  }
+  SECTION("for depth, which only a parse by path can raise") {
+    const std::string deep = nested_sequence(150, 150);
+    onnx::SequenceProto sequence;
+    CHECK_FALSE(sequence.ParseFromString(deep));
+    CHECK(contains(sequence.ParseError(), "limit of 100"));
+    CHECK_FALSE(contains(sequence.ParseError(), "max_depth"));
+    pb::ParseOptions options;
+    options.max_depth = 150;
+    REQUIRE(sequence.ParseFromPath(scratch.write("deep.pb", deep), options));
+    REQUIRE(sequence.SerializeToPath(scratch / "copy.pb"));
+    CHECK((scratch.read("copy.pb") == deep));
+  }
+}
+
 TEST_CASE("a failed parse says why") {
   const Scratch scratch;
   onnx::ModelProto model;
@@ -169,7 +268,7 @@ TEST_CASE("a failed parse says why") {
 
   const std::string bomb = field(7, field(1, repeat(field(5, ""), 200'000)));
   std::istringstream bomb_stream(bomb);
-  check_refused(model.ParseFromString(bomb), "memory limit");
+  check_refused(model.ParseFromString(bomb), "only ParseFromPath can allow more");
   check_refused(model.ParseFromIstream(&bomb_stream), "memory limit");
 
   CHECK_FALSE(model.ParseFromString(cut.str()));

@@ -11,10 +11,24 @@ test(
   timeout: 300,
 )
 
+if can_fail_malloc
+  test(
+    'stand_in_out_of_memory',
+    executable(
+      'stand_in_out_of_memory',
+      '../failure/failing_malloc.cpp',
+      'out_of_memory.cpp',
+      dependencies: [onnxwire_pb_dep, test_support],
+      override_options: unoptimised + ['unity=off'],
+    ),
+    timeout: 300,
+  )
+endif
+
 dialects = {
   '11': ['-DONNX_NAMESPACE=onnx'],
   '14': ['-DONNX_NAMESPACE=onnx', '-DONNXWIRE_PB_PROTO3'],
-  '17': ['-DONNX_NAMESPACE=onnx_torch'],
+  '17': ['-DONNX_NAMESPACE=onnx_torch', '-DONNXWIRE_PB_COPY_WEIGHTS'],
   '20': ['-DONNX_NAMESPACE=mine', '-DONNXWIRE_PB_PROTO3'],
 }
 foreach standard, defines : dialects

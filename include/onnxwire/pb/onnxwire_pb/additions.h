@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace onnxwire {
 namespace detail {
@@ -23,6 +24,7 @@ struct ParseOptions {
   std::uint64_t max_memory = 0;   ///< Bytes for messages and lists. Texts and weights do not count.
   bool read_into_memory = false;  ///< Copies the files instead of mapping them.
   std::string base_folder;        ///< Where external data is. By default, beside the model.
+  std::vector<std::string> allowed_folders;  ///< More that a link may lead into.
 };
 
 /// By default inline weights stay inline and external ones external, and their data goes along if
@@ -32,6 +34,7 @@ struct SerializeOptions {
   std::string data_file;         ///< Relative to the model. By default its name plus ".data".
   bool allow_over_2gib = false;  ///< Allows a model file that libprotobuf cannot open.
   bool force = false;            ///< Overwrites files even if other models use them.
+  bool keep_references = false;  ///< Leaves external data behind, unless `external_data` is set.
 };
 
 /// A tensor's bytes where they are, which may be at any alignment. They last until the tensor is

@@ -34,6 +34,7 @@ enum class MessageId : std::uint8_t { ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_ID) };
 struct Family {
   const char* name_space;
   bool proto3;
+  bool shares_weights;  ///< Between the copies of a tensor.
   MessageLite* (*construct)(MessageId id, void* memory);
   mutable std::atomic<const Descriptors*> descriptors;  ///< Made on first use.
 };

@@ -1,0 +1,46 @@
+#include "pb/errors.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace onnxwire::detail::pb {
+namespace {
+
+struct Rewording {
+  std::string_view advice;  ///< With enough words around the name to tell it from a model's text.
+  std::string_view ours;
+};
+
+constexpr Rewording for_other_names[] = {
+    {"; read it with load_text", "; read it with TextFormat::Parse"},
+    {"; load it as a TensorProto", "; parse it as a TensorProto"},
+    {"; raise max_pipe_size, or load from a file", "; parse a file instead"},
+    {"; set base_folder or a resolver", "; use ParseFromPath, and for a pipe set base_folder"},
+    {", use set_tensor_bytes, or call", ", call"},
+    {"with DataPlacement::external", "with the option external_data"},
+    {"with DataPlacement::keep_references", "with the option keep_references"},
+};
+
+constexpr Rewording for_fixed_limits[] = {
+    {"; raise max_depth to allow it", ""},
+    {"; raise max_memory to allow it", "; only ParseFromPath can allow more"},
+};
+
+void reword(std::string& message, std::span<const Rewording> rewordings) {
+  for (const auto& [advice, ours] : rewordings) {
+    // Advice comes last, after any names from the model.
+    const std::size_t at = message.rfind(advice);
+    if (at != std::string::npos) message.replace(at, advice.size(), ours);
+  }
+}
+
+}  // namespace
+
+std::string message_of(const Error& error, Limits limits) {
+  std::string message(error.message());
+  reword(message, for_other_names);
+  if (limits == Limits::fixed) reword(message, for_fixed_limits);
+  return message;
+}
+
+}  // namespace onnxwire::detail::pb
