@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "encode/short_copy.hpp"
 #include "message/slots.hpp"
 #include "wire/varint.hpp"
 
@@ -72,17 +73,6 @@ ONNXWIRE_ALWAYS_INLINE char* prepend_number(char* at, FieldType type, Slot value
   return at - element_size(type);
 }
 
-/// Four overlapping moves cover any size from one to four times their width, without a branch.
-template <std::size_t Width>
-ONNXWIRE_ALWAYS_INLINE void copy_in_quarters(char* to, const char* from, std::size_t size) {
-  const std::size_t last = size - Width;
-  const std::size_t step = size / (2 * Width) * Width;
-  std::memcpy(to, from, Width);
-  std::memcpy(to + step, from + step, Width);
-  std::memcpy(to + last - step, from + last - step, Width);
-  std::memcpy(to + last, from + last, Width);
-}
-
 ONNXWIRE_NEVER_INLINE inline char* prepend_any_text(Backwards& out, char* at, Slot text) {
   const std::string_view bytes = text_in(text);
   return prepend_varint(out.prepend(at, bytes), bytes.size());
@@ -92,23 +82,9 @@ ONNXWIRE_NEVER_INLINE inline char* prepend_any_text(Backwards& out, char* at, Sl
 ONNXWIRE_ALWAYS_INLINE char* prepend_text_inline(Backwards& out, char* at, Slot text) {
   if (!is_short_text(text) || at < out.floor) [[unlikely]]
     return prepend_any_text(out, at, text);
-  const char* from = text_in(text).data();
   const std::size_t size = text_in(text).size();
   char* to = at - size;
-  if (size >= 4 && size <= 16) {
-    copy_in_quarters<4>(to, from, size);
-  } else if (size > 16 && size <= 64) {
-    copy_in_quarters<16>(to, from, size);
-  } else if (size >= 0x80) {
-    return prepend_any_text(out, at, text);
-  } else if (size > 64) {
-    std::memcpy(to, from, 64);
-    std::memcpy(at - 64, from + size - 64, 64);
-  } else if (size != 0) {
-    to[0] = from[0];
-    to[size / 2] = from[size / 2];
-    to[size - 1] = from[size - 1];
-  }
+  if (!copy_if_short(to, text_in(text).data(), size)) return prepend_any_text(out, at, text);
   *--to = static_cast<char>(size);
   return to;
 }

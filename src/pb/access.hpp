@@ -51,6 +51,7 @@ struct Access {
   static WeightBuffer* buffer(const WeightSlot& slot) { return slot.buffer_; }
 
   static NumberBlock*& block(NumberList& list) { return list.block_; }
+  static const NumberBlock* block(const NumberList& list) { return list.block_; }
   static const void* elements(const NumberList& list) { return list.elements(); }
   static void append(NumberList& list, const NumberList& other, std::size_t width) {
     list.append(other, width);
@@ -67,6 +68,7 @@ struct Access {
   }
 
   static PointerBlock*& block(PointerList& list) { return list.block_; }
+  static const PointerBlock* block(const PointerList& list) { return list.block_; }
   static std::span<void* const> elements(const PointerList& list) {
     return {list.addresses(), static_cast<std::size_t>(list.size())};
   }
@@ -114,10 +116,35 @@ ONNXWIRE_ALWAYS_INLINE const S& slot(const MessageLite& message, const FieldDesc
   return slot<S>(const_cast<MessageLite&>(message), field);
 }
 
+/// Where `slot_at` finds a field of the type that the main API calls `M`.
+template <class M>
+constexpr std::size_t slot_index_of(int number) {
+  return static_cast<std::size_t>(std::popcount(Schema::all_fields<M>() & (field_set(number) - 1)));
+}
+
 /// The one field that has a WeightSlot.
-ONNXWIRE_ALWAYS_INLINE bool is_raw_data(const MessageLite& message, const FieldDescriptor& field) {
+constexpr bool is_raw_data(std::uint8_t id, const FieldDescriptor& field) {
   constexpr std::uint8_t tensor = message_id<TensorProto>();
-  return Access::id(message) == tensor && field.type == FieldType::bytes && !field.repeated;
+  return id == tensor && field.type == FieldType::bytes && !field.repeated;
+}
+ONNXWIRE_ALWAYS_INLINE bool is_raw_data(const MessageLite& message, const FieldDescriptor& field) {
+  return is_raw_data(Access::id(message), field);
+}
+
+/// The slot of field `Number`, as what it is.
+template <class M, int Number>
+ONNXWIRE_ALWAYS_INLINE const auto& typed_slot(const MessageLite& message) {
+  constexpr FieldDescriptor row = Schema::field<M, Number>();
+  constexpr std::size_t index = slot_index_of<M>(Number);
+  if constexpr (row.repeated) {
+    return slot_at<std::conditional_t<is_number(row.type), NumberList, PointerList>>(message,
+                                                                                     index);
+  } else if constexpr (is_text(row.type)) {
+    constexpr bool weights = is_raw_data(message_id<M>(), row);
+    return slot_at<std::conditional_t<weights, WeightSlot, TextSlot>>(message, index);
+  } else {
+    return slot_at<std::conditional_t<is_number(row.type), NumberSlot, ChildSlot>>(message, index);
+  }
 }
 
 inline ElementKind element_kind(const FieldDescriptor& field) {

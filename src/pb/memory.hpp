@@ -2,10 +2,12 @@
 // its time, yet each of them must be free to outlive the others.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <span>
 
 #include "base/compiler.hpp"
 
@@ -53,6 +55,21 @@ class Pool {
   std::size_t next_size_;
   std::size_t total_ = 0;
 };
+
+/// For a pass over a list of messages that is too long for the caches. What a Pool gave to one lies
+/// between it and the next, so this starts loading all that for one a little after `element`.
+ONNXWIRE_ALWAYS_INLINE void prefetch_later(std::span<void* const> list, void* const& element) {
+  constexpr std::size_t longest_cached = 8192;
+  constexpr std::ptrdiff_t lead = 6;
+  constexpr std::uintptr_t most_bytes = 2048;
+  if (list.size() <= longest_cached || list.data() + list.size() - &element <= lead + 1) return;
+  const auto first = reinterpret_cast<std::uintptr_t>((&element)[lead]);
+  const auto size =
+      std::min(reinterpret_cast<std::uintptr_t>((&element)[lead + 1]) - first, most_bytes);
+  for (std::uintptr_t done = 0; done < size; done += 256) {
+    prefetch_ahead(reinterpret_cast<const void*>(first + done - prefetch_distance));
+  }
+}
 
 constexpr std::size_t whole_words(std::size_t size) { return (size + 7) / 8 * 8; }
 

@@ -11,10 +11,10 @@ std::size_t MessageLite::ByteSizeLong() const {
 }
 
 bool MessageLite::AppendToString(std::string* output) const {
-  const pb::Encoded encoded(*this);
-  if (!encoded.fits_protobuf()) return false;
-  output->reserve(output->size() + static_cast<std::size_t>(encoded.size()));
-  return encoded.write_to([output](std::string_view piece) {
+  const pb::Measured measured(*this);
+  if (!measured.fits_protobuf()) return false;
+  output->reserve(output->size() + static_cast<std::size_t>(measured.size()));
+  return measured.write_to([output](std::string_view piece) {
     output->append(piece);
     return true;
   });
@@ -32,18 +32,18 @@ std::string MessageLite::SerializeAsString() const {
 }
 
 bool MessageLite::SerializeToArray(void* data, int size) const {
-  const pb::Encoded encoded(*this);
-  if (size < 0 || encoded.size() > static_cast<std::uint64_t>(size)) return false;
+  const pb::Measured measured(*this);
+  if (size < 0 || measured.size() > static_cast<std::uint64_t>(size)) return false;
   auto* at = static_cast<char*>(data);
-  return encoded.write_to([&at](std::string_view piece) {
+  return measured.write_to([&at](std::string_view piece) {
     at += piece.copy(at, piece.size());
     return true;
   });
 }
 
 bool MessageLite::SerializeToCodedStream(io::CodedOutputStream* output) const {
-  const pb::Encoded encoded(*this);
-  return encoded.fits_protobuf() && encoded.write_to([output](std::string_view piece) {
+  const pb::Measured measured(*this);
+  return measured.fits_protobuf() && measured.write_to([output](std::string_view piece) {
     output->WriteRaw(piece.data(), static_cast<int>(piece.size()));
     return !output->HadError();
   });
@@ -55,11 +55,11 @@ bool MessageLite::SerializeToZeroCopyStream(io::ZeroCopyOutputStream* output) co
 }
 
 bool MessageLite::SerializeToOstream(std::ostream* output) const {
-  const pb::Encoded encoded(*this);
+  const pb::Measured measured(*this);
   const auto write = [output](std::string_view piece) {
     return output->write(piece.data(), static_cast<std::streamsize>(piece.size())).good();
   };
-  return encoded.fits_protobuf() && encoded.write_to(write) && output->good();
+  return measured.fits_protobuf() && measured.write_to(write) && output->good();
 }
 
 bool MessageLite::SerializeToFileDescriptor(int descriptor) const {
