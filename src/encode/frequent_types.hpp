@@ -12,37 +12,17 @@ namespace onnxwire::detail::fast_path {
 /// What `pick` gives for the message's type if that is a frequent one, and `otherwise` if not.
 template <class Function, class Pick>
 Function for_frequent_type(const Message& message, Function otherwise, Pick pick) {
-  switch (type_id_of(message)) {
-    case message_id<ModelProto>():  // There is only one, but it is much of a small model.
-      return pick(std::type_identity<ModelProto>());
-    case message_id<GraphProto>():
-      return pick(std::type_identity<GraphProto>());
-    case message_id<NodeProto>():
-      return pick(std::type_identity<NodeProto>());
-    case message_id<AttributeProto>():
-      return pick(std::type_identity<AttributeProto>());
-    case message_id<TensorProto>():
-      return pick(std::type_identity<TensorProto>());
-    case message_id<ValueInfoProto>():
-      return pick(std::type_identity<ValueInfoProto>());
-    case message_id<TypeProto>():
-      return pick(std::type_identity<TypeProto>());
-    case message_id<StringStringEntryProto>():
-      return pick(std::type_identity<StringStringEntryProto>());
-    default:
-      return otherwise;
-  }
-}
-
-template <FieldSet Set, int... N>
-auto descending(std::integer_sequence<int, N...> /*positions*/) {
-  return std::integer_sequence<int, nth_member(Set, static_cast<int>(sizeof...(N)) - 1 - N)...>();
+  return [&]<class... M>(TypeList<M...> /*types*/) {
+    const std::size_t id = type_id_of(message);
+    static_cast<void>((... || (id == std::integral_constant<std::size_t, message_id<M>()>() &&
+                               (otherwise = pick(std::type_identity<M>()), true))));
+    return otherwise;
+  }(FrequentTypes());
 }
 
 /// The numbers of the common fields, from the last to the first.
 template <class M>
-using Descending = decltype(descending<Schema::common_fields<M>()>(
-    std::make_integer_sequence<int, std::popcount(Schema::common_fields<M>())>()));
+using Descending = NumbersDownIn<Schema::common_fields<M>()>;
 
 /// No field has the number zero, so in a set of fields that bit stands for the unknown ones.
 inline constexpr FieldSet unknown_bit = field_set(0);

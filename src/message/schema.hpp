@@ -147,6 +147,16 @@ constexpr auto numbers_in(std::integer_sequence<int, N...> /*positions*/) {
 template <FieldSet Set>
 using NumbersIn = decltype(numbers_in<Set>(std::make_integer_sequence<int, std::popcount(Set)>()));
 
+template <FieldSet Set, int... N>
+constexpr auto numbers_down_in(std::integer_sequence<int, N...> /*positions*/) {
+  return std::integer_sequence<int, nth_member(Set, std::popcount(Set) - 1 - N)...>();
+}
+
+/// The same, descending.
+template <FieldSet Set>
+using NumbersDownIn =
+    decltype(numbers_down_in<Set>(std::make_integer_sequence<int, std::popcount(Set)>()));
+
 /// The repeated fields.
 template <class M>
 constexpr FieldSet list_fields_of = []<int... Number>(std::integer_sequence<int, Number...>) {
@@ -161,6 +171,20 @@ constexpr bool is_one_of = (... || std::is_same_v<M, Types>);
 template <class M>
 constexpr bool is_tiny =
     is_one_of<M, TypeProto::Tensor, TensorShapeProto, TensorShapeProto::Dimension>;
+
+template <class... Types>
+struct TypeList {
+  template <class M>
+  static constexpr bool has = is_one_of<M, Types...>;
+};
+
+/// Models have these by the thousand, except that ModelProto is just much of a small model.
+using FrequentTypes = TypeList<NodeProto, ValueInfoProto, TensorProto, AttributeProto,
+                               StringStringEntryProto, GraphProto, TypeProto, ModelProto>;
+
+/// Whether code of its own for the type is worth its size.
+template <class M>
+constexpr bool is_frequent = FrequentTypes::has<M> || is_tiny<M>;
 
 /// `number` must be one of the type's.
 inline const FieldDescriptor& field_numbered(const Descriptor& type, int number) noexcept {

@@ -43,6 +43,8 @@ struct Access {
   }
 
   static bool is_made(const TextSlot& slot) { return slot.address_ != 0; }
+  static bool is_pooled(const TextSlot& slot) { return (slot.address_ & TextSlot::pooled) != 0; }
+  static std::string* text(const TextSlot& slot) { return slot.text(); }
   /// `text` is in memory from `allocate` or a Pool.
   static void hold_pooled(TextSlot& slot, std::string* text) {
     slot.address_ = reinterpret_cast<std::uintptr_t>(text) | TextSlot::pooled;
@@ -94,9 +96,12 @@ inline const Descriptor& type_of(const MessageLite& message) {
   return descriptors[Access::id(message)];
 }
 
-inline std::size_t size_of(const Descriptor& type) {
-  return sizeof(MessageLite) + slot_size * type.fields.size();
+/// Of a message that has so many fields.
+constexpr std::size_t size_with(std::size_t fields) {
+  return sizeof(MessageLite) + slot_size * fields;
 }
+
+inline std::size_t size_of(const Descriptor& type) { return size_with(type.fields.size()); }
 
 /// The slot of a message's first field, second field and so on. It must be of the kind `S`.
 template <class S>

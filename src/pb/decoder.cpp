@@ -16,26 +16,39 @@ using wire::WireType;
 /// Shorter weights cost less to copy than to find again.
 constexpr std::size_t shortest_left_in_file = 64;
 
-/// `wire::read_token`, with a shortcut for a whole varint or delimited field of a low number.
-ONNXWIRE_ALWAYS_INLINE Token next_token(const char* at, const char* end,
-                                        std::size_t max_length_size) {
-  std::uint64_t tag = 0;
-  const char* next = wire::read_varint(at, end, tag, wire::max_tag_size);
-  if (next != nullptr && tag >= 8 && tag < 256 && (tag & 5) == 0) [[likely]] {
-    Token token;
-    token.number = static_cast<std::uint32_t>(tag >> 3);
-    token.type = static_cast<WireType>(tag & 7);
-    const bool delimited = token.type == WireType::delimited;
-    next = wire::read_varint(next, end, token.value,
-                             delimited ? max_length_size : wire::max_varint_size);
-    const std::uint64_t size = delimited ? token.value : 0;
-    if (next != nullptr && size <= static_cast<std::uint64_t>(end - next)) [[likely]] {
-      token.payload = {next, static_cast<std::size_t>(size)};
-      token.end = next + size;
-      return token;
-    }
+/// `wire::read_token` for a whole token that has `Tag` in its shortest form. False for any other.
+template <std::uint32_t Tag>
+ONNXWIRE_ALWAYS_INLINE bool match_token(Token& token, const char* at, const char* end) {
+  constexpr auto type = static_cast<WireType>(Tag & 7);
+  if constexpr (Tag < 0x80) {
+    if (wire::byte_at(at++) != Tag) return false;
+  } else {
+    if (wire::byte_at(at++) != (Tag % 0x80 | 0x80) || at == end ||
+        wire::byte_at(at++) != Tag / 0x80)
+      return false;
   }
-  return wire::read_token(at, end, max_length_size);
+  token.number = Tag >> 3;
+  token.type = type;
+  if constexpr (type == WireType::fixed32) {
+    if (end - at < 4) return false;
+    token.value = load_little<std::uint32_t>(at);
+    token.end = at + 4;
+  } else if constexpr (type == WireType::varint) {
+    token.end = wire::read_varint(at, end, token.value);
+  } else {
+    static_assert(type == WireType::delimited);
+    at = wire::read_varint(at, end, token.value, wire::protobuf_length_size);
+    if (at == nullptr || token.value > static_cast<std::uint64_t>(end - at)) return false;
+    token.payload = {at, static_cast<std::size_t>(token.value)};
+    token.end = at + token.value;
+    return true;
+  }
+  return token.end != nullptr;
+}
+
+template <class S>
+ONNXWIRE_ALWAYS_INLINE S& open_slot(MessageLite& message, std::size_t index) {
+  return const_cast<S&>(slot_at<S>(message, index));
 }
 
 /// A guess at how many fields with the same tag `rest` starts with. It is never zero.
@@ -68,14 +81,18 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-/// `assign` would leave room to grow, and take longer.
+/// Makes the string anew unless its memory will do. `assign` would leave room to grow, and take
+/// longer.
 ONNXWIRE_ALWAYS_INLINE void fill_text(std::string& text, std::string_view bytes) {
-  if (bytes.size() <= text.capacity()) {
-    text.clear();
-    text.append(bytes);
-  } else {
-    text = std::string(bytes);
+  if (text.capacity() > std::string().capacity() && bytes.size() <= text.capacity()) [[unlikely]] {
+    text.assign(bytes);
+    return;
   }
+  const auto leave_empty = [](std::string* place) { new (place) std::string; };
+  std::destroy_at(&text);
+  std::unique_ptr<std::string, decltype(leave_empty)> if_it_throws(&text, leave_empty);
+  new (&text) std::string(bytes.data(), bytes.size());
+  static_cast<void>(if_it_throws.release());
 }
 
 }  // namespace
@@ -99,27 +116,37 @@ Result<void> Decoder::merge_into(MessageLite& message) {
   return {};
 }
 
-ONNXWIRE_ALWAYS_INLINE MessageLite& Decoder::child_for(MessageLite& message,
-                                                       const FieldDescriptor& field,
+Decoder::Row Decoder::row_of(const MessageLite& message, const FieldDescriptor& field) {
+  const Descriptor& type = type_of(message);
+  const Descriptor* const child = field.message_type;
+  return {field,
+          type.internal.positions[field.number] - 1U,
+          is_raw_data(message, field),
+          field.number == type.internal.field_tied_to_origin,
+          child != nullptr ? child->internal.id : std::uint8_t{0},
+          child != nullptr ? size_of(*child) : 0,
+          &Decoder::read_fields};
+}
+
+ONNXWIRE_ALWAYS_INLINE MessageLite& Decoder::child_for(MessageLite& message, const Row& row,
                                                        std::string_view rest) {
-  const auto make = [&] {
-    const Descriptor& type = *field.message_type;
-    spent_ += size_of(type);
-    return family_.construct(static_cast<MessageId>(type.internal.id), pool_.take(size_of(type)));
+  const auto make = [this, id = static_cast<MessageId>(row.child_id), size = row.child_size] {
+    spent_ += size;
+    return family_.construct(id, pool_.take(size));
   };
-  if (!field.repeated) {
-    MessageLite*& child = slot<ChildSlot>(message, field).message;
+  if (!row.field.repeated) {
+    MessageLite*& child = open_slot<ChildSlot>(message, row.index).message;
     if (child == nullptr) child = make();
-    mark_present(message, field);
+    mark_present(message, row.field);
     return *child;
   }
-  auto& list = slot<PointerList>(message, field);
+  auto& list = open_slot<PointerList>(message, row.index);
   if (Access::block(list) == nullptr) start_message_list(list, run_length(rest), pool_);
   spent_ += 2 * sizeof(void*);
   void* cleared = Access::reuse(list);
   auto& child =
       *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, make()));
-  if (origin_ != nullptr && field.number == type_of(message).internal.field_tied_to_origin) {
+  if (row.is_tied_to_origin && origin_ != nullptr) {
     spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Rarities);
     set_origin(message, origin_);
     set_origin(child, origin_);
@@ -128,27 +155,26 @@ ONNXWIRE_ALWAYS_INLINE MessageLite& Decoder::child_for(MessageLite& message,
 }
 
 MessageLite& Decoder::child_for_stream(MessageLite& message, const FieldDescriptor& field) {
-  return child_for(message, field, {});
+  return child_for(message, row_of(message, field), {});
 }
 
-ONNXWIRE_ALWAYS_INLINE std::string& Decoder::text_for(MessageLite& message,
-                                                      const FieldDescriptor& field,
-                                                      std::string_view rest) {
-  if (field.repeated) {
-    auto& list = slot<PointerList>(message, field);
+ONNXWIRE_ALWAYS_INLINE void Decoder::add_text(MessageLite& message, const Row& row,
+                                              std::string_view bytes, std::string_view rest) {
+  if (row.field.repeated) {
+    auto& list = open_slot<PointerList>(message, row.index);
     if (Access::block(list) == nullptr) start_text_list(list, run_length(rest), pool_);
     spent_ += sizeof(std::string) + sizeof(void*);
-    void* cleared = Access::reuse(list);
-    return *static_cast<std::string*>(cleared != nullptr ? cleared
-                                                         : Access::push(list, new std::string));
+    void* text = Access::reuse(list);
+    if (text == nullptr) text = Access::push(list, new std::string);
+    return fill_text(*static_cast<std::string*>(text), bytes);
   }
-  auto& text = slot<TextSlot>(message, field);
+  auto& text = open_slot<TextSlot>(message, row.index);
   if (!Access::is_made(text)) {
     spent_ += sizeof(std::string) + sizeof(Provenance);
     Access::hold_pooled(text, new (pool_.take(whole_words(sizeof(std::string)))) std::string);
   }
-  mark_present(message, field);
-  return *text.edit();
+  fill_text(*text.edit(), bytes);
+  mark_present(message, row.field);
 }
 
 ONNXWIRE_ALWAYS_INLINE void Decoder::add_number(NumberList& list, FieldType type, Slot value,
@@ -159,52 +185,103 @@ ONNXWIRE_ALWAYS_INLINE void Decoder::add_number(NumberList& list, FieldType type
   store_element(type, Access::extend(list, width, 1), 0, value);
 }
 
-ONNXWIRE_ALWAYS_INLINE const char* Decoder::read_field(MessageLite& message, const char* at,
-                                                       const char* end, int depth) {
-  Token token = next_token(at, end, max_length_size_);
-  const FieldDescriptor* const known = field_for(type_of(message), token);
-  if (known == nullptr || token.fault != wire::Fault::none) [[unlikely]] {
-    return read_unknown(message, token, at, end, depth);
-  }
-  const FieldDescriptor& field = *known;
+ONNXWIRE_ALWAYS_INLINE const char* Decoder::read_known(MessageLite& message, const Row& row,
+                                                       Token token, const char* at, const char* end,
+                                                       int depth) {
+  const FieldDescriptor& field = row.field;
   const std::string_view rest(at, static_cast<std::size_t>(end - at));
-
   bool read = true;
   if (field.type == FieldType::message) {
-    MessageLite& child = child_for(message, field, rest);
-    read = (depth != 0 ? read_fields(child, token.payload.data(), token.end, depth - 1)
-                       : fail(too_deep_error(limits_.max_depth), at)) != nullptr;
-  } else if (is_raw_data(message, field)) {
-    read_weights(slot<WeightSlot>(message, field), token.payload);
+    MessageLite& child = child_for(message, row, rest);
+    read = (depth != 0 ? (this->*row.read_child)(child, token.payload.data(), token.end, depth - 1)
+                       : fail_too_deep(at)) != nullptr;
+  } else if (row.is_raw_data) {
+    read_weights(open_slot<WeightSlot>(message, row.index), token.payload);
     mark_present(message, field);
   } else if (is_text(field.type)) {
-    fill_text(text_for(message, field, rest), token.payload);
+    add_text(message, row, token.payload, rest);
     read = !family_.proto3 || has_valid_text(field, token.payload, at);
   } else if (is_packed_run(field, token)) {
-    read = read_packed(slot<NumberList>(message, field), field, token.payload, at);
+    read = read_packed(open_slot<NumberList>(message, row.index), field, token.payload, at);
   } else {
     narrow_value(field, token);
     if (is_unlisted_value(field, token) && !family_.proto3)
       return read_unknown(message, token, at, end, depth);
     if (field.repeated) {
-      add_number(slot<NumberList>(message, field), field.type, token.value, rest);
+      add_number(open_slot<NumberList>(message, row.index), field.type, token.value, rest);
     } else {
-      slot<NumberSlot>(message, field).bits = token.value;
+      open_slot<NumberSlot>(message, row.index).bits = token.value;
       mark_present(message, field);
     }
   }
   return read && within_budget(at) ? token.end : fail_within(message, field);
 }
 
-const char* Decoder::read_fields(MessageLite& message, const char* at, const char* end, int depth) {
-  read_ahead_.reading_to(at);
-  while (at != end && at != nullptr) at = read_field(message, at, end, depth);
-  return at;
+const char* Decoder::read_known_by_call(MessageLite& message, const Row& row, const Token& token,
+                                        const char* at, const char* end, int depth) {
+  return read_known(message, row, token, at, end, depth);
 }
 
 const char* Decoder::read_one_field(MessageLite& message, const char* at, const char* end,
                                     int depth) {
-  return read_field(message, at, end, depth);
+  const Token token = wire::read_token(at, end, max_length_size_);
+  const FieldDescriptor* const field = field_for(type_of(message), token);
+  if (field == nullptr || token.fault != wire::Fault::none) {
+    return read_unknown(message, token, at, end, depth);
+  }
+  return read_known_by_call(message, row_of(message, *field), token, at, end, depth);
+}
+
+template <class M, int Number>
+ONNXWIRE_ALWAYS_INLINE bool Decoder::read_expected(MessageLite& message, const char*& at,
+                                                   const char* end, int depth) {
+  static constexpr FieldDescriptor field = Schema::field<M, Number>();
+  using Child = std::conditional_t<field.type == FieldType::message, FieldTypeOf<M, Number>, M>;
+  static constexpr Row row = {field,
+                              slot_index_of<M>(Number),
+                              is_raw_data(message_id<M>(), field),
+                              Number == field_tied_to_origin<M>,
+                              message_id<Child>(),
+                              size_with(std::popcount(Schema::all_fields<Child>())),
+                              &Decoder::read_fields_of<Child>};
+  for (Token token; match_token<tag_of(field)>(token, at, end);) {
+    if constexpr ((Schema::common_fields<M>() & field_set(Number)) != 0) {
+      at = read_known(message, row, token, at, end, depth);
+    } else {
+      at = read_known_by_call(message, row, token, at, end, depth);
+    }
+    if (at == end || at == nullptr) return false;
+    if (!field.repeated) break;
+  }
+  return true;
+}
+
+template <class M, int... Number>
+ONNXWIRE_ALWAYS_INLINE void Decoder::read_each_expected(
+    MessageLite& message, const char*& at, const char* end, int depth,
+    std::integer_sequence<int, Number...> /*all*/) {
+  static_cast<void>((... && read_expected<M, Number>(message, at, end, depth)));
+}
+
+template <class M>
+ONNXWIRE_NEVER_INLINE const char* Decoder::read_fields_of(MessageLite& message, const char* at,
+                                                          const char* end, int depth) {
+  read_ahead_.reading_to(at);
+  while (at != end && at != nullptr) {
+    const char* const start = at;
+    if constexpr (is_frequent<M>) {
+      read_each_expected<M>(message, at, end, depth, NumbersIn<Schema::all_fields<M>()>());
+    }
+    if (at == start) at = read_one_field(message, at, end, depth);
+  }
+  return at;
+}
+
+const char* Decoder::read_fields(MessageLite& message, const char* at, const char* end, int depth) {
+#define ONNXWIRE_READER(Type, name) &Decoder::read_fields_of<Type>,
+  static constexpr ReadFields by_id[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
+#undef ONNXWIRE_READER
+  return (this->*by_id[Access::id(message)])(message, at, end, depth);
 }
 
 void Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
@@ -254,7 +331,7 @@ const char* Decoder::read_unknown(MessageLite& message, Token token, const char*
   OpenGroups groups;
   for (;; at = token.end, token = wire::read_token(at, end, max_length_size_)) {
     if (token.fault != wire::Fault::none) return fail_token(token, at, depth);
-    if (groups.would_exceed(depth, token)) return fail(too_deep_error(limits_.max_depth), at);
+    if (groups.would_exceed(depth, token)) return fail_too_deep(at);
     if (const char* fault = groups.take(token)) return fail(malformed_error(fault), at);
     char header[longest_token_header];
     field.append(header, write_unknown_header(header, token)).append(unknown_body(token));
@@ -286,6 +363,10 @@ const char* Decoder::fail(const Error& error, const char* at) {
   error_ = error;
   error_offset_ = input_offset_ + static_cast<std::size_t>(at - input_.data());
   return nullptr;
+}
+
+const char* Decoder::fail_too_deep(const char* at) {
+  return fail(too_deep_error(limits_.max_depth), at);
 }
 
 const char* Decoder::fail_token(const Token& token, const char* at, int depth) {

@@ -30,9 +30,40 @@ class Decoder {
  private:
   friend class StreamDecoder;
 
+  using ReadFields = const char* (Decoder::*)(MessageLite& message, const char* at, const char* end,
+                                              int depth);
+
+  /// A field, and what follows from it. Code for one field has all of this as constants.
+  struct Row {
+    const FieldDescriptor& field;
+    std::size_t index;  ///< For `slot_at`.
+    bool is_raw_data;
+    bool is_tied_to_origin;
+    std::uint8_t child_id;
+    std::size_t child_size;
+    ReadFields read_child;
+  };
+  static Row row_of(const MessageLite& message, const FieldDescriptor& field);
+
+  // The rules, which take any field by its table row.
   const char* read_fields(MessageLite& message, const char* at, const char* end, int depth);
   const char* read_one_field(MessageLite& message, const char* at, const char* end, int depth);
-  const char* read_field(MessageLite& message, const char* at, const char* end, int depth);
+  const char* read_known(MessageLite& message, const Row& row, wire::Token token, const char* at,
+                         const char* end, int depth);
+  ONNXWIRE_NEVER_INLINE const char* read_known_by_call(MessageLite& message, const Row& row,
+                                                       const wire::Token& token, const char* at,
+                                                       const char* end, int depth);
+
+  // The fast path, which expects the fields of `M` in the order and form that writers give them.
+  template <class M>
+  const char* read_fields_of(MessageLite& message, const char* at, const char* end, int depth);
+  template <class M, int... Number>
+  void read_each_expected(MessageLite& message, const char*& at, const char* end, int depth,
+                          std::integer_sequence<int, Number...> all);
+  /// Reads any fields of that number at `at`. False at the end, and after an error.
+  template <class M, int Number>
+  bool read_expected(MessageLite& message, const char*& at, const char* end, int depth);
+
   ONNXWIRE_NEVER_INLINE const char* read_unknown(MessageLite& message, wire::Token token,
                                                  const char* at, const char* end, int depth);
   void read_weights(WeightSlot& weights, std::string_view bytes);
@@ -45,8 +76,9 @@ class Decoder {
                    const char* at);
 
   // `rest` starts with the field, and shows how long a list will be. It may be empty.
-  MessageLite& child_for(MessageLite& message, const FieldDescriptor& field, std::string_view rest);
-  std::string& text_for(MessageLite& message, const FieldDescriptor& field, std::string_view rest);
+  MessageLite& child_for(MessageLite& message, const Row& row, std::string_view rest);
+  void add_text(MessageLite& message, const Row& row, std::string_view bytes,
+                std::string_view rest);
   MessageLite& child_for_stream(MessageLite& message, const FieldDescriptor& field);
   void add_number(NumberList& list, FieldType type, Slot value, std::string_view rest);
 
@@ -56,6 +88,7 @@ class Decoder {
   bool has_valid_text(const FieldDescriptor& field, std::string_view text, const char* at);
 
   ONNXWIRE_COLD const char* fail(const Error& error, const char* at);
+  ONNXWIRE_COLD const char* fail_too_deep(const char* at);
   ONNXWIRE_COLD const char* fail_token(const wire::Token& token, const char* at, int depth);
   /// Records that the error lies within `field`, in its last element if it is repeated.
   ONNXWIRE_COLD const char* fail_within(const MessageLite& message, const FieldDescriptor& field);

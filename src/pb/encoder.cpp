@@ -1,11 +1,11 @@
 #include "pb/encoder.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "encode/numbers.hpp"
 #include "encode/output.hpp"
 #include "encode/short_copy.hpp"
-#include "pb/memory.hpp"
 #include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {
@@ -24,15 +24,15 @@ template <class Record>
 struct SizePass {
   using Position = std::uint64_t;
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE static Position number(Position at, FieldType type, Slot value) {
-    return at + (Tag == 0 ? 0 : wire::varint_size(Tag)) +
+  ONNXWIRE_ALWAYS_INLINE static Position number(Position at, std::uint32_t tag, FieldType type,
+                                                Slot value) {
+    return at + (tag == 0 ? 0 : wire::varint_size(tag)) +
            (is_varint(type) ? size_of_varint(value) : element_size(type));
   }
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE static Position text(Position at, std::string_view bytes) {
-    return at + wire::varint_size(Tag) + size_of_varint(bytes.size()) + bytes.size();
+  ONNXWIRE_ALWAYS_INLINE static Position text(Position at, std::uint32_t tag,
+                                              std::string_view bytes) {
+    return at + wire::varint_size(tag) + size_of_varint(bytes.size()) + bytes.size();
   }
 
   static Position bare(Position at, std::string_view bytes, const Shared* /*owner*/) {
@@ -44,9 +44,8 @@ struct SizePass {
     std::size_t place;
   };
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE Opened open(Position at) {
-    return {at + wire::varint_size(Tag), lengths.open()};
+  ONNXWIRE_ALWAYS_INLINE Opened open(Position at, std::uint32_t tag) {
+    return {at + wire::varint_size(tag), lengths.open()};
   }
 
   ONNXWIRE_ALWAYS_INLINE Position close(Opened opened, Position at) {
@@ -66,17 +65,15 @@ struct SizePass {
 struct WritePass {
   using Position = char*;
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE char* number(char* at, FieldType type, Slot value) {
-    at = start<Tag>(at);
+  ONNXWIRE_ALWAYS_INLINE char* number(char* at, std::uint32_t tag, FieldType type, Slot value) {
+    at = start(at, tag);
     if (!is_varint(type) || value >= 0x80) return write_number(at, type, value);
     *at = static_cast<char>(value);
     return at + 1;
   }
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE char* text(char* at, std::string_view bytes) {
-    at = start<Tag>(at);
+  ONNXWIRE_ALWAYS_INLINE char* text(char* at, std::uint32_t tag, std::string_view bytes) {
+    at = start(at, tag);
     if (!copy_if_short(at + 1, bytes.data(), bytes.size())) return long_text(at, bytes);
     *at = static_cast<char>(bytes.size());
     return at + 1 + bytes.size();
@@ -90,17 +87,15 @@ struct WritePass {
     char* at;
   };
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE Opened open(char* at) {
-    return {number<Tag>(at, FieldType::uint64, lengths.next())};
+  ONNXWIRE_ALWAYS_INLINE Opened open(char* at, std::uint32_t tag) {
+    return {number(at, tag, FieldType::uint64, lengths.next())};
   }
 
   static char* close(Opened /*opened*/, char* at) { return at; }
 
-  template <std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE char* start(char* at) {
+  ONNXWIRE_ALWAYS_INLINE char* start(char* at, std::uint32_t tag) {
     at = output.make_room(at);
-    return Tag == 0 ? at : wire::write_varint(at, Tag);
+    return tag == 0 ? at : wire::write_varint(at, tag);
   }
 
   ONNXWIRE_NEVER_INLINE char* long_text(char* at, std::string_view bytes) {
@@ -114,6 +109,21 @@ struct WritePass {
   Lengths::Reader lengths;
 };
 
+/// For a pass over a list of messages that is too long for the caches. What a Pool gave to one lies
+/// between it and the next, so this starts loading all that for one a little after `element`.
+ONNXWIRE_ALWAYS_INLINE void prefetch_later(std::span<void* const> list, void* const& element) {
+  constexpr std::size_t longest_cached = 8192;
+  constexpr std::ptrdiff_t lead = 6;
+  constexpr std::uintptr_t most_bytes = 2048;
+  if (list.size() <= longest_cached || list.data() + list.size() - &element <= lead + 1) return;
+  const auto first = reinterpret_cast<std::uintptr_t>((&element)[lead]);
+  const auto size =
+      std::min(reinterpret_cast<std::uintptr_t>((&element)[lead + 1]) - first, most_bytes);
+  for (std::uintptr_t done = 0; done < size; done += 256) {
+    prefetch_ahead(reinterpret_cast<const void*>(first + done - prefetch_distance));
+  }
+}
+
 /// One test for all the fields that `common_fields` leaves out, and for unknown ones.
 template <class M>
 ONNXWIRE_ALWAYS_INLINE bool may_have_rare_fields(const MessageLite& message) {
@@ -126,6 +136,8 @@ ONNXWIRE_ALWAYS_INLINE bool may_have_rare_fields(const MessageLite& message) {
   return (lists | (Access::present(message) & rare) |
           reinterpret_cast<std::uintptr_t>(Access::rarities(message))) != 0;
 }
+
+enum class Code { fast, small };
 
 /// Turns the rows of each type into straight-line code. `M` is the main API's class of that name.
 template <class Pass>
@@ -147,27 +159,29 @@ struct RowWalker {
 
   template <class M>
   ONNXWIRE_ALWAYS_INLINE Position fields_inline(Position at, const MessageLite& message) {
-    if (may_have_rare_fields<M>(message)) [[unlikely]]
-      return all_fields<M>(at, message);
-    return some_fields<M>(at, message, NumbersIn<Schema::common_fields<M>()>());
+    if constexpr (is_frequent<M>) {
+      if (!may_have_rare_fields<M>(message)) [[likely]]
+        return some_fields<M, Code::fast>(at, message, NumbersIn<Schema::common_fields<M>()>());
+    }
+    return all_fields<M>(at, message);
   }
 
   template <class M>
   ONNXWIRE_NEVER_INLINE Position all_fields(Position at, const MessageLite& message) {
-    at = some_fields<M>(at, message, NumbersIn<Schema::all_fields<M>()>());
+    at = some_fields<M, Code::small>(at, message, NumbersIn<Schema::all_fields<M>()>());
     const Rarities* rarities = Access::rarities(message);
     return rarities != nullptr ? pass.bare(at, rarities->unknown_fields, nullptr) : at;
   }
 
-  template <class M, int... Number>
+  template <class M, Code Aim, int... Number>
   ONNXWIRE_ALWAYS_INLINE Position some_fields(Position at, const MessageLite& message,
                                               std::integer_sequence<int, Number...> /*which*/) {
-    [[maybe_unused]] const FieldSet present = Access::present(message);
-    (..., (at = field<M, Number>(at, message, present)));
+    const FieldSet present = Access::present(message);
+    (..., (at = field<M, Number, Aim>(at, message, present)));
     return at;
   }
 
-  template <class M, int Number>
+  template <class M, int Number, Code Aim>
   ONNXWIRE_ALWAYS_INLINE Position field(Position at, const MessageLite& message, FieldSet present) {
     constexpr FieldDescriptor row = Schema::field<M, Number>();
     constexpr FieldType type = row.type;
@@ -178,13 +192,13 @@ struct RowWalker {
     if constexpr (row.repeated && is_number(type)) {
       return held.empty() ? at : numbers<type, Number>(at, row.packed || proto3, held);
     } else if constexpr (row.repeated) {
-      for (void* const& element : Access::elements(held)) {
+      const std::span<void* const> elements = Access::elements(held);
+      for (void* const& element : elements) {
         if constexpr (is_text(type)) {
-          at = pass.template text<tag>(at, text_at(element));
+          at = text<Aim>(at, tag, text_at(element));
         } else {
-          if constexpr (std::is_same_v<M, GraphProto>)
-            prefetch_later(Access::elements(held), element);
-          at = child<Child, tag>(at, message_at(element));
+          if constexpr (std::is_same_v<M, GraphProto>) prefetch_later(elements, element);
+          at = child<Child, Aim>(at, tag, message_at(element));
         }
       }
       return at;
@@ -192,50 +206,68 @@ struct RowWalker {
       if ((present & field_set(Number)) == 0) return at;
       const bool omits_default = row.oneof.empty() && proto3;
       if constexpr (type == FieldType::message) {
-        return child<Child, tag>(at, *held.message);
+        return child<Child, Aim>(at, tag, *held.message);
       } else if constexpr (is_number(type)) {
-        const Slot bits = held.bits;
-        return omits_default && bits == 0 ? at : pass.template number<tag>(at, type, bits);
+        return omits_default && held.bits == 0 ? at : pass.number(at, tag, type, held.bits);
       } else if constexpr (is_raw_data(message_id<M>(), row)) {
         const auto [bytes, owner] = contents_of(held);
         if (omits_default && bytes.empty()) return at;
-        if (owner == nullptr) return pass.template text<tag>(at, bytes);
-        return pass.bare(pass.template number<tag>(at, FieldType::uint64, bytes.size()), bytes,
-                         owner);
+        if (owner == nullptr) return text<Aim>(at, tag, bytes);
+        return pass.bare(pass.number(at, tag, FieldType::uint64, bytes.size()), bytes, owner);
       } else {
         const std::string& value = held.get();
-        return omits_default && value.empty() ? at : pass.template text<tag>(at, value);
+        return omits_default && value.empty() ? at : text<Aim>(at, tag, value);
       }
     }
   }
 
-  template <class M, std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE Position child(Position at, const MessageLite& message) {
-    const auto opened = pass.template open<Tag>(at);
-    if constexpr (is_tiny<M>) {
-      return pass.close(opened, fields_inline<M>(opened.at, message));
+  template <Code Aim>
+  ONNXWIRE_ALWAYS_INLINE Position text(Position at, std::uint32_t tag, std::string_view bytes) {
+    return Aim == Code::fast ? pass.text(at, tag, bytes) : text_by_call(at, tag, bytes);
+  }
+
+  ONNXWIRE_NEVER_INLINE Position text_by_call(Position at, std::uint32_t tag,
+                                              std::string_view bytes) {
+    return pass.text(at, tag, bytes);
+  }
+
+  template <class M, Code Aim>
+  ONNXWIRE_ALWAYS_INLINE Position child(Position at, std::uint32_t tag,
+                                        const MessageLite& message) {
+    if constexpr (Aim == Code::small) {
+      return child_by_call<M>(at, tag, message);
     } else {
+      const auto opened = pass.open(at, tag);
+      if constexpr (is_tiny<M>) return pass.close(opened, fields_inline<M>(opened.at, message));
       return pass.close(opened, fields<M>(opened.at, message));
     }
   }
 
+  template <class M>
+  ONNXWIRE_NEVER_INLINE Position child_by_call(Position at, std::uint32_t tag,
+                                               const MessageLite& message) {
+    const auto opened = pass.open(at, tag);
+    return pass.close(opened, fields<M>(opened.at, message));
+  }
+
   template <FieldType Type, int Number>
   Position numbers(Position at, bool packed, const NumberList& list) {
-    if (!packed) return each_number<Type, wire::make_tag(Number, wire_type_of(Type))>(at, list);
+    if (!packed) return each_number<Type>(at, wire::make_tag(Number, wire_type_of(Type)), list);
     constexpr std::uint32_t tag = wire::make_tag(Number, wire::WireType::delimited);
     if (!is_varint(Type) && little_endian_host) {
       const std::size_t size = static_cast<std::size_t>(list.size()) * element_size(Type);
-      return pass.template text<tag>(at, {static_cast<const char*>(Access::elements(list)), size});
+      return text_by_call(at, tag, {static_cast<const char*>(Access::elements(list)), size});
     }
-    const auto opened = pass.template open<tag>(at);
-    return pass.close(opened, each_number<Type, 0>(opened.at, list));
+    const auto opened = pass.open(at, tag);
+    return pass.close(opened, each_number<Type>(opened.at, 0, list));
   }
 
-  template <FieldType Type, std::uint32_t Tag>
-  ONNXWIRE_ALWAYS_INLINE Position each_number(Position at, const NumberList& list) {
+  template <FieldType Type>
+  ONNXWIRE_ALWAYS_INLINE Position each_number(Position at, std::uint32_t tag,
+                                              const NumberList& list) {
     const void* elements = Access::elements(list);
     for (std::size_t i = 0, count = static_cast<std::size_t>(list.size()); i < count; ++i) {
-      at = pass.template number<Tag>(at, Type, element_as_slot(Type, elements, i));
+      at = pass.number(at, tag, Type, element_as_slot(Type, elements, i));
     }
     return at;
   }

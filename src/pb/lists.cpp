@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include <cstring>
-#include <functional>
 
 #include "base/out_of_memory.hpp"
 
@@ -15,27 +14,6 @@ int grown_capacity(int before, std::uint64_t wanted, std::size_t width) {
   const std::uint64_t most = std::min<std::uint64_t>(INT_MAX, PTRDIFF_MAX / width - 8);
   if (wanted > most) throw_out_of_memory();
   return static_cast<int>(std::clamp(2 * static_cast<std::uint64_t>(before), wanted, most));
-}
-
-std::string* home_of(Access::PointerBlock& block) {
-  if (block.housed == 0) return nullptr;
-  return static_cast<std::string*>(addresses_in(&block)[block.capacity]);
-}
-
-bool is_housed(Access::PointerBlock& block, const void* text) {
-  const std::string* home = home_of(block);
-  const std::less<const void*> before;
-  return home != nullptr && !before(text, home) && before(text, home + block.housed);
-}
-
-void destroy_element(Access::PointerBlock& block, ElementKind kind, void* element) noexcept {
-  if (kind == ElementKind::message) {
-    delete static_cast<MessageLite*>(element);
-  } else if (is_housed(block, element)) {
-    std::destroy_at(static_cast<std::string*>(element));
-  } else {
-    delete static_cast<std::string*>(element);
-  }
 }
 
 }  // namespace
@@ -76,11 +54,6 @@ void NumberList::append(const NumberList& other, std::size_t width) {
   }
   void* added = Access::extend(*this, width, count);
   std::memcpy(added, other.elements(), width * count);
-}
-
-void NumberList::drop() noexcept {
-  Block* old = std::exchange(block_, nullptr);
-  if (!old->shareable || old->users.fetch_sub(1, std::memory_order_acq_rel) == 1) deallocate(old);
 }
 
 void PointerList::Reserve(int count) {
@@ -135,12 +108,6 @@ void PointerList::extract(ElementKind kind, int start, int count, void** removed
   std::copy(first + count, addresses() + block_->made, first);
   block_->size -= count;
   block_->made -= count;
-}
-
-void PointerList::destroy(ElementKind kind) noexcept {
-  for (int i = 0; i < block_->made; ++i) destroy_element(*block_, kind, addresses()[i]);
-  deallocate(home_of(*block_));
-  deallocate(block_);
 }
 
 }  // namespace onnxwire::detail::pb

@@ -1,6 +1,7 @@
-// Starting lists in a Pool, at the size that the input shows they will have.
+// The blocks of lists, and starting them in a Pool at the size that the input shows they will have.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "pb/access.hpp"
@@ -8,7 +9,7 @@
 
 namespace onnxwire::detail::pb {
 
-// Each takes a list that has no block yet.
+// Each `start` takes a list that has no block yet.
 
 inline void start_list(NumberList& list, std::size_t width, int capacity, Pool& pool) {
   const std::size_t size = whole_words(width * static_cast<std::size_t>(capacity));
@@ -23,6 +24,28 @@ constexpr std::size_t pointer_block_size(int capacity, bool housing) {
 
 inline void** addresses_in(Access::PointerBlock* block) {
   return reinterpret_cast<void**>(block + 1);
+}
+
+/// The array of housed strings, or null.
+inline std::string* home_of(Access::PointerBlock& block) {
+  if (block.housed == 0) return nullptr;
+  return static_cast<std::string*>(addresses_in(&block)[block.capacity]);
+}
+
+inline bool is_housed(Access::PointerBlock& block, const void* text) {
+  const std::string* home = home_of(block);
+  const std::less<const void*> before;
+  return home != nullptr && !before(text, home) && before(text, home + block.housed);
+}
+
+inline void destroy_element(Access::PointerBlock& block, ElementKind kind, void* element) noexcept {
+  if (kind == ElementKind::message) {
+    delete static_cast<MessageLite*>(element);
+  } else if (is_housed(block, element)) {
+    std::destroy_at(static_cast<std::string*>(element));
+  } else {
+    delete static_cast<std::string*>(element);
+  }
 }
 
 inline void start_message_list(PointerList& list, int capacity, Pool& pool) {

@@ -40,12 +40,19 @@ void* allocate(std::size_t size) {
 }
 
 void deallocate(void* memory) noexcept {
-  if (memory == nullptr) return;
+  if (memory != nullptr) Releaser().release(memory);
+}
+
+void Releaser::release_elsewhere(void* memory) noexcept {
   Provenance& head = provenance_of(memory);
   leave_arena(head);
   if (head.source == 0) return ::operator delete(&head);
-  give_back(reinterpret_cast<Chunk*>(head.source), 1);
+  if (pieces_ != 0) settle();
+  chunk_ = head.source;
+  pieces_ = 1;
 }
+
+void Releaser::settle() noexcept { give_back(reinterpret_cast<Chunk*>(chunk_), pieces_); }
 
 MessageLite* take_over(MessageLite* message) noexcept {
   if (message != nullptr && Access::joined_arena(*message)) leave_arena(provenance_of(message));

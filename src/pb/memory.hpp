@@ -2,12 +2,10 @@
 // its time, yet each of them must be free to outlive the others.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <new>
-#include <span>
 
 #include "base/compiler.hpp"
 
@@ -56,20 +54,28 @@ class Pool {
   std::size_t total_ = 0;
 };
 
-/// For a pass over a list of messages that is too long for the caches. What a Pool gave to one lies
-/// between it and the next, so this starts loading all that for one a little after `element`.
-ONNXWIRE_ALWAYS_INLINE void prefetch_later(std::span<void* const> list, void* const& element) {
-  constexpr std::size_t longest_cached = 8192;
-  constexpr std::ptrdiff_t lead = 6;
-  constexpr std::uintptr_t most_bytes = 2048;
-  if (list.size() <= longest_cached || list.data() + list.size() - &element <= lead + 1) return;
-  const auto first = reinterpret_cast<std::uintptr_t>((&element)[lead]);
-  const auto size =
-      std::min(reinterpret_cast<std::uintptr_t>((&element)[lead + 1]) - first, most_bytes);
-  for (std::uintptr_t done = 0; done < size; done += 256) {
-    prefetch_ahead(reinterpret_cast<const void*>(first + done - prefetch_distance));
+/// `deallocate` for many pieces. It tells a Chunk only once of all those in a row that it held.
+class Releaser {
+ public:
+  Releaser() = default;
+  Releaser(const Releaser&) = delete;
+  Releaser& operator=(const Releaser&) = delete;
+  ~Releaser() {
+    if (pieces_ != 0) settle();
   }
-}
+
+  ONNXWIRE_ALWAYS_INLINE void release(void* memory) noexcept {
+    if (static_cast<Provenance*>(memory)[-1].source != chunk_) return release_elsewhere(memory);
+    ++pieces_;
+  }
+
+ private:
+  void release_elsewhere(void* memory) noexcept;
+  void settle() noexcept;
+
+  std::uintptr_t chunk_ = 2;  // At first, what no Provenance has.
+  std::size_t pieces_ = 0;
+};
 
 constexpr std::size_t whole_words(std::size_t size) { return (size + 7) / 8 * 8; }
 

@@ -22,6 +22,7 @@ pb_settings = {
     'save.cpp',
     'serialize.cpp',
     'stream_decoder.cpp',
+    'teardown.cpp',
     'text.cpp',
     'weight_view.cpp',
     'weights.cpp',

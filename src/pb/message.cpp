@@ -65,17 +65,6 @@ std::string* TextSlot::release() {
   return released;
 }
 
-void TextSlot::reset(std::string* next) noexcept {
-  if (next == text()) return;
-  if ((address_ & pooled) != 0) {
-    std::destroy_at(text());
-    deallocate(text());
-  } else {
-    delete text();
-  }
-  address_ = reinterpret_cast<std::uintptr_t>(next);
-}
-
 std::string_view text_of(const MessageLite& message, const FieldDescriptor& field) {
   if (!is_raw_data(message, field)) return slot<TextSlot>(message, field).get();
   return contents_of(slot<WeightSlot>(message, field)).bytes;
