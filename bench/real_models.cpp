@@ -42,23 +42,26 @@ struct Row {
   }
 };
 
-Figures microseconds_for(const Work& work, const std::string& model, double budget) {
-  Figures figures = compare(work.trial(model, budget));
+Figures microseconds_for(const Work& work, const std::string& model, double budget,
+                         int rounds = 7) {
+  Figures figures = compare(work.trial(model, budget), rounds);
   for (double& figure : figures) figure *= 1000;
   return figures;
 }
 
 /// The worst of hundreds of brief timings is mostly noise. So each row that comes among the worst
-/// is timed again at length, and that figure stands, better or not.
+/// is timed again, and that figure stands, better or not. Many short turns let all contenders meet
+/// the same noise.
 void keep_smallest_leads(const Work& work, std::vector<Row>& rows, std::size_t count) {
-  constexpr double longer_budget = 15;
+  constexpr double budget = 1;
+  constexpr int rounds = 101;
   for (;;) {
     std::sort(rows.begin(), rows.end());
     const auto shown_end = rows.begin() + static_cast<std::ptrdiff_t>(count);
     const auto brief =
         std::find_if(rows.begin(), shown_end, [](const Row& row) { return !row.timed_again; });
     if (brief == shown_end) break;
-    brief->microseconds = microseconds_for(work, brief->model, longer_budget);
+    brief->microseconds = microseconds_for(work, brief->model, budget, rounds);
     brief->timed_again = true;
   }
   rows.resize(count);
