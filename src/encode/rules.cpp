@@ -91,6 +91,7 @@ char* Writer::message(char* at, const Message& message) {
 char* Writer::child(char* at, const Message& message) {
   const std::uint64_t length = next_length();
   at = wire::write_varint(at, length);
+  if (length == 0) return at;
   if (length > largest_small_child) return this->message(at, message);
   // Only a mapped file that changed between the two passes can give another size.
   if (write_small(at, message, highest_max_depth) != length) output.stop();

@@ -18,11 +18,15 @@ bool needs_survey(const Message& message, const SaveOptions& options) {
   return !plain || options.align || (source != nullptr && source->has_noted_any());
 }
 
+Result<SavePlan> survey_and_plan(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
+  return plan_save(message, std::move(survey), options, nullptr);
+}
+
 Result<SavePlan> plan_without_folder(const Message& message, const SaveOptions& options) {
   ONNXWIRE_TRY(check_save_options(options));
   if (!needs_survey(message, options)) return SavePlan();
-  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
-  return plan_save(message, std::move(survey), options, nullptr);
+  return survey_and_plan(message, options);
 }
 
 Result<void> stream_with_progress(PlannedEncoder& encoder, std::uint64_t size, const Sink& sink,
@@ -63,7 +67,7 @@ Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& opt
   ONNXWIRE_TRY(check_save_options(options));
   std::optional<SavePlan> plan;  // Even an empty one is much of a small model's time.
   if (needs_survey(message, options)) {
-    ONNXWIRE_TRY_VALUE(plan, plan_without_folder(message, options));
+    ONNXWIRE_TRY_VALUE(plan, survey_and_plan(message, options));
   }
   // One pass ends at any address, which would undo the alignment.
   if ((!plan || plan->moves.empty()) && !options.progress && !options.align) {
