@@ -93,8 +93,8 @@ bool convert_by_bytes(const ElementType& from, const char* source, std::uint64_t
   const std::size_t whole_bytes = (count - head) / in_byte;
   const std::size_t done = head + whole_bytes * in_byte;
   convert_one_by_one(from, source, first, to, target, head, overflow);
-  convert_with_table(table, in_byte * width, {source + (first + head) / in_byte, whole_bytes},
-                     target + head * width);
+  convert_with_table(table, in_byte * width, in_byte,
+                     {source + (first + head) / in_byte, whole_bytes}, target + head * width);
   convert_one_by_one(from, source, first + done, to, target + done * width, count - done, overflow);
   return true;
 }

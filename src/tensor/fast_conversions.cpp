@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 
 #include "base/compiler.hpp"
 #include "base/endian.hpp"
@@ -14,6 +15,7 @@
 // On Windows, GCC does not align the stack for AVX.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #define ONNXWIRE_CHOOSES_AVX2
+#include <immintrin.h>
 #endif
 
 namespace onnxwire::detail {
@@ -123,6 +125,44 @@ ONNXWIRE_NEVER_INLINE void apply_rule_with_baseline(Rule rule, const char* __res
 }
 
 #if defined(ONNXWIRE_CHOOSES_AVX2)
+// NOLINTBEGIN(portability-simd-intrinsics): each use has a portable twin.
+
+/// An output too large for a core's caches goes past them, which spares reading it first. That
+/// needs alignment, so this gives the number of elements to write before; nothing if it is not to
+/// be.
+std::optional<std::size_t> head_before_streaming(const char* target, std::size_t count,
+                                                 std::size_t width) {
+  constexpr std::size_t too_large_to_cache = std::size_t{2} << 20;
+  const std::size_t to_boundary = (0 - reinterpret_cast<std::uintptr_t>(target)) % 64;
+  if (count < too_large_to_cache / width || to_boundary % width != 0) return std::nullopt;
+  return to_boundary / width;
+}
+
+/// Converts bytes to words, past the caches, as far as that pays. Returns how many.
+template <class Rule>
+ONNXWIRE_NEVER_INLINE [[gnu::target("avx2")]] std::size_t stream_rule(Rule rule, const char* source,
+                                                                      char* target,
+                                                                      std::size_t count) {
+  constexpr std::size_t block = 32;
+  constexpr std::size_t width = sizeof(typename Rule::To);
+  const std::optional<std::size_t> head = head_before_streaming(target, count, width);
+  if (!head) return 0;
+  apply_rule_with_baseline(rule, source, target, *head);
+  std::size_t done = *head;
+  for (; count - done >= block; done += block) {
+    typename Rule::To words[block];
+    for (std::size_t i = 0; i < block; ++i)
+      words[i] = rule(static_cast<std::uint8_t>(source[done + i]));
+    for (std::size_t i = 0; i < block; i += 8) {
+      _mm256_stream_si256(reinterpret_cast<__m256i*>(target + (done + i) * width),
+                          _mm256_loadu_si256(reinterpret_cast<const __m256i*>(words + i)));
+    }
+  }
+  _mm_sfence();
+  return done;
+}
+// NOLINTEND(portability-simd-intrinsics)
+
 template <class Rule>
 ONNXWIRE_NEVER_INLINE [[gnu::target("avx2")]] void apply_rule_with_avx2(
     Rule rule, const char* __restrict source, char* __restrict target, std::size_t count) {
@@ -150,6 +190,41 @@ void copy_rows(const char* table, std::size_t row_size, std::string_view source,
   for (; i < source.size(); ++i) copy_row(i, static_cast<unsigned char>(source[i]));
 }
 
+#if defined(ONNXWIRE_CHOOSES_AVX2)
+// NOLINTBEGIN(portability-simd-intrinsics): `copy_rows` is the portable twin.
+/// `copy_rows` for 4-bit elements that become four bytes each: their 16 values fit in registers.
+[[gnu::target("avx2")]] void copy_nibble_rows(const char* table, std::string_view source,
+                                              char* target) {
+  constexpr std::size_t row_size = 8;
+  const std::optional<std::size_t> past_caches =
+      head_before_streaming(target, source.size(), row_size);
+  const std::size_t head = past_caches.value_or(0);
+  copy_rows<row_size>(table, row_size, source.substr(0, head), target);
+
+  float values[16];
+  for (std::size_t i = 0; i < 16; ++i) std::memcpy(values + i, table + i * row_size, sizeof(float));
+  const __m256 lower = _mm256_loadu_ps(values);
+  const __m256 upper = _mm256_loadu_ps(values + 8);
+  const __m256i shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+  std::size_t i = head;
+  for (; source.size() - i >= 4; i += 4) {
+    const auto eight = static_cast<int>(load_little<std::uint32_t>(source.data() + i));
+    const __m256i codes = _mm256_srlv_epi32(_mm256_set1_epi32(eight), shifts);
+    const __m256 result = _mm256_blendv_ps(_mm256_permutevar8x32_ps(lower, codes),
+                                           _mm256_permutevar8x32_ps(upper, codes),
+                                           _mm256_castsi256_ps(_mm256_slli_epi32(codes, 28)));
+    if (past_caches) {
+      _mm256_stream_ps(reinterpret_cast<float*>(target + i * row_size), result);
+    } else {
+      std::memcpy(target + i * row_size, &result, sizeof result);
+    }
+  }
+  if (past_caches) _mm_sfence();
+  copy_rows<row_size>(table, row_size, source.substr(i), target + i * row_size);
+}
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
 }  // namespace
 
 bool convert_with_vectors(const ElementType& from, const char* source, const ElementType& to,
@@ -158,7 +233,12 @@ bool convert_with_vectors(const ElementType& from, const char* source, const Ele
   const auto apply = [&](auto rule) {
 #if defined(ONNXWIRE_CHOOSES_AVX2)
     if (instructions == Instructions::best && __builtin_cpu_supports("avx2")) {
-      apply_rule_with_avx2(rule, source, target, count);
+      using Rule = decltype(rule);
+      std::size_t done = 0;
+      if constexpr (sizeof(typename Rule::From) == 1)
+        done = stream_rule(rule, source, target, count);
+      apply_rule_with_avx2(rule, source + done, target + done * sizeof(typename Rule::To),
+                           count - done);
       return true;
     }
 #endif
@@ -180,8 +260,13 @@ bool convert_with_vectors(const ElementType& from, const char* source, const Ele
   return false;
 }
 
-void convert_with_table(const char* table, std::size_t row_size, std::string_view source,
+void convert_with_table(const char* table, std::size_t row_size,
+                        [[maybe_unused]] std::size_t in_byte, std::string_view source,
                         char* target) noexcept {
+#if defined(ONNXWIRE_CHOOSES_AVX2)
+  if (in_byte == 2 && row_size == 8 && __builtin_cpu_supports("avx2"))
+    return copy_nibble_rows(table, source, target);
+#endif
   copy_rows<widest_table_row>(table, row_size, source, target);
 }
 

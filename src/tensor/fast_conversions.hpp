@@ -24,8 +24,9 @@ bool convert_with_vectors(const ElementType& from, const char* source, const Ele
 /// The most that a byte can become: four 2-bit elements, as 64-bit ones.
 inline constexpr std::size_t widest_table_row = 32;
 
-/// Writes the row of `table` for each byte of `source`. `row_size` is a power of two.
-void convert_with_table(const char* table, std::size_t row_size, std::string_view source,
-                        char* target) noexcept;
+/// Writes the row of `table` for each byte of `source`, which holds `in_byte` elements. `row_size`
+/// is a power of two.
+void convert_with_table(const char* table, std::size_t row_size, std::size_t in_byte,
+                        std::string_view source, char* target) noexcept;
 
 }  // namespace onnxwire::detail

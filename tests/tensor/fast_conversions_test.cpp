@@ -125,5 +125,22 @@ TEST_CASE("tables convert each type of a byte or less as the rules do, from any 
   }
 }
 
+TEST_CASE("integers widen alike where the output is too large for the caches") {
+  constexpr std::size_t rounds = 2100;
+  const auto type = GENERATE(TensorProto::INT4, TensorProto::INT8);
+  const detail::ElementType& from = element_type(type);
+  const auto in_round = static_cast<std::size_t>(256 * 8 / from.bits);
+  const std::string source = repeat(every_pattern(1), rounds);
+  const std::string expected =
+      repeat(by_the_rules(type, source, TensorProto::FLOAT, in_round, {}), rounds);
+  const std::size_t count = in_round * rounds;
+  for (const std::size_t offset : {0U, 1U, 4U, 8U, 16U, 24U}) {
+    std::string got(offset + expected.size() + 1, ' ');
+    CHECK(detail::convert_scalars(from, source.data(), 0, element_type(TensorProto::FLOAT),
+                                  &got[offset], count, {}) == count);
+    CHECK((got == std::string(offset, ' ') + expected + ' '));
+  }
+}
+
 }  // namespace
 }  // namespace onnxwire::test
