@@ -58,6 +58,19 @@ TEST_CASE("the stand-in agrees with documents, in pieces of any size") {
   }
 }
 
+TEST_CASE("texts of every size, and a long list of nodes, come back from the stand-in") {
+  std::string nodes;
+  for (std::size_t size = 0; size < 9000; ++size) {
+    const std::string text(size % 16 == 0 || size < 300 ? size : 0, static_cast<char>(size));
+    nodes += field(1, field(1, text) + field(6, text + "x"));
+  }
+  const std::string bytes = field(7, nodes);
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromString(bytes));
+  CHECK(model.ByteSizeLong() == bytes.size());
+  CHECK((model.SerializeAsString() == bytes));
+}
+
 TEST_CASE("copies of a tensor share its weights until one is written") {
   const std::string bytes = field(4, patterned_weights()) + field(9, patterned_weights());
   std::istringstream stream(bytes);
