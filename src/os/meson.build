@@ -9,6 +9,7 @@ sources += files(
 
 if host_machine.system() == 'windows'
   platform_sources = files(
+    'windows/descriptor.cpp',
     'windows/file.cpp',
     'windows/folder.cpp',
     'windows/mapping.cpp',
@@ -18,6 +19,7 @@ if host_machine.system() == 'windows'
   )
 else
   platform_sources = files(
+    'posix/descriptor.cpp',
     'posix/file.cpp',
     'posix/folder.cpp',
     'posix/mapping.cpp',

@@ -18,7 +18,8 @@ class Pool;
 struct Rarities {
   std::string unknown_fields;
   std::string parse_error;
-  Ref<Shared> origin;  ///< The DataSource of a root or an external tensor that was parsed by path.
+  /// After parsing by path: the DataSource of a root, an external tensor, or one of its entries.
+  Ref<Shared> origin;
 };
 
 struct Access {
@@ -42,6 +43,8 @@ struct Access {
   }
 
   static bool is_made(const TextSlot& slot) { return slot.address_ != 0; }
+  static bool is_pooled(const TextSlot& slot) { return (slot.address_ & TextSlot::pooled) != 0; }
+  static std::string* text(const TextSlot& slot) { return slot.text(); }
   /// `text` is in memory from `allocate` or a Pool.
   static void hold_pooled(TextSlot& slot, std::string* text) {
     slot.address_ = reinterpret_cast<std::uintptr_t>(text) | TextSlot::pooled;
@@ -50,6 +53,7 @@ struct Access {
   static WeightBuffer* buffer(const WeightSlot& slot) { return slot.buffer_; }
 
   static NumberBlock*& block(NumberList& list) { return list.block_; }
+  static const NumberBlock* block(const NumberList& list) { return list.block_; }
   static const void* elements(const NumberList& list) { return list.elements(); }
   static void append(NumberList& list, const NumberList& other, std::size_t width) {
     list.append(other, width);
@@ -66,6 +70,7 @@ struct Access {
   }
 
   static PointerBlock*& block(PointerList& list) { return list.block_; }
+  static const PointerBlock* block(const PointerList& list) { return list.block_; }
   static std::span<void* const> elements(const PointerList& list) {
     return {list.addresses(), static_cast<std::size_t>(list.size())};
   }
@@ -91,9 +96,12 @@ inline const Descriptor& type_of(const MessageLite& message) {
   return descriptors[Access::id(message)];
 }
 
-inline std::size_t size_of(const Descriptor& type) {
-  return sizeof(MessageLite) + slot_size * type.fields.size();
+/// Of a message that has so many fields.
+constexpr std::size_t size_with(std::size_t fields) {
+  return sizeof(MessageLite) + slot_size * fields;
 }
+
+inline std::size_t size_of(const Descriptor& type) { return size_with(type.fields.size()); }
 
 /// The slot of a message's first field, second field and so on. It must be of the kind `S`.
 template <class S>
@@ -113,10 +121,35 @@ ONNXWIRE_ALWAYS_INLINE const S& slot(const MessageLite& message, const FieldDesc
   return slot<S>(const_cast<MessageLite&>(message), field);
 }
 
+/// Where `slot_at` finds a field of the type that the main API calls `M`.
+template <class M>
+constexpr std::size_t slot_index_of(int number) {
+  return static_cast<std::size_t>(std::popcount(Schema::all_fields<M>() & (field_set(number) - 1)));
+}
+
 /// The one field that has a WeightSlot.
-ONNXWIRE_ALWAYS_INLINE bool is_raw_data(const MessageLite& message, const FieldDescriptor& field) {
+constexpr bool is_raw_data(std::uint8_t id, const FieldDescriptor& field) {
   constexpr std::uint8_t tensor = message_id<TensorProto>();
-  return Access::id(message) == tensor && field.type == FieldType::bytes && !field.repeated;
+  return id == tensor && field.type == FieldType::bytes && !field.repeated;
+}
+ONNXWIRE_ALWAYS_INLINE bool is_raw_data(const MessageLite& message, const FieldDescriptor& field) {
+  return is_raw_data(Access::id(message), field);
+}
+
+/// The slot of field `Number`, as what it is.
+template <class M, int Number>
+ONNXWIRE_ALWAYS_INLINE const auto& typed_slot(const MessageLite& message) {
+  constexpr FieldDescriptor row = Schema::field<M, Number>();
+  constexpr std::size_t index = slot_index_of<M>(Number);
+  if constexpr (row.repeated) {
+    return slot_at<std::conditional_t<is_number(row.type), NumberList, PointerList>>(message,
+                                                                                     index);
+  } else if constexpr (is_text(row.type)) {
+    constexpr bool weights = is_raw_data(message_id<M>(), row);
+    return slot_at<std::conditional_t<weights, WeightSlot, TextSlot>>(message, index);
+  } else {
+    return slot_at<std::conditional_t<is_number(row.type), NumberSlot, ChildSlot>>(message, index);
+  }
 }
 
 inline ElementKind element_kind(const FieldDescriptor& field) {

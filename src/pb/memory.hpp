@@ -54,6 +54,29 @@ class Pool {
   std::size_t total_ = 0;
 };
 
+/// `deallocate` for many pieces. It tells a Chunk only once of all those in a row that it held.
+class Releaser {
+ public:
+  Releaser() = default;
+  Releaser(const Releaser&) = delete;
+  Releaser& operator=(const Releaser&) = delete;
+  ~Releaser() {
+    if (pieces_ != 0) settle();
+  }
+
+  ONNXWIRE_ALWAYS_INLINE void release(void* memory) noexcept {
+    if (static_cast<Provenance*>(memory)[-1].source != chunk_) return release_elsewhere(memory);
+    ++pieces_;
+  }
+
+ private:
+  void release_elsewhere(void* memory) noexcept;
+  void settle() noexcept;
+
+  std::uintptr_t chunk_ = 2;  // At first, what no Provenance has.
+  std::size_t pieces_ = 0;
+};
+
 constexpr std::size_t whole_words(std::size_t size) { return (size + 7) / 8 * 8; }
 
 }  // namespace onnxwire::detail::pb

@@ -22,7 +22,8 @@ ONNXWIRE_NEVER_INLINE void merge_values(MessageLite& target, const MessageLite& 
     slot<NumberSlot>(target, field) = slot<NumberSlot>(source, field);
     mark_present(target, field);
   } else if (is_raw_data(source, field)) {
-    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field));
+    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field),
+                 Access::family(source).shares_weights);
     mark_present(target, field);
   } else {
     open_text(target, field) = slot<TextSlot>(source, field).get();
@@ -64,21 +65,9 @@ std::string* TextSlot::release() {
   return released;
 }
 
-void TextSlot::reset(std::string* next) noexcept {
-  if (next == text()) return;
-  if ((address_ & pooled) != 0) {
-    std::destroy_at(text());
-    deallocate(text());
-  } else {
-    delete text();
-  }
-  address_ = reinterpret_cast<std::uintptr_t>(next);
-}
-
 std::string_view text_of(const MessageLite& message, const FieldDescriptor& field) {
   if (!is_raw_data(message, field)) return slot<TextSlot>(message, field).get();
-  WeightBuffer* buffer = Access::buffer(slot<WeightSlot>(message, field));
-  return buffer != nullptr ? buffer->bytes() : "";
+  return contents_of(slot<WeightSlot>(message, field)).bytes;
 }
 
 FieldSet used_fields(const MessageLite& message, bool proto3) {
