@@ -2,6 +2,7 @@
 
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/schema.hpp"
 #include "onnxwire/text_format.hpp"
@@ -66,6 +67,7 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
   const Descriptor& type = type_for(arguments.value("--as").value_or("model"));
   const LoadOptions options = load_options(arguments);
   const auto read = [&](const auto& source) {
+    if (arguments.value("--from") == "onnxtxt") return load_onnx_syntax(type, source, options);
     return arguments.value("--from") == "text" ? load_text(type, source, options)
                                                : load(type, source, options);
   };

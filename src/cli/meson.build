@@ -2,6 +2,7 @@ cli_sources = files(
   'arguments.cpp',
   'check.cpp',
   'diff.cpp',
+  'draw.cpp',
   'edit.cpp',
   'editing.cpp',
   'extract.cpp',

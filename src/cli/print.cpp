@@ -1,6 +1,8 @@
 // onnxwire print
+#include "draw.hpp"
 #include "files.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/text_format.hpp"
 #include "terminal.hpp"
@@ -42,18 +44,44 @@ Status print_listing(const Message& root, const Arguments& arguments) {
   return Status::success;
 }
 
-Status print_text_format(const Message& root, const Arguments& arguments) {
+std::optional<std::size_t> shortening(const Arguments& arguments) {
   constexpr std::size_t shown_on_terminal = 32;
+  if (!is_terminal(stdout) || arguments.has("--full")) return std::nullopt;
+  return shown_on_terminal;
+}
+
+Status print_text_format(const Message& root, const Arguments& arguments) {
   TextOptions options;
   options.max_depth = max_depth(arguments);
   options.guess_unknown_messages = !arguments.has("--no-guess");
-  if (is_terminal(stdout) && !arguments.has("--full")) options.shorten_to = shown_on_terminal;
+  options.shorten_to = shortening(arguments);
   const Result<void> printed = print_text(root, print, options);
   return printed ? Status::success : fail(printed.error());
 }
 
+Status print_syntax(const Message& root, const Arguments& arguments) {
+  const OnnxSyntaxOptions options = {.max_depth = max_depth(arguments),
+                                     .shorten_to = shortening(arguments),
+                                     .verbatim = arguments.has("--verbatim")};
+  const Result<void> printed = print_onnx_syntax(root, print, options);
+  return printed ? Status::success : fail(printed.error());
+}
+
+/// For the formats that show a model, a graph or a function, and nothing else.
+Status print_body(const std::string& format, const std::string& kind, const Arguments& arguments) {
+  if (kind != "model" && kind != "graph" && kind != "function") {
+    return fail_usage(usage_error("--format " + format + " is for a model, graph or function"));
+  }
+  auto document = load_message(arguments, arguments.operand(0));
+  if (!document) return fail(document.error());
+  return format == "dot" ? print_drawing(*document, arguments) : print_syntax(*document, arguments);
+}
+
 Status run_print(const Arguments& arguments) {
   const std::string kind = arguments.value("--as").value_or("model");
+  if (const auto format = arguments.value("--format"); format == "onnxtxt" || format == "dot") {
+    return print_body(*format, kind, arguments);
+  }
   const bool text =
       arguments.has("--format") ? arguments.value("--format") == "text" : !has_listing(kind);
   if (!text && !has_listing(kind)) {
@@ -73,17 +101,22 @@ Command print_command() {
   return {
       "print",
       {"FILE"},
-      "List a model's graph, or print all of a file in protobuf text format",
+      "List a model's graph, print all of a file as text, or draw it",
       {
-          {"--format", "graph|text",
-           "a line for each node, or every field (default: graph, if the kind has one)"},
+          {"--format", "graph|text|onnxtxt|dot",
+           "a line for each node, every field, ONNX's syntax, or a drawing for Graphviz (default: "
+           "graph, if the kind has one)"},
           {"--functions", "", "list the imports, operators' domains and the model's functions too"},
           kind_flag,
           {"--full", "", "do not shorten long data in text on a terminal"},
           {"--no-guess", "", "quote unknown fields that look like messages, so they parse back"},
+          {"--verbatim", "", "in onnxtxt, leave control characters unescaped, for onnx.parser"},
       },
       {"print model.onnx", "print model.onnx --format text > model.txtpb",
-       "print input_0.pb --as tensor --format text"},
+       "print input_0.pb --as tensor --format text",
+       "print model.onnx --format onnxtxt > model.onnxtxt",
+       "print model.onnx --format dot > model.dot",
+       "extract large.onnx part.onnx --input NAME --output NAME  # to draw only a part"},
       run_print};
 }
 

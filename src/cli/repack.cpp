@@ -52,7 +52,7 @@ Command repack_command() {
           "Write a file again, perhaps with its weights moved or aligned",
           with_storage_flags({
               kind_flag,
-              {"--from", "binary|text", "the format of IN (default: binary)"},
+              {"--from", "binary|text|onnxtxt", "the format of IN (default: binary)"},
           }),
           {
               "repack model.onnx aligned.onnx --align 64",

@@ -96,8 +96,8 @@ bool starts_with_field(std::string_view text) {
 
 const char* recognize_text(std::string_view text) {
   text = after_blanks_and_comments(after_byte_order_mark(text));
-  if (text.starts_with('<') && starts_with_field(after_blanks_and_comments(text.substr(1)))) {
-    return "in ONNX's textual syntax, not binary ONNX; convert it with onnx.parser";
+  if (starts_as_onnx_syntax(text)) {
+    return "in ONNX's textual syntax, not binary ONNX; read it with load_onnx_syntax";
   }
   if (text.starts_with('<')) {
     return "an HTML or XML page, not ONNX; the download may have failed, so check its address";
@@ -145,6 +145,12 @@ bool is_single_tensor(std::string_view input, const DecodeLimits& limits) {
 }
 
 }  // namespace
+
+bool starts_as_onnx_syntax(std::string_view text) {
+  if (text.starts_with('<')) return starts_with_field(after_blanks_and_comments(text.substr(1)));
+  const std::size_t arrow = text.find(") =>");
+  return arrow != std::string_view::npos && text.find_first_of("{:;=") > arrow;
+}
 
 Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,
                       const Error& error) {

@@ -23,6 +23,7 @@ reference_scripts = {
   'conversions': [corpus_driver],
   'corpus': [corpus_driver],
   'edits': [onnxwire_cli],
+  'onnx_syntax': [onnxwire_cli],
   'protoc': [onnxwire_protoc],
   'repack': [onnxwire_cli],
   'schema': [corpus_driver],

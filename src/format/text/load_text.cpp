@@ -1,14 +1,13 @@
 // Getting text from a file or from memory to the parser, and saying what it is if it is not text.
 #include "onnxwire/text_format.hpp"
 
-#include <algorithm>
-
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
+#include "format/text/not_text.hpp"
 #include "format/text/parser.hpp"
 #include "format/text/scanner.hpp"
 #include "load/input.hpp"
-#include "tensor/data_source.hpp"
+#include "load/recognize.hpp"
 
 namespace onnxwire {
 namespace {
@@ -17,21 +16,12 @@ namespace {
 const char* recognize_other_than_text(const Descriptor& type, std::string_view input) {
   const detail::TextScanner start(input);
   if (type.find_field(start.word()) != nullptr) return nullptr;
-  if (input.starts_with("\xff\xfe") || input.starts_with("\xfe\xff")) {
-    return "UTF-16 text; convert it to UTF-8";
-  }
-  const auto is_binary = [](char c) {
-    return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r');
-  };
-  const std::string_view sample = input.substr(0, 4096);
-  if (std::any_of(sample.begin(), sample.end(), is_binary)) {
-    return "binary, not text format; if it is ONNX, read it with load";
-  }
-  if (detail::is_git_lfs_pointer(input)) {
-    return "a Git LFS pointer, not the text itself; fetch that with `git lfs pull`";
-  }
+  if (const char* verdict = detail::recognize_not_text(input)) return verdict;
   if (start.at('{')) return "JSON, not protobuf text format";
-  if (start.at('<')) return "HTML, XML or ONNX's own textual syntax, not protobuf text format";
+  if (detail::starts_as_onnx_syntax(start.rest())) {
+    return "in ONNX's own textual syntax, not protobuf text format; read it with load_onnx_syntax";
+  }
+  if (start.at('<')) return "HTML or XML, not protobuf text format";
   return nullptr;
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <iterator>
 #include <limits>
+#include <type_traits>
 
 #include "base/decimal.hpp"
 #include "onnxwire/detail/float_text.hpp"
@@ -44,7 +46,8 @@ std::optional<std::int64_t> parse_exponent(std::string_view text) {
   return negative ? -exponent : exponent;
 }
 
-double nearest_double(std::string_view whole, std::string_view fraction, std::int64_t exponent) {
+template <class Float>
+Float nearest_real(std::string_view whole, std::string_view fraction, std::int64_t exponent) {
   // No tie between two doubles has this many digits, so later ones matter only as zero or not.
   constexpr std::ptrdiff_t deciding_digits = 770;
   constexpr std::int64_t out_of_range = 9999;
@@ -65,7 +68,11 @@ double nearest_double(std::string_view whole, std::string_view fraction, std::in
   *end++ = 'e';
   exponent = std::clamp(exponent, -out_of_range, out_of_range);
   *std::to_chars(end, std::end(text) - 1, exponent).ptr = '\0';
-  return read_double(text);
+  if constexpr (std::is_same_v<Float, float>) {
+    return std::strtof(text, nullptr);
+  } else {
+    return read_double(text);
+  }
 }
 
 }  // namespace
@@ -107,8 +114,9 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view word) {
   return value;
 }
 
-std::optional<double> parse_real(std::string_view word) {
-  using Limits = std::numeric_limits<double>;
+template <class Float>
+std::optional<Float> parse_real(std::string_view word) {
+  using Limits = std::numeric_limits<Float>;
   if (spells_in_any_case(word, "nan")) return Limits::quiet_NaN();
   if (spells_in_any_case(word, "inf") || spells_in_any_case(word, "infinity")) {
     return Limits::infinity();
@@ -123,13 +131,16 @@ std::optional<double> parse_real(std::string_view word) {
   }
   const bool looks_octal = whole.size() > 1 && whole[0] == '0';
   if (looks_octal || (whole.empty() && fraction.empty())) return std::nullopt;
-  if (word.empty()) return nearest_double(whole, fraction, 0);
+  if (word.empty()) return nearest_real<Float>(whole, fraction, 0);
 
   if (word[0] != 'e' && word[0] != 'E') return std::nullopt;
   const std::optional<std::int64_t> exponent = parse_exponent(word.substr(1));
   if (!exponent) return std::nullopt;
-  return nearest_double(whole, fraction, *exponent);
+  return nearest_real<Float>(whole, fraction, *exponent);
 }
+
+template std::optional<float> parse_real(std::string_view word);
+template std::optional<double> parse_real(std::string_view word);
 
 float round_to_float(double value) {
   using Limits = std::numeric_limits<float>;

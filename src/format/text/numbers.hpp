@@ -22,8 +22,9 @@ void append_exactly(std::string& out, double value);
 std::optional<std::uint64_t> parse_unsigned(std::string_view word);
 
 /// A decimal number with no sign and an optional `f` after it, or `inf`, `infinity` or `nan` in any
-/// case. It is rounded to nearest, which may be infinity.
-std::optional<double> parse_real(std::string_view word);
+/// case. It is rounded once, to the nearest float or double, which may be infinity.
+template <class Float = double>
+std::optional<Float> parse_real(std::string_view word);
 
 /// Rounds to nearest, which may be infinity.
 float round_to_float(double value);
