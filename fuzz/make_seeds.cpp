@@ -4,6 +4,7 @@
 #include <random>
 #include <string>
 
+#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/random_wire.hpp"
 
@@ -41,6 +42,15 @@ constexpr std::string_view external_sparse_model = R"(
     indices { data_type: 7 data_location: EXTERNAL
               external_data { key: "location" value: "data" } } } })";
 
+constexpr std::string_view model_in_syntax = R"(
+  <ir_version: 10, opset_import: ["": 21], metadata_props: ["k": $"\x1b"]>
+  g (float[2] x = {1e-45, -inf}, map(int64, seq(bool[])) m) => (y) <int4[3] q = {33, 7},
+      string[1] s = {"a\""}, double e = ["location": "w"], sparse_tensor(int8[?, N]) v> {
+    [n] a, "" = d.f:o <i = -1, f = [1.5, 2], t = int64 {3}, p = float[3], e: ints = []> (x, , q)
+    y = If(a) <then_branch = t () => (z) { z = Constant <value_ints = [1]> () }>
+  }
+  <domain: "d", overload: "o"> f <a, b = 2> (float x) => (z) { z = Op <k: int = @a> (x) })";
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -56,8 +66,12 @@ int main(int argc, char** argv) {
     write("load", serialize(model)->view());
     write("cost", serialize(model)->view());
     write("text", to_string(model));
+    write("onnx_syntax", serialize(model)->view());
+    if (const auto syntax = to_onnx_syntax(model)) write("onnx_syntax", *syntax);
   };
 
+  write("onnx_syntax", model_in_syntax);
+  write("onnx_syntax", serialize(*parse_onnx_syntax(model_in_syntax).value())->view());
   write_model(*load(argv[2]).value());
   // `cost` chooses what to grow and measure by a hash, so these come in many versions.
   const auto write_versions = [&](Document<ModelProto> model) {

@@ -66,7 +66,7 @@ random_edits = files(
 )
 extra_sources = {'edits': random_edits, 'load': 'entry.cpp', 'saving': 'faults.cpp'}
 extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
-foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving']
+foreach name : ['load', 'differential', 'text', 'onnx_syntax', 'external', 'edits', 'cost', 'saving']
   executable(
     name,
     [name + '.cpp', extra_sources.get(name, [])],

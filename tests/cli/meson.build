@@ -1,5 +1,5 @@
 # These run the command as a user would. They need Linux, strace, setfacl and Python.
-foreach name : ['editing', 'interrupted', 'reading', 'writing']
+foreach name : ['editing', 'interrupted', 'reading', 'syntax_and_drawing', 'writing']
   test(
     'cli_' + name,
     find_program('python3'),

@@ -11,24 +11,16 @@ std::string declared(const Repeated<ValueInfoProto>& values) {
   return text;
 }
 
-Document<ModelProto> one_operator(const char* op_type, const Shape& shape = {2}) {
-  auto model = model_of(
-      {},
-      {make_node(op_type, {"x"}, {"t"}, {}, {.name = "n"}), make_node("Add", {"t", "w"}, {"y"})},
-      {});
-  model->mutable_graph()->add_input(make_tensor_value_info("x", TensorProto::FLOAT, shape));
-  model->mutable_graph()->add_value_info(make_tensor_value_info("t", TensorProto::FLOAT, shape));
-  model->mutable_graph()->add_output(make_tensor_value_info("y", TensorProto::FLOAT, shape));
-  model->mutable_graph()->add_initializer(float_weight("w", {1}));
-  return model;
+Document<ModelProto> one_operator(const std::string& op_type, const std::string& shape = "2") {
+  const std::string type = "float[" + shape + "]";
+  return model_of("g (" + type + " x) => (" + type + " y) <float[1] w = {1}, " + type + " t> {" +
+                  "[n] t = " + op_type + "(x)  y = Add(t, w) }");
 }
 
-Document<ModelProto> calling(std::string_view functions, std::string_view call = "") {
-  return from_text(
-      R"(ir_version: 10 opset_import { version: 21 } opset_import { domain: "local" version: 1 }
-    graph { name: "g" input { name: "x" type { tensor_type { elem_type: 1 } } } output { name: "y" }
-            node { op_type: "F" domain: "local" input: "x" output: "y" )" +
-      std::string(call) + "} }" + std::string(functions));
+Document<ModelProto> calling(const std::string& functions, const std::string& attributes = "") {
+  return from_syntax(R"(<ir_version: 10, opset_import: ["": 21, "local": 1]>
+    g (float[] x) => (y) { y = local.F )" +
+                     attributes + "(x) }" + functions);
 }
 
 }  // namespace
@@ -53,7 +45,7 @@ TEST_CASE("outputs are added and removed with their types") {
 }
 
 TEST_CASE("dimensions are fixed and freed") {
-  auto model = one_operator("Relu", {"batch", 3});
+  auto model = one_operator("Relu", "batch, 3");
   const GraphProto& graph = model->graph();
   check_refused(
       model, [&] { return set_dim(model, "Batch", 1); }, ErrorCode::not_found,
@@ -86,14 +78,11 @@ TEST_CASE("dimensions are fixed and freed") {
 }
 
 TEST_CASE("extracting cuts at the given values") {
-  auto model = model_of(
-      {"x", "z"},
-      {make_node("Split", {"x"}, {"left", "right"}), make_node("Add", {"left", "right"}, {"sum"}),
-       make_node("Mul", {"sum", "z"}, {"y"})},
-      {"y"});
-  for (const char* name : {"left", "sum"}) {
-    model->mutable_graph()->add_value_info(make_tensor_value_info(name, TensorProto::FLOAT, {1}));
-  }
+  auto model =
+      model_of(R"(g (float[2] x, float[2] z) => (float[2] y) <float[1] left, float[1] sum> {
+    left, right = Split(x)
+    sum = Add(left, right)
+    y = Mul(sum, z) })");
   const GraphProto& graph = model->graph();
   SECTION("the start") {
     must(extract(model, {}, {"sum"}));
@@ -118,8 +107,8 @@ TEST_CASE("extracting cuts at the given values") {
 }
 
 TEST_CASE("merging connects, and keeps names apart") {
-  auto first = one_operator("Relu", {"n", "m"});
-  auto second = one_operator("Neg", {"n", "k"});
+  auto first = one_operator("Relu", "n, m");
+  auto second = one_operator("Neg", "n, k");
   const GraphProto& graph = first->graph();
   const auto refused = [&](const MergeOptions& options, ErrorCode code, const char* words) {
     check_refused(
@@ -150,7 +139,7 @@ TEST_CASE("merging connects, and keeps names apart") {
     refused({{{"y", "x"}, {"y", "x"}}}, ErrorCode::invalid_argument, "connected twice");
     second->mutable_opset_import(0)->set_version(6);
     refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "is written for opset 6");
-    second = one_operator("Neg", {3});
+    second = one_operator("Neg", "3");
     refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "does not fit the input 'x': the rank");
   }
   check_is_valid(first);
@@ -158,10 +147,8 @@ TEST_CASE("merging connects, and keeps names apart") {
 
 TEST_CASE("merging shares equal functions, and renames others") {
   const auto with_body = [](const std::string& op_type) {
-    return calling(
-        R"(functions { name: "F" domain: "local" input: "a" output: "b" opset_import { version: 21 }
-                      node { input: "a" output: "b" op_type: ")" +
-        op_type + "\" } }");
+    return calling(R"(<domain: "local", opset_import: ["": 21]> F (a) => (b) { b = )" + op_type +
+                   "(a) }");
   };
   auto model = with_body("Relu");
   must(merge(model, with_body("Relu"), {{{"y", "x"}}}));
@@ -174,14 +161,11 @@ TEST_CASE("merging shares equal functions, and renames others") {
 
 TEST_CASE("inlining resolves attributes, left-out inputs and imports") {
   auto model = calling(R"(
-    functions { name: "F" domain: "local" input: ["a", "optional"] output: ["b", "spare"]
-      attribute: ["given", "unset"] attribute_proto { name: "fallback" type: INT i: 7 }
-      opset_import { domain: "other" version: 3 }
-      node { op_type: "Op" domain: "other" input: ["a", "optional"] output: ["b", "spare"]
-             attribute { name: "p" type: INT ref_attr_name: "given" }
-             attribute { name: "q" type: INT ref_attr_name: "unset" }
-             attribute { name: "r" type: INT ref_attr_name: "fallback" } } })",
-                       R"(attribute { name: "given" type: INT i: 5 })");
+    <domain: "local", opset_import: ["other": 3]>
+    F <given, unset, fallback = 7> (a, omitted) => (b, spare) {
+      b, spare = other.Op <p: int = @given, q: int = @unset, r: int = @fallback> (a, omitted)
+    })",
+                       "<given = 5>");
   must(inline_functions(model));
   CHECK(nodes_of(model->graph()) == "y, F_spare = Op[p = 5, r = 7](x, )");
   CHECK(printable_model(model).starts_with("imports [ai.onnx 21, other 3]"));
@@ -190,27 +174,23 @@ TEST_CASE("inlining resolves attributes, left-out inputs and imports") {
 
 TEST_CASE("inlining refuses what would not end, or would change an operator") {
   const auto function = [](const std::string& name, const std::string& body) {
-    return R"(functions { domain: "local" input: "a" output: "b" name: ")" + name + "\" " + body +
-           "}";
-  };
-  const auto call = [](const std::string& name, const char* wiring = R"(input: "a" output: "b")") {
-    return R"(node { domain: "local" op_type: ")" + name + "\" " + wiring + "}";
+    return R"(<domain: "local">)" + name + " (a) => (b) {" + body + "}";
   };
   const auto refused = [](const std::string& functions, ErrorCode code, const char* words) {
     auto model = calling(functions);
     check_refused(
         model, [&] { return inline_functions(model, {.max_memory = 1 << 20}); }, code, words);
   };
-  refused(function("F", call("G")) + function("G", call("F")), ErrorCode::invalid_model,
-          "calls itself");
-  refused(function("F", R"(opset_import { version: 11 } node { op_type: "Softmax" })"),
+  refused(function("F", "b = local.G(a)") + function("G", "b = local.F(a)"),
+          ErrorCode::invalid_model, "calls itself");
+  refused(R"(<domain: "local", opset_import: ["": 11]> F (a) => (b) { b = Softmax(a) })",
           ErrorCode::invalid_argument, "opset 11");
 
   std::string doubling, nesting;
   for (std::string name = "F"; name.size() < 60; name += "F") {
-    doubling += function(name, call(name + "F", R"(input: "a" output: "t")") +
-                                   call(name + "F", R"(input: "t" output: "b")"));
-    nesting += function(name, "node { attribute { g { " + call(name + "F") + " } } }");
+    const std::string next = "local." + name + "F";
+    doubling += function(name, "t = " + next + "(a)  b = " + next + "(t)");
+    nesting += function(name, "= If <then = g () => () { b = " + next + "(a) }> ()");
   }
   refused(doubling, ErrorCode::memory_limit, "raise max_memory");
   refused(nesting, ErrorCode::too_deep, "nest more than");

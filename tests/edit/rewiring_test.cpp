@@ -7,10 +7,10 @@ namespace onnxwire::test {
 namespace {
 
 Document<ModelProto> three_in_a_row() {
-  return model_of({"x"},
-                  {make_node("Relu", {"x"}, {"hidden"}, {}, {.name = "first"}),
-                   make_node("Neg", {"hidden"}, {"b"}), make_node("Abs", {"b"}, {"y"})},
-                  {"y"});
+  return model_of(R"(g (float[2] x) => (float[2] y) {
+    [first] hidden = Relu(x)
+    b = Neg(hidden)
+    y = Abs(b) })");
 }
 
 }  // namespace
@@ -57,9 +57,8 @@ TEST_CASE("renames are refused with their cause") {
 }
 
 TEST_CASE("a new name captures nothing") {
-  const auto body = graph_of({"i"}, {make_node("Add", {"i", "x"}, {"sum"})}, {"sum"});
-  auto model = model_of({"x"}, {make_node("Loop", {}, {"y"}, {{"body", *body}})}, {"y"});
-  model->mutable_graph()->add_value_info(make_tensor_value_info("i", TensorProto::INT8, {7}));
+  auto model = model_of(R"(g (x) => (y) <int8[7] i> {
+    y = Loop() <body = b (i) => (sum) { sum = Add(i, x) }> })");
   must(rename_value(model, "x", "i"));
   CHECK(nodes_of(subgraph_of(model->graph().node(0))) == "sum = Add(i_1, i)");
   CHECK(model->graph().value_info().empty());

@@ -50,11 +50,9 @@ TEST_CASE("deduplication reads only what may be equal") {
 }
 
 TEST_CASE("a weight that both branches have moves out of them") {
-  auto branch = graph_of({}, {make_node("Neg", {"w"}, {"r"})}, {"r"});
-  branch->add_initializer(float_weight("w", {1, 2}));
-  auto model = model_of(
-      {"c"}, {make_node("If", {"c"}, {"y"}, {{"then_branch", *branch}, {"else_branch", *branch}})},
-      {"y"});
+  auto model = model_of(R"(g (bool c) => (float[2] y) { y = If(c) <
+    then_branch = a () => (float[2] r) <float[2] w = {1, 2}> { r = Neg(w) },
+    else_branch = b () => (float[2] r) <float[2] w = {1, 2}> { r = Neg(w) }> })");
   must(dedupe_weights(model));
   CHECK(names_of(model->graph().initializer()) == "w_1");
   for (const AttributeProto& attribute : model->graph().node(0).attribute()) {
@@ -64,12 +62,10 @@ TEST_CASE("a weight that both branches have moves out of them") {
 }
 
 TEST_CASE("constants become initializers") {
-  auto model =
-      model_of({},
-               {make_node("Constant", {}, {"t"}, {{"value", *float_weight("label", {1, 2})}}),
-                make_node("Constant", {}, {"f"}, {{"value_float", 3.0F}}),
-                make_node("Add", {"t", "f"}, {"y"})},
-               {"y"});
+  auto model = model_of(R"(g () => (float[2] y) {
+    t = Constant <value = float[2] label {1, 2}> ()
+    f = Constant <value_float = 3.0> ()
+    y = Add(t, f) })");
   const bool is_old = GENERATE(false, true);
   if (is_old) model->set_ir_version(3);
   must(lift_constants(model));

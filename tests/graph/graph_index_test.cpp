@@ -5,11 +5,9 @@
 namespace onnxwire::test {
 
 TEST_CASE("an index knows producers, uses and types") {
-  auto graph = graph_of(
-      {"x"}, {make_node("Clip", {"x", "", "w"}, {"a"}), make_node("Add", {"a", "a"}, {"y"})},
-      {"y"});
-  graph->add_initializer(float_weight("w", {1}));
-  graph->add_value_info(make_tensor_value_info("a", TensorProto::FLOAT, {"n"}));
+  const auto graph = from_syntax<GraphProto>(R"(g (x) => (y) <float w = {1}, float[n] a> {
+    a = Clip(x, "", w)
+    y = Add(a, a) })");
   const GraphIndex index(*graph);
 
   const GraphValue& a = *index.find("a");
@@ -50,9 +48,8 @@ TEST_CASE("an index finds constants in every form") {
 }
 
 TEST_CASE("an index follows scopes") {
-  const auto body = graph_of({"x"}, {make_node("Add", {"x", "outer"}, {"sum"})}, {"sum", "outer"});
-  const auto graph =
-      graph_of({"x", "outer"}, {make_node("Loop", {"x"}, {"y"}, {{"body", *body}})}, {"y"});
+  const auto graph = from_syntax<GraphProto>(R"(g (x, outer) => (y) {
+    y = Loop(x) <body = b (x) => (sum, outer) { sum = Add(x, outer) }> })");
   const NodeProto& loop = graph->node(0);
   const GraphIndex index(*graph);
 
@@ -66,16 +63,16 @@ TEST_CASE("an index follows scopes") {
   CHECK(index.find("x", subgraph_of(loop))->graph == &subgraph_of(loop));
   CHECK(index.find("outer", subgraph_of(loop)) == index.find("outer"));
   CHECK(index.find("sum") == nullptr);
-  CHECK(index.find("x", *body) == nullptr);
 
+  const auto body = subgraph_of(loop).clone();
+  CHECK(index.find("x", *body) == nullptr);
   const GraphIndex alone(*body);
   CHECK_FALSE(alone.find("outer")->is_input);
   CHECK(alone.find("outer")->uses.size() == 1);
 }
 
 TEST_CASE("an index of a function, which an edit leaves as it was") {
-  auto function =
-      from_text<FunctionProto>(R"(input: "a" output: "b" node { input: "a" output: "b" })");
+  auto function = from_syntax<FunctionProto>("f (a) => (b) { b = Neg(a) }");
   const GraphIndex index(*function);
   const NodeProto* node = &function->node(0);
   function->clear();

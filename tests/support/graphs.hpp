@@ -33,6 +33,11 @@ inline Document<ModelProto> model_of(const std::vector<std::string>& inputs,
   return model;
 }
 
+/// A graph and any functions in ONNX's syntax, under a header that imports opset 21.
+inline Document<ModelProto> model_of(const std::string& syntax) {
+  return from_syntax(R"(<ir_version: 10, opset_import: ["": 21]>)" + syntax);
+}
+
 inline Document<TensorProto> float_weight(std::string_view name, const std::vector<float>& values) {
   return must(
       make_tensor(name, TensorProto::FLOAT, {static_cast<std::int64_t>(values.size())}, values));

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
@@ -14,6 +15,11 @@ namespace onnxwire::test {
 template <class Root = ModelProto>
 Document<Root> from_text(std::string_view text) {
   return must(parse_text<Root>(text));
+}
+
+template <class Root = ModelProto>
+Document<Root> from_syntax(std::string_view text) {
+  return must(parse_onnx_syntax<Root>(text));
 }
 
 inline std::string wire_bytes(const Message& message, const SaveOptions& options = {}) {

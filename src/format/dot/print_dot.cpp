@@ -181,9 +181,10 @@ class Drawing {
     std::string title = operator_label(node.domain(), node.op_type(), node.overload());
     if (!node.name().empty()) title.append("\\n").append(label_for(node.name()));
     BoxLines lines;
-    for (const Id input : wiring_.inputs_of(id)) {
-      if (input == Wiring::none || !values_[input].is_weight) continue;
-      lines.add(concat({name_label(input), ": ", values_[input].type}));
+    const std::span<const Id> inputs = wiring_.inputs_of(id);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (inputs[i] == Wiring::none || !values_[inputs[i]].is_weight) continue;
+      lines.add(concat({"[", i, "] ", name_label(inputs[i]), ": ", values_[inputs[i]].type}));
     }
     for (const AttributeProto& attribute : node.attribute()) {
       if (!attribute.has_g() && attribute.graphs().empty()) lines.add(label_for(attribute));
