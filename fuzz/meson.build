@@ -66,7 +66,9 @@ random_edits = files(
 )
 extra_sources = {'edits': random_edits, 'load': 'entry.cpp', 'saving': 'faults.cpp'}
 extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
-foreach name : ['load', 'differential', 'text', 'external', 'edits', 'cost', 'saving', 'shapes', 'json', 'arrays']
+fuzz_targets = ['load', 'differential', 'external', 'edits', 'cost', 'saving', 'shapes']
+fuzz_targets += ['text', 'onnx_syntax', 'json', 'arrays']
+foreach name : fuzz_targets
   executable(
     name,
     [name + '.cpp', extra_sources.get(name, [])],

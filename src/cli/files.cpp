@@ -3,6 +3,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/json.hpp"
+#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/schema.hpp"
 #include "onnxwire/text_format.hpp"
@@ -68,6 +69,7 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
   const LoadOptions options = load_options(arguments);
   const auto read = [&](const auto& source) {
     if (arguments.value("--from") == "json") return load_json(type, source, options);
+    if (arguments.value("--from") == "onnxtxt") return load_onnx_syntax(type, source, options);
     return arguments.value("--from") == "text" ? load_text(type, source, options)
                                                : load(type, source, options);
   };

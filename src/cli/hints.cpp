@@ -19,6 +19,8 @@ constexpr Hint hints[] = {
     {"add that to allowed_folders", "--allow-folder"},
     {"which refuse_links", "--refuse-links"},
     {"; read it with load_text", "repack --from text"},
+    {"; read it with load_onnx_syntax", "repack --from onnxtxt"},
+    {"; text format can, with print_text", "--format text"},
     {"if it is ONNX, read it with load", "without --from"},
     {"a model, read it with load_json", "repack --from json"},
     {"; read it with load_safetensors", "edit --set-tensors"},

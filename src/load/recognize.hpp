@@ -17,6 +17,9 @@ bool is_safetensors(std::string_view input);
 /// What to say after "it is", or null if the input is of no format that we know.
 const char* recognize_format(std::string_view input);
 
+/// Whether `text`, which is past any blanks, starts with a header or with a graph's inputs.
+bool starts_as_onnx_syntax(std::string_view text);
+
 /// A better error for an input that failed to decode, or `error` itself. It is consulted only after
 /// a failure, so a wrong guess can never refuse a valid model. It keeps within `limits`.
 Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,

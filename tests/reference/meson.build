@@ -24,6 +24,7 @@ reference_scripts = {
   'corpus': [corpus_driver],
   'edits': [onnxwire_cli],
   'formats': [onnxwire_cli],
+  'onnx_syntax': [onnxwire_cli],
   'protoc': [onnxwire_protoc],
   'repack': [onnxwire_cli],
   'schema': [corpus_driver],

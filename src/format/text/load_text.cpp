@@ -7,6 +7,7 @@
 #include "format/text/parser.hpp"
 #include "format/text/scanner.hpp"
 #include "load/input.hpp"
+#include "load/recognize.hpp"
 
 namespace onnxwire {
 namespace {
@@ -15,10 +16,13 @@ namespace {
 const char* recognize_other_format(const Descriptor& type, std::string_view input) {
   const detail::TextScanner start(input);
   if (type.find_field(start.word()) != nullptr) return nullptr;
-  if (const char* verdict = detail::recognize_other_than_text(input)) return verdict;
+  if (const char* verdict = detail::recognize_not_text(input)) return verdict;
   if (start.at('{'))
     return "JSON, not protobuf text format; if it is a model, read it with load_json";
-  if (start.at('<')) return "HTML, XML or ONNX's own textual syntax, not protobuf text format";
+  if (detail::starts_as_onnx_syntax(start.rest())) {
+    return "in ONNX's own textual syntax, not protobuf text format; read it with load_onnx_syntax";
+  }
+  if (start.at('<')) return "HTML or XML, not protobuf text format";
   return nullptr;
 }
 
