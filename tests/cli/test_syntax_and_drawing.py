@@ -39,7 +39,7 @@ class SyntaxAndDrawing(CommandTest):
         self.fails("(without --from)", "repack", "m.onnx", "o.onnx", "--from", "onnxtxt")
         self.write("sparse.onnx", model(field(15, b"")))
         self.fails("(--format text)", "print", "sparse.onnx", "--format", "onnxtxt")
-        self.fails("graph or function", "print", "m.onnx", "--format", "dot", "--as", "node", status=2)
+        self.fails("or function", "print", "m.onnx", "--format", "dot", "--as", "node", status=2)
         self.write("bad.onnxtxt", TEXT.replace(b"Mul(", b"Mul["))
         self.fails("line 3, column 10", "repack", "bad.onnxtxt", "o.onnx", "--from", "onnxtxt")
 

@@ -1,4 +1,4 @@
-"""`onnxwire print --format onnxtxt` and `repack --from onnxtxt`, against onnx.printer and parser."""
+"""`print --format onnxtxt` and `repack --from onnxtxt`, against onnx.printer and parser."""
 
 import itertools
 import unittest
@@ -104,6 +104,8 @@ class Syntax(unittest.TestCase):
                     parser.parse_model(text)
                 except (parser.ParseError, IndexError):  # The second is for subnormal numbers.
                     refused += 1
+                    if "..." not in text:
+                        self.assertEqual(len(we_parse(text).graph.node), len(model.graph.node))
                     continue
                 self.check_we_read_as_onnx(text)
                 compared += 1
@@ -139,7 +141,8 @@ class Syntax(unittest.TestCase):
         self.check_onnx_reads_ours(helper.make_graph([], "g", [], [], tensors), "graph")
 
     def test_awkward_names_and_strings(self):
-        for name in ["float", "seq", "inf", "nan_1", "0", "a/b", 'q"\\', "a\nb\r\n", "é\u3000", "#"]:
+        names = ["float", "seq", "inf", "nan_1", "0", "a/b", 'q"\\', "a\nb\r\n", "é\u3000", "#"]
+        for name in names:
             value = helper.make_tensor_value_info(name, TensorProto.FLOAT, [name, None])
             untyped = onnx.ValueInfoProto(name=name)
             body = helper.make_graph([], name.replace("é", ""), [untyped], [value])
