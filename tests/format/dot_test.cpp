@@ -75,11 +75,11 @@ TEST_CASE("functions are drawn on request") {
 TEST_CASE("text from a model stays text in a drawing, and of a bounded size") {
   Document<GraphProto> graph;
   NodeProto& node = *graph->add_node();
-  node.set_op_type("\"] x [\\N&lt;\n\x1b\xff");
+  node.set_op_type("\"] x [\\N&lt;\n\x1b\xff\xef\xbf\xbf");
   node.set_name("start" + std::string(100'000, '-') + "end");
   for (int i = 0; i < 1000; ++i) node.add_attribute()->set_name("a");
   const std::string text = must(drawing_of(graph));
-  CHECK(contains(text, R"(n0 [label="\"] x [\\N&amp;lt;\\n\\x1b\\xff\nstart---)"));
+  CHECK(contains(text, R"(n0 [label="\"] x [\\N&amp;lt;\\n\\x1b\\xff\\uffff\nstart---)"));
   CHECK(contains(text, "--end\\n"));
   CHECK(contains(text, "and 988 more"));
   CHECK(text.size() < 1000);

@@ -68,6 +68,9 @@ std::string label_for(std::string_view text) {
     if (c == '"' || c == '\\') label += '\\';
     label += c;
     if (c == '&') label += "amp;";
+    // XML forbids these two characters, and Graphviz would copy them into an SVG.
+    if (label.ends_with("\xef\xbf\xbe")) label.replace(label.size() - 3, 3, R"(\\ufffe)");
+    if (label.ends_with("\xef\xbf\xbf")) label.replace(label.size() - 3, 3, R"(\\uffff)");
   }
   return label;
 }
