@@ -13,11 +13,7 @@ namespace onnxwire::bench {
 namespace {
 
 std::string our_json(const ModelProto& model, bool compact) {
-  std::string text;
-  print_json(model, [&](std::string_view piece) { return !text.append(piece).empty(); },
-             {.compact = compact})
-      .value();
-  return text;
+  return to_json(model, {.compact = compact}).value();
 }
 
 void compare_json(const std::string& path, bool compact) {

@@ -13,11 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   const auto json_of = [&](const Message& message) {
-    std::string text;
-    print_json(message, [&](std::string_view piece) { return !text.append(piece).empty(); },
-               {.camel_case = size % 2 == 0, .compact = size % 3 == 0})
-        .value();
-    return text;
+    return to_json(message, {.camel_case = size % 2 == 0, .compact = size % 3 == 0}).value();
   };
   // Texts are compared, as the sign of a NaN does not survive.
   const std::string printed = json_of(*parsed);

@@ -73,8 +73,8 @@ int main(int argc, char** argv) {
     if (const auto syntax = to_onnx_syntax(model)) write("onnx_syntax", *syntax);
     std::string text;
     const Sink append = [&](std::string_view piece) { return !text.append(piece).empty(); };
-    if (print_json(model, append, {.compact = true, .drop_unknown_fields = true}))
-      write("json", text);
+    if (const auto json = to_json(model, {.compact = true, .drop_unknown_fields = true}))
+      write("json", *json);
     for (const TensorProto& tensor : model.graph().initializer()) {
       text.clear();
       const Result<TensorView> view = view_tensor(tensor);

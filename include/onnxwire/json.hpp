@@ -1,6 +1,7 @@
 // Protobuf's JSON: what `onnx.save(model, "model.json")` and `json_format` write and read.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "onnxwire/load.hpp"
@@ -26,6 +27,9 @@ struct JsonOptions {
 /// written as they are. Fails, before it writes anything, for a string that is not UTF-8.
 ONNXWIRE_API Result<void> print_json(const Message& message, const Sink& sink,
                                      const JsonOptions& options = {});
+
+/// The same as a string.
+ONNXWIRE_API Result<std::string> to_json(const Message& message, const JsonOptions& options = {});
 
 // For a root whose type is known only at run time.
 ONNXWIRE_API Result<Document<Message>> parse_json(const Descriptor& type, std::string_view text,

@@ -12,7 +12,7 @@
 namespace onnxwire::detail {
 namespace {
 
-constexpr std::size_t most_shown = 200;
+constexpr std::size_t longest_shown_text = 200;
 constexpr std::size_t shown_before_difference = 40;
 
 std::string hexadecimal(std::uint64_t number) {
@@ -23,7 +23,7 @@ std::string hexadecimal(std::uint64_t number) {
 
 /// The text from byte `first` on. A backslash of its own is doubled, to tell it from an escape.
 std::string excerpt(std::string_view text, std::size_t first = 0) {
-  const std::string_view shown = whole_characters(text.substr(first), most_shown);
+  const std::string_view shown = whole_characters(text.substr(first), longest_shown_text);
   std::string doubled;
   for (const char c : shown) doubled.append(c == '\\' ? 2 : 1, c);
   return concat({first > 0 ? "'..." : "'", escape_for_terminal(doubled),
@@ -39,7 +39,7 @@ std::string describe_texts(std::string_view a, std::string_view b) {
       std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
   const std::size_t at =
       std::min(whole_characters(a, shared).size(), whole_characters(b, shared).size());
-  const bool is_long = std::max(a.size(), b.size()) > most_shown;
+  const bool is_long = std::max(a.size(), b.size()) > longest_shown_text;
   const std::size_t first = is_long && at > shown_before_difference
                                 ? whole_characters(a, at - shown_before_difference).size()
                                 : 0;

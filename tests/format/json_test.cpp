@@ -3,24 +3,12 @@
 #include "support/models.hpp"
 
 namespace onnxwire::test {
-namespace {
-
-Result<std::string> json_of(const Message& message, const JsonOptions& options = {}) {
-  std::string text;
-  const Result<void> printed = print_json(
-      message, [&](std::string_view piece) { return !text.append(piece).empty(); }, options);
-  if (printed) return text;
-  CHECK(text.empty());
-  return printed.error();
-}
-
-}  // namespace
 
 TEST_CASE("JSON has protobuf's forms") {
   const auto attribute = from_text<AttributeProto>(R"(
     name: "é\n" f: 0.1 i: -9223372036854775808 s: "\xfb\xff" floats: [nan, -inf, -0, 1e-45, 7.038531e-26]
     t { data_type: 1 uint64_data: 18446744073709551615 } g {} type: SPARSE_TENSOR ref_attr_name: "")");
-  const std::string text = must(json_of(attribute, {.camel_case = true, .compact = true}));
+  const std::string text = must(to_json(attribute, {.camel_case = true, .compact = true}));
   CHECK(
       text.starts_with(R"({"name": "é\n", "f": 0.1, "i": "-9223372036854775808", "s": "+/8=", )"
                        R"("t": {"dataType": 1, "uint64Data": ["18446744073709551615"]}, "g": {}, )"
@@ -28,7 +16,7 @@ TEST_CASE("JSON has protobuf's forms") {
   CHECK(text.ends_with(R"(], "type": "SPARSE_TENSOR", "refAttrName": ""})"
                        "\n"));
   CHECK(*must(parse_json<AttributeProto>(text)) == *attribute);
-  CHECK(must(json_of(from_text<NodeProto>("input: 'x' op_type: 'Relu'"))) ==
+  CHECK(must(to_json(from_text<NodeProto>("input: 'x' op_type: 'Relu'"))) ==
         "{\n  \"input\": [\n    \"x\"\n  ],\n  \"op_type\": \"Relu\"\n}\n");
 }
 
@@ -51,7 +39,7 @@ TEST_CASE("bytes of every length come back through base64") {
     for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<char>(i * 7 + i / 256);
     Document<TensorProto> tensor;
     tensor->set_raw_data(bytes);
-    CHECK(*must(parse_json<TensorProto>(must(json_of(tensor)))) == *tensor);
+    CHECK(*must(parse_json<TensorProto>(must(to_json(tensor)))) == *tensor);
   }
 }
 
@@ -93,8 +81,8 @@ TEST_CASE("JSON keeps to the limits") {
     return text + "{}" + std::string(static_cast<std::size_t>(depth), '}');
   };
   const auto deepest = must(parse_json<TypeProto>(nested(100)));
-  CHECK(json_of(deepest).has_value());
-  check_fails(json_of(deepest, {.max_depth = 99}), ErrorCode::too_deep, "max_depth");
+  CHECK(to_json(deepest).has_value());
+  check_fails(to_json(deepest, {.max_depth = 99}), ErrorCode::too_deep, "max_depth");
   check_fails(parse_json<TypeProto>(nested(101)), ErrorCode::too_deep, "max_depth");
   std::string nodes = R"({"node": [{})";
   for (int i = 0; i < 10'000; ++i) nodes += ",{}";
@@ -103,11 +91,13 @@ TEST_CASE("JSON keeps to the limits") {
 }
 
 TEST_CASE("what JSON cannot hold is not lost unasked") {
-  check_fails(json_of(from_text(R"(graph { name: "\xff" })")), ErrorCode::invalid_model,
+  check_fails(to_json(from_text(R"(graph { name: "\xff" })")), ErrorCode::invalid_model,
               "not UTF-8");
+  const auto no_output = [](std::string_view /*piece*/) { return false; };
+  check_fails(print_json(*Document<ModelProto>(), no_output), ErrorCode::cancelled, "cancelled");
   const auto newer = from_text("graph { 30: 1 }");
-  check_fails(json_of(newer), ErrorCode::invalid_model, "drop_unknown_fields");
-  CHECK(must(json_of(newer, {.compact = true, .drop_unknown_fields = true})) ==
+  check_fails(to_json(newer), ErrorCode::invalid_model, "drop_unknown_fields");
+  CHECK(must(to_json(newer, {.compact = true, .drop_unknown_fields = true})) ==
         "{\"graph\": {}}\n");
 }
 

@@ -159,4 +159,11 @@ Result<void> print_json(const Message& message, const Sink& sink, const JsonOpti
   });
 }
 
+Result<std::string> to_json(const Message& message, const JsonOptions& options) {
+  std::string text;
+  ONNXWIRE_TRY(print_json(
+      message, [&](std::string_view piece) { return !text.append(piece).empty(); }, options));
+  return text;
+}
+
 }  // namespace onnxwire
