@@ -6,15 +6,20 @@ from support import CommandTest
 
 
 def declared(role, name, *dims):
-    shape = " ".join(f"dim {{ dim_{'value' if isinstance(d, int) else 'param'}: {d!r} }}" for d in dims)
-    return f"{role} {{ name: '{name}' type {{ tensor_type {{ elem_type: 1 shape {{ {shape} }} }} }} }}"
+    shape = " ".join(
+        f"dim {{ dim_{'value' if isinstance(d, int) else 'param'}: {d!r} }}" for d in dims
+    )
+    return (
+        f"{role} {{ name: '{name}' type {{ tensor_type {{ elem_type: 1 shape {{ {shape} }} }} }} }}"
+    )
 
 
 def product(operator="MatMul", width=2, batch="batch"):
     return f"""ir_version: 10 opset_import {{ version: 21 }} graph {{ name: 'g'
         {declared("input", "x", batch, width)} {declared("output", "y", "rows", 3)}
         initializer {{ name: 'w' data_type: 1 dims: [2, 3] float_data: [1, 2, 3, 4, 5, 6] }}
-        node {{ op_type: 'Concat' input: ['x', 'x'] output: 'h' attribute {{ name: 'axis' type: INT }} }}
+        node {{ op_type: 'Concat' input: ['x', 'x'] output: 'h'
+                attribute {{ name: 'axis' type: INT }} }}
         node {{ name: 'layer' op_type: '{operator}' input: ['h', 'w'] output: 'y' }} }}"""
 
 
@@ -38,7 +43,9 @@ class Shapes(CommandTest):
     def test_json_has_numbers_for_dimensions_that_are_given(self):
         self.write_text("m.onnx", product())
         last = self.json("shapes", "m.onnx")["values"][-1]
-        self.assertEqual((last["name"], last["dtype"], last["shape"]), ("y", "FLOAT", ["2 * batch", 3]))
+        self.assertEqual(
+            (last["name"], last["dtype"], last["shape"]), ("y", "FLOAT", ["2 * batch", 3])
+        )
         report = self.json("shapes", "m.onnx", "--dim", "batch", 5)
         self.assertEqual(report["values"][-1]["shape"], [10, 3])
         self.assertEqual(report["totals"]["multiply_adds"], 60)

@@ -9,7 +9,9 @@ HEADER = '<ir_version: 10, opset_import: ["": {}, "com.microsoft": 1, "ai.onnx.m
 
 
 def model_of(inputs: str, body: str, opset: int = 21, functions: str = "") -> onnx.ModelProto:
-    return onnx.parser.parse_model(f"{HEADER.format(opset)} g ({inputs}) => () {{{body}}} {functions}")
+    return onnx.parser.parse_model(
+        f"{HEADER.format(opset)} g ({inputs}) => () {{{body}}} {functions}"
+    )
 
 
 def ints(name: str, *values: int) -> str:
@@ -48,8 +50,9 @@ def attention(operator: str, rest: str) -> onnx.ModelProto:
 
 
 def tree(operator: str, role: str, rest: str) -> str:
-    nodes = """nodes_treeids = [0], nodes_nodeids = [0], nodes_featureids = [0], nodes_values = [0.0],
-        nodes_modes = ["LEAF"], nodes_truenodeids = [0], nodes_falsenodeids = [0]"""
+    nodes = """nodes_treeids = [0], nodes_nodeids = [0], nodes_featureids = [0],
+        nodes_values = [0.0], nodes_modes = ["LEAF"], nodes_truenodeids = [0],
+        nodes_falsenodeids = [0]"""
     leaves = f"{role}_treeids = [0], {role}_nodeids = [0], {role}_ids = [0], {role}_weights = [1.0]"
     return f"ai.onnx.ml.{operator}<{nodes}, {leaves}, {rest}>(x)\n"
 
@@ -98,8 +101,9 @@ DETERMINED = {
     ),
     "scan": model_of(
         "float[a, b] x, float[a] first",
-        """y, each = Scan(first, x) <num_scan_inputs = 1, scan_input_axes = [1], scan_output_axes = [-1],
-        body = body (v, row) => (w, t) { w = Add(v, row) t = Concat<axis = 0>(w, row) }>""",
+        """y, each = Scan(first, x) <num_scan_inputs = 1, scan_input_axes = [1],
+        scan_output_axes = [-1], body = body (v, row) => (w, t) {
+        w = Add(v, row) t = Concat<axis = 0>(w, row) }>""",
     ),
     "branch on the rank": model_of(
         "float[a, b] x",
@@ -185,7 +189,8 @@ OPEN = {
         LENGTH
         + TRUE
         + """y1, y2, y3 = Loop(n, yes, x, x, x) <body = body (int64 i, bool c, p, q, r) =>
-        (bool d, p2, q2, r2) { d = Identity(c) p2 = Transpose(p) q2 = Identity(p) r2 = Identity(q) }>""",
+        (bool d, p2, q2, r2) {
+        d = Identity(c) p2 = Transpose(p) q2 = Identity(p) r2 = Identity(q) }>""",
     ),
     "loop that stops early": model_of(
         "float[a, b] x",
@@ -218,7 +223,9 @@ def random_sizes(rng: random.Random) -> onnx.ModelProto:
             right = f"k{step}"
             body += ints(right, rng.choice([-3, -2, 1, 2, 2, 3, 4, 6]))
         if operator == "Where":
-            body += f"c{step} = {rng.choice(['Less', 'Equal', 'GreaterOrEqual'])}({left}, {right})\n"
+            body += (
+                f"c{step} = {rng.choice(['Less', 'Equal', 'GreaterOrEqual'])}({left}, {right})\n"
+            )
             body += f"v{step} = Where(c{step}, {left}, {other})\n"
         else:
             body += f"v{step} = {operator}({left}{'' if operator in 'Neg Abs' else ', ' + right})\n"
@@ -229,7 +236,8 @@ def random_sizes(rng: random.Random) -> onnx.ModelProto:
     body += f"""part = Slice(x, {start}, {end}, zero, step)
         low = Max({names[-1]}, zero) up = ConstantOfShape(low)
         minus = Neg({names[-1]}) high = Max(minus, zero) down = ConstantOfShape(high)
-        p = Squeeze({names[-2]}) q = Squeeze({names[-1]}) r = Squeeze(step) range = Range(p, q, r)"""
+        p = Squeeze({names[-2]}) q = Squeeze({names[-1]}) r = Squeeze(step)
+        range = Range(p, q, r)"""
     return model_of("float[a, b] x", body)
 
 

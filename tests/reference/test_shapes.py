@@ -106,7 +106,9 @@ def stored(path: Path, kind: onnx.TypeProto) -> Real:
             return onnx.helper.tensor_dtype_to_np_dtype(message.data_type).name, tuple(message.dims)
         if isinstance(message, onnx.SequenceProto):
             return [real(item) for item in message.tensor_values]
-        return [real(value) for field, value in message.ListFields() if field.name.endswith("value")]
+        return [
+            real(value) for field, value in message.ListFields() if field.name.endswith("value")
+        ]
 
     holders = {"sequence_type": onnx.SequenceProto, "optional_type": onnx.OptionalProto}
     holder = holders.get(kind.WhichOneof("value"), onnx.TensorProto)
@@ -152,7 +154,9 @@ def refusal_of(model: onnx.ModelProto) -> str:
 class Case(unittest.TestCase):
     maxDiff = None
 
-    def annotate(self, models: Models, may_fail: bool = False, keep_declared: bool = False) -> Models:
+    def annotate(
+        self, models: Models, may_fail: bool = False, keep_declared: bool = False
+    ) -> Models:
         """With what we infer, by default from the inputs alone."""
         with tempfile.TemporaryDirectory() as folder:
             paths = {name: Path(folder, str(number)) for number, name in enumerate(models)}
@@ -259,11 +263,15 @@ class ReferenceModels(Case):
     def test_onnx_accepts_what_is_written(self) -> None:
         written = self.annotate(self.models, keep_declared=True)
         refused = {name: why for name, model in written.items() if (why := refusal_of(model))}
-        self.assertEqual({n: why for n, why in refused.items() if not refusal_of(self.models[n])}, {})
+        self.assertEqual(
+            {n: why for n, why in refused.items() if not refusal_of(self.models[n])}, {}
+        )
 
 
 class RealRuns(Case):
-    def compare(self, models: Models, choices: list[tuple[int, ...]], may_fail: bool = False) -> dict:
+    def compare(
+        self, models: Models, choices: list[tuple[int, ...]], may_fail: bool = False
+    ) -> dict:
         """For each model, how many runs there were and the share of its values that are known."""
         ours = self.annotate(models, may_fail)
         sizes = {
@@ -273,8 +281,12 @@ class RealRuns(Case):
         jobs = [(m, [feed_for(m, each) for each in sizes[name]]) for name, m in models.items()]
         faults, outcomes = [], {}
         for name, results in zip(models, run_in_onnxruntime(jobs), strict=True):
-            runs = [run for run in zip(results, sizes[name], strict=True) if isinstance(run[0], dict)]
-            faults += [f"{name}: {f}" for run in runs for f in self.wrong_values(ours[name], *run)][:1]
+            runs = [
+                run for run in zip(results, sizes[name], strict=True) if isinstance(run[0], dict)
+            ]
+            faults += [f"{name}: {f}" for run in runs for f in self.wrong_values(ours[name], *run)][
+                :1
+            ]
             if runs and name in self.faulty:
                 faults.append(f"{name} runs, but: {self.faulty[name]}")
             if not runs and not may_fail:
@@ -309,7 +321,9 @@ class RealRuns(Case):
             if path.name.startswith("silero"):
                 self.compare_voice_detector(model)
                 continue
-            choices = [(1, 1), (2, 7), (3, 16)] if path.parent.name == "exports" else [(1, 41), (2, 320)]
+            choices = (
+                [(1, 1), (2, 7), (3, 16)] if path.parent.name == "exports" else [(1, 41), (2, 320)]
+            )
             runs, share = self.compare({path.name: model}, choices)[path.name]
             print(f"{path.name}: {runs} runs, {share:.1%} of values fully known")
             self.assertEqual(runs, len(choices))

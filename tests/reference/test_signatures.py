@@ -58,7 +58,9 @@ class SignatureTest(unittest.TestCase):
         self.assertEqual(script["TABLE"].read_text().splitlines(), written.splitlines())
 
     def test_the_library_gives_every_schema_of_onnx(self) -> None:
-        rows = map(json.loads, run(BUILD / "tests/reference/shapes_driver", "signatures").splitlines())
+        rows = map(
+            json.loads, run(BUILD / "tests/reference/shapes_driver", "signatures").splitlines()
+        )
         ours = {tuple(row[:3]): row[3:] for row in rows if row[0] != "com.microsoft"}
         theirs = {
             (schema.domain, schema.name, schema.since_version): schema

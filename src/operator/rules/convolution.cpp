@@ -9,7 +9,7 @@ namespace {
 /// A list attribute of `count` entries, which are `otherwise` if it is left out.
 Sizes window_list(Call& call, std::string_view name, std::size_t count, const Size& otherwise,
                   std::int64_t least) {
-  const Sizes given = call.ints_attribute(name).value_or(Sizes());
+  Sizes given = call.ints_attribute(name).value_or(Sizes());
   for (const Size& entry : given) {
     if (is_above(least, entry)) call.fail({"'", name, "' has ", size_words(entry)});
   }
