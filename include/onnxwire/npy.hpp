@@ -12,6 +12,9 @@ struct NpyOptions {
   /// Where to keep a large array that has to be reordered, in a file without a name. If this is
   /// empty, it is kept in memory.
   Path scratch_folder = {};
+
+  /// Copies the file in place of mapping it, as in `LoadOptions`.
+  bool read_into_memory = false;
 };
 
 /// Reads an array of booleans, numbers or strings, in versions 1 to 3 of the format. The tensor has

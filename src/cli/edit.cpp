@@ -10,6 +10,7 @@
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
 #include "onnxwire/safetensors.hpp"
@@ -61,7 +62,10 @@ Result<void> add_output_step(const StepContext& step) {
 }
 
 Result<void> set_tensor_step(const StepContext& step) {
-  ONNXWIRE_TRY_VALUE(const auto& values, load_npy(step.second, {step.conversion.scratch_folder}));
+  ONNXWIRE_TRY_VALUE(
+      const auto& values,
+      load_npy(step.second, {.scratch_folder = step.conversion.scratch_folder,
+                             .read_into_memory = step.arguments.has("--read-into-memory")}));
   return warn_of(set_weight(step.model, step.first, values, step.conversion), step);
 }
 
@@ -73,13 +77,25 @@ void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
   warn(text);
 }
 
+bool can_refer_to(const GraphProto& checkpoint, const StepContext& step) {
+  std::set<std::string_view> locations;
+  for (const TensorProto& tensor : checkpoint.initializer()) {
+    if (const Result<ExternalData> data = external_data_of(tensor))
+      locations.insert(data->location);
+  }
+  return std::ranges::all_of(locations, [&](std::string_view location) {
+    return step.output.lies_beside(
+        Path(as_path(step.first).parent_path() / as_path(std::string(location))).string());
+  });
+}
+
 Result<void> set_tensors_step(const StepContext& step) {
   LoadOptions options = load_options(step.arguments);
   options.external_data.base_folder = {};  // That is the model's.
   ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(step.first, options));
   ONNXWIRE_TRY_VALUE(const BindingReport& report,
                      set_weights(step.model, checkpoint->initializer(),
-                                 {.refer_in_place = step.output.lies_beside(step.first)}));
+                                 {.refer_in_place = can_refer_to(checkpoint, step)}));
   warn_of_names(report.missing, "weight", "missing from the checkpoint, and left unchanged");
   warn_of_names(report.left_over, "tensor", "left over in the checkpoint");
   if (report.bound > 0) return {};

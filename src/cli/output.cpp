@@ -52,6 +52,20 @@ Result<void> refuse_data_files(const Message& root, const char* why) {
   });
 }
 
+/// The file that was asked for may not be written, if there are shards or no weight moves. One from
+/// before would then pass for it.
+Result<void> save_as_checkpoint(const Message& root, const std::string& output,
+                                const SaveOptions& options) {
+  const std::filesystem::path single = as_path(output).parent_path() / as_path(options.data_file);
+  std::error_code missing;
+  const auto before = std::filesystem::last_write_time(single, missing);
+  ONNXWIRE_TRY(save_with_safetensors(root, output, options));
+  if (std::filesystem::last_write_time(single, missing) == before && !missing) {
+    warn(quote(options.data_file) + " is from an earlier save, and the model does not use it");
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
@@ -97,9 +111,9 @@ Result<void> Output::write(const Message& root) const {
   }
   if (output != "-") {
     catch_interrupts_for(output);
-    const bool is_safetensors = simplified(options.data_file).ends_with(".safetensors");
-    return is_safetensors ? save_with_safetensors(root, output, options)
-                          : save(root, output, options);
+    if (!simplified(options.data_file).ends_with(".safetensors"))
+      return save(root, output, options);
+    return save_as_checkpoint(root, output, options);
   }
   return print_binary([&](const Sink& sink) { return serialize_to(root, sink, options); });
 }

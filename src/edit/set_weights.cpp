@@ -1,6 +1,8 @@
 // Replacing the elements of weights.
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "base/strings.hpp"
 #include "check/types.hpp"
@@ -15,6 +17,7 @@
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/movable.hpp"
+#include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {
@@ -127,7 +130,11 @@ Result<std::vector<WeightOverflow>> replace_weight(ModelProto& model, std::strin
 class WeightBinder {
  public:
   explicit WeightBinder(ModelProto& model)
-      : model_(model), wiring_(model), finder_(wiring_), is_bound_(wiring_.value_count()) {}
+      : model_(model), wiring_(model), is_bound_(wiring_.value_count()) {
+    FreshNames names(model);
+    weights_ = name_weights(wiring_, names);
+    for (const auto& [value, name] : weights_) by_name_.emplace(name, value);
+  }
 
   Result<BindingReport> run(const Repeated<TensorProto>& tensors, const BindingOptions& options) {
     for (const TensorProto& tensor : tensors) ONNXWIRE_TRY(match(tensor));
@@ -136,6 +143,7 @@ class WeightBinder {
                      {"types or shapes differ in ", misfit_count_, " of the weights: ", misfits_,
                       misfit_count_ > most_misfits ? "; and more" : ""});
     }
+    bind_tied_weights();
     const std::set<const TensorProto*> movable =
         options.refer_in_place ? movable_tensors() : std::set<const TensorProto*>();
     for (const Binding& binding : bindings_) {
@@ -147,9 +155,8 @@ class WeightBinder {
       }
     }
     report_.bound = bindings_.size();
-    for (Wiring::Id id = 0; id < wiring_.value_count(); ++id) {
-      const Wiring::Value& value = wiring_.value(id);
-      if (value.initializer != nullptr && !is_bound_[id]) report_.missing.emplace_back(value.name);
+    for (const auto& [value, name] : weights_) {
+      if (!is_bound_[value] && is_worth_listing(value)) report_.missing.push_back(name);
     }
     return std::move(report_);
   }
@@ -164,16 +171,14 @@ class WeightBinder {
   };
 
   Result<void> match(const TensorProto& values) {
+    const auto named = by_name_.find(values.name());
+    if (named == by_name_.end()) {
+      report_.left_over.emplace_back(values.name());
+      return {};
+    }
+    const Wiring::Id weight = named->second;
     Document<TensorProto> outline;
-    if (!finder_.has(values.name())) {
-      report_.left_over.emplace_back(values.name());
-      return {};
-    }
-    ONNXWIRE_TRY_VALUE(const Wiring::Id weight, finder_.one(values.name()));
-    if (!outline_weight(wiring_, weight, outline)) {
-      report_.left_over.emplace_back(values.name());
-      return {};
-    }
+    ONNXWIRE_TRY(outline_weight(wiring_, weight, outline));
     if (is_bound_[weight])
       return failure(ErrorCode::invalid_argument, {quoted_name(values.name()), " is given twice"});
     is_bound_[weight] = true;
@@ -188,6 +193,37 @@ class WeightBinder {
     ONNXWIRE_TRY_VALUE(const ConvertedTensor& same, bytes_for_weight(outline, view, {}));
     bindings_.push_back({weight, &values, same.bytes});
     return {};
+  }
+
+  /// Weights that share a range of a data file are one, and a checkpoint has only one entry for
+  /// them.
+  void bind_tied_weights() {
+    using Range = std::tuple<const DataSource*, std::string_view, std::uint64_t, std::string>;
+    const auto range_of = [&](Wiring::Id value) -> std::optional<Range> {
+      const TensorProto* tensor = dense_weight_of(wiring_, value);
+      if (tensor == nullptr || !is_external(*tensor)) return std::nullopt;
+      const Result<ExternalData> data = external_data_of(*tensor);
+      if (!data) return std::nullopt;
+      return Range(DataSource::of(*tensor), data->location, data->offset, typed_dims(*tensor));
+    };
+    std::map<Range, std::size_t> bound_ranges;
+    for (std::size_t i = 0; i < bindings_.size(); ++i) {
+      if (const auto range = range_of(bindings_[i].weight)) bound_ranges.emplace(*range, i);
+    }
+    for (const auto& [value, name] : weights_) {
+      const auto range = is_bound_[value] ? std::nullopt : range_of(value);
+      const auto twin = range ? bound_ranges.find(*range) : bound_ranges.end();
+      if (twin == bound_ranges.end()) continue;
+      bindings_.push_back({value, bindings_[twin->second].values, bindings_[twin->second].bytes});
+      is_bound_[value] = true;
+    }
+  }
+
+  /// Small Constants are nearly all shapes and such, which no checkpoint has.
+  bool is_worth_listing(Wiring::Id value) const {
+    const TensorProto* tensor = dense_weight_of(wiring_, value);
+    return wiring_.value(value).initializer != nullptr ||
+           (tensor != nullptr && byte_size(*tensor).value_or(0) >= 1024);
   }
 
   static std::string typed_dims(const TensorProto& tensor) {
@@ -217,7 +253,8 @@ class WeightBinder {
 
   ModelProto& model_;
   const Wiring wiring_;
-  ValueFinder finder_;
+  std::vector<NamedWeight> weights_;
+  NameMap<Wiring::Id> by_name_;
   std::vector<bool> is_bound_;
   std::vector<Binding> bindings_;
   BindingReport report_;

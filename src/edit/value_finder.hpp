@@ -17,9 +17,6 @@ class ValueFinder {
 
   explicit ValueFinder(const Wiring& wiring) : wiring_(wiring) {}
 
-  /// Quick, unlike an error's search for what is near.
-  bool has(std::string_view name) { return !find(name).empty(); }
-
   /// That of the main graph, or else those of its subgraphs and training, or else of functions.
   Result<std::vector<Id>> all(std::string_view name);
 

@@ -11,6 +11,10 @@ namespace onnxwire::detail {
 
 inline constexpr std::uint64_t longest_safetensors_header = 100'000'000;
 
+/// The first entry of the files that we write. Readers of PyTorch's checkpoints ask for the format.
+inline constexpr std::string_view own_safetensors_metadata =
+    R"({"producer": "onnxwire", "format": "pt"})";
+
 /// Whether it starts as such a file does.
 bool is_safetensors(std::string_view input);
 

@@ -3,6 +3,7 @@
 #include "save/guard.hpp"
 
 #include "base/strings.hpp"
+#include "load/recognize.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/schema/model.hpp"
@@ -29,11 +30,24 @@ std::string path_meant_by(std::string_view location, const std::string& folder) 
   return normal ? path_in(folder, *std::move(normal)) : "";
 }
 
+/// It may hold more than any model uses, and is no mere data file even if one refers to it.
+Result<bool> is_foreign_checkpoint(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open_if_readable(path));
+  if (!file.is_open()) return false;
+  char start[80];
+  ONNXWIRE_TRY_VALUE(const std::size_t size, file.read(start, sizeof start, 0));
+  const std::string_view text(start, size);
+  return is_safetensors(text) && text[9] == '"' &&
+         text.find(own_safetensors_metadata) == std::string_view::npos;
+}
+
 }  // namespace
 
 Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.is_regular()) return std::string();
+  ONNXWIRE_TRY_VALUE(const bool is_checkpoint, is_foreign_checkpoint(path));
+  if (is_checkpoint) return std::string("it is a checkpoint that another program wrote");
   ONNXWIRE_TRY(look_at_references());
   ONNXWIRE_TRY_VALUE(bool is_message, holds_message(path, ModelProto::descriptor()));
   if (!is_message && writing == Writing::model && root_ != nullptr) {

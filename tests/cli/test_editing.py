@@ -20,7 +20,8 @@ MODEL = f"""
       name: "g" input {value("x", "batch", 2)} output {value("y", "batch", 2)}
       value_info {value("sum", "batch", 2)}
       initializer {{ name: "bias" data_type: 1 dims: 2 float_data: [1, 70000] }}
-      node {{ op_type: "Constant" output: "two" attribute {{ name: "value_float" type: FLOAT f: 2 }} }}
+      node {{ op_type: "Constant" output: "two"
+              attribute {{ name: "value_float" type: FLOAT f: 2 }} }}
       node {{ op_type: "Add" input: ["x", "bias"] output: "sum" }}
       node {{ op_type: "Mul" input: ["sum", "two"] output: "y" }}
     }}"""
@@ -50,7 +51,13 @@ class EditingTest(CommandTest):
     def test_tensors_are_listed_largest_first(self):
         self.command("repack", "m.onnx", "e.onnx", "--external", "w.data", "--threshold", 8)
         bias, two = self.json("tensors", "e.onnx")["tensors"]
-        expected = {"name": "bias", "dtype": "FLOAT", "shape": [2], "bytes": 8, "location": "w.data"}
+        expected = {
+            "name": "bias",
+            "dtype": "FLOAT",
+            "shape": [2],
+            "bytes": 8,
+            "location": "w.data",
+        }
         self.assertEqual({key: bias[key] for key in expected}, expected)
         self.assertEqual((two["name"], two["shape"], two["place"]), ("two", [], "inline"))
         self.assertRegex(self.output("tensors", "e.onnx"), r"bias +FLOAT +\[2\] +8 B +w.data at 0")
@@ -65,7 +72,9 @@ class EditingTest(CommandTest):
         self.edit("--rename", "sum", "s", "--add-output", "s", "--remove-output", "y", "--prune")
         self.assertEqual(self.interface("outputs"), [("s", ["batch", 2])])
         self.assertNotIn("Mul", self.output("print", "out.onnx"))
-        self.refused("--add-output: no value is called 's'", "--add-output", "s", "--rename", "sum", "s")
+        self.refused(
+            "--add-output: no value is called 's'", "--add-output", "s", "--rename", "sum", "s"
+        )
         self.refused("without outputs", "--remove-output", "y")
         self.refused("at least one step", status=2)
 
@@ -105,7 +114,9 @@ class EditingTest(CommandTest):
     def test_a_weight_comes_from_an_array(self):
         self.write("w.npy", npy(">f8", (2,), struct.pack(">2d", 3, 4)))
         self.edit("--set-tensor", "bias", "w.npy")
-        self.assertEqual(self.command("tensor", "out.onnx", "bias", "--raw", "-").stdout, floats(3, 4))
+        self.assertEqual(
+            self.command("tensor", "out.onnx", "bias", "--raw", "-").stdout, floats(3, 4)
+        )
         for cause, content in {
             "pickled": npy("|O", (2,), b""),
             "only 4 bytes follow": npy("<f4", (2,), floats(1)),
@@ -121,9 +132,13 @@ class EditingTest(CommandTest):
 
     def test_a_checkpoint_says_what_does_not_match(self):
         storage = ("--external", "w.SafeTensors", "--threshold", 0)
-        self.command("edit", "m.onnx", "c.onnx", "--lift-constants", "--rename", "bias", "b", *storage)
+        self.command(
+            "edit", "m.onnx", "c.onnx", "--lift-constants", "--rename", "bias", "b", *storage
+        )
         warnings = self.edit("--set-tensors", "w.SafeTensors")
-        self.assertIn("1 weight missing from the checkpoint, and left unchanged:\n  bias\n", warnings)
+        self.assertIn(
+            "1 weight missing from the checkpoint, and left unchanged:\n  bias\n", warnings
+        )
         self.assertIn("1 tensor left over in the checkpoint:\n  b\n", warnings)
         self.refused("no tensor of", "--rename", "two", "t", "--set-tensors", "w.SafeTensors")
         self.fails("edit --set-tensors", "info", "w.SafeTensors")
@@ -145,7 +160,9 @@ class EditingTest(CommandTest):
             (self.folder / folder).mkdir()
             self.write("w.npy", npy("<f4", (2,), floats(number, number)))
             storage = ("--external", "w.data", "--threshold", 0)
-            self.command("edit", "m.onnx", f"{folder}/m.onnx", "--set-tensor", "bias", "w.npy", *storage)
+            self.command(
+                "edit", "m.onnx", f"{folder}/m.onnx", "--set-tensor", "bias", "w.npy", *storage
+            )
         kept = ("a/out.onnx", "--connect", "y", "x", "--keep-references")
         self.fails("different folders", "merge", "a/m.onnx", "b/m.onnx", *kept)
         for out in ("out.onnx", "b/out.onnx", "a/m.onnx"):

@@ -7,6 +7,7 @@
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper.hpp"
 #include "onnxwire/npy.hpp"
+#include "onnxwire/walk.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -35,7 +36,7 @@ TEST_CASE("a data file is a safetensors file, in shards too") {
   SaveOptions options = {.data_file = "w.safetensors", .threshold = 0};
   const int variant = GENERATE(0, 1, 2);
   if (variant == 1) options.align = 256;
-  if (variant == 2) options.shard_size = 200;
+  if (variant == 2) options.shard_size = 260;
   // The second save replaces files that the first model uses.
   for (const int first : {1, 9}) {
     const auto model = mixed_weights(first);
@@ -52,6 +53,7 @@ TEST_CASE("a data file is a safetensors file, in shards too") {
     auto checkpoint = must(
         load_safetensors(scratch / (variant == 2 ? "w.safetensors.index.json" : "w.safetensors")));
     checkpoint->set_name("g");
+    checkpoint->clear_metadata_props();
     CHECK(must(diff(model->graph(), checkpoint, {.by_name = true})).same());
     CHECK(scratch.files().size() == (variant == 2 ? 5 : 2));
   }
@@ -72,6 +74,62 @@ TEST_CASE("every entry gets a name of its own") {
     found.emplace(tensor.name(), values_of(tensor).at(0));
   CHECK(found == std::map<std::string, float>{
                      {"w_1", 1}, {"c", 2}, {"w", 3}, {"__metadata___1", 4}, {"\\xff", 5}});
+}
+
+TEST_CASE("an old index leads to the new weights") {
+  const Scratch scratch;
+  SaveOptions options = {.data_file = "w.safetensors", .threshold = 0, .shard_size = 1};
+  must(save_with_safetensors(mixed_weights(1), scratch / "m.onnx", options));
+  options.shard_size.reset();
+  must(save_with_safetensors(mixed_weights(9), scratch / "m.onnx", options));
+  const auto checkpoint = must(load_safetensors(scratch / "w.safetensors.index.json"));
+  for (const TensorProto& tensor : checkpoint->initializer()) CHECK(values_of(tensor).at(0) == 9);
+}
+
+TEST_CASE("our own file binds back, with namesakes and tied weights") {
+  const Scratch scratch;
+  scratch.write("tied.data", std::string("\0\0\0\x40", 4));
+  const auto tied = [](const std::string& name) {
+    return "initializer { data_type: 1 data_location: EXTERNAL name: '" + name +
+           "' external_data { key: 'location' value: 'tied.data' } }";
+  };
+  const auto model = must(load_text(scratch.write("m.txt", "graph {" + tied("a") + tied("w_1") + R"(
+      node { attribute { g { initializer { name: "w" data_type: 1 float_data: 3 } } }
+             attribute { g { initializer { name: "w" data_type: 1 float_data: 4 } } } } })")));
+  must(save_with_safetensors(model, scratch / "m.onnx", {.threshold = 0}));
+  auto checkpoint = must(load_safetensors(scratch / "m.onnx.safetensors"));
+  REQUIRE(checkpoint->initializer_size() == 3);
+  for (TensorProto& tensor : *checkpoint->mutable_initializer()) {
+    must(set_tensor_bytes(
+        tensor,
+        must(encode_elements(TensorProto::FLOAT, std::vector{10 * values_of(tensor).at(0)}))));
+  }
+  auto tuned = model->clone();
+  const BindingReport report = must(set_weights(tuned, checkpoint->initializer()));
+  CHECK(report.missing.empty());
+  CHECK(report.left_over.empty());
+  std::vector<float> values;
+  walk<TensorProto>(tuned,
+                    [&](const TensorProto& tensor) { values.push_back(values_of(tensor).at(0)); });
+  CHECK(values == std::vector<float>{30, 40, 20, 20});
+}
+
+TEST_CASE("another program's checkpoint is neither replaced nor removed") {
+  const Scratch scratch;
+  const std::string file = safetensors_file(
+      R"({"bytes": {"dtype": "U8", "shape": [3], "data_offsets": [0, 3]}})", "abc");
+  auto model = mixed_weights(1);
+  const auto checkpoint = must(load_safetensors(scratch.write("ck.safetensors", file)));
+  must(set_weights(model, checkpoint->initializer(), {.refer_in_place = true}));
+  must(save(model, scratch / "m.onnx"));
+  check_fails(save_with_safetensors(model, scratch / "m.onnx",
+                                    {.data_file = "ck.safetensors", .threshold = 0}),
+              ErrorCode::invalid_argument, "another program");
+  check_fails(save(mixed_weights(1), scratch / "ck.safetensors"), ErrorCode::invalid_argument,
+              "another program");
+  must(save(model, scratch / "m.onnx",
+            {.placement = DataPlacement::all_inline, .remove_old_data = true}));
+  CHECK(scratch.read("ck.safetensors") == file);
 }
 
 TEST_CASE("a type that safetensors lacks is refused") {

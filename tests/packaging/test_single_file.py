@@ -37,7 +37,7 @@ class SingleFile(Case):
     def test_optional_headers(self) -> None:
         headers = sorted((self.folder / "onnxwire").glob("*.hpp"))
         text = "".join(f'#include "onnxwire/{header.name}"\n' for header in headers)
-        text += "int main() { return onnxwire::prune(*onnxwire::Document<onnx::ModelProto>()) ? 0 : 1; }\n"
+        text += "int main() { return !prune(*onnxwire::Document<onnx::ModelProto>()); }\n"
         program = self.folder / "layers"
         run(*CXX, *STRICT, self.write("layers.cpp", text), self.object, "-o", program)
         run(program)

@@ -25,9 +25,15 @@ def as_function(model):
     inputs, outputs = list(dict.fromkeys(inputs)), [each.name for each in graph.output]
     imports = [*model.opset_import, helper.make_opsetid("local", 1)]
     call = helper.make_node("Inner", inputs, outputs, domain="local")
-    wrapped = onnx.ModelProto(ir_version=max(model.ir_version, 8), graph=graph, opset_import=imports)
-    wrapped.functions.append(helper.make_function("local", "Inner", inputs, outputs, graph.node, imports))
-    wrapped.functions.append(helper.make_function("local", "Outer", inputs, outputs, [call], imports))
+    wrapped = onnx.ModelProto(
+        ir_version=max(model.ir_version, 8), graph=graph, opset_import=imports
+    )
+    wrapped.functions.append(
+        helper.make_function("local", "Inner", inputs, outputs, graph.node, imports)
+    )
+    wrapped.functions.append(
+        helper.make_function("local", "Outer", inputs, outputs, [call], imports)
+    )
     del wrapped.graph.node[:], wrapped.graph.value_info[:]
     wrapped.graph.node.append(helper.make_node("Outer", inputs, outputs, domain="local"))
     return wrapped
@@ -65,7 +71,9 @@ class EditsTest(unittest.TestCase):
                     ran += 1
                     with_subgraphs += has_subgraphs(plain)
                     with_functions += bool(model.functions)
-                    with self.subTest(model=path.parent.name, how=how, functions=len(model.functions)):
+                    with self.subTest(
+                        model=path.parent.name, how=how, functions=len(model.functions)
+                    ):
                         run(COMMAND, "edit", self.source, self.edited, *renamings(model), *TIDYING)
                         self.assertEqual(runner.outputs(self.edited, inputs), expected)
                         self.assertFalse(onnx.load(self.edited).functions)
@@ -95,7 +103,9 @@ class EditsTest(unittest.TestCase):
             if tensor.name not in originals:
                 original = numpy_helper.to_array(originals[tensor.name.removesuffix("_float16")])
                 with np.errstate(over="ignore"):
-                    tensor.CopyFrom(numpy_helper.from_array(original.astype(np.float16), tensor.name))
+                    tensor.CopyFrom(
+                        numpy_helper.from_array(original.astype(np.float16), tensor.name)
+                    )
         return narrow
 
     def test_real_models_cut_in_two_and_joined(self):

@@ -1,4 +1,4 @@
-"""JSON beside Python's json_format, and safetensors beside its own package, onnx and ONNX Runtime."""
+"""JSON beside Python's json_format, and safetensors beside its package and the ONNX readers."""
 
 import hashlib
 import json
@@ -33,7 +33,9 @@ class FormatsTest(unittest.TestCase):
         flags = ["--camel-case"] if camel else []
         ours = run(COMMAND, "print", path, "--format", "json", *flags, *kind).decode()
         # Python escapes all that is not ASCII, and we only what could mislead.
-        self.assertEqual(ours if ours.isascii() else json.dumps(json.loads(ours), indent=2) + "\n", theirs + "\n")
+        self.assertEqual(
+            ours if ours.isascii() else json.dumps(json.loads(ours), indent=2) + "\n", theirs + "\n"
+        )
         if camel:
             theirs = json_format.MessageToJson(
                 message, use_integers_for_enums=True, unquote_int64_if_possible=True, indent=None
@@ -52,30 +54,65 @@ class FormatsTest(unittest.TestCase):
     def test_json_of_numbers(self):
         bits = np.random.default_rng(0).integers(0, 2**64, 20_000, np.uint64)
         powers = [2.0**n for n in range(-149, 128)]
-        floats = [*bits.view(np.float32)[np.abs(bits.view(np.float32)) < 3e38], *powers, 7.038531e-26]
+        floats = [
+            *bits.view(np.float32)[np.abs(bits.view(np.float32)) < 3e38],
+            *powers,
+            7.038531e-26,
+        ]
         tensor = TensorProto(
-            float_data=floats, double_data=bits.view(np.float64), uint64_data=bits,
-            int64_data=bits.view(np.int64), int32_data=bits.view(np.int32), string_data=[b"", b"\xff"],
-        )  # fmt: skip
+            float_data=floats,
+            double_data=bits.view(np.float64),
+            uint64_data=bits,
+            int64_data=bits.view(np.int64),
+            int32_data=bits.view(np.int32),
+            string_data=[b"", b"\xff"],
+        )
         path = self.scratch / "numbers.pb"
         path.write_bytes(tensor.SerializeToString())
         self.compare_json(path, tensor, False, "--as", "tensor")
 
     def test_every_type_in_safetensors(self):
         names = {
-            "BOOL": "BOOL", "UINT8": "U8", "INT8": "I8", "UINT16": "U16", "INT16": "I16", "UINT32": "U32",
-            "INT32": "I32", "UINT64": "U64", "INT64": "I64", "FLOAT16": "F16", "BFLOAT16": "BF16",
-            "FLOAT": "F32", "DOUBLE": "F64", "COMPLEX64": "C64", "FLOAT8E4M3FN": "F8_E4M3",
-            "FLOAT8E5M2": "F8_E5M2", "FLOAT8E4M3FNUZ": "F8_E4M3FNUZ", "FLOAT8E5M2FNUZ": "F8_E5M2FNUZ",
-            "FLOAT8E8M0": "F8_E8M0", "FLOAT4E2M1": "F4",
-        }  # fmt: skip
-        dtypes = {name: helper.tensor_dtype_to_np_dtype(getattr(TensorProto, name)) for name in names}
+            "BOOL": "BOOL",
+            "UINT8": "U8",
+            "INT8": "I8",
+            "UINT16": "U16",
+            "INT16": "I16",
+            "UINT32": "U32",
+            "INT32": "I32",
+            "UINT64": "U64",
+            "INT64": "I64",
+            "FLOAT16": "F16",
+            "BFLOAT16": "BF16",
+            "FLOAT": "F32",
+            "DOUBLE": "F64",
+            "COMPLEX64": "C64",
+            "FLOAT8E4M3FN": "F8_E4M3",
+            "FLOAT8E5M2": "F8_E5M2",
+            "FLOAT8E4M3FNUZ": "F8_E4M3FNUZ",
+            "FLOAT8E5M2FNUZ": "F8_E5M2FNUZ",
+            "FLOAT8E8M0": "F8_E8M0",
+            "FLOAT4E2M1": "F4",
+        }
+        dtypes = {
+            name: helper.tensor_dtype_to_np_dtype(getattr(TensorProto, name)) for name in names
+        }
         numbers = np.arange(1, 7).reshape(3, 2)
         tensors = [numpy_helper.from_array(numbers.astype(dtypes[name]), name) for name in names]
         source, out = self.scratch / "source.onnx", self.scratch / "out.onnx"
         onnx.save(helper.make_model(helper.make_graph([], "g", [], [], tensors)), source)
         for flags in ((), ("--align", 4096)):
-            run(COMMAND, "repack", source, out, "--external", "w.safetensors", "--threshold", 0, *flags)
+            run(
+                COMMAND,
+                "repack",
+                source,
+                out,
+                "--external",
+                "w.safetensors",
+                "--threshold",
+                0,
+                *flags,
+            )
             found = as_safetensors_reads(self.scratch / "w.safetensors")
             for tensor, saved in zip(tensors, onnx.load(out).graph.initializer, strict=True):
                 self.assertEqual(found[tensor.name], [names[tensor.name], [3, 2], digest(tensor)])
@@ -95,7 +132,9 @@ class FormatsTest(unittest.TestCase):
                 self.assertEqual(found.keys(), index.keys())
                 for tensor in onnx.load(out).graph.initializer:
                     if tensor.name in found:
-                        self.assertEqual(found[tensor.name][1:], [list(tensor.dims), digest(tensor)])
+                        self.assertEqual(
+                            found[tensor.name][1:], [list(tensor.dims), digest(tensor)]
+                        )
                 self.assertEqual(*onnxruntime_digests([path, out]))
 
     def test_a_checkpoint_of_the_package_is_used_in_place(self):
@@ -107,7 +146,8 @@ class FormatsTest(unittest.TestCase):
         expected, checkpoint = self.scratch / "expected.onnx", self.scratch / "w.safetensors"
         onnx.save(model, expected)
         np.savez(self.scratch / "w.npz", **arrays)
-        script = "import sys, numpy, safetensors.numpy as s; s.save_file(dict(numpy.load(sys.argv[1])), sys.argv[2])"
+        script = "import sys, numpy, safetensors.numpy as s\n"
+        script += "s.save_file(dict(numpy.load(sys.argv[1])), sys.argv[2])"
         run(SAFETENSORS_PYTHON, "-c", script, self.scratch / "w.npz", checkpoint)
         (self.scratch / "far").mkdir()
         for name, location in (("near.onnx", "w.safetensors"), ("far/m.onnx", None)):

@@ -61,13 +61,15 @@ struct BindingOptions {
 
 struct BindingReport {
   std::size_t bound = 0;
-  std::vector<std::string> missing = {};    ///< The model's initializers that got nothing.
+  std::vector<std::string> missing =
+      {};  ///< Initializers, and Constants of 1 KiB or more, that got nothing.
   std::vector<std::string> left_over = {};  ///< The new tensors that no weight is named like.
 };
 
-/// Gives each weight the tensor of its name, such as those of a checkpoint's `initializer()`. It
-/// reads and converts nothing. Fails, and lists them, if any has another type or shape than its
-/// weight.
+/// Gives each weight the tensor of its name, such as those of a checkpoint's `initializer()`. Of
+/// several weights with one name, the inner ones go by `name_1` and so on. Weights that share a
+/// range of a data file stay equal, unless each gets its own tensor. Nothing is converted: it
+/// fails, and lists them, if any tensor has another type or shape than its weight.
 ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
                                                const Repeated<TensorProto>& tensors,
                                                const BindingOptions& options = {});

@@ -127,7 +127,8 @@ Result<Document<TensorProto>> read_npy(const Bytes& file, const NpyOptions& opti
 
 Result<Document<TensorProto>> load_npy(const Path& path, const NpyOptions& options) {
   return detail::catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
-    const Result<detail::Input> input = detail::read_path(TensorProto::descriptor(), path, {});
+    const Result<detail::Input> input = detail::read_path(
+        TensorProto::descriptor(), path, {.read_into_memory = options.read_into_memory});
     auto tensor = input ? detail::read_npy(input->bytes, options) : input.error();
     if (!tensor) return detail::about(path.string(), tensor.error());
     return tensor;

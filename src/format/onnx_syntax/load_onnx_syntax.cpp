@@ -19,7 +19,7 @@ const char* recognize_other_than_syntax(const Descriptor& type, std::string_view
   detail::TextScanner in(input);
   if (in.at('<') || start.find("=>") != std::string_view::npos) return nullptr;
   if (const char* verdict = detail::recognize_not_text(input)) return verdict;
-  if (in.at('{')) return "JSON, not ONNX's syntax";
+  if (in.at('{')) return "JSON, not ONNX's syntax; if it is a model, read it with load_json";
   if (type.find_field(in.word()) == nullptr) return nullptr;
   in.skip(in.word());
   if (!in.at(':') && !in.at('{')) return nullptr;

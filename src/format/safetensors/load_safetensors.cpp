@@ -62,8 +62,7 @@ class CheckpointReader {
     if (!is_safetensors(file)) {
       const char* verdict = recognize_format(file);
       return failure(ErrorCode::malformed,
-                     {"it is not a safetensors file", verdict != nullptr ? ": it is " : "",
-                      verdict != nullptr ? verdict : ""});
+                     {"it is ", verdict != nullptr ? verdict : "not a safetensors file"});
     }
     const auto size = load_little<std::uint64_t>(file.data());
     if (size > file.size() - size_field)
@@ -112,7 +111,8 @@ class CheckpointReader {
   }
 
   static bool is_padding(const TensorProto& tensor) {
-    return tensor.name().starts_with(padding_prefix);
+    return tensor.name().starts_with(padding_prefix) && tensor.name().ends_with("__") &&
+           tensor.data_type() == TensorProto::UINT8;
   }
 
   static Result<void> read_dtype(JsonReader& json, TensorProto& tensor) {

@@ -6,11 +6,10 @@
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
+#include "edit/in_place.hpp"
+#include "edit/weights.hpp"
 #include "format/safetensors/dtypes.hpp"
 #include "load/recognize.hpp"
-#include "message/slots.hpp"
-#include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/values.hpp"
@@ -90,6 +89,8 @@ class Shard {
     DataFile& file = plan.data_files.emplace_back();
     JsonWriter json;
     json.open('{');
+    json.key(metadata_key);
+    json.raw(own_safetensors_metadata);
     for (const Entry* entry : entries) {
       const std::uint64_t begin = rounded_up(file.size, align_.value_or(1));
       if (const auto gap = static_cast<std::int64_t>(begin - file.size); gap > 0) {
@@ -137,17 +138,18 @@ class Shard {
   }
 
   std::optional<std::uint64_t> align_;
-  std::uint64_t header_bound_ = size_field + 2;
+  std::uint64_t header_bound_ =
+      size_field + metadata_key.size() + own_safetensors_metadata.size() + 6;
   std::uint64_t data_bound_ = 0;
 };
 
 class Format final : public DataFormat {
  public:
-  explicit Format(const SaveOptions& options) : options_(options) { names_.reserve(metadata_key); }
+  Format(const Message& root, const SaveOptions& options) : root_(root), options_(options) {}
 
   Result<void> lay_out(SavePlan& plan, std::span<Move* const> outgoing) override {
     ONNXWIRE_TRY(collect_entries(outgoing));
-    name_entries(plan.survey);
+    name_entries();
     for (const Entry& entry : entries_) {
       if (shards_.empty() ||
           (options_.shard_size && shards_.back().size_with(entry) > *options_.shard_size)) {
@@ -161,12 +163,15 @@ class Format final : public DataFormat {
 
   Result<void> write_companions(std::span<const DataName> names, const std::string& like,
                                 Guard& guard, Transaction& transaction) override {
-    if (names.size() < 2) return {};
+    if (names.empty()) return {};
     ONNXWIRE_TRY_VALUE(const std::string& location,
                        normalize_location(options_.data_file + ".index.json"));
     const std::string path =
         os::join_path(os::folder_of(names[0].path), os::file_name_of(location));
     const auto write = [&]() -> Result<void> {
+      // One file needs no index, but an old one must not go on leading to the old weights.
+      ONNXWIRE_TRY_VALUE(const os::FileInfo& old, os::file_info(path));
+      if (names.size() == 1 && !old.is_regular()) return {};
       ONNXWIRE_TRY_VALUE(const std::string& objection,
                          guard.objection_to(path, Guard::Writing::data));
       if (!objection.empty() && !options_.force) return overwrite_refusal(objection);
@@ -202,30 +207,22 @@ class Format final : public DataFormat {
     return {};
   }
 
-  /// Tensors in outer graphs choose first, and every name that is free is taken before any is made
-  /// up.
-  void name_entries(const Survey& survey) {
-    std::multimap<std::size_t, Entry*> by_depth;
+  void name_entries() {
+    names_ = FreshNames(root_);
+    names_.reserve(metadata_key);
+    std::map<const TensorProto*, std::string> known;
+    const auto name_all = [&](const Wiring& wiring) {
+      for (auto& [value, name] : name_weights(wiring, names_))
+        known[dense_weight_of(wiring, value)] = std::move(name);
+    };
+    if (const auto* model = if_is<ModelProto>(root_)) name_all(Wiring(*model));
+    if (const auto* graph = if_is<GraphProto>(root_)) name_all(Wiring(*graph));
+    if (const auto* function = if_is<FunctionProto>(root_)) name_all(Wiring(*function));
     for (Entry& entry : entries_) {
-      std::string_view name = entry.view().tensor().name();
-      std::size_t depth = 0;
-      for (const Message* at = &entry.view().tensor(); at != nullptr; ++depth) {
-        const bool is_maker = depth == 2 && &type_of(*at) == &NodeProto::descriptor();
-        const auto* node = is_maker ? static_cast<const NodeProto*>(at) : nullptr;
-        if (node != nullptr && constant_attribute(*node) != nullptr) name = node->output(0);
-        const auto ancestor = survey.ancestors.find(at);
-        at = ancestor == survey.ancestors.end() ? nullptr : ancestor->second.parent;
-      }
-      entry.name = is_utf8(name) ? std::string(name) : escape_for_terminal(name);
-      by_depth.emplace(depth, &entry);
+      const TensorProto& tensor = entry.view().tensor();
+      entry.name = known.contains(&tensor) ? known[&tensor]
+                                           : names_.make(escape_for_terminal(tensor.name()));
     }
-    std::map<std::string_view, Entry*> first_owners = {{"", nullptr}, {metadata_key, nullptr}};
-    std::vector<Entry*> namesakes;
-    for (const auto& [depth, entry] : by_depth) {
-      if (!first_owners.emplace(entry->name, entry).second) namesakes.push_back(entry);
-      names_.reserve(entry->name);
-    }
-    for (Entry* entry : namesakes) entry->name = names_.make(entry->name);
   }
 
   std::string index_of(std::span<const DataName> names) const {
@@ -251,6 +248,7 @@ class Format final : public DataFormat {
     return json.text + "\n";
   }
 
+  const Message& root_;
   const SaveOptions& options_;
   FreshNames names_;
   std::vector<Entry> entries_;
@@ -268,7 +266,7 @@ Result<void> save_with_safetensors(const Message& message, const Path& path,
     if (options.data_file.empty()) {
       external.data_file = detail::concat({os::file_name_of(path.string()), ".safetensors"});
     }
-    detail::safetensors::Format format(external);
+    detail::safetensors::Format format(message, external);
     return detail::naming_output(path, detail::save_to(message, path, external, &format));
   });
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "load/recognize.hpp"
 #include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
@@ -18,6 +19,7 @@ inline const char* recognize_not_text(std::string_view input) {
   };
   const std::string_view sample = input.substr(0, 4096);
   if (std::any_of(sample.begin(), sample.end(), is_binary)) {
+    if (const char* verdict = recognize_format(input)) return verdict;
     return "binary, not text format; if it is ONNX, read it with load";
   }
   if (is_git_lfs_pointer(input)) {
