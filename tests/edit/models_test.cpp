@@ -139,8 +139,8 @@ TEST_CASE("merging connects, and keeps names apart") {
     CHECK(declared(graph.input()) == "%x[FLOAT, nxm]%b/x[FLOAT, n_1xk]");
   }
   SECTION("dimensions of any spelling") {
-    first = one_operator("Relu", {"p.0", "n"});
-    second = one_operator("Neg", {"p.0", "seq-len", "max(n, 1) + k"});
+    first = one_operator("Relu", R"("p.0", n)");
+    second = one_operator("Neg", R"("p.0", "seq-len", "max(n, 1) + k")");
     must(merge(first, second, {.second_prefix = "b/"}));
     CHECK(printable_value_info(first->graph().input(1)) ==
           "%b/x[FLOAT, p.0_1xseq-lenxmax(n_1, 1) + k]");

@@ -35,7 +35,7 @@ struct Entry {
 
 Result<std::string_view> dtype_of(const TensorView& view) {
   const auto* dtype = std::ranges::find(dtypes, view.data_type(), &Dtype::data_type);
-  const bool fills_bytes = view.element_count() * element_bits(view.data_type()) % 8 == 0;
+  const bool fills_bytes = element_bits(view.data_type()) >= 8 || view.element_count() % 2 == 0;
   if (dtype != std::end(dtypes) && fills_bytes) return dtype->name;
   return tensor_error(
       view.tensor(),
