@@ -45,7 +45,6 @@ std::vector<std::string> expand_type_set(std::string_view set) {
 }
 
 std::vector<ParameterSignature> read_parameters(std::string_view text) {
-  using Arity = ParameterSignature::Arity;
   std::vector<ParameterSignature> parameters;
   while (!text.empty()) {
     std::string_view word = take_until(text, ' ');
@@ -54,9 +53,10 @@ std::vector<ParameterSignature> read_parameters(std::string_view text) {
     const std::size_t mark = name.find_first_of("?*+");
     ParameterSignature parameter = {std::string(name.substr(0, mark)), std::string(word)};
     if (name.ends_with('?')) {
-      parameter.arity = Arity::optional;
+      parameter.arity = ParameterSignature::Arity::optional;
     } else if (mark != std::string_view::npos) {
-      parameter.arity = name[mark] == '*' ? Arity::variadic : Arity::variadic_mixed;
+      parameter.arity = name[mark] == '*' ? ParameterSignature::Arity::variadic
+                                          : ParameterSignature::Arity::variadic_mixed;
       parameter.least_count = integer_in_table<std::size_t>(name.substr(mark + 1));
     }
     parameters.push_back(std::move(parameter));
