@@ -23,6 +23,10 @@ double time_our_inference(const std::string& path) {
   });
 }
 
+double time_inference_alone(const ModelProto& model) {
+  return typical_milliseconds([&] { infer_shapes(model).value(); });
+}
+
 void compare_inference(const Setting& setting, const std::string& path) {
   const std::string bare = setting.folder + "/bare.onnx";
   const double nodes = in_child([&] {
@@ -32,11 +36,13 @@ void compare_inference(const Setting& setting, const std::string& path) {
     return std::vector{static_cast<double>(model->graph().node().size())};
   })[0];
   const std::vector<double> times =
-      take_turns({[&] { return time_our_inference(bare); },
+      take_turns({[&] { return time_inference_alone(load(bare).value()); },
+                  [&] { return time_our_inference(bare); },
                   [&] { return python_figure(setting, "shapes.py", {bare}); }},
                  5);
-  std::printf("| %s | %.0f | %.2f | %.2f | %.1fx |\n", std::filesystem::path(path).stem().c_str(),
-              nodes, times[0], times[1], times[1] / times[0]);
+  std::printf("| %s | %.0f | %.2f | %.2f | %.2f | %.1fx | %.1fx |\n",
+              std::filesystem::path(path).stem().c_str(), nodes, times[0], times[1], times[2],
+              times[2] / times[0], times[2] / times[1]);
   std::filesystem::remove(bare);
 }
 
@@ -100,8 +106,9 @@ void compare_shape_inference(const Setting& setting) {
   }
   if (!paths.empty()) {
     std::printf(
-        "\n| infer shapes, ms | nodes | onnxwire | onnx | onnx / onnxwire |\n"
-        "| --- | ---: | ---: | ---: | ---: |\n");
+        "\n| infer shapes, ms | nodes | infer | bytes to bytes | onnx | onnx / infer | "
+        "onnx / bytes to bytes |\n"
+        "| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   }
   for (const std::string& path : paths) compare_inference(setting, path);
   measure_growth();

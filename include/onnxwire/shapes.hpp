@@ -80,7 +80,11 @@ ONNXWIRE_API Result<void> write_shapes(ModelProto& model, const InferredShapes& 
 /// Valid while the model's document lives, and until it is moved from. It never changes.
 class ONNXWIRE_API InferredShapes {
  public:
-  /// Of an input, initializer or node's output in the main graph. A size that is an expression is a
+  /// The main graph's values: its inputs, its initializers, and then the outputs of its nodes.
+  /// Unlike the names in the model, reading these maps none of the weights around them.
+  std::vector<std::string_view> names() const ONNXWIRE_BOUND;
+
+  /// Of one of those. A size that is an expression is a
   /// `dim_param`. Nothing if there is no such value, or not even its element type is known.
   std::optional<Document<TypeProto>> type_of(std::string_view name) const;
 

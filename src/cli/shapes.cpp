@@ -1,9 +1,9 @@
 // onnxwire shapes
 #include "onnxwire/shapes.hpp"
 
-#include <algorithm>
 #include <charconv>
-#include <set>
+#include <map>
+#include <utility>
 
 #include "files.hpp"
 #include "findings.hpp"
@@ -31,29 +31,25 @@ Result<ShapeOptions> shape_options(const Arguments& arguments) {
   return options;
 }
 
-/// Calls `visit(value, source)` for each value of the graph, in the order that they come to exist.
-template <class Visit>
-void for_each_value(const GraphProto& graph, const InferredShapes& shapes, Visit visit) {
-  std::set<std::string_view> inputs;
-  const auto give = [&](std::string_view name, std::string_view source) {
-    if (name.empty()) return;
-    Document<ValueInfoProto> value;
-    value->set_name(name);
-    if (const auto type = shapes.type_of(name)) value->mutable_type()->copy_from(*type);
-    visit(*value, source);
-  };
-  for (const ValueInfoProto& input : graph.input()) {
-    if (inputs.insert(input.name()).second) give(input.name(), "input");
-  }
-  for (const TensorProto& tensor : graph.initializer()) {
-    if (!inputs.contains(tensor.name())) give(tensor.name(), "initializer");
-  }
-  for (const SparseTensorProto& tensor : graph.sparse_initializer()) {
-    if (!inputs.contains(tensor.values().name())) give(tensor.values().name(), "initializer");
-  }
+Document<ValueInfoProto> described(std::string_view name, const InferredShapes& shapes) {
+  Document<ValueInfoProto> value;
+  value->set_name(name);
+  if (const auto type = shapes.type_of(name)) value->mutable_type()->copy_from(*type);
+  return value;
+}
+
+void print_values(const GraphProto& graph, const InferredShapes& shapes) {
+  std::map<std::string_view, std::string_view> sources;
+  for (const ValueInfoProto& input : graph.input()) sources[input.name()] = "input";
   for (const NodeProto& node : graph.node()) {
-    for (const std::string_view output : node.output()) give(output, node.op_type());
+    for (const std::string_view output : node.output()) sources[output] = node.op_type();
   }
+  print_table("", rows_of(shapes.names(), [&](std::string_view name) {
+                const std::string_view source =
+                    sources.try_emplace(name, "initializer").first->second;
+                const Document<ValueInfoProto> value = described(name, shapes);
+                return row_of(name, source, type_text(value->type()));
+              }));
 }
 
 std::optional<std::uint64_t> number_in(const std::string& amount) {
@@ -67,13 +63,12 @@ std::string amount_json(const std::string& amount) {
   return number_in(amount) ? amount : quote_for_json(amount);
 }
 
-void print_shapes_json(const GraphProto& graph, const InferredShapes& shapes,
-                       const ShapeTotals& totals, const Totals& parameters) {
+void print_shapes_json(const InferredShapes& shapes, const ShapeTotals& totals,
+                       const Totals& parameters) {
   print("{\"values\": [");
   const char* separator = "";
-  for_each_value(graph, shapes, [&](const ValueInfoProto& value, std::string_view /*source*/) {
-    print(std::exchange(separator, ", ") + value_json(value));
-  });
+  for (const std::string_view name : shapes.names())
+    print(std::exchange(separator, ", ") + value_json(described(name, shapes)));
   const auto activation_json = [](const ShapeTotals::Activation& activation) {
     return json_object(
         {{"name", quote_for_json(activation.name)}, {"bytes", amount_json(activation.bytes)}});
@@ -125,14 +120,10 @@ Status run_shapes(const Arguments& arguments) {
   const ShapeTotals totals = shapes->totals().value_or(ShapeTotals());
   const Totals parameters = Summary(model).parameters;
   if (arguments.has("--json")) {
-    print_shapes_json(model.graph(), *shapes, totals, parameters);
+    print_shapes_json(*shapes, totals, parameters);
     return Status::success;
   }
-  Rows rows;
-  for_each_value(model.graph(), *shapes, [&](const ValueInfoProto& value, std::string_view source) {
-    rows.push_back(row_of(value.name(), source, type_text(value.type())));
-  });
-  print_table("", rows);
+  print_values(model.graph(), *shapes);
   print_totals(totals, parameters);
   return Status::success;
 }

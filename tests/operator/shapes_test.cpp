@@ -44,6 +44,8 @@ TEST_CASE("the default of an input is no constant") {
   model.input("heads", {2}, TensorProto::INT64);
   CHECK(model.shape_of("y") == "[batch, sequence, unknown_0, unknown_1]");
   model.document->set_ir_version(3);
+  const InferredShapes shapes = must(infer_shapes(model.document));
+  CHECK(shapes.names() == std::vector<std::string_view>{"x", "heads", "outer", "shape", "y"});
   CHECK(model.shape_of("y") == "[batch, sequence, 4, 16]");
 }
 

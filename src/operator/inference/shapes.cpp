@@ -126,6 +126,15 @@ void InferredShapes::Destroy::operator()(detail::inference::Outcome* outcome) co
   delete outcome;
 }
 
+std::vector<std::string_view> InferredShapes::names() const {
+  std::vector<std::string_view> all;
+  for (const auto& entry : outcome_->records.back().entries) {
+    // Before IR version 4, an initializer is an input too, and hides it.
+    if (outcome_->main_values.find(entry.name) == entry.value) all.push_back(entry.name);
+  }
+  return all;
+}
+
 std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name) const {
   const detail::inference::Value& value = *outcome_->main_values.find(name);
   if (!outcome_->writer.can_write(value)) return std::nullopt;
