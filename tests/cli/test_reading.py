@@ -236,7 +236,8 @@ class ReadingTest(CommandTest):
         self.assertEqual(list(self.snapshot()), ["mé.onnx"])
 
     def test_check(self):
-        self.assertEqual(self.output("check", "mé.onnx"), "mé.onnx: ok\n")
+        self.assertEqual(self.output("check", "mé.onnx"), "mé.onnx: ok, 1 warning\n")
+        self.fails("but that is declared as sequence<INT64>", "check", "mé.onnx", "--full")
         faulty = model(field(1, field(1, "x") + field(4, "Op")))
         self.fails("error: graph.node[0].input[0]: 'x' is undefined", "check", "-", input=faulty)
         report = self.json("check", "-", input=faulty, status=1)

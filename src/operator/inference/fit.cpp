@@ -94,9 +94,11 @@ std::optional<std::string> bind_types(Call& call, const KnownOperator& known) {
   for (std::size_t i = 0; i < call.inputs.size(); ++i) {
     const std::optional<std::size_t> parameter = parameter_at(signature.inputs, i);
     const std::optional<TypeKey> type = key_of_type(call.input(i));
-    if (!parameter || !type) continue;
+    // No constraint can name an opaque type, so an added operator may take one anywhere.
+    const bool is_opaque = call.input(i).kind == TypeKind::opaque && known.added_rule == nullptr;
+    if (!parameter || (!type && !is_opaque)) continue;
     const std::size_t constraint = known.input_constraints[*parameter];
-    if (!known.constraints[constraint].contains(*type)) {
+    if (!type || !known.constraints[constraint].contains(*type)) {
       return concat({call.input_name(i), " is ", type_words(call.input(i), call.store()),
                      ", which ", version_words(signature), " does not take there"});
     }

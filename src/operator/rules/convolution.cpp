@@ -130,6 +130,8 @@ void infer_causal_conv(Call& call) {
 }
 
 void infer_pool(Call& call) {
+  const AttributeProto* kernel = call.attribute("kernel_shape");
+  if (kernel == nullptr || kernel->ints().empty()) call.fail({"it needs a 'kernel_shape'"});
   const auto rank = rank_of_window_input(call, 0);
   if (!rank) return;
   Sizes shape = call.dims(0, *rank);

@@ -106,6 +106,7 @@ void infer_grid_sample(Call& call) {
   if (!ranked) return;
   const Sizes x = call.dims(0, ranked->size());
   const Sizes grid = call.dims(1, ranked->size());
+  call.agree(grid.back(), size_of(grid.size() - 2), "the grid's coordinates and axes");
   call.set_shape(0, joined({Sizes{call.agree(x[0], grid[0], "the batch sizes"), x[1]},
                             part_of(grid, 1, grid.size() - 1)}));
 }
