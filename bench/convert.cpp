@@ -1,5 +1,8 @@
 // Converting elements, beside numpy and ml_dtypes. Narrowing makes a new array, and widening fills
 // one that exists.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -65,7 +68,14 @@ double time_ours(const Conversion& conversion) {
   const std::string encoded(encode_elements(conversion.type, sample).value().view());
   tensor->set_raw_data(Bytes(repeated(encoded)));
   const TensorView view = view_tensor(*tensor).value();
-  std::vector<float> values(value_count);
+  // numpy asks for huge pages for its arrays, so ours gets them too.
+  std::vector<float> values;
+  values.reserve(value_count);
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(values.data()) %
+                           static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  ::madvise(reinterpret_cast<char*>(values.data()) - lead, value_count * sizeof(float),
+            MADV_HUGEPAGE);
+  values.resize(value_count);
   return typical_milliseconds([&] { view.copy_to(values).value(); });
 }
 
