@@ -101,8 +101,7 @@ Cost typical_cost(const Words& words, int runs) {
 
 void compare_commands(const Setting& setting, const std::string& path, const std::string& out) {
   const std::string python = setting.reference + "/../onnx-ir/bin/python";
-  const std::string script =
-      std::filesystem::path(setting.script).replace_filename("edit_in_python.py");
+  const std::string script = setting.scripts + "/edit_in_python.py";
   const auto print_row = [&](const char* label, const Words& ours, const Words& theirs) {
     const Cost own = typical_cost(joined({setting.command}, ours), 7);
     const Cost peer = typical_cost(joined({python, script}, theirs), 3);

@@ -17,9 +17,9 @@ struct Work {
   Trial (*trial)(const std::string& path, double budget);
 };
 
-constexpr Work load = {"load", loading};
-constexpr Work serialize = {"serialize", serializing};
-constexpr Work parse = {"parse", parsing};
+constexpr Work load_work = {"load", loading};
+constexpr Work serialize_work = {"serialize", serializing};
+constexpr Work parse_work = {"parse", parsing};
 
 /// How long to look at each model, and how many to show.
 struct Effort {
@@ -117,18 +117,20 @@ std::vector<std::string> models_in(const std::string& folder, std::size_t least_
 
 void compare_named_models(const Setting& setting) {
   for (const std::string& folder : setting.model_folders) {
-    print_tables({load, serialize, parse}, fs::canonical(folder).filename().string(),
+    print_tables({load_work, serialize_work, parse_work}, fs::canonical(folder).filename().string(),
                  models_in(folder));
   }
-  print_tables({load, serialize, parse}, "named models", setting.models);
+  print_tables({load_work, serialize_work, parse_work}, "named models", setting.models);
 }
 
 void compare_light_models(const Setting& setting) {
-  print_tables({load, serialize}, "onnx's light models", package_models(setting, true), {30});
+  print_tables({load_work, serialize_work}, "onnx's light models", package_models(setting, true),
+               {30});
 }
 
 void compare_shipped_models(const Setting& setting) {
-  print_tables({load, serialize}, "onnx's test models", package_models(setting, false), {2, 3});
+  print_tables({load_work, serialize_work}, "onnx's test models", package_models(setting, false),
+               {2, 3});
 }
 
 }  // namespace onnxwire::bench

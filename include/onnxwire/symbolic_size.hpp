@@ -1,6 +1,7 @@
 // Sizes that are expressions, such as `past + sequence`.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +22,9 @@ class ONNXWIRE_API SymbolicSize {
   /// Unknown.
   constexpr SymbolicSize() = default;
   constexpr SymbolicSize(std::int64_t number) : constant_(number), is_known_(true) {}
+  /// A fraction would be cut off unseen, as in `size * 0.5`.
+  template <std::floating_point Fraction>
+  SymbolicSize(Fraction number) = delete;
 
   bool is_known() const noexcept { return is_known_; }
 

@@ -244,7 +244,8 @@ Result<void> apply_steps_with_sizes(ModelProto& model, const Arguments& argument
   ONNXWIRE_TRY_VALUE(const auto& after, find_shape_errors(model));
   int count = 0;
   for (const auto& [message, field_path] : after) {
-    if (!before.contains(message) && count++ < most_shown) warn(field_path + ": " + message);
+    if (!before.contains(message) && count++ < most_shown)
+      warn(std::string(field_path).append(": ").append(message));
   }
   return {};
 }

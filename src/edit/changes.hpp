@@ -88,8 +88,8 @@ class Changes {
   Result<void> keep_result_name(Id result);
 
   // Editing, in changes_applied.cpp.
-  void edit_scope(Id scope);
-  void drop_from_lists(Id scope);
+  void edit_scope(Id id);
+  void drop_from_lists(Id id);
   void respell(const Mention& mention, Id scope, bool is_spared) const;
   void respell_bindings();
 

@@ -30,6 +30,7 @@ class Deduplicator {
       ONNXWIRE_TRY_VALUE(const auto& groups, find_equal_tensors(tensors));
       for (const std::vector<std::size_t>& group : groups) {
         std::vector<Id> equals;
+        equals.reserve(group.size());
         for (const std::size_t position : group) equals.push_back(weights[position]);
         share(equals);
       }

@@ -4,6 +4,7 @@
 
 #include "base/strings.hpp"
 #include "check/types.hpp"
+#include "edit/dimension_names.hpp"
 #include "edit/in_place.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
@@ -14,6 +15,7 @@
 #include "onnxwire/edit/interface.hpp"
 #include "onnxwire/shapes.hpp"
 #include "onnxwire/walk.hpp"
+#include "operator/size/size.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -79,6 +81,27 @@ Error no_such_dimension(const ModelProto& model, std::string_view name) {
                  {"no dimension is called ", quoted_name(name), misses.advice()});
 }
 
+/// An input's "past + 1" is only a name, by which callers and other declarations know it.
+void fill_in_expressions(ModelProto& model, std::string_view name, std::int64_t size) {
+  NameMap<bool> of_inputs;
+  for (const ValueInfoProto& input : model.graph().input()) {
+    walk<DeclaredDim>(input,
+                      [&](const DeclaredDim& dim) { of_inputs.try_emplace(dim.dim_param()); });
+  }
+  const std::string number = concat({size});
+  for_each_model_dim<DeclaredDim>(model, [&](DeclaredDim& dim) {
+    if (of_inputs.contains(dim.dim_param())) return;
+    const std::string text = respell_dimension(
+        dim.dim_param(), [&](std::string_view word) { return word == name ? number : word; });
+    if (text == dim.dim_param()) return;
+    const auto known = inference::parse_size(text, [](std::string_view /*name*/) {
+                         return SymbolicSize();
+                       }).number();
+    if (known && *known >= 0) return dim.set_dim_value(*known);
+    dim.set_dim_param(text);
+  });
+}
+
 Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_t size) {
   if (size < 0) return failure(ErrorCode::invalid_argument, {"a size cannot be ", size});
   std::vector<DeclaredDim*> dims;
@@ -97,6 +120,7 @@ Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_
                    {quoted_name(name), " cannot be ", size, ", given what else is known of ",
                     quoted_name(declaration->name()), ": ", conflict});
   }
+  fill_in_expressions(model, name, size);
   for_each_model_dim<SimpleShardedDimProto>(model, [&](SimpleShardedDimProto& dim) {
     if (dim.dim_param() == name) dim.set_dim_value(size);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "edit/dimension_names.hpp"
 #include "edit/in_place.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/values.hpp"
@@ -26,22 +27,6 @@ Result<void> require_no_captured_calls(const ModelProto& user, const FunctionTab
 /// Equal references may lead to different data files.
 bool is_same_function(const FunctionProto& a, const FunctionProto& b) {
   return a == b && walk<TensorProto>(a, [](const TensorProto& one) { return !is_external(one); });
-}
-
-/// `text` with `spell(name)` for each name in it. It is one name, or such as "max(past, 1) + new".
-template <class Spell>
-std::string respell_dimension(std::string_view text, Spell spell) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t size = std::min(text.find_first_of(" +*/%(),"), text.size());
-    const std::string_view word = text.substr(0, std::max<std::size_t>(size, 1));
-    text.remove_prefix(word.size());
-    const bool is_name = size > 0 &&
-                         word.find_first_not_of("-0123456789") != std::string_view::npos &&
-                         !text.starts_with('(');
-    result += is_name ? spell(word) : word;
-  }
-  return result;
 }
 
 }  // namespace

@@ -112,12 +112,12 @@ Result<void> require_same_operators(const Message& body, const FunctionTable& fu
     if (was == from.end() || is == to.end() || was->second == is->second) return {};
     if (functions.callee_of(node) || !compared.emplace(domain, node.op_type()).second) return {};
     if (keeps_its_meaning(domain, node.op_type(), was->second, is->second)) return {};
-    return failure(ErrorCode::invalid_argument,
-                   {quoted_name(node.op_type()), " is written for opset ", was->second,
-                    domain.empty() ? "" : " of " + quoted_name(domain),
-                    " and may mean something else in opset ", is->second,
-                    ", but a model imports only one; convert one to the other version first, as "
-                    "onnx.version_converter does"});
+    return failure(
+        ErrorCode::invalid_argument,
+        {quoted_name(node.op_type()), " is written for opset ", was->second,
+         domain.empty() ? "" : " of " + quoted_name(domain),
+         " and may mean something else in opset ", is->second,
+         ", but a model imports only one; convert first, as onnx.version_converter does"});
   });
 }
 

@@ -180,7 +180,7 @@ class Wiring {
   void add_subgraphs(const AttributeProto& attribute, Id parent, Id owner);
   void define_values(Id scope);
   void define_outputs(Id scope);
-  void resolve_uses(Id scope);
+  void resolve_uses(Id id);
   void make_room(std::size_t more_values);
   std::size_t place_of(Id scope, std::string_view name, std::uint32_t hash) const;
   Id define(Id scope, std::string_view name);

@@ -69,6 +69,12 @@ TEST_CASE("dimensions are fixed and freed") {
         model, [&] { return set_shape(model, "w", {5}); }, ErrorCode::invalid_argument,
         "its initializer");
   }
+  SECTION("inside expressions too") {
+    model->mutable_graph()->mutable_value_info(0)->copy_from(
+        make_tensor_value_info("t", TensorProto::FLOAT, {"2*batch", "batch + batches"}));
+    must(set_dim(model, "batch", 8));
+    CHECK(declared(graph.value_info()) == "%t[FLOAT, 16x8 + batches]");
+  }
   SECTION("not in functions") {
     model->add_functions()->add_value_info(
         make_tensor_value_info("v", TensorProto::FLOAT, {"batch"}));
@@ -76,7 +82,7 @@ TEST_CASE("dimensions are fixed and freed") {
     CHECK(declared(model->functions(0).value_info()) == "%v[FLOAT, batch]");
   }
   SECTION("no stale rank stays") {
-    model = one_operator("Squeeze", {1, 3});
+    model = one_operator("Squeeze", "1, 3");
     model->mutable_graph()->mutable_output(0)->copy_from(
         make_tensor_value_info("y", TensorProto::FLOAT, {3}));
     must(set_shape(model, "x", {2, 3}));
@@ -209,7 +215,7 @@ TEST_CASE("inlining refuses what would not end, or would change an operator") {
   std::string doubling, nesting;
   for (std::string name = "F"; name.size() < 60; name += "F") {
     const std::string next = "local." + name + "F";
-    doubling += function(name, "t = " + next + "(a)  b = " + next + "(t)");
+    doubling += function(name, ("t = " + next + "(a)  b = ").append(next).append("(t)"));
     nesting += function(name, "= If <then = g () => () { b = " + next + "(a) }> ()");
   }
   refused(doubling, ErrorCode::memory_limit, "raise max_memory");

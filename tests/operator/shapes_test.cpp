@@ -25,16 +25,27 @@ TEST_CASE("a computed shape resolves, and named dimensions can be given sizes") 
               ErrorCode::invalid_argument, "cannot be -1");
 }
 
+TEST_CASE("where ONNX Runtime and the specification differ, a size is unknown") {
+  SmallModel model;
+  model.input("x", {1, 1, 8});
+  model.node("MaxPool", {"x"}, "dilated",
+             {{"kernel_shape", {3}}, {"dilations", {2}}, {"auto_pad", "SAME_UPPER"}});
+  CHECK(model.shape_of("dilated") == "[1, 1, unknown_0]");
+  model.node("MaxPool", {"x"}, "mistyped", {{"kernel_shape", {3}}, {"auto_pad", "same_upper"}});
+  CHECK_FALSE(must(infer_shapes(model.document)).report().passed());
+}
+
+// The pooling below also runs at a size of 5, where it overhangs.
 TEST_CASE("a window that must fit bounds a dimension from below") {
   SmallModel model;
   model.input("x", {1, 1, "n"}).integers("zero", {0}).integers("axis", {2});
   model.integers("five", {5}).integers("six", {6});
   model.node("Slice", {"x", "zero", "five", "axis"}, "before");
-  model.node("MaxPool", {"x"}, "pooled", {{"kernel_shape", {5}}, {"strides", {2}}});
+  model.node("MaxPool", {"x"}, "pooled", {{"kernel_shape", {6}}, {"strides", {2}}});
   model.node("Slice", {"x", "zero", "five", "axis"}, "after");
   model.node("Slice", {"x", "zero", "six", "axis"}, "longer");
   CHECK(model.shape_of("before") == "[1, 1, 5]");
-  CHECK(model.shape_of("pooled") == "[1, 1, (n + 1) // 2 - 2]");
+  CHECK(model.shape_of("pooled") == "[1, 1, n // 2 - 2]");
   CHECK(model.shape_of("after") == "[1, 1, 5]");
   CHECK(model.shape_of("longer") == "[1, 1, min(n, 6)]");
 }

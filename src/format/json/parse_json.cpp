@@ -158,7 +158,7 @@ class JsonParser {
     if (const auto number = type.number_of(word)) return slot_from(*number);
     const std::string shown = quoted_name(word);
     json_.go_back_to(start);
-    const Result<Slot> number = read_integer<std::int32_t>();
+    Result<Slot> number = read_integer<std::int32_t>();
     if (number && !type.name_of(number_in<std::int64_t>(*number)).empty()) return number;
     return refuse_value(start, {"expected a value of ", type.name, ", not ", shown});
   }

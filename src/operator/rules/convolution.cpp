@@ -31,19 +31,27 @@ class Window {
     for (std::size_t i = 0; i < kernel.size(); ++i)
       sizes[i] = call.agree(sizes[i], kernel[i], "'kernel_shape' and the weights");
     const std::string_view mode = call.text_attribute("auto_pad");
+    if (!mode.empty() && mode != "NOTSET" && mode != "VALID" && mode != "SAME_UPPER" &&
+        mode != "SAME_LOWER")
+      call.fail({"'auto_pad' cannot be ", quoted_name(mode)});
     keeps_size_ = mode.starts_with("SAME");
     if (mode == "VALID") pads_.assign(pads_.size(), 0);
   }
 
+  enum class Use { convolution, pooling };
+
   /// How many places it has along an axis of this size.
-  Size places(std::size_t axis, const Size& size) const {
+  Size places(std::size_t axis, const Size& size, Use use) const {
     const Size& stride = strides_[axis];
+    // ONNX Runtime pads a pooling as if it had no dilation, and the specification does not.
+    if (keeps_size_ && use == Use::pooling && !dilations_[axis].is(1)) return {};
     if (keeps_size_) return ceil_divide(size, stride);
     const Size room = size + padding(axis) - reach(axis);
     // Runtimes disagree on a window that overhangs by less than a stride.
     if (is_above(0, room) && is_above(room + stride, 0) && !rounds_up_) return {};
     if (!rounds_up_) {
-      call_.assume_not_negative(room);
+      // A pooling that overhangs may still run, so it proves less about other values.
+      call_.assume_not_negative(use == Use::pooling ? room + stride - 1 : room);
       return floor_divide(room, stride) + 1;
     }
     // No place may start in the padding at the end.
@@ -91,7 +99,7 @@ void infer_conv(Call& call) {
   call.expect(Bias, {w[0]});
   shape[1] = w[0];
   for (std::size_t i = 2; i < *rank; ++i) {
-    shape[i] = window.places(i - 2, shape[i]);
+    shape[i] = window.places(i - 2, shape[i], Window::Use::convolution);
     if (shape[i].number().value_or(0) < 0) call.fail({"the kernel is larger than the padded data"});
   }
   call.set_shape(0, shape);
@@ -136,7 +144,8 @@ void infer_pool(Call& call) {
   if (!rank) return;
   Sizes shape = call.dims(0, *rank);
   const Window window(call, Sizes(*rank - 2));
-  for (std::size_t i = 2; i < *rank; ++i) shape[i] = window.places(i - 2, shape[i]);
+  for (std::size_t i = 2; i < *rank; ++i)
+    shape[i] = window.places(i - 2, shape[i], Window::Use::pooling);
   call.set_shape(0, shape);
   call.set_shape(1, shape);
 }

@@ -114,6 +114,8 @@ void infer_split_to_sequence(Call& call) {
     const Size most = call.integer(1);
     if (is_above(1, most)) return call.fail({"the length of a part must be positive"});
     count = ceil_divide(whole, most);
+    // ONNX Runtime drops the axis here too, and the specification does not.
+    if (call.int_attribute("keepdims") == 0) return set_sequence(call, part_of_shape({}), count);
     if ((count * most).is(whole)) each = most;
     if (count.number() && interval_of(count).low > 0 &&
         interval_of(count).high <= std::int64_t{most_followed}) {

@@ -77,6 +77,10 @@ std::vector<OperatorSignature> Operators::all() const {
 Result<void> Operators::add(OperatorSignature signature, ShapeRule rule) {
   return detail::catch_out_of_memory([&]() -> Result<void> {
     if (is_default_domain(signature.domain)) signature.domain.clear();
+    if (signature.name.empty() || signature.since_version < 1) {
+      return Error(ErrorCode::invalid_argument,
+                   "an operator needs a name, and a version of 1 or more");
+    }
     ONNXWIRE_TRY(detail::inference::KnownOperator::from(signature));
     added_.push_back({std::move(signature), std::move(rule)});
     return {};
