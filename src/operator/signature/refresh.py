@@ -99,11 +99,11 @@ def table_text(runtime_python: str) -> str:
     onnx = importlib.import_module("onnx")
     schemas = [describe(s, s.domain, False) for s in onnx.defs.get_all_schemas_with_history()]
     schemas += json.loads(subprocess.check_output([runtime_python, __file__]))
-    schemas.sort(key=lambda schema: schema["key"])
+    schemas.sort(key=lambda schema: tuple(schema["key"]))
 
     type_sets: dict[str, int] = {}
     rows = []
-    for _, versions in itertools.groupby(schemas, key=lambda schema: schema["key"][:2]):
+    for _, versions in itertools.groupby(schemas, key=lambda schema: tuple(schema["key"][:2])):
         previous = None
         for schema in versions:
             constraints = " ".join(
