@@ -83,7 +83,7 @@ bool can_refer_to(const GraphProto& checkpoint, const StepContext& step) {
     if (const Result<ExternalData> data = external_data_of(tensor))
       locations.insert(data->location);
   }
-  return std::ranges::all_of(locations, [&](std::string_view location) {
+  return std::all_of(locations.begin(), locations.end(), [&](std::string_view location) {
     return step.output.lies_beside(
         Path(as_path(step.first).parent_path() / as_path(std::string(location))).string());
   });
@@ -138,7 +138,7 @@ Result<void> inline_step(const StepContext& step) {
   return inline_functions(step.model, options);
 }
 
-constexpr Step steps[] = {
+constexpr Step edit_steps[] = {
     {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"}, rename_step},
     {{"--add-output", "NAME", "make a value an output"}, add_output_step},
     {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
@@ -170,14 +170,14 @@ constexpr Step steps[] = {
 };
 
 const Step* find_step(const GivenFlag& given) {
-  const auto* step =
-      std::ranges::find(steps, given.name, [](const Step& one) { return one.flag.name; });
-  return step == std::end(steps) ? nullptr : step;
+  const auto* step = std::find_if(std::begin(edit_steps), std::end(edit_steps),
+                                  [&](const Step& one) { return one.flag.name == given.name; });
+  return step == std::end(edit_steps) ? nullptr : step;
 }
 
 /// Finds what is mistyped before any file is read.
 Result<void> check_steps(const Arguments& arguments) {
-  if (std::ranges::none_of(arguments.flags(), find_step)) {
+  if (std::none_of(arguments.flags().begin(), arguments.flags().end(), find_step)) {
     return usage_error(
         "edit needs at least one step, such as --prune; `onnxwire edit --help` lists them");
   }
@@ -263,7 +263,7 @@ Status run_steps(const Arguments& arguments) {
 
 Command edit_command() {
   std::vector<Flag> flags;
-  for (const Step& step : steps) flags.push_back(step.flag);
+  for (const Step& step : edit_steps) flags.push_back(step.flag);
   flags.push_back(
       {"--saturate", "", "store a value that overflows as the type's largest, not as infinity"});
   return {"edit",

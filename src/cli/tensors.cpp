@@ -74,7 +74,8 @@ std::vector<ListedWeight> list_weights(const ModelProto& model) {
     detail::fill_from_plain_constant(tensor, *attribute);
     weights.push_back(describe_weight(node.output(0), tensor, tensor->dims(), path));
   });
-  std::ranges::stable_sort(weights, std::greater<>(), &ListedWeight::bytes);
+  std::stable_sort(weights.begin(), weights.end(),
+                   [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
   return weights;
 }
 

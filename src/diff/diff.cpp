@@ -85,7 +85,7 @@ class Differ {
     }
     // A subgraph gets its inputs, and gives its outputs, by position.
     if (nodes_around_ > 0 && (field.name == "input" || field.name == "output") &&
-        std::ranges::any_of(pairs, [](const ElementPair& pair) {
+        std::any_of(pairs.begin(), pairs.end(), [](const ElementPair& pair) {
           return pair.left && pair.right && pair.left != pair.right;
         })) {
       note(place.in(field.name), [] { return "the order differs"; });

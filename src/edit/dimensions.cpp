@@ -131,12 +131,13 @@ Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_
 bool only_fills_in(const TypeProto::Tensor& old, const TensorShapeProto* shape) {
   if (!old.has_shape()) return true;
   return shape != nullptr &&
-         std::ranges::equal(old.shape().dim(), shape->dim(), [](const auto& was, const auto& is) {
-           if (was.has_dim_value() && was.dim_value() >= 0) {
-             return is.has_dim_value() && is.dim_value() == was.dim_value();
-           }
-           return was.dim_param().empty() || was.dim_param() == is.dim_param();
-         });
+         std::equal(old.shape().dim().begin(), old.shape().dim().end(), shape->dim().begin(),
+                    shape->dim().end(), [](const auto& was, const auto& is) {
+                      if (was.has_dim_value() && was.dim_value() >= 0) {
+                        return is.has_dim_value() && is.dim_value() == was.dim_value();
+                      }
+                      return was.dim_param().empty() || was.dim_param() == is.dim_param();
+                    });
 }
 
 /// For each value, whether it is computed from `input`. All inside a node that reads one counts.
@@ -211,7 +212,8 @@ Result<void> require_valid_shape(const Wiring& wiring, Wiring::Id input,
 Result<void> reshape_input(ModelProto& model, std::string_view name,
                            const TensorShapeProto* shape) {
   const auto inputs = model.graph().input();
-  const auto declared = std::ranges::find(inputs, name, [](const auto& one) { return one.name(); });
+  const auto declared = std::find_if(inputs.begin(), inputs.end(),
+                                     [&](const auto& one) { return one.name() == name; });
   if (name.empty() || declared == inputs.end()) return not_declared(inputs, "input", name);
   if (!declared->type().has_tensor_type()) {
     return failure(ErrorCode::invalid_argument,

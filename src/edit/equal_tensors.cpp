@@ -28,7 +28,7 @@ class TensorGrouper {
     ONNXWIRE_TRY_VALUE(groups, split(groups, &TensorGrouper::hash_of_all));
     for (Group& group : groups) ONNXWIRE_TRY(keep_equals_of_first(group));
     std::erase_if(groups, [](const Group& group) { return group.size() < 2; });
-    std::ranges::sort(groups);
+    std::sort(groups.begin(), groups.end());
     return groups;
   }
 
@@ -94,7 +94,9 @@ class TensorGrouper {
     for (const std::size_t position : std::span(group).subspan(1)) {
       ONNXWIRE_TRY_VALUE(const TensorView other, view_tensor(*tensors_[position]));
       if (first.data_type() != other.data_type()) continue;
-      if (!std::ranges::equal(first.dims(), other.dims())) continue;
+      if (!std::equal(first.dims().begin(), first.dims().end(), other.dims().begin(),
+                      other.dims().end()))
+        continue;
       const auto [known, is_new] = by_address.try_emplace(address_of_range(other));
       if (is_new || !other.bytes()) known->second = have_equal_contents(first, other);
       if (known->second) equals.push_back(position);
@@ -105,7 +107,8 @@ class TensorGrouper {
 
   bool have_equal_contents(const TensorView& a, const TensorView& b) {
     if (a.data_type() == TensorProto::STRING) {
-      return std::ranges::equal(a.tensor().string_data(), b.tensor().string_data());
+      return std::equal(a.tensor().string_data().begin(), a.tensor().string_data().end(),
+                        b.tensor().string_data().begin(), b.tensor().string_data().end());
     }
     RawReader ours(a, &evictor_), theirs(b, &other_evictor_);
     for (std::string_view piece = ours.next(); !piece.empty(); piece = ours.next()) {

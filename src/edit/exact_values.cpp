@@ -27,7 +27,7 @@ bool passes_exactness_on(std::string_view op) {
       "Flatten", "Floor",      "Gather",    "Identity",  "Max",    "Min",   "Mul",
       "Neg",     "Reciprocal", "Reshape",   "Round",     "Slice",  "Split", "Squeeze",
       "Sub",     "Tile",       "Transpose", "Unsqueeze", "Where"};
-  return std::ranges::find(operators, op) != std::end(operators);
+  return std::find(std::begin(operators), std::end(operators), op) != std::end(operators);
 }
 
 /// Values and nodes are numbered as one, and after them comes the root.

@@ -192,7 +192,7 @@ class Inliner {
     const auto is_spare = [&](const OperatorSetIdProto& opset) {
       return !is_default_domain(opset.domain()) && spare_domains.contains(opset.domain());
     };
-    if (!std::ranges::all_of(model_.opset_import(), is_spare))
+    if (!std::all_of(model_.opset_import().begin(), model_.opset_import().end(), is_spare))
       model_.mutable_opset_import()->erase_if(is_spare);
     // A caller's graph may now come after a node that makes one of the call's outputs.
     return has_moved_graphs_ ? rename_inner_namesakes(model_) : Result<void>();

@@ -77,7 +77,7 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
     const auto twin = ours.namesake_of(function);
     return !twin || is_same_function(first.functions(*twin), function);
   };
-  if (std::ranges::all_of(second.functions(), is_shared)) {
+  if (std::all_of(second.functions().begin(), second.functions().end(), is_shared)) {
     second.mutable_functions()->erase_if(
         [&](const auto& one) { return ours.namesake_of(one).has_value(); });
     return {};

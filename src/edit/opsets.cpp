@@ -26,7 +26,8 @@ bool has_the_same(const std::vector<AttributeSignature>& old,
                   const std::vector<AttributeSignature>& now) {
   std::size_t kept = 0;
   for (const AttributeSignature& attribute : now) {
-    const auto was = std::ranges::find(old, attribute.name, &AttributeSignature::name);
+    const auto was = std::find_if(old.begin(), old.end(),
+                                  [&](const auto& one) { return one.name == attribute.name; });
     if (attribute.required && (was == old.end() || !was->required)) return false;
     if (was == old.end()) continue;
     const auto &before = was->default_value, &after = attribute.default_value;
@@ -47,7 +48,7 @@ bool keeps_its_meaning(std::string_view domain, std::string_view name, std::int6
   constexpr std::string_view changed[] = {"AveragePool", "GroupNormalization", "LpPool",
                                           "MaxPool",     "RoiAlign",           "Split"};
   if (!domain.empty() || from < 11 || to < from || now->deprecated) return false;
-  return std::ranges::find(changed, name) == std::end(changed) &&
+  return std::find(std::begin(changed), std::end(changed), name) == std::end(changed) &&
          takes_the_same(old->inputs, now->inputs) && takes_the_same(old->outputs, now->outputs) &&
          has_the_same(old->attributes, now->attributes);
 }
@@ -89,7 +90,8 @@ void import_default_domain(ModelProto& model, const FunctionProto* function) {
     opset->set_version(version);
   };
   const auto is_spelled_empty = [](const auto& opset) { return opset.domain().empty(); };
-  if (function != nullptr && std::ranges::none_of(function->opset_import(), is_spelled_empty)) {
+  if (function != nullptr && std::none_of(function->opset_import().begin(),
+                                          function->opset_import().end(), is_spelled_empty)) {
     add_to(editable(*function));
   }
   if (model.ir_version() >= 3 && !imported_version(model.opset_import(), "")) add_to(model);

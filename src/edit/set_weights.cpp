@@ -83,7 +83,8 @@ Result<void> outline_weight(const Wiring& wiring, Wiring::Id weight, TensorProto
 
 Result<ConvertedTensor> bytes_for_weight(const TensorProto& outline, const TensorView& view,
                                          const ConversionOptions& options) {
-  if (!std::ranges::equal(outline.dims(), view.dims())) {
+  if (!std::equal(outline.dims().begin(), outline.dims().end(), view.dims().begin(),
+                  view.dims().end())) {
     return failure(ErrorCode::invalid_argument,
                    {"its shape is ", listed_dims({outline.dims().data(), outline.dims().size()}),
                     ", but that of the new values is ", listed_dims(view.dims())});
@@ -183,7 +184,8 @@ class WeightBinder {
       return failure(ErrorCode::invalid_argument, {quoted_name(values.name()), " is given twice"});
     is_bound_[weight] = true;
     if (outline->data_type() != values.data_type() ||
-        !std::ranges::equal(outline->dims(), values.dims())) {
+        !std::equal(outline->dims().begin(), outline->dims().end(), values.dims().begin(),
+                    values.dims().end())) {
       if (++misfit_count_ > most_misfits) return {};
       misfits_ += concat({misfit_count_ > 1 ? "; " : "", quoted_name(values.name()), " is ",
                           typed_dims(outline), ", not ", typed_dims(values)});

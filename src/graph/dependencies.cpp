@@ -72,8 +72,9 @@ std::vector<std::size_t> trace_cycle(const std::vector<std::size_t>& order,
                                      const std::vector<Dependency>& dependencies) {
   std::vector<std::size_t> rank(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
-  const auto closing = std::ranges::find_if(
-      dependencies, [&](const Dependency& link) { return rank[link.used] >= rank[link.user]; });
+  const auto closing =
+      std::find_if(dependencies.begin(), dependencies.end(),
+                   [&](const Dependency& link) { return rank[link.used] >= rank[link.user]; });
   if (closing == dependencies.end()) return {};
 
   // The search went from `used` down to `user`. From any item on the way, its user of the least

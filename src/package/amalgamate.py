@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Writes the library as onnxwire.hpp and onnxwire.cpp, with the optional headers beside them."""
+"""Writes the library as onnxwire.hpp and onnxwire.cpp, with the optional layers beside them."""
 
 import argparse
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -12,6 +13,15 @@ PRIVATE = ROOT / "src"
 OWN_INCLUDE = re.compile(r'#include "([^"]+)"')
 NOTICE = "// Generated from onnxwire's sources by src/package/amalgamate.py. Do not edit.\n"
 INCLUDE_HEADER = '#include "onnxwire.hpp"\n'
+
+# Each needs those before it. All in one file would have more sections than Windows' objects hold.
+OPTIONAL_SOURCES = {
+    "onnxwire_shapes.cpp": ["operator"],
+    "onnxwire_edit.cpp": ["edit"],
+    "onnxwire_formats.cpp": [
+        f"format/{name}" for name in ["dot", "json", "npy", "onnx_syntax", "safetensors"]
+    ],
+}
 
 # This has to come before the first system header.
 LARGE_FILES = """\
@@ -47,7 +57,7 @@ def sources_in(*folders: str) -> set[Path]:
 def library_source(in_header: set[Path]) -> str:
     """Both platforms come last, so that the system's macros reach nothing else."""
     windows, posix = sources_in("os/windows"), sources_in("os/posix")
-    separate = sources_in("cli", "package", "pb")
+    separate = sources_in("cli", "package", "pb", *chain(*OPTIONAL_SOURCES.values()))
     written = set(in_header)
     portable = expand_all(sources_in(".") - windows - posix - separate, written)
     return (
@@ -75,6 +85,10 @@ def amalgamate() -> dict[str, str]:
     return {
         "onnxwire.hpp": f"#pragma once\n{header}",
         "onnxwire.cpp": library_source(in_header),
+        **{
+            name: INCLUDE_HEADER + expand_all(sources_in(*folders), set(in_header))
+            for name, folders in OPTIONAL_SOURCES.items()
+        },
         **{path.name: optional_header(path, optional, in_header) for path in optional},
     }
 

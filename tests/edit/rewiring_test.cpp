@@ -232,7 +232,7 @@ TEST_CASE("one attribute or key is set, and a field is sorted") {
   CHECK(names_of(node->attribute()) == "new k l");
   CHECK(&node->attribute(0) == last);
   sort_repeated(*node->mutable_input());
-  CHECK(std::ranges::equal(node->input(), std::vector{"a", "b", "c", "d"}));
+  CHECK(printable_node(node).ends_with("(%a, %b, %c, %d)"));
 }
 
 }  // namespace onnxwire::test

@@ -34,12 +34,13 @@ class SingleFile(Case):
         run(*CXX, *STRICT, self.write("compat.cpp", WITH_PROTOC_NAMES), self.object, "-o", program)
         run(program)
 
-    def test_optional_headers(self) -> None:
+    def test_optional_layers(self) -> None:
         headers = sorted((self.folder / "onnxwire").glob("*.hpp"))
         text = "".join(f'#include "onnxwire/{header.name}"\n' for header in headers)
         text += "int main() { return !prune(*onnxwire::Document<onnx::ModelProto>()); }\n"
+        layers = sorted((self.folder / "onnxwire").glob("onnxwire_*.cpp"))
         program = self.folder / "layers"
-        run(*CXX, *STRICT, self.write("layers.cpp", text), self.object, "-o", program)
+        run(*CXX, *STRICT, self.write("layers.cpp", text), *layers, self.object, "-o", program)
         run(program)
 
     def test_the_same_files_link_for_windows(self) -> None:

@@ -37,7 +37,7 @@ class ModelMaker {
   /// From few, and of the form that fresh names have, so that clashes are common.
   std::string unused_name(const Names& taken) {
     std::string name(1, static_cast<char>('a' + choose_(8)));
-    while (std::ranges::count(taken, name) > 0) name += "_1";
+    while (std::count(taken.begin(), taken.end(), name) > 0) name += "_1";
     return name;
   }
 

@@ -210,7 +210,7 @@ Error JsonReader::expected(std::string_view what) const {
   const std::string_view rest = text_.substr(at_, 24);
   const auto ends_word = [](char c) { return (c | 0x20) < 'a' || (c | 0x20) > 'z'; };
   const auto letters =
-      static_cast<std::size_t>(std::ranges::find_if(rest, ends_word) - rest.begin());
+      static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), ends_word) - rest.begin());
   const std::string_view next = rest.substr(0, std::max(letters, first_code_point(rest).size));
   return failure(ErrorCode::malformed,
                  {"expected ", what, ", not ", at('"') ? "a string" : quoted_name(next)});

@@ -117,7 +117,8 @@ class CheckpointReader {
 
   static Result<void> read_dtype(JsonReader& json, TensorProto& tensor) {
     ONNXWIRE_TRY_VALUE(const std::string_view name, json.take_string());
-    const auto* dtype = std::ranges::find(dtypes, name, &Dtype::name);
+    const auto* dtype = std::find_if(std::begin(dtypes), std::end(dtypes),
+                                     [&](const Dtype& one) { return one.name == name; });
     if (dtype == std::end(dtypes)) {
       return failure(ErrorCode::invalid_tensor, {"ONNX has no type for ", quoted_name(name)});
     }
@@ -152,8 +153,9 @@ class CheckpointReader {
 
   /// The format demands it, so that no byte has two meanings or none.
   Result<void> require_no_gaps(std::uint64_t data_size) {
-    std::ranges::sort(ranges_, {},
-                      [](const Range& range) { return std::pair(range.begin, range.end); });
+    std::sort(ranges_.begin(), ranges_.end(), [](const Range& a, const Range& b) {
+      return std::pair(a.begin, a.end) < std::pair(b.begin, b.end);
+    });
     std::uint64_t covered = 0;
     for (const Range& range : ranges_) {
       if (range.begin != covered) {

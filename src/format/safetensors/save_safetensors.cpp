@@ -34,7 +34,9 @@ struct Entry {
 };
 
 Result<std::string_view> dtype_of(const TensorView& view) {
-  const auto* dtype = std::ranges::find(dtypes, view.data_type(), &Dtype::data_type);
+  const auto* dtype = std::find_if(std::begin(dtypes), std::end(dtypes), [&](const Dtype& one) {
+    return one.data_type == view.data_type();
+  });
   const bool fills_bytes = element_bits(view.data_type()) >= 8 || view.element_count() % 2 == 0;
   if (dtype != std::end(dtypes) && fills_bytes) return dtype->name;
   return tensor_error(
@@ -84,7 +86,9 @@ class Shard {
     const auto evenness = [](const Entry* entry) {
       return std::countr_zero(entry->view().byte_size() | 64);
     };
-    if (!align_) std::ranges::stable_sort(entries, std::greater<>(), evenness);
+    if (!align_)
+      std::stable_sort(entries.begin(), entries.end(),
+                       [&](const Entry* a, const Entry* b) { return evenness(a) > evenness(b); });
 
     DataFile& file = plan.data_files.emplace_back();
     JsonWriter json;
