@@ -97,19 +97,6 @@ Result<Bytes> DataSource::open(std::string_view location) {
   return contents;
 }
 
-Result<std::uint64_t> DataSource::size_of(std::string_view location) {
-  if (resolver_) {
-    ONNXWIRE_TRY_VALUE(const Bytes& contents, open(location));
-    return std::uint64_t{contents.size()};
-  }
-  const std::lock_guard lock(mutex_);
-  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
-  Known& known = by_path_[path];
-  if (known.contents) return std::uint64_t{known.contents->size()};
-  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
-  return checked.info.size;
-}
-
 Result<bool> DataSource::confirm(std::string_view location) {
   const std::lock_guard lock(mutex_);
   const Result<std::string> path = locate(location);

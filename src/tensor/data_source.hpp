@@ -119,6 +119,22 @@ Error no_folder_error();
 /// Names the tensor and the file.
 Error data_file_error(const TensorProto& tensor, std::string_view location, std::string_view cause);
 
+/// What the tensor's source says about one of its files. Errors name the tensor and the file.
+template <class T>
+Result<T> ask_source(const TensorProto& tensor, std::string_view location,
+                     Result<T> (DataSource::*question)(std::string_view)) {
+  DataSource* source = DataSource::of(tensor);
+  if (source == nullptr) {
+    const Result<std::string> valid = normalize_location(location);
+    return data_file_error(tensor, location, (valid ? no_folder_error() : valid.error()).cause());
+  }
+  Result<T> answer = (source->*question)(location);
+  if (answer) return answer;
+  const Error error = data_file_error(tensor, location, answer.error().cause());
+  if (answer.error().code() != ErrorCode::out_of_memory) return error;
+  return Error(ErrorCode::out_of_memory, error.cause());
+}
+
 /// The tensor's range of its data file.
 Result<Bytes> read_external_data(const TensorProto& tensor);
 

@@ -28,21 +28,6 @@ Result<std::uint64_t> number_entry(const TensorProto& tensor, std::string_view k
       ErrorCode::external_data);
 }
 
-template <class T>
-Result<T> ask_source(const TensorProto& tensor, std::string_view location,
-                     Result<T> (DataSource::*question)(std::string_view)) {
-  DataSource* source = DataSource::of(tensor);
-  if (source == nullptr) {
-    const Result<std::string> valid = normalize_location(location);
-    return data_file_error(tensor, location, (valid ? no_folder_error() : valid.error()).cause());
-  }
-  Result<T> answer = (source->*question)(location);
-  if (answer) return answer;
-  const Error error = data_file_error(tensor, location, answer.error().cause());
-  if (answer.error().code() != ErrorCode::out_of_memory) return error;
-  return Error(ErrorCode::out_of_memory, error.cause());
-}
-
 Result<ExternalData> read_entries(const TensorProto& tensor) {
   const auto refuse = [&](const char* cause) {
     return tensor_error(tensor, {cause}, ErrorCode::external_data);
@@ -131,13 +116,6 @@ bool is_marked_as_replaced(const TensorProto& tensor) noexcept {
 
 Result<ExternalData> external_data_of(const TensorProto& tensor) {
   return detail::catch_out_of_memory([&] { return detail::read_entries(tensor); });
-}
-
-Result<std::uint64_t> data_file_size(const TensorProto& tensor) {
-  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
-    ONNXWIRE_TRY_VALUE(const ExternalData& data, detail::read_entries(tensor));
-    return detail::ask_source(tensor, data.location, &detail::DataSource::size_of);
-  });
 }
 
 }  // namespace onnxwire

@@ -1,5 +1,6 @@
 sources += files(
   'convert.cpp',
+  'data_file_size.cpp',
   'data_source.cpp',
   'element_types.cpp',
   'external_data.cpp',
