@@ -49,5 +49,5 @@ executable(
   include_directories: '../tests',
   dependencies: [onnxwire_dep, libonnx_proto],
   link_with: [peers, stand_in],
-  link_args: ['-lupb', '-lutf8_range'],
+  link_args: ['-lupb', '-lutf8_range', '-labsl_status'],
 )
