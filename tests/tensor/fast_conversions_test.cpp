@@ -91,7 +91,7 @@ TEST_CASE("they do so too when the processor rounds upwards and flushes to zero"
     ~KeepEnvironment() {
       std::fesetenv(&before);
 #if defined(__SSE2__)
-      _mm_setcsr(_mm_getcsr() & ~0x8040U);  // MinGW's fesetenv leaves these.
+      _mm_setcsr(_mm_getcsr() & ~0xe040U);  // MinGW's fesetenv leaves these.
 #endif
     }
     std::fenv_t before;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/decimal.hpp"
@@ -20,7 +21,8 @@ double short_double_for(float value) {
     std::string text;
     rounded_decimal(std::fabs(value), digits).append_scientific(text);
     const double read_back = std::copysign(parse_real(text).value_or(0), value);
-    if (round_to_float(read_back) == value) return read_back;
+    if (digits >= std::numeric_limits<float>::max_digits10 || round_to_float(read_back) == value)
+      return read_back;
   }
 }
 
