@@ -26,5 +26,6 @@ sources += files(
   'value_finder.cpp',
   'value_types.cpp',
   'values.cpp',
+  'weight_names.cpp',
   'weights.cpp',
 )

@@ -10,6 +10,7 @@
 #include "edit/in_place.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
+#include "edit/weight_names.hpp"
 #include "edit/weights.hpp"
 #include "helper/describe_node.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -132,8 +133,15 @@ class WeightBinder {
  public:
   explicit WeightBinder(ModelProto& model)
       : model_(model), wiring_(model), is_bound_(wiring_.value_count()) {
-    FreshNames names(model);
-    weights_ = name_weights(wiring_, names);
+    std::map<const Message*, Wiring::Id> by_holder;
+    for (Wiring::Id id = 0; id < wiring_.value_count(); ++id) {
+      const Message* constant = constant_attribute_of(wiring_, id);
+      by_holder.emplace(constant != nullptr ? constant : wiring_.value(id).initializer, id);
+    }
+    FreshNames names;
+    for (auto& [holder, name] : name_weights(model, names)) {
+      if (by_holder.contains(holder)) weights_.emplace_back(by_holder[holder], std::move(name));
+    }
     for (const auto& [value, name] : weights_) by_name_.emplace(name, value);
   }
 
@@ -255,7 +263,7 @@ class WeightBinder {
 
   ModelProto& model_;
   const Wiring wiring_;
-  std::vector<NamedWeight> weights_;
+  std::vector<std::pair<Wiring::Id, std::string>> weights_;
   NameMap<Wiring::Id> by_name_;
   std::vector<bool> is_bound_;
   std::vector<Binding> bindings_;

@@ -1,10 +1,8 @@
 #include "edit/weights.hpp"
 
-#include "base/utf8.hpp"
 #include "check/types.hpp"
 #include "edit/needs.hpp"
 #include "onnxwire/detail/constants.hpp"
-#include "onnxwire/escape.hpp"
 
 namespace onnxwire::detail {
 
@@ -33,24 +31,6 @@ std::vector<bool> find_fixed_weights(const ModelProto& model, const Wiring& wiri
   }
   for (const Wiring::Id trained : trained_values(model, wiring)) is_fixed[trained] = false;
   return is_fixed;
-}
-
-std::vector<NamedWeight> name_weights(const Wiring& wiring, FreshNames& names) {
-  std::vector<NamedWeight> weights;
-  NameMap<bool> taken;
-  taken.try_emplace("__metadata__");  // It means something else in safetensors.
-  names.reserve("__metadata__");
-  for (const bool in_functions : {false, true}) {
-    for (Wiring::Id id = 0; id < wiring.value_count(); ++id) {
-      const Wiring::Value& value = wiring.value(id);
-      if ((wiring.function_around(value.scope) != nullptr) != in_functions) continue;
-      if (value.initializer == nullptr && constant_attribute_of(wiring, id) == nullptr) continue;
-      const bool is_free = is_utf8(value.name) && taken.try_emplace(value.name).second;
-      weights.push_back(
-          {id, is_free ? std::string(value.name) : names.make(escape_for_terminal(value.name))});
-    }
-  }
-  return weights;
 }
 
 bool describe_constant(TypeProto& type, const Wiring& wiring, Wiring::Id value) {

@@ -7,7 +7,7 @@
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "edit/in_place.hpp"
-#include "edit/weights.hpp"
+#include "edit/weight_names.hpp"
 #include "format/safetensors/dtypes.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/detail/json_writer.hpp"
@@ -212,16 +212,11 @@ class Format final : public DataFormat {
   }
 
   void name_entries() {
-    names_ = FreshNames(root_);
-    names_.reserve(metadata_key);
-    std::map<const TensorProto*, std::string> known;
-    const auto name_all = [&](const Wiring& wiring) {
-      for (auto& [value, name] : name_weights(wiring, names_))
-        known[dense_weight_of(wiring, value)] = std::move(name);
-    };
-    if (const auto* model = if_is<ModelProto>(root_)) name_all(Wiring(*model));
-    if (const auto* graph = if_is<GraphProto>(root_)) name_all(Wiring(*graph));
-    if (const auto* function = if_is<FunctionProto>(root_)) name_all(Wiring(*function));
+    std::map<const Message*, std::string> known;
+    for (auto& [holder, name] : name_weights(root_, names_)) {
+      const auto* constant = if_is<AttributeProto>(*holder);
+      known[constant != nullptr ? &constant->t() : holder] = std::move(name);
+    }
     for (Entry& entry : entries_) {
       const TensorProto& tensor = entry.view().tensor();
       entry.name = known.contains(&tensor) ? known[&tensor]
