@@ -115,8 +115,10 @@ void compare_commands(const Setting& setting, const std::string& path, const std
       "| --- | ---: | ---: | ---: | ---: | ---: |\n");
   print_row("`edit --sort`, onnx-ir", {"edit", path, out, "--sort"}, {"sort", path, out});
   print_row("`edit --prune`, onnx-ir", {"edit", path, out, "--prune"}, {"prune", path, out});
-  print_row("`extract`, onnx.utils", {"extract", path, out, "--input", "x", "--output", last},
-            {"extract", path, out, "x", last});
+  const Words extract = {"extract", path, out, "--input", "x", "--output", last};
+  print_row("`extract`, onnx.utils", extract, {"extract", path, out, "x", last});
+  print_row("the same, with its checks and inference off", extract,
+            {"bare-extract", path, out, "x", last});
 }
 
 /// An array of zeros with the shape of the first weight, as float64, which has to be converted.

@@ -48,7 +48,7 @@ TEST_CASE("a data file is a safetensors file, in shards too") {
                 options.align.value_or(
                     static_cast<std::uint64_t>(element_bits(tensor.data_type()) / 8)) ==
             0);
-      CHECK(must(data_file_size(tensor)) <= options.shard_size.value_or(2048));
+      CHECK(must(data_file_size(tensor)) <= options.shard_size.value_or(8192));
     }
     auto checkpoint = must(
         load_safetensors(scratch / (variant == 2 ? "w.safetensors.index.json" : "w.safetensors")));

@@ -67,11 +67,13 @@ void describe_entry(JsonWriter& json, std::string_view name, std::string_view dt
 /// The entries of one file. Offsets count from the end of its header.
 class Shard {
  public:
-  explicit Shard(std::optional<std::uint64_t> align) : align_(align) {}
+  explicit Shard(const SaveOptions& options)
+      : align_(options.align),
+        header_align_(std::max<std::uint64_t>(align_.value_or(usual_align(options)), 8)) {}
 
   /// No less than the size of the file would be with `entry`.
   std::uint64_t size_with(const Entry& entry) const {
-    return rounded_up(header_bound_ + header_bound_of(entry), header_align()) +
+    return rounded_up(header_bound_ + header_bound_of(entry), header_align_) +
            rounded_up(data_bound_, align_.value_or(1)) + entry.view().byte_size();
   }
 
@@ -107,7 +109,7 @@ class Shard {
     }
     json.close('}');
 
-    const std::uint64_t data_start = rounded_up(size_field + json.text.size(), header_align());
+    const std::uint64_t data_start = rounded_up(size_field + json.text.size(), header_align_);
     if (data_start - size_field > longest_safetensors_header) {
       return failure(ErrorCode::too_large,
                      {"the header of a safetensors file may take ", longest_safetensors_header,
@@ -131,7 +133,10 @@ class Shard {
     return (size + step - 1) / step * step;
   }
 
-  std::uint64_t header_align() const { return std::max<std::uint64_t>(align_.value_or(64), 8); }
+  /// Data that starts on a page is written, and mapped, faster. A tiny shard has no room for that.
+  static std::uint64_t usual_align(const SaveOptions& options) {
+    return options.shard_size.value_or(1 << 20) < 1 << 20 ? 64 : 4096;
+  }
 
   std::uint64_t header_bound_of(const Entry& entry) const {
     constexpr std::uint64_t for_padding = 160, longest_offset = ~std::uint64_t{0};
@@ -142,6 +147,7 @@ class Shard {
   }
 
   std::optional<std::uint64_t> align_;
+  std::uint64_t header_align_;
   std::uint64_t header_bound_ =
       size_field + metadata_key.size() + own_safetensors_metadata.size() + 6;
   std::uint64_t data_bound_ = 0;
@@ -157,7 +163,7 @@ class Format final : public DataFormat {
     for (const Entry& entry : entries_) {
       if (shards_.empty() ||
           (options_.shard_size && shards_.back().size_with(entry) > *options_.shard_size)) {
-        shards_.emplace_back(options_.align);
+        shards_.emplace_back(options_);
       }
       shards_.back().add(entry);
     }
