@@ -33,6 +33,18 @@ TEST_CASE("JSON is read as people and programs write it") {
   }
 }
 
+TEST_CASE("every ASCII character comes back, at every place in a string") {
+  for (std::size_t at = 0; at < 18; ++at) {
+    for (char c = 0; c <= '~'; ++c) {
+      Document<NodeProto> node;
+      node->set_name(std::string(17, 'a').insert(at, 1, static_cast<char>(c + 1)));
+      const std::string text = must(to_json(node, {.compact = true}));
+      if (contains(text, "\x7f") || *must(parse_json<NodeProto>(text)) != *node) FAIL(text);
+    }
+  }
+  CHECK(must(parse_json<NodeProto>("{\"name\": \"\x7f\"}"))->name() == "\x7f");
+}
+
 TEST_CASE("bytes of every length come back through base64") {
   for (const std::size_t size : {0U, 1U, 2U, 3U, 4U, 49'151U, 49'153U, 200'000U}) {
     std::string bytes(size, '\0');

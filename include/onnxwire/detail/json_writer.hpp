@@ -25,6 +25,9 @@ class ONNXWIRE_API JsonWriter {
   /// The next value belongs to it.
   void key(std::string_view name);
 
+  /// The same, and quicker, for a name that needs no escapes.
+  void plain_key(std::string_view name);
+
   /// As `quote_for_json` gives it.
   void string(std::string_view value);
 
@@ -44,8 +47,8 @@ class ONNXWIRE_API JsonWriter {
   std::string text;
 
  private:
-  void start_item();
-  void break_line();
+  char* start_item(std::size_t size);
+  char* append_after_break(std::string_view separator, std::size_t size);
 
   Layout layout_;
   std::size_t depth_ = 0;

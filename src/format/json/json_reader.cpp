@@ -9,31 +9,12 @@
 #include "base/endian.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "format/json/plain_text.hpp"
 #include "format/text/numbers.hpp"
 #include "format/text/scanner.hpp"
 
 namespace onnxwire::detail {
 namespace {
-
-constexpr std::uint64_t in_each_byte = 0x0101'0101'0101'0101;
-
-/// How much of `text` is ASCII that stands for itself in a string.
-std::size_t plain_size_of(std::string_view text) {
-  std::size_t size = 0;
-  for (; text.size() - size >= 8; size += 8) {
-    const auto word = load_little<std::uint64_t>(text.data() + size);
-    // Subtracting sets the top bit of a byte that is a quote, a backslash or a control character.
-    const std::uint64_t special = ((word ^ (in_each_byte * '"')) - in_each_byte) |
-                                  ((word ^ (in_each_byte * '\\')) - in_each_byte) |
-                                  (word - in_each_byte * ' ') | word;
-    if ((special & (in_each_byte * 0x80)) != 0) break;
-  }
-  const auto is_plain = [](unsigned char c) {
-    return c >= ' ' && c < 0x80 && c != '"' && c != '\\';
-  };
-  while (size < text.size() && is_plain(static_cast<unsigned char>(text[size]))) ++size;
-  return size;
-}
 
 /// The size of the number that `text` starts with, or zero.
 std::size_t json_number_size(std::string_view text) {

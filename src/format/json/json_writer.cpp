@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/decimal.hpp"
+#include "format/json/plain_text.hpp"
 #include "format/listing/python_repr.hpp"
 #include "format/text/numbers.hpp"
 #include "onnxwire/escape.hpp"
@@ -28,30 +29,33 @@ double short_double_for(float value) {
 
 }  // namespace
 
-void JsonWriter::start_item() {
-  if (std::exchange(has_key_, false)) return;
-  const bool is_first = std::exchange(is_first_, false);
-  if (!is_first) text += layout_ == Layout::indented ? "," : ", ";
-  if (depth_ > 0) break_line();
+/// Gives room for `size` bytes. The text grows once for all, since that is most of the cost.
+char* JsonWriter::append_after_break(std::string_view separator, std::size_t size) {
+  const std::size_t start = text.size();
+  const std::size_t indent = separator.ends_with('\n') ? 2 * depth_ : 0;
+  text.append(separator.size() + indent + size, ' ');
+  for (std::size_t i = 0; i < separator.size(); ++i) text[start + i] = separator[i];
+  return text.data() + (text.size() - size);
 }
 
-void JsonWriter::break_line() {
-  if (layout_ != Layout::indented) return;
-  text += '\n';
-  text.append(2 * depth_, ' ');
+char* JsonWriter::start_item(std::size_t size) {
+  if (std::exchange(has_key_, false)) return append_after_break("", size);
+  const bool is_first = std::exchange(is_first_, false);
+  if (layout_ == Layout::one_line || depth_ == 0)
+    return append_after_break(is_first ? "" : ", ", size);
+  return append_after_break(is_first ? "\n" : ",\n", size);
 }
 
 void JsonWriter::open(char bracket) {
-  start_item();
-  text += bracket;
+  *start_item(1) = bracket;
   ++depth_;
   is_first_ = true;
 }
 
 void JsonWriter::close(char bracket) {
   --depth_;
-  if (!std::exchange(is_first_, false)) break_line();
-  text += bracket;
+  const bool is_empty = std::exchange(is_first_, false);
+  *append_after_break(is_empty || layout_ == Layout::one_line ? "" : "\n", 1) = bracket;
 }
 
 void JsonWriter::key(std::string_view name) {
@@ -60,14 +64,20 @@ void JsonWriter::key(std::string_view name) {
   has_key_ = true;
 }
 
+void JsonWriter::plain_key(std::string_view name) {
+  char* at = start_item(name.size() + 4);
+  *at++ = '"';
+  at += name.copy(at, name.size());
+  at[0] = '"';
+  at[1] = ':';
+  has_key_ = true;
+}
+
 void JsonWriter::string(std::string_view value) {
-  unsigned needs_care = 0;
-  for (const char c : value) needs_care |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1U : 0U;
-  if (needs_care != 0) return raw(quote_for_json(value));
-  start_item();
-  text += '"';
-  text += value;
-  text += '"';
+  if (plain_size_of(value) != value.size()) return raw(quote_for_json(value));
+  char* at = start_item(value.size() + 2);
+  *at++ = '"';
+  at[value.copy(at, value.size())] = '"';
 }
 
 void JsonWriter::number(float value) {
@@ -79,9 +89,6 @@ void JsonWriter::number(double value) {
   string(std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
 }
 
-void JsonWriter::raw(std::string_view json) {
-  start_item();
-  text += json;
-}
+void JsonWriter::raw(std::string_view json) { json.copy(start_item(json.size()), json.size()); }
 
 }  // namespace onnxwire::detail

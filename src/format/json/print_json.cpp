@@ -1,4 +1,6 @@
 // From messages to JSON.
+#include <bit>
+
 #include "base/limits.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
@@ -17,6 +19,10 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
+const FieldDescriptor& lowest_field_in(FieldSet fields, const Message& message) {
+  return field_numbered(type_of(message), std::countr_zero(fields));
+}
+
 /// Why JSON cannot hold the message's own fields, if it cannot.
 std::optional<Error> fault_for_json(const Message& message, const JsonOptions& options) {
   if (!options.drop_unknown_fields && message.has_unknown_fields()) {
@@ -24,7 +30,8 @@ std::optional<Error> fault_for_json(const Message& message, const JsonOptions& o
                  "it has fields that this release does not know, which JSON cannot hold; leave "
                  "them out with drop_unknown_fields");
   }
-  for (const FieldDescriptor& field : type_of(message).fields) {
+  for (FieldSet used = used_fields(message); used != 0; used &= used - 1) {
+    const FieldDescriptor& field = lowest_field_in(used, message);
     if (field.type != FieldType::string) continue;
     for (const Slot text : values_in(message, field)) {
       if (is_utf8(text_in(text))) continue;
@@ -70,10 +77,11 @@ class JsonPrinter {
 
   void print_message(const Message& message) {
     json_.open('{');
-    for (const FieldDescriptor& field : type_of(message).fields) {
+    for (FieldSet used = used_fields(message); used != 0; used &= used - 1) {
+      const FieldDescriptor& field = lowest_field_in(used, message);
       if (cancelled_ || !is_present(message, field)) continue;
       if (options_.camel_case) spell_in_camel_case(name_, field.name);
-      json_.key(options_.camel_case ? name_ : field.name);
+      json_.plain_key(options_.camel_case ? name_ : field.name);
       if (field.repeated) json_.open('[');
       if (field.type == FieldType::message) {
         for (const Slot child : values_in(message, field)) print_message(message_in(child));
