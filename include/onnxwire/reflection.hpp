@@ -62,6 +62,18 @@ ONNXWIRE_API Result<void> set_field(Message& message, FieldRef field, const Fiel
 /// Appends to a repeated field.
 ONNXWIRE_API Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& value);
 
+/// Inserts into a repeated field, before `index`, which may be the field's size.
+ONNXWIRE_API Result<void> insert_into_field(Message& message, FieldRef field,
+                                            const FieldValue& value, std::size_t index);
+
+/// Removes `count` elements of a repeated field, from `first` on.
+ONNXWIRE_API Result<void> remove_from_field(Message& message, FieldRef field, std::size_t first,
+                                            std::size_t count = 1);
+
+/// Swaps two elements of a repeated field. No message is copied.
+ONNXWIRE_API Result<void> swap_in_field(Message& message, FieldRef field, std::size_t a,
+                                        std::size_t b);
+
 /// Appends an empty message to a repeated field, and returns it.
 ONNXWIRE_API Result<Message*> add_submessage(Message& message, FieldRef field);
 

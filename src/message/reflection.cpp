@@ -1,5 +1,6 @@
 #include "onnxwire/reflection.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -35,6 +36,13 @@ Result<void> check_needs(const Message& message, const FieldDescriptor& field, u
     return misuse(message, field, detail::concat({"has no element ", *index}));
   }
   return {};
+}
+
+Result<void> check_range(const Message& message, const FieldDescriptor& field, std::size_t first,
+                         std::size_t count) {
+  const std::size_t size = detail::count_in(detail::slot_of(message, field));
+  if (first <= size && count <= size - first) return {};
+  return misuse(message, field, detail::concat({"has no element ", std::max(first, size)}));
 }
 
 /// Finds the field, checks that it suits, and returns the Result of `work(field)`.
@@ -192,6 +200,39 @@ Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& va
     return {};
   };
   return with_field(message, field, a_list, {}, work);
+}
+
+Result<void> insert_into_field(Message& message, FieldRef field, const FieldValue& value,
+                               std::size_t index) {
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    ONNXWIRE_TRY(check_range(message, row, index, 0));
+    const std::optional<Slot> slot = store_value(message, row, value);
+    if (!slot) return misuse(message, row, "cannot hold this value");
+    detail::store_element(row.type, Storage::insert(message, row.number, index, 1), 0, *slot);
+    return {};
+  };
+  return with_field(message, field, a_list, {}, work);
+}
+
+Result<void> remove_from_field(Message& message, FieldRef field, std::size_t first,
+                               std::size_t count) {
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    ONNXWIRE_TRY(check_range(message, row, first, count));
+    Storage::erase(message, row.number, first, count);
+    return {};
+  };
+  return with_field(message, field, a_list, {}, work);
+}
+
+Result<void> swap_in_field(Message& message, FieldRef field, std::size_t a, std::size_t b) {
+  const auto work = [&](const FieldDescriptor& row) -> Result<void> {
+    void* const elements = Storage::mutable_elements(message, row.number);
+    const Slot first = detail::element_as_slot(row.type, elements, a);
+    detail::store_element(row.type, elements, a, detail::element_as_slot(row.type, elements, b));
+    detail::store_element(row.type, elements, b, first);
+    return {};
+  };
+  return with_field(message, field, a_list, std::max(a, b), work);
 }
 
 Result<Message*> add_submessage(Message& message, FieldRef field) {

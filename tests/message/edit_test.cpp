@@ -290,6 +290,33 @@ TEST_CASE("reflection opens submessages and oneofs, and refuses what does not fi
   check_fails(which_oneof(*attribute, "value"), misuse, "no oneof");
 }
 
+TEST_CASE("reflection inserts, swaps and removes the elements of any list") {
+  const auto typed = from_text<TensorProto>("float_data: [1, 2, 3] int32_data: [-1, 2]");
+  Document<TensorProto> tensor = must(parse<TensorProto>(wire_bytes(typed)));
+  must(insert_into_field(*tensor, "float_data", 0.5, 1));
+  must(swap_in_field(*tensor, "float_data", 0, 3));
+  must(remove_from_field(*tensor, "float_data", 2));
+  must(swap_in_field(*tensor, "int32_data", 1, 0));
+  must(insert_into_field(*tensor, "string_data", "a", 0));
+  CHECK((*tensor == *from_text<TensorProto>(
+                        R"(float_data: [3, 0.5, 1] int32_data: [2, -1] string_data: "a")")));
+
+  auto graph = from_text<GraphProto>(R"(node { name: "a" } node { name: "b" })");
+  const NodeProto& first = graph->node(0);
+  must(insert_into_field(*graph, "node", &first, 2));
+  must(swap_in_field(*graph, "node", 0, 1));
+  CHECK(&graph->node(1) == &first);
+  must(remove_from_field(*graph, "node", 3, 0));
+
+  constexpr ErrorCode misuse = ErrorCode::invalid_argument;
+  check_fails(insert_into_field(*graph, "node", &first, 4), misuse, "has no element 4");
+  check_fails(insert_into_field(*graph, "node", 1, 0), misuse, "cannot hold");
+  check_fails(remove_from_field(*graph, "node", 1, ~std::size_t{0}), misuse, "has no element 3");
+  check_fails(remove_from_field(*graph, "name", 0), misuse, "is not repeated");
+  check_fails(swap_in_field(*graph, "node", 3, 0), misuse, "has no element 3");
+  CHECK(node_names(graph) == "baa");
+}
+
 TEST_CASE("enums have names and ranges") {
   CHECK(enum_name(TensorProto::FLOAT6E3M2) == "FLOAT6E3M2");
   CHECK(enum_name(static_cast<TensorProto::DataType>(29)).empty());
