@@ -43,6 +43,10 @@ struct ShapeOptions {
   /// Steps to spend on the bodies of called functions, and on further passes over those of loops.
   /// A typical node takes about 12. What is left over stays unknown, with a warning.
   std::uint64_t max_expansion = 4'000'000;
+
+  /// Reports only unknown operators, and nodes with the wrong attributes or number of inputs or
+  /// outputs. Types and shapes that disagree are no finding.
+  bool report_signatures_only = false;
 };
 
 /// What a run of the model costs. Each amount is a number or an expression, as Python reads it.

@@ -94,6 +94,19 @@ TEST_CASE("after an unknown operator, inference carries on from what is declared
   CHECK(model.shape_of("y", {.ignore_declared_shapes = true}) == "?");
 }
 
+TEST_CASE("the report can keep to signatures, and inference goes on as before") {
+  SmallModel model;
+  model.input("x", {2, 3}).input("i", {2, 3}, TensorProto::INT64);
+  model.node("MatMul", {"x", "x"}, "sizes").node("Add", {"x", "i"}, "types");
+  model.node("Relu", {"x"}, "y").declare("y", {5});
+  const ShapeOptions options = {.report_signatures_only = true};
+  CHECK(must(infer_shapes(model.document)).report().error_count == 3);
+  CHECK(model.findings(options).empty());
+  CHECK(model.shape_of("y", options) == "[2, 3]");
+  model.node("SoftMax", {"x"}, "name").node("Add", {"x"}, "count");
+  CHECK(must(infer_shapes(model.document, options)).report().error_count == 2);
+}
+
 TEST_CASE("writing declares each result once, and leaves nothing stale") {
   SmallModel model = split_into_heads();
   GraphProto& graph = model.graph();

@@ -118,6 +118,8 @@ class Engine {
 
   class Expansion;
 
+  bool judges_types() const { return !is_unreachable_ && !options.report_signatures_only; }
+
   // graphs.cpp
   Values infer_graph(const GraphProto& graph, const Place& place, const Values* inputs);
   void define_sources(const GraphProto& graph, const Values* inputs, Level& level);

@@ -220,7 +220,7 @@ void Engine::define_results(Call& call, Level& level) {
       if (level.is_subgraph && value.inner != nullptr) declared = type_alone(declared, store);
       if (!contradicts(value, declared)) {
         value = with_declared(value, declared, store);
-      } else if (!is_unreachable_) {
+      } else if (judges_types()) {
         report(call, Severity::error, "declared",
                {"it makes ", quoted_name(name), " ", value_words(value),
                 ", but that is declared as ", value_words(declared)});

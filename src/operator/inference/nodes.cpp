@@ -145,7 +145,7 @@ void Engine::apply_operator(Call& call, const Resolved& resolved) {
   if (misfit) report(call, severity, "form", {*misfit});
 
   const std::optional<std::string> wrong_type = bind_types(call, known);
-  if (wrong_type && !misfit && !is_unreachable_) report(call, severity, "type", {*wrong_type});
+  if (wrong_type && !misfit && judges_types()) report(call, severity, "type", {*wrong_type});
   const auto is_unresolved = [](const Call::Attribute& own) { return own.value == nullptr; };
   if (misfit || wrong_type ||
       std::any_of(call.attributes.begin(), call.attributes.end(), is_unresolved)) {
@@ -162,11 +162,11 @@ void Engine::apply_operator(Call& call, const Resolved& resolved) {
     if (!done) call.fail({done.error().cause()});
   }
   if (call.fault) {
-    if (!is_unreachable_ && !is_trial_)
+    if (judges_types() && !is_trial_)
       report(call, resolved.of_rule, "rule", {*call.fault, inputs_text(call)});
     for (Value& output : call.outputs) output = type_alone(output, store);
   } else if (const auto fault = check_output_types(call, known)) {
-    if (!is_unreachable_) report(call, severity, "output", {*fault});
+    if (judges_types()) report(call, severity, "output", {*fault});
     std::fill(call.outputs.begin(), call.outputs.end(), Value());
   }
 }
