@@ -124,7 +124,7 @@ Result<Bytes> encode_or_throw(std::int32_t data_type, Elements values, Overflow 
   const std::size_t done = convert_scalars(from, source, 0, to, buffer->data(), scalars, overflow);
   if (done != scalars) {
     return failure(ErrorCode::invalid_argument,
-                   {"value ", done, " does not fit ", data_type_name(data_type)});
+                   {"element ", done, " does not fit ", data_type_name(data_type)});
   }
   return buffer->first(static_cast<std::size_t>(size));
 }

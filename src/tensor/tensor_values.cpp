@@ -33,7 +33,7 @@ Result<void> read_scalars(const TensorView& view, std::uint64_t first, std::size
     done += converted;
     if (converted != wanted) {
       return tensor_error(view.tensor(),
-                          {"value ", first + done, " does not fit ", enum_name(type)},
+                          {"element ", first + done, " does not fit ", enum_name(type)},
                           ErrorCode::invalid_argument);
     }
   }

@@ -127,9 +127,9 @@ TEST_CASE("make_tensor refuses what disagrees") {
   check_fails(make_tensor("w", TensorProto::STRING, {}, {"a", "b"}), invalid, "not 2");
   check_fails(make_tensor("w", TensorProto::STRING, {0}, Bytes()), invalid, "raw_data");
   check_fails(make_tensor("w", TensorProto::INT4, {2}, {7, 8}), ErrorCode::invalid_argument,
-              "value 1 does not fit INT4");
+              "element 1 does not fit INT4");
   check_fails(make_tensor("w", TensorProto::INT64, {2}, {-1, ~std::uint64_t{0}}),
-              ErrorCode::invalid_argument, "value 1 does not fit");
+              ErrorCode::invalid_argument, "element 1 does not fit");
 }
 
 TEST_CASE("containers refuse what disagrees") {

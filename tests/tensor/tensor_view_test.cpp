@@ -287,7 +287,7 @@ TEST_CASE("integers drop a fraction, and refuse what does not fit") {
   CHECK(encoded(P::INT8, {-128.9, 127.9}) == "\x80\x7f");
   for (const double value : {128.0, -129.0, std::nan(""), 1e300}) {
     check_fails(encode_elements(P::INT8, Doubles{0, value}), ErrorCode::invalid_argument,
-                "value 1 does not fit INT8");
+                "element 1 does not fit INT8");
   }
   const auto huge = tensor_of("data_type: 13 uint64_data: 9223372036854775808");
   check_fails(must(view_tensor(*huge)).to_vector<std::int64_t>(), ErrorCode::invalid_argument,
