@@ -16,6 +16,9 @@
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire {
+namespace detail {
+class MappedFiles;
+}  // namespace detail
 
 struct LoadOptions {
   /// Levels of nesting below the root, at most `highest_max_depth`.
@@ -34,6 +37,11 @@ struct LoadOptions {
   bool read_into_memory = false;
 
   ExternalDataOptions external_data = {};
+
+  /// Not part of the API.
+  struct {
+    detail::MappedFiles* mapped_files;
+  } internal = {};
 };
 
 /// A C file descriptor, or a range of one. It stays the caller's, and may be closed after the load.

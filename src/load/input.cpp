@@ -35,7 +35,8 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   // Decoding visits most pages of a model this small, and copying them costs less than the faults.
   constexpr std::uint64_t smallest_mapped_model = 512 << 10;
   const bool copies = options.read_into_memory || size < smallest_mapped_model;
-  return copies ? file.copy(offset, size) : file.contents(offset, size);
+  return copies ? file.copy(offset, size)
+                : file.contents(offset, size, options.internal.mapped_files);
 }
 
 Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
@@ -61,9 +62,9 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
 
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
-  ONNXWIRE_TRY_VALUE(
-      const Ref<DataSource>& source,
-      DataSource::create(type, input.file, options.external_data, options.read_into_memory));
+  ONNXWIRE_TRY_VALUE(const Ref<DataSource>& source,
+                     DataSource::create(type, input.file, options.external_data,
+                                        options.read_into_memory, options.internal.mapped_files));
   auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
   if (document && source.get() != nullptr) source->note_data_files(document->root());
   return document;

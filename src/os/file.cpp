@@ -15,11 +15,12 @@ Result<Bytes> File::copy(std::uint64_t offset, std::uint64_t size) const {
   return buffer->first(got);
 }
 
-Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size) const {
+Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size,
+                             detail::MappedFiles* list) const {
   // Below this, mapping, the page faults and unmapping cost more than a copy does.
   constexpr std::uint64_t smallest_mapped = 96 << 10;
   if (size >= smallest_mapped) {
-    Result<Bytes> mapped = map(offset, size);
+    Result<Bytes> mapped = map(offset, size, list);
     if (mapped || mapped.error().code() == ErrorCode::out_of_memory) return mapped;
   }
   return copy(offset, size);

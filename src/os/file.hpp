@@ -13,6 +13,10 @@
 #include "onnxwire/bytes.hpp"
 #include "onnxwire/result.hpp"
 
+namespace onnxwire::detail {
+class MappedFiles;
+}  // namespace onnxwire::detail
+
 namespace onnxwire::os {
 
 /// The same for all names of one file.
@@ -75,14 +79,15 @@ class File {
   /// Reads until `size` bytes or the end, and returns the count. An offset needs a regular file.
   Result<std::size_t> read(char* out, std::size_t size, std::optional<std::uint64_t> offset) const;
 
-  /// A read-only view of a range within a regular file. It outlives this handle.
-  Result<Bytes> map(std::uint64_t offset, std::uint64_t size) const;
+  /// A read-only view of a range within a regular file. It outlives this handle, and is on
+  /// `list`, if there is one, for as long as it lives.
+  Result<Bytes> map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const;
 
   /// A copy of the range. It is read in full, or else this fails.
   Result<Bytes> copy(std::uint64_t offset, std::uint64_t size) const;
 
   /// The range, mapped unless it is small or the file system cannot map.
-  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size) const;
+  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const;
 
   Result<void> write(std::string_view bytes) const;
 

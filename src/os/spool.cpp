@@ -40,7 +40,7 @@ Result<void> Spool::append(std::string_view bytes) {
 
 Result<Bytes> Spool::finish() const {
   if (buffer_.get() != nullptr) return buffer_->first(static_cast<std::size_t>(size_));
-  return file_.contents(0, size_);
+  return file_.contents(0, size_, nullptr);
 }
 
 }  // namespace onnxwire::os

@@ -19,9 +19,9 @@ Result<void> merge_file(MessageLite& message, const std::string& path,
 
   const Descriptor& type = type_of(message);
   ONNXWIRE_TRY_VALUE(const Input input, read_path(type, path, options));
-  ONNXWIRE_TRY_VALUE(
-      const Ref<DataSource> source,
-      DataSource::create(type, input.file, options.external_data, options.read_into_memory));
+  ONNXWIRE_TRY_VALUE(const Ref<DataSource> source,
+                     DataSource::create(type, input.file, options.external_data,
+                                        options.read_into_memory, options.internal.mapped_files));
   set_origin(message, source.get());
 
   const DecodeLimits limits = {options.max_depth, options.max_memory};

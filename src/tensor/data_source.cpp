@@ -25,7 +25,7 @@ bool is_git_lfs_pointer(std::string_view bytes) noexcept {
 
 Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const ModelFile& model,
                                            const ExternalDataOptions& options,
-                                           bool read_into_memory) {
+                                           bool read_into_memory, MappedFiles* mappings) {
   if (model.path.empty() && !model.is_stream && options.base_folder.empty() && !options.resolver)
     return Ref<DataSource>();
 
@@ -33,6 +33,7 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
   source->resolver_ = options.resolver;
   source->refuse_links_ = options.refuse_links;
   source->read_into_memory_ = read_into_memory;
+  source->mappings_ = mappings;
   if (options.resolver) return source;
 
   // A later change of the working directory must do no harm. Links are resolved only for a model
@@ -231,7 +232,7 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
   constexpr std::size_t most_mapped = 32'000;
   if (read_into_memory_ || mapped_files_ == most_mapped)
     return checked.file.copy(0, checked.info.size);
-  ONNXWIRE_TRY_VALUE(Bytes && contents, checked.file.contents(0, checked.info.size));
+  ONNXWIRE_TRY_VALUE(Bytes && contents, checked.file.contents(0, checked.info.size, mappings_));
   const Shared* owner = Access::owner_of(contents);
   if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
   return contents;

@@ -31,7 +31,8 @@ class DataSource final : public Shared {
  public:
   /// Null for input that never had a name, unless the options say where to look.
   static Result<Ref<DataSource>> create(const Descriptor& root_type, const ModelFile& model,
-                                        const ExternalDataOptions& options, bool read_into_memory);
+                                        const ExternalDataOptions& options, bool read_into_memory,
+                                        MappedFiles* mappings);
 
   /// That of the document that holds `tensor` or, if it was copied, of the one it came from.
   static DataSource* of(const Message& tensor) noexcept;
@@ -98,6 +99,7 @@ class DataSource final : public Shared {
   std::string folder_;
   std::vector<std::string> allowed_folders_;
   std::function<Result<Bytes>(std::string_view)> resolver_;
+  MappedFiles* mappings_ = nullptr;
   bool folder_was_named_ = false;
   bool refuse_links_ = false;
   bool read_into_memory_ = false;

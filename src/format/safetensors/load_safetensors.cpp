@@ -228,9 +228,9 @@ Result<void> add_shards(CheckpointReader& reader, std::string_view index, DataSo
 
 Result<Document<GraphProto>> read_checkpoint(const Input& input, const LoadOptions& options) {
   const Descriptor& type = GraphProto::descriptor();
-  ONNXWIRE_TRY_VALUE(
-      const Ref<DataSource>& source,
-      DataSource::create(type, input.file, options.external_data, options.read_into_memory));
+  ONNXWIRE_TRY_VALUE(const Ref<DataSource>& source,
+                     DataSource::create(type, input.file, options.external_data,
+                                        options.read_into_memory, options.internal.mapped_files));
   ONNXWIRE_TRY_VALUE(Document<GraphProto> graph, with_root<GraphProto>(start_document(
                                                      type, 0, Arena::unlimited, source.get())));
   CheckpointReader reader(graph, options);

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "base/out_of_memory.hpp"
+#include "onnxwire/detail/mapped_files.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 
@@ -20,8 +21,12 @@ std::size_t past_boundary(const void* address, std::size_t alignment) {
 
 class Mapping final : public detail::Shared {
  public:
-  Mapping(void* start, std::size_t size) : start_(start), size_(size) {}
-  ~Mapping() override { ::munmap(start_, size_); }
+  Mapping(void* start, std::size_t size, detail::MappedFiles* list)
+      : start_(start), size_(size), list_(list) {}
+  ~Mapping() override {
+    if (list_ != nullptr) list_->remove(Mapping::mapped_bytes());
+    ::munmap(start_, size_);
+  }
 
   std::string_view mapped_bytes() const noexcept override {
     return {static_cast<const char*>(start_), size_};
@@ -30,11 +35,12 @@ class Mapping final : public detail::Shared {
  private:
   void* start_;
   std::size_t size_;
+  detail::MappedFiles* list_;
 };
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % system_page_size());
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
@@ -44,11 +50,13 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
   void* start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_of(*this),
                        static_cast<off_t>(offset - lead));
   if (start == MAP_FAILED) return last_error();
-  const detail::Ref<Mapping> mapping(new (std::nothrow) Mapping(start, length));
+  const detail::Ref<Mapping> mapping(new (std::nothrow) Mapping(start, length, list));
   if (mapping.get() == nullptr) {
     ::munmap(start, length);
     return detail::out_of_memory_error();
   }
+  if (list != nullptr && !list->try_add(mapping->mapped_bytes(), *this))
+    return detail::out_of_memory_error();
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 

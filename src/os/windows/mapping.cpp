@@ -36,7 +36,8 @@ class Mapping final : public detail::Shared {
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size) const {
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size,
+                        detail::MappedFiles* /*list*/) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % view_granularity());
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {

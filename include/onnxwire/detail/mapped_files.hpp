@@ -1,0 +1,49 @@
+// For a host that learns when a file is about to be rewritten in place, as the Python package does.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+#include "onnxwire/path.hpp"
+#include "onnxwire/result.hpp"
+
+namespace onnxwire {
+namespace os {
+class File;
+}  // namespace os
+
+namespace detail {
+
+/// The live mappings of the loads that had it in their options. It must outlive them all, and is
+/// safe to use from several threads. Windows lists none, as it lets no one truncate a mapped file.
+class ONNXWIRE_API MappedFiles {
+ public:
+  MappedFiles() = default;
+  MappedFiles(const MappedFiles&) = delete;
+  MappedFiles& operator=(const MappedFiles&) = delete;
+  virtual ~MappedFiles();
+
+  /// Makes each mapping of the file a view of a nameless temporary copy, at the same address. If
+  /// this succeeds, no change to the file reaches them.
+  Result<void> detach(const Path& path);
+
+  // For the mappings themselves. They are virtual so that other programs link none of this.
+  virtual bool try_add(std::string_view mapping, const os::File& file) noexcept;
+  virtual void remove(std::string_view mapping) noexcept;
+
+ private:
+  struct Entry {
+    std::size_t size;
+    std::uint64_t volume;
+    std::uint64_t index;
+  };
+
+  std::mutex mutex_;
+  std::map<const char*, Entry> by_address_;
+};
+
+}  // namespace detail
+}  // namespace onnxwire

@@ -1,0 +1,68 @@
+#include "os/posix/system.hpp"
+
+#include <cstdio>
+
+#include "base/out_of_memory.hpp"
+#include "base/strings.hpp"
+#include "onnxwire/detail/mapped_files.hpp"
+#include "onnxwire/detail/try.hpp"
+
+namespace onnxwire {
+namespace os {
+namespace {
+
+/// The copy is a file, as evicting the pages of private memory would clear them. One call replaces
+/// the mapping, so other threads can go on reading it.
+Result<void> replace_by_copy(std::string_view mapping) {
+  std::FILE* const stream = std::tmpfile();
+  if (stream == nullptr) return last_error();
+  const Result<File> copy = File::duplicate(::fileno(stream));
+  std::fclose(stream);
+  ONNXWIRE_TRY(copy);
+  ONNXWIRE_TRY(copy->write(mapping));
+  const void* start = ::mmap(const_cast<char*>(mapping.data()), mapping.size(), PROT_READ,
+                             MAP_PRIVATE | MAP_FIXED, descriptor_of(*copy), 0);
+  if (start == MAP_FAILED) return last_error();
+  return {};
+}
+
+}  // namespace
+}  // namespace os
+
+namespace detail {
+
+MappedFiles::~MappedFiles() = default;
+
+Result<void> MappedFiles::detach(const Path& path) {
+  return catch_out_of_memory([&]() -> Result<void> {
+    const std::lock_guard lock(mutex_);
+    if (by_address_.empty()) return {};
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path.string()));
+    for (auto next = by_address_.begin(); info.exists() && next != by_address_.end();) {
+      const auto entry = next++;
+      if (os::FileId{entry->second.volume, entry->second.index} != info.id) continue;
+      const Result<void> done = os::replace_by_copy({entry->first, entry->second.size});
+      if (!done) return about("a temporary copy of " + quoted_name(path.string()), done.error());
+      by_address_.erase(entry);
+    }
+    return {};
+  });
+}
+
+bool MappedFiles::try_add(std::string_view mapping, const os::File& file) noexcept {
+  const auto add = [&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
+    const std::lock_guard lock(mutex_);
+    by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
+    return {};
+  };
+  return catch_out_of_memory(add).has_value();
+}
+
+void MappedFiles::remove(std::string_view mapping) noexcept {
+  const std::lock_guard lock(mutex_);
+  by_address_.erase(mapping.data());
+}
+
+}  // namespace detail
+}  // namespace onnxwire

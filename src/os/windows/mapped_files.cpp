@@ -1,0 +1,16 @@
+// Windows lets no one truncate a mapped file, so there is nothing to list.
+#include "onnxwire/detail/mapped_files.hpp"
+
+namespace onnxwire::detail {
+
+MappedFiles::~MappedFiles() = default;
+
+Result<void> MappedFiles::detach(const Path& /*path*/) { return {}; }
+
+bool MappedFiles::try_add(std::string_view /*mapping*/, const os::File& /*file*/) noexcept {
+  return true;
+}
+
+void MappedFiles::remove(std::string_view /*mapping*/) noexcept {}
+
+}  // namespace onnxwire::detail
