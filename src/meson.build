@@ -16,6 +16,7 @@ layers = [
   'diff',
   'edit',
   'format',
+  'c',
 ]
 sources = []
 foreach layer : layers
@@ -97,3 +98,7 @@ onnxwire_cli = executable(
   install: not meson.is_subproject(),
   install_rpath: command_rpath,
 )
+
+if get_option('python')
+  subdir('python')
+endif

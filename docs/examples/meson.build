@@ -33,3 +33,14 @@ test(
   args: [files('sample.onnx'), 'edited.onnx'],
   suite: 'examples',
 )
+
+if get_option('c') and not meson.is_cross_build()
+  add_languages('c', native: false)
+  import_model = executable(
+    'import_model',
+    'import_model.c',
+    c_args: ['-Wconversion', '-Wshadow', '-Wpedantic'],
+    dependencies: onnxwire_dep,
+    override_options: ['c_std=c99', 'optimization=0'],
+  )
+endif

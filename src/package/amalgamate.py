@@ -21,6 +21,7 @@ OPTIONAL_SOURCES = {
     "onnxwire_formats.cpp": [
         f"format/{name}" for name in ["dot", "json", "npy", "onnx_syntax", "safetensors"]
     ],
+    "onnxwire_c.cpp": ["c"],
 }
 
 # This has to come before the first system header.
@@ -57,7 +58,7 @@ def sources_in(*folders: str) -> set[Path]:
 def library_source(in_header: set[Path]) -> str:
     """Both platforms come last, so that the system's macros reach nothing else."""
     windows, posix = sources_in("os/windows"), sources_in("os/posix")
-    separate = sources_in("cli", "package", "pb", *chain(*OPTIONAL_SOURCES.values()))
+    separate = sources_in("cli", "package", "pb", "python", *chain(*OPTIONAL_SOURCES.values()))
     written = set(in_header)
     portable = expand_all(sources_in(".") - windows - posix - separate, written)
     return (
@@ -84,6 +85,7 @@ def amalgamate() -> dict[str, str]:
     optional = set((PUBLIC / "onnxwire").glob("*.hpp")) - in_header
     return {
         "onnxwire.hpp": f"#pragma once\n{header}",
+        "onnxwire.h": expand(PUBLIC / "onnxwire/onnxwire.h", set()),
         "onnxwire.cpp": library_source(in_header),
         **{
             name: INCLUDE_HEADER + expand_all(sources_in(*folders), set(in_header))

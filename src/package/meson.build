@@ -28,6 +28,7 @@ onnxwire_protoc = executable(
   build_by_default: not meson.is_subproject(),
   install: not meson.is_subproject(),
   install_dir: protoc_folder,
+  install_tag: 'devel',
   install_rpath: wants_shared ? protoc_rpath : '',
 )
 
@@ -35,7 +36,18 @@ fs = import('fs')
 protoc_file = protoc_folder / fs.name(onnxwire_protoc.full_path())
 
 pkgconfig = import('pkgconfig')
-pkgconfig.generate(onnxwire_lib, description: 'Reads and writes ONNX models, without protobuf')
+# A C compiler does not link C++'s own library by itself.
+cpp_runtime = []
+if get_option('c') and cpp.get_argument_syntax() == 'gcc'
+  is_libcxx = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != ''
+  cpp_runtime = [is_libcxx ? '-lc++' : '-lstdc++', '-lm']
+endif
+pkgconfig.generate(
+  onnxwire_lib,
+  description: 'Reads and writes ONNX models, without protobuf',
+  libraries: wants_shared ? [] : cpp_runtime,
+  libraries_private: wants_shared ? cpp_runtime : [],
+)
 pkgconfig.generate(
   onnxwire_pb,
   description: 'Stands in for onnx.pb.h and libprotobuf',

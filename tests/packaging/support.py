@@ -11,11 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CONSUMER = ROOT / "tests/packaging/consumer"
 IMPORTER = ROOT / "tests/packaging/importer"
+C_IMPORTER = ROOT / "docs/examples/import_model.c"
 IMPORTERS = ["module/by_function", "config/by_target", "command/by_command"]
 BUILD = Path(os.environ["ONNXWIRE_BUILD"])
 VERSION = os.environ["ONNXWIRE_VERSION"]
 MAJOR, MINOR, PATCH = (int(part) for part in VERSION.split("."))
 
+CC = ["gcc", "-std=c99"]
 CXX = ["g++", "-std=c++20"]
 WINDOWS_CXX = ["x86_64-w64-mingw32-g++-posix", "-std=c++20"]
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wpedantic", "-Werror"]
@@ -84,6 +86,9 @@ class Case(unittest.TestCase):
         self.assertEqual(run(program, source, copy, **environment), "Relu\n")
         self.assertEqual(copy.read_bytes(), MODEL)
 
+    def check_c_importer(self, program: Path, **environment: object) -> None:
+        self.assertIn("node Relu", run(program, ROOT / "docs/examples/sample.onnx", **environment))
+
 
 class InstallationTests:
     """For a Case with an installation at `prefix`, which is shared or not as `shared` says."""
@@ -109,6 +114,12 @@ class InstallationTests:
         run(*CXX, CONSUMER / "main.cpp", "-o", program, *self.pkg_config("--cflags", "--libs"))
         self.check_linkage(program)
         self.check_consumer(program, LD_LIBRARY_PATH=self.libdir())
+
+    def test_pkg_config_gives_a_c_program_all_it_needs(self) -> None:
+        program = self.folder / "in-c"
+        run(*CC, *STRICT, C_IMPORTER, "-o", program, *self.pkg_config("--cflags", "--libs"))
+        self.check_linkage(program)
+        self.check_c_importer(program, LD_LIBRARY_PATH=self.libdir())
 
     def test_cmake(self) -> None:
         build = self.folder / "by-cmake"

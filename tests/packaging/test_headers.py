@@ -4,7 +4,7 @@ import re
 import subprocess
 import unittest
 
-from support import CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
+from support import CC, CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
 
 INCLUDE = ROOT / "include"
 HEADERS = sorted(
@@ -12,6 +12,7 @@ HEADERS = sorted(
     for path in INCLUDE.rglob("*.hpp")
     if path.parent.name != "detail"
 )
+C_HEADER = "onnxwire/onnxwire.h"
 SHARED_WITH_STAND_IN = {"onnxwire/schema/enum_values.hpp", "onnxwire/schema/message_list.hpp"}
 CHECK = [*STRICT, "-fsyntax-only", "-I", INCLUDE]
 
@@ -62,8 +63,14 @@ class Headers(Case):
             with self.subTest(header):
                 run(*CXX, *CHECK, self.write("alone.cpp", f"#include <{header}>\n"))
 
+    def test_the_c_header_compiles_alone_as_c_and_as_cpp(self) -> None:
+        source = self.write("alone.c", f"#include <{C_HEADER}>\n")
+        for compiler in (CC, ["clang", "-std=c99"], ["gcc", "-std=c2x"], ["g++", "-std=c++11"]):
+            with self.subTest(compiler):
+                run(*compiler, *CHECK, source)
+
     def test_all_compile_after_windows_h_and_keep_its_macros(self) -> None:
-        text = "".join(f"#include <{header}>\n" for header in ["windows.h", *HEADERS])
+        text = "".join(f"#include <{header}>\n" for header in ["windows.h", C_HEADER, *HEADERS])
         text += "void declare(OPTIONAL int value);\n"
         run(*WINDOWS_CXX, *CHECK, self.write("after.cpp", text))
 

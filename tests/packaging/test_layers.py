@@ -56,7 +56,7 @@ class Layers(unittest.TestCase):
 
     def test_every_folder_is_a_layer(self) -> None:
         folders = {path.name for path in SOURCES.iterdir() if path.is_dir()}
-        self.assertEqual(folders - {"cli", "package"}, set(LAYERS))
+        self.assertEqual(folders - {"cli", "package", "python"}, set(LAYERS))
 
     def test_a_layer_includes_nothing_of_a_later_one(self) -> None:
         layer_of = implementing_layers()
@@ -89,10 +89,10 @@ class Layers(unittest.TestCase):
         faults = [f"{user} needs {name}" for at, user, name in needed if defined.get(name, 0) > at]
         self.assertEqual(faults, [])
 
-    def test_the_command_and_the_public_headers_use_only_public_headers(self) -> None:
+    def test_the_command_the_package_and_the_public_headers_use_only_those(self) -> None:
         faults = [
             f"{path.relative_to(ROOT)} includes {name}"
-            for path in files_in(SOURCES / "cli", INCLUDE)
+            for path in files_in(SOURCES / "cli", SOURCES / "python", INCLUDE)
             if STAND_IN not in path.parents
             for name in includes(path)
             if ".." in name or not (name.startswith("onnxwire/") or (path.parent / name).is_file())

@@ -3,7 +3,8 @@
 A ```cpp block with `main(` is a whole file. If that is only in a comment, on why it has none, the
 file is only compiled. Any other block is the body of a function that returns int, after PRELUDE and
 its own #include lines. Each must return zero in a folder of its own, which has the sample model
-under the names in SAMPLES. A ```c++ block is the body of a C++11 program on the stand-in.
+under the names in SAMPLES. A ```c++ block is the body of a C++11 program on the stand-in,
+and a ```c block a whole program in C. tests/python runs the blocks in Python.
 """
 
 import re
@@ -15,7 +16,7 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
-from support import BUILD, CXX, ROOT, Case, run
+from support import BUILD, CC, CXX, ROOT, STRICT, Case, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SAMPLES = ["docs/examples/sample.onnx", "sample.onnx", "model.onnx"]
@@ -121,6 +122,17 @@ class Manual(Case):
         headers = ROOT / "include/onnxwire/pb"
         run("g++", "-std=c++11", "-I", headers, source, *libraries, "-pthread", "-o", program)
         run(program, cwd=self.folder_with_samples())
+
+    def test_the_code_in_c_runs(self) -> None:
+        text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+        code = re.findall(r"(?ms)^```c\n(.*?)^```$", text)
+        self.assertTrue(code)
+        libraries = [BUILD / "src/libonnxwire.a", "-pthread", "-lstdc++", "-lm"]
+        program = self.folder / "in_c"
+        for block in code:
+            source = self.write("block.c", block)
+            run(*CC, *STRICT, "-I", ROOT / "include", source, *libraries, "-o", program)
+            run(program, cwd=self.folder_with_samples())
 
     def test_the_commands_run(self) -> None:
         """A page's commands run in order. A model or folder that one presumes is made for it."""

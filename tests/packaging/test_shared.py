@@ -58,11 +58,11 @@ class Shared(InstallationTests, Case):
         self.assertEqual(libraries_in(self.both), SHARED_FILES | STATIC_FILES)
 
     def test_only_the_api_is_exported(self) -> None:
-        headers = "".join(path.read_text() for path in self.prefix.rglob("*.hpp"))
+        headers = "".join(path.read_text() for path in self.prefix.rglob("*.h*"))
         declared = set(re.findall(r"\w+", re.sub(r"//.*", "", headers)))
 
         def is_declared(symbol: str) -> bool:
-            name = re.match(r"onnxwire::[\w:~]+", symbol)
+            name = re.match(r"onnxwire(::|_)[\w:~]+", symbol)
             return name is not None and declared.issuperset(re.findall(r"\w+", name[0]))
 
         self.assertEqual([symbol for symbol in self.exported() if not is_declared(symbol)], [])
@@ -73,6 +73,10 @@ class Shared(InstallationTests, Case):
         public = {name for name in functions if not re.match(r"onnxwire::[a-z_]+::", name)}
         self.assertTrue(any(name.startswith("onnxwire::save(") for name in public))
         self.assertEqual(public - self.exported(), set())
+
+        in_c = re.findall(r"\b(onnxwire_\w+)\(", next(self.prefix.rglob("onnxwire.h")).read_text())
+        self.assertIn("onnxwire_save", in_c)
+        self.assertEqual(set(in_c) - self.exported(), set())
 
     def test_only_the_standard_library_is_needed(self) -> None:
         dynamic = run("readelf", "--dynamic", self.libdir() / "libonnxwire.so")

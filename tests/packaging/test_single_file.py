@@ -3,7 +3,7 @@
 import sys
 import unittest
 
-from support import CONSUMER, CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
+from support import C_IMPORTER, CC, CONSUMER, CXX, ROOT, STRICT, WINDOWS_CXX, Case, run
 
 WITH_PROTOC_NAMES = """\
 #include "onnxwire/compat.hpp"
@@ -40,8 +40,13 @@ class SingleFile(Case):
         text += "int main() { return !prune(*onnxwire::Document<onnx::ModelProto>()); }\n"
         layers = sorted((self.folder / "onnxwire").glob("onnxwire_*.cpp"))
         program = self.folder / "layers"
-        run(*CXX, *STRICT, self.write("layers.cpp", text), *layers, self.object, "-o", program)
+        run(*CXX, *STRICT, "-c", *layers, cwd=self.folder)
+        objects = [self.object, *self.folder.glob("onnxwire_*.o")]
+        run(*CXX, *STRICT, self.write("layers.cpp", text), *objects, "-o", program)
         run(program)
+
+        run(*CC, *STRICT, "-I", self.folder, C_IMPORTER, *objects, "-lstdc++", "-lm", "-o", program)
+        self.check_c_importer(program)
 
     def test_the_same_files_link_for_windows(self) -> None:
         sources = [CONSUMER / "main.cpp", self.source]

@@ -15,6 +15,15 @@ codec_test = executable(
 )
 test('codec', codec_test, suite: 'reference', timeout: 600)
 
+dlpack_test = executable(
+  'dlpack',
+  'dlpack_test.cpp',
+  cpp_args: '-isystem' + reference / 'bindings/include',
+  dependencies: test_support,
+  override_options: unoptimised,
+)
+test('dlpack', dlpack_test, suite: 'reference')
+
 corpus_driver = executable('corpus_driver', 'corpus_driver.cpp', dependencies: onnxwire_dep)
 
 # Each is a unittest script, with the programs that it runs.

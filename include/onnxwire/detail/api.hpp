@@ -7,13 +7,7 @@
 #include <onnxwire needs C++20 or later. Compile with -std=c++20 or the like>
 #endif
 
-#if !defined(ONNXWIRE_BUILDING_SHARED)
-#define ONNXWIRE_API
-#elif defined(_WIN32)
-#define ONNXWIRE_API __declspec(dllexport)
-#else
-#define ONNXWIRE_API __attribute__((visibility("default")))
-#endif
+#include "onnxwire/detail/export.h"
 
 // The result refers into this argument. Clang then warns if it is kept longer than a temporary.
 #if defined(__clang__)

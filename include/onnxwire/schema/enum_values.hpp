@@ -1,5 +1,5 @@
 // The values of each enum, as a macro that applies its argument to each name and number.
-// The stand-in for onnx.pb.h reads this too, as C++11.
+// The stand-in for onnx.pb.h reads this too, as C++11, and onnxwire.h as C99.
 #pragma once
 
 #define ONNXWIRE_ATTRIBUTE_TYPES(X) \

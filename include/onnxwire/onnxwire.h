@@ -1,0 +1,425 @@
+/* The C interface, for C99 and for the languages that call C. It is in the same library.
+ *
+ * A call that can fail returns a status and takes an onnxwire_error last, which may be NULL. On
+ * failure it writes none of its other results and changes nothing. A wrong index, field or kind of
+ * message is a failure, and so is a NULL where something is needed.
+ *
+ * The messages and strings that a call gives from a document are valid until it is freed, and so
+ * are arrays of numbers unless their field is edited. Any number of threads may read a document at
+ * once; an edit needs it to itself.
+ */
+#ifndef ONNXWIRE_ONNXWIRE_H
+#define ONNXWIRE_ONNXWIRE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "onnxwire/detail/export.h"
+#include "onnxwire/schema/enum_values.hpp"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-use-using): this is C. */
+
+/* ---- Errors and strings ---- */
+
+/* Later releases may add more. */
+typedef enum onnxwire_status {
+  ONNXWIRE_OK = 0,
+  ONNXWIRE_ERROR_IO = 1,               /* The system refused to open, read or write a file. */
+  ONNXWIRE_ERROR_NOT_ONNX = 2,         /* The input is recognisably something else. */
+  ONNXWIRE_ERROR_TRUNCATED = 3,        /* The input ends inside a field. */
+  ONNXWIRE_ERROR_MALFORMED = 4,        /* The input breaks the rules of the format. */
+  ONNXWIRE_ERROR_TOO_DEEP = 5,         /* Messages nest deeper than max_depth. */
+  ONNXWIRE_ERROR_MEMORY_LIMIT = 6,     /* The input needs more memory than the options allow. */
+  ONNXWIRE_ERROR_OUT_OF_MEMORY = 7,    /* The system has no more to give. */
+  ONNXWIRE_ERROR_TOO_LARGE = 8,        /* The output is larger than the options allow. */
+  ONNXWIRE_ERROR_INVALID_TENSOR = 9,   /* A tensor's type, shape and data disagree. */
+  ONNXWIRE_ERROR_INVALID_MODEL = 10,   /* A message does not hold what it should. */
+  ONNXWIRE_ERROR_NOT_FOUND = 11,       /* The model lacks what was asked for. */
+  ONNXWIRE_ERROR_EXTERNAL_DATA = 12,   /* A data file is missing, forbidden or too short. */
+  ONNXWIRE_ERROR_INVALID_ARGUMENT = 13 /* An index, field, message or option does not suit. */
+} onnxwire_status;
+
+/* Yours, usually on the stack. Only a failure writes to it. */
+typedef struct onnxwire_error {
+  onnxwire_status status;
+  char message[1024]; /* One line that ends in a zero. Text from a model is escaped. */
+} onnxwire_error;
+
+/* Any bytes, with no zero after them. Print one with "%.*s". Paths and the names of fields and
+ * types are ordinary C strings instead. */
+typedef struct onnxwire_string {
+  const char* data;
+  size_t size;
+} onnxwire_string;
+
+/* A view of a C string. NULL gives an empty one. */
+ONNXWIRE_API onnxwire_string onnxwire_str(const char* text);
+
+ONNXWIRE_API bool onnxwire_string_equal(onnxwire_string a, onnxwire_string b);
+
+/* ONNXWIRE_TENSOR_FLOAT, ONNXWIRE_TENSOR_INT64 and so on, with ONNX's numbers. */
+#define ONNXWIRE_TENSOR_CONSTANT(name, number) ONNXWIRE_TENSOR_##name = (number),
+enum { ONNXWIRE_TENSOR_DATA_TYPES(ONNXWIRE_TENSOR_CONSTANT) };
+#undef ONNXWIRE_TENSOR_CONSTANT
+
+/* ONNXWIRE_ATTRIBUTE_INT, ONNXWIRE_ATTRIBUTE_INTS and so on, likewise. */
+#define ONNXWIRE_ATTRIBUTE_CONSTANT(name, number) ONNXWIRE_ATTRIBUTE_##name = (number),
+enum { ONNXWIRE_ATTRIBUTE_TYPES(ONNXWIRE_ATTRIBUTE_CONSTANT) };
+#undef ONNXWIRE_ATTRIBUTE_CONSTANT
+
+/* ---- Documents ---- */
+
+/* Owns a tree of messages, and the files that they view. */
+typedef struct onnxwire_document onnxwire_document;
+
+/* A ModelProto, a NodeProto or any other. Never cast its const away: all absent messages of a type
+ * are one read-only object. */
+typedef struct onnxwire_message onnxwire_message;
+
+/* Bytes that stay valid until the buffer is freed, whatever becomes of their document. */
+typedef struct onnxwire_buffer onnxwire_buffer;
+
+/* In all options zero means the default, and so does NULL for the whole. */
+typedef struct onnxwire_load_options {
+  const char* type;        /* Of the root. By default "ModelProto". */
+  const char* base_folder; /* Of data files. By default that of the path, or none. */
+  int max_depth;           /* By default 100, and at most 500. */
+  uint64_t max_memory;     /* For decoding. By default it depends on the input's size. */
+  bool read_into_memory;   /* Copies files that someone may truncate, instead of mapping them. */
+  bool refuse_links;       /* Refuses data files that are links. */
+  bool borrow; /* Views memory in place. Keep it unchanged while any document uses it. */
+} onnxwire_load_options;
+
+ONNXWIRE_API onnxwire_status onnxwire_load_path(const char* path,
+                                                const onnxwire_load_options* options,
+                                                onnxwire_document** document,
+                                                onnxwire_error* error);
+
+/* From the current position of a file or pipe. The descriptor stays yours to close. */
+ONNXWIRE_API onnxwire_status onnxwire_load_descriptor(int descriptor,
+                                                      const onnxwire_load_options* options,
+                                                      onnxwire_document** document,
+                                                      onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_status onnxwire_load_memory(const void* data, size_t size,
+                                                  const onnxwire_load_options* options,
+                                                  onnxwire_document** document,
+                                                  onnxwire_error* error);
+
+/* With an empty root of a type such as "ModelProto". */
+ONNXWIRE_API onnxwire_status onnxwire_document_new(const char* type, onnxwire_document** document,
+                                                   onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_message* onnxwire_document_root(onnxwire_document* document);
+
+/* Each of the _free calls takes NULL too. */
+ONNXWIRE_API void onnxwire_document_free(onnxwire_document* document);
+
+typedef enum onnxwire_placement {
+  ONNXWIRE_PLACE_AUTOMATIC = 0,       /* Inline data stays inline, and external data external. */
+  ONNXWIRE_PLACE_KEEP_REFERENCES = 1, /* Writes references as they are, and no data file. */
+  ONNXWIRE_PLACE_ALL_INLINE = 2,
+  ONNXWIRE_PLACE_EXTERNAL = 3
+} onnxwire_placement;
+
+/* save.hpp says more of each. */
+typedef struct onnxwire_save_options {
+  int placement;         /* An onnxwire_placement. */
+  const char* data_file; /* Relative to the model's folder. By default its name plus ".data". */
+  uint64_t threshold;    /* The smallest tensor to move out or align. By default 1024 bytes. */
+  uint64_t shard_size;   /* The most bytes in one data file. */
+  uint64_t align;        /* A power of two, for the offsets of weights. */
+  int max_depth;
+  bool allow_over_2gib;
+  bool force; /* Overwrites files that other models use. */
+  bool remove_old_data;
+} onnxwire_save_options;
+
+/* At every moment the path opens to the old weights or to the new ones. */
+ONNXWIRE_API onnxwire_status onnxwire_save(const onnxwire_message* message, const char* path,
+                                           const onnxwire_save_options* options,
+                                           onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
+                                                const onnxwire_save_options* options,
+                                                onnxwire_buffer** buffer, onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_string onnxwire_buffer_bytes(const onnxwire_buffer* buffer);
+ONNXWIRE_API void onnxwire_buffer_free(onnxwire_buffer* buffer);
+
+/* ---- What an importer reads ----
+ *
+ * Each struct is a snapshot. Its `message` is what the next call takes, and leads to all other
+ * fields by reflection. */
+
+typedef struct onnxwire_graph {
+  const onnxwire_message* message;
+  onnxwire_string name;
+  size_t node_count, initializer_count, input_count, output_count, value_info_count;
+} onnxwire_graph;
+
+typedef struct onnxwire_node {
+  const onnxwire_message* message;
+  onnxwire_string name, op_type, domain;
+  size_t input_count, output_count, attribute_count;
+} onnxwire_node;
+
+typedef struct onnxwire_attribute {
+  const onnxwire_message* message;
+  onnxwire_string name;
+  int32_t type; /* Also for the oldest models, which leave it out. */
+  size_t count; /* Of a list's values; otherwise 1, or 0 if it only refers to a function's. */
+  float f;
+  int64_t i;
+  onnxwire_string s;
+  const float* floats; /* NULL unless it is of that type, and not empty. */
+  const int64_t* ints; /* Likewise. */
+} onnxwire_attribute;
+
+/* An input, an output or an entry of value_info. */
+typedef struct onnxwire_value {
+  const onnxwire_message* message;
+  onnxwire_string name;
+  int32_t elem_type; /* ONNXWIRE_TENSOR_UNDEFINED unless it is declared as a dense tensor. */
+  bool has_shape;
+  size_t rank;
+} onnxwire_value;
+
+typedef struct onnxwire_dim {
+  int64_t size;         /* -1 unless it is a number. */
+  onnxwire_string name; /* Such as "batch" or "past + sequence", or empty. */
+} onnxwire_dim;
+
+typedef struct onnxwire_tensor {
+  const onnxwire_message* message;
+  onnxwire_string name;
+  int32_t data_type;
+  size_t rank;
+  const int64_t* dims;
+  uint64_t element_count;
+} onnxwire_tensor;
+
+ONNXWIRE_API onnxwire_status onnxwire_model_graph(const onnxwire_message* model,
+                                                  onnxwire_graph* graph, onnxwire_error* error);
+
+/* The version that the model imports. ONNX's own domain is empty. It may be NOT_FOUND. */
+ONNXWIRE_API onnxwire_status onnxwire_model_opset(const onnxwire_message* model,
+                                                  onnxwire_string domain, int64_t* version,
+                                                  onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_status onnxwire_graph_node(const onnxwire_message* graph, size_t index,
+                                                 onnxwire_node* node, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_graph_initializer(const onnxwire_message* graph, size_t index,
+                                                        onnxwire_tensor* tensor,
+                                                        onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_graph_input(const onnxwire_message* graph, size_t index,
+                                                  onnxwire_value* value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_graph_output(const onnxwire_message* graph, size_t index,
+                                                   onnxwire_value* value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_graph_value_info(const onnxwire_message* graph, size_t index,
+                                                       onnxwire_value* value,
+                                                       onnxwire_error* error);
+
+/* The name is empty for an optional one that is left out. */
+ONNXWIRE_API onnxwire_status onnxwire_node_input(const onnxwire_message* node, size_t index,
+                                                 onnxwire_string* name, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_node_output(const onnxwire_message* node, size_t index,
+                                                  onnxwire_string* name, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_node_attribute(const onnxwire_message* node, size_t index,
+                                                     onnxwire_attribute* attribute,
+                                                     onnxwire_error* error);
+
+/* NOT_FOUND if the node has none of that name. */
+ONNXWIRE_API onnxwire_status onnxwire_node_find_attribute(const onnxwire_message* node,
+                                                          onnxwire_string name,
+                                                          onnxwire_attribute* attribute,
+                                                          onnxwire_error* error);
+
+/* A value of an attribute that holds a list of these or, at index 0, a single one. */
+ONNXWIRE_API onnxwire_status onnxwire_attribute_string(const onnxwire_message* attribute,
+                                                       size_t index, onnxwire_string* string,
+                                                       onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_attribute_tensor(const onnxwire_message* attribute,
+                                                       size_t index, onnxwire_tensor* tensor,
+                                                       onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_attribute_graph(const onnxwire_message* attribute,
+                                                      size_t index, onnxwire_graph* graph,
+                                                      onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_status onnxwire_value_dim(const onnxwire_message* value, size_t index,
+                                                onnxwire_dim* dim, onnxwire_error* error);
+
+/* The same structs for a message that you reached in another way, such as a function's node. */
+ONNXWIRE_API onnxwire_status onnxwire_read_graph(const onnxwire_message* message,
+                                                 onnxwire_graph* graph, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_read_node(const onnxwire_message* message,
+                                                onnxwire_node* node, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_read_attribute(const onnxwire_message* message,
+                                                     onnxwire_attribute* attribute,
+                                                     onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_read_value(const onnxwire_message* message,
+                                                 onnxwire_value* value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_read_tensor(const onnxwire_message* message,
+                                                  onnxwire_tensor* tensor, onnxwire_error* error);
+
+/* ---- The elements of a tensor, wherever and however they are stored ---- */
+
+/* As raw_data would hold them: little-endian, and at any address. The buffer shares the mapped file
+ * if that has them in this form. */
+ONNXWIRE_API onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor,
+                                                   onnxwire_buffer** buffer, onnxwire_error* error);
+
+/* Converts them to `data_type`, a number of 8 bits or more, in an array of exactly `count`. If a
+ * value does not fit, some may have been written. */
+ONNXWIRE_API onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t data_type,
+                                                  void* array, size_t count, onnxwire_error* error);
+
+/* Copies in new ones, in place of any typed field or data file. Set dims and data_type first. */
+ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data,
+                                                       size_t size, onnxwire_error* error);
+
+/* From <dlpack/dlpack.h>, which only the code that uses them needs. */
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
+
+/* Lends them, read-only, until the result's deleter is called, from any thread. They outlive the
+ * document. They are copied only if the file does not have them as an aligned array. */
+ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor,
+                                                       struct DLManagedTensor** lent,
+                                                       onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack_versioned(
+    const onnxwire_message* tensor, struct DLManagedTensorVersioned** lent, onnxwire_error* error);
+
+/* ---- Reflection: any field, by its name in the schema. A singular one has only index 0. ---- */
+
+typedef enum onnxwire_field_kind {
+  ONNXWIRE_FIELD_INT = 0, /* Enums too. */
+  ONNXWIRE_FIELD_UINT = 1,
+  ONNXWIRE_FIELD_FLOAT = 2,
+  ONNXWIRE_FIELD_STRING = 3,
+  ONNXWIRE_FIELD_MESSAGE = 4
+} onnxwire_field_kind;
+
+typedef struct onnxwire_field {
+  char name[64];
+  int number;
+  onnxwire_field_kind kind; /* Which of the calls below suit it. */
+  bool repeated;
+} onnxwire_field;
+
+/* Such as "NodeProto" or "TypeProto.Tensor". */
+ONNXWIRE_API const char* onnxwire_type_name(const onnxwire_message* message);
+
+/* The fields that its type has, set or not, by ascending number. */
+ONNXWIRE_API size_t onnxwire_field_count(const onnxwire_message* message);
+ONNXWIRE_API onnxwire_status onnxwire_field_at(const onnxwire_message* message, size_t index,
+                                               onnxwire_field* field, onnxwire_error* error);
+
+/* The number of elements. For a singular field, 1 if it is set and otherwise 0. */
+ONNXWIRE_API onnxwire_status onnxwire_field_size(const onnxwire_message* message, const char* field,
+                                                 size_t* size, onnxwire_error* error);
+
+/* An absent singular field gives zero, or an empty string or message. */
+ONNXWIRE_API onnxwire_status onnxwire_get_int(const onnxwire_message* message, const char* field,
+                                              size_t index, int64_t* value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_get_uint(const onnxwire_message* message, const char* field,
+                                               size_t index, uint64_t* value,
+                                               onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_get_float(const onnxwire_message* message, const char* field,
+                                                size_t index, double* value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_get_string(const onnxwire_message* message, const char* field,
+                                                 size_t index, onnxwire_string* value,
+                                                 onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_get_message(const onnxwire_message* message,
+                                                  const char* field, size_t index,
+                                                  const onnxwire_message** value,
+                                                  onnxwire_error* error);
+
+/* These set a singular field, or replace an element. Strings and messages are copied. */
+ONNXWIRE_API onnxwire_status onnxwire_set_int(onnxwire_message* message, const char* field,
+                                              size_t index, int64_t value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_set_uint(onnxwire_message* message, const char* field,
+                                               size_t index, uint64_t value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_set_float(onnxwire_message* message, const char* field,
+                                                size_t index, double value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_set_string(onnxwire_message* message, const char* field,
+                                                 size_t index, onnxwire_string value,
+                                                 onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_set_message(onnxwire_message* message, const char* field,
+                                                  size_t index, const onnxwire_message* value,
+                                                  onnxwire_error* error);
+
+/* These append to a repeated field. */
+ONNXWIRE_API onnxwire_status onnxwire_add_int(onnxwire_message* message, const char* field,
+                                              int64_t value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_add_uint(onnxwire_message* message, const char* field,
+                                               uint64_t value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_add_float(onnxwire_message* message, const char* field,
+                                                double value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_add_string(onnxwire_message* message, const char* field,
+                                                 onnxwire_string value, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_add_message(onnxwire_message* message, const char* field,
+                                                  const onnxwire_message* value,
+                                                  onnxwire_error* error);
+
+/* Appends an empty message, and gives it to fill in. */
+ONNXWIRE_API onnxwire_status onnxwire_add_submessage(onnxwire_message* message, const char* field,
+                                                     onnxwire_message** added,
+                                                     onnxwire_error* error);
+
+/* A message to edit. A singular one is made if it is absent. */
+ONNXWIRE_API onnxwire_status onnxwire_mutable_submessage(onnxwire_message* message,
+                                                         const char* field, size_t index,
+                                                         onnxwire_message** submessage,
+                                                         onnxwire_error* error);
+
+ONNXWIRE_API onnxwire_status onnxwire_remove_from_field(onnxwire_message* message,
+                                                        const char* field, size_t first,
+                                                        size_t count, onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_clear_field(onnxwire_message* message, const char* field,
+                                                  onnxwire_error* error);
+
+/* ---- Checking, and inferring shapes ---- */
+
+/* Up to 10,000 errors and as many warnings. It does not depend on the model's document. */
+typedef struct onnxwire_report onnxwire_report;
+
+typedef struct onnxwire_finding {
+  bool is_error;              /* Otherwise it is a warning. */
+  onnxwire_string field_path; /* Such as "graph.node[3].input[0]". */
+  onnxwire_string message;
+} onnxwire_finding;
+
+/* Checks the model's structure. If it finds an error, that is INVALID_MODEL with the first as its
+ * message. `report` may be NULL; otherwise it is always set, to a report or NULL, and must be
+ * freed. */
+ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
+                                            onnxwire_error* error);
+
+/* Declares the types and shapes that can be inferred, in the outputs and value_info of all graphs.
+ * `dims` gives sizes to named dimensions. A faulty or unknown operator is no failure: it is in
+ * `report`, which is as above. Running out of memory may leave only some declared. */
+ONNXWIRE_API onnxwire_status onnxwire_infer_shapes(onnxwire_message* model,
+                                                   const onnxwire_dim* dims, size_t dim_count,
+                                                   onnxwire_report** report, onnxwire_error* error);
+
+ONNXWIRE_API size_t onnxwire_report_size(const onnxwire_report* report);
+
+/* The strings are valid until the report is freed. */
+ONNXWIRE_API onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t index,
+                                                     onnxwire_finding* finding,
+                                                     onnxwire_error* error);
+ONNXWIRE_API void onnxwire_report_free(onnxwire_report* report);
+
+/* NOLINTEND(modernize-use-using) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,123 @@
+// Loading, making and saving documents.
+#include <string>
+#include <utility>
+
+#include "c/call.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/load.hpp"
+#include "onnxwire/save.hpp"
+
+struct onnxwire_document {
+  onnxwire::Document<onnxwire::Message> owned;
+};
+
+namespace onnxwire::c {
+namespace {
+
+Result<const Descriptor*> type_named(std::string_view name) {
+  for (const Descriptor& type : all_descriptors()) {
+    if (type.name == name) return &type;
+  }
+  return wrong_argument("ONNX has no type of message named '" + escape_for_terminal(name) + "'");
+}
+
+/// `read(type, options)` gives the document.
+template <class Read>
+Result<onnxwire_document*> load_with(const onnxwire_load_options* chosen, Read read) {
+  const onnxwire_load_options given = chosen != nullptr ? *chosen : onnxwire_load_options{};
+  ONNXWIRE_TRY_VALUE(const Descriptor* type,
+                     type_named(given.type != nullptr ? given.type : "ModelProto"));
+  LoadOptions options;
+  if (given.base_folder != nullptr) options.external_data.base_folder = given.base_folder;
+  if (given.max_depth != 0) options.max_depth = given.max_depth;
+  if (given.max_memory != 0) options.max_memory = given.max_memory;
+  options.read_into_memory = given.read_into_memory;
+  options.external_data.refuse_links = given.refuse_links;
+  ONNXWIRE_TRY_VALUE(Document<Message> && document, read(*type, options));
+  return new onnxwire_document{std::move(document)};
+}
+
+Result<SaveOptions> save_options_from(const onnxwire_save_options* chosen) {
+  constexpr DataPlacement placements[] = {DataPlacement::automatic, DataPlacement::keep_references,
+                                          DataPlacement::all_inline, DataPlacement::external};
+  const onnxwire_save_options given = chosen != nullptr ? *chosen : onnxwire_save_options{};
+  if (given.placement < 0 || given.placement >= std::ssize(placements))
+    return wrong_argument("there is no placement " + std::to_string(given.placement));
+  SaveOptions options;
+  options.placement = placements[given.placement];
+  if (given.data_file != nullptr) options.data_file = given.data_file;
+  if (given.threshold != 0) options.threshold = given.threshold;
+  if (given.shard_size != 0) options.shard_size = given.shard_size;
+  if (given.align != 0) options.align = given.align;
+  if (given.max_depth != 0) options.max_depth = given.max_depth;
+  options.allow_over_2gib = given.allow_over_2gib;
+  options.force = given.force;
+  options.remove_old_data = given.remove_old_data;
+  return options;
+}
+
+}  // namespace
+
+extern "C" {
+
+onnxwire_status onnxwire_load_path(const char* path, const onnxwire_load_options* options,
+                                   onnxwire_document** document, onnxwire_error* error) {
+  const auto read = [&](const Descriptor& type, const LoadOptions& how) {
+    return load(type, path, how);
+  };
+  return give({path}, document, error, [&] { return load_with(options, read); });
+}
+
+onnxwire_status onnxwire_load_descriptor(int descriptor, const onnxwire_load_options* options,
+                                         onnxwire_document** document, onnxwire_error* error) {
+  const auto read = [&](const Descriptor& type, const LoadOptions& how) {
+    return load(type, OpenFile{descriptor}, how);
+  };
+  return give({}, document, error, [&] { return load_with(options, read); });
+}
+
+onnxwire_status onnxwire_load_memory(const void* data, size_t size,
+                                     const onnxwire_load_options* options,
+                                     onnxwire_document** document, onnxwire_error* error) {
+  const auto read = [&](const Descriptor& type,
+                        const LoadOptions& how) -> Result<Document<Message>> {
+    ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(data, size));
+    return parse(type, options != nullptr && options->borrow ? borrow(bytes) : Bytes(bytes), how);
+  };
+  return give({}, document, error, [&] { return load_with(options, read); });
+}
+
+onnxwire_status onnxwire_document_new(const char* type, onnxwire_document** document,
+                                      onnxwire_error* error) {
+  return give({type}, document, error, [&]() -> Result<onnxwire_document*> {
+    ONNXWIRE_TRY_VALUE(const Descriptor* root_type, type_named(type));
+    return new onnxwire_document{Document<Message>(*root_type)};
+  });
+}
+
+onnxwire_message* onnxwire_document_root(onnxwire_document* document) {
+  return document == nullptr ? nullptr : handle_of(document->owned.root());
+}
+
+void onnxwire_document_free(onnxwire_document* document) { delete document; }
+
+onnxwire_status onnxwire_save(const onnxwire_message* message, const char* path,
+                              const onnxwire_save_options* options, onnxwire_error* error) {
+  return call({message, path}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
+    return save(message_of(message), path, how);
+  });
+}
+
+onnxwire_status onnxwire_serialize(const onnxwire_message* message,
+                                   const onnxwire_save_options* options, onnxwire_buffer** buffer,
+                                   onnxwire_error* error) {
+  return give({message}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
+    ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
+    ONNXWIRE_TRY_VALUE(const Bytes& bytes, serialize(message_of(message), how));
+    return new onnxwire_buffer{bytes};
+  });
+}
+
+}  // extern "C"
+}  // namespace onnxwire::c

@@ -1,0 +1,84 @@
+// Checking, and inferring shapes.
+#include <memory>
+#include <string>
+
+#include "c/call.hpp"
+#include "onnxwire/check.hpp"
+#include "onnxwire/shapes.hpp"
+
+struct onnxwire_report {
+  onnxwire::CheckReport contents;
+};
+
+namespace onnxwire::c {
+namespace {
+
+Result<void> first_error_of(const CheckReport& report) {
+  for (const Finding& finding : report.findings) {
+    if (finding.severity == Severity::error)
+      return Error(ErrorCode::invalid_model, finding.message, {}, finding.field_path);
+  }
+  return {};
+}
+
+Result<ShapeOptions> shape_options_from(const onnxwire_dim* dims, std::size_t count) {
+  ONNXWIRE_TRY(view_of(dims, count));
+  ShapeOptions options;
+  for (std::size_t i = 0; i < count; ++i) {
+    ONNXWIRE_TRY_VALUE(const std::string_view name, view_of(dims[i].name));
+    options.dimensions[std::string(name)] = dims[i].size;
+  }
+  return options;
+}
+
+}  // namespace
+
+extern "C" {
+
+onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
+                               onnxwire_error* error) {
+  if (report != nullptr) *report = nullptr;
+  return call({}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const ModelProto* message, as<ModelProto>(model));
+    CheckReport found = check(*message);
+    Result<void> verdict = first_error_of(found);
+    if (!found.passed() && verdict) return detail::out_of_memory_error();  // None could be listed.
+    if (report != nullptr) *report = new onnxwire_report{std::move(found)};
+    return verdict;
+  });
+}
+
+onnxwire_status onnxwire_infer_shapes(onnxwire_message* model, const onnxwire_dim* dims,
+                                      size_t dim_count, onnxwire_report** report,
+                                      onnxwire_error* error) {
+  if (report != nullptr) *report = nullptr;
+  return call({}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(ModelProto * message, as_mutable<ModelProto>(model));
+    ONNXWIRE_TRY_VALUE(const ShapeOptions& options, shape_options_from(dims, dim_count));
+    ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(*message, options));
+    auto found = std::make_unique<onnxwire_report>(onnxwire_report{shapes.report()});
+    ONNXWIRE_TRY(write_shapes(*message, shapes));
+    if (report != nullptr) *report = found.release();
+    return {};
+  });
+}
+
+size_t onnxwire_report_size(const onnxwire_report* report) {
+  return report == nullptr ? 0 : report->contents.findings.size();
+}
+
+onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t index,
+                                        onnxwire_finding* finding, onnxwire_error* error) {
+  return give({report}, finding, error, [&]() -> Result<onnxwire_finding> {
+    if (index >= report->contents.findings.size())
+      return wrong_argument("the report has no finding " + std::to_string(index));
+    const Finding& found = report->contents.findings[index];
+    return onnxwire_finding{found.severity == Severity::error, string_of(found.field_path),
+                            string_of(found.message)};
+  });
+}
+
+void onnxwire_report_free(onnxwire_report* report) { delete report; }
+
+}  // extern "C"
+}  // namespace onnxwire::c

@@ -1,0 +1,90 @@
+// The elements of tensors.
+#include <span>
+#include <string>
+
+#include "c/call.hpp"
+#include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/helper/tensor.hpp"
+#include "onnxwire/tensor_view.hpp"
+
+namespace onnxwire::c {
+namespace {
+
+Result<TensorView> view_of_tensor(const onnxwire_message* handle) {
+  ONNXWIRE_TRY_VALUE(const TensorProto* tensor, as<TensorProto>(handle));
+  return view_tensor(*tensor);
+}
+
+/// As whichever of the types stands for `data_type`.
+template <class First, class... Rest>
+Result<void> copy_as(const TensorView& view, std::int32_t data_type, void* array,
+                     std::size_t count) {
+  if (data_type == data_type_of<First>) {
+    return view.copy_to(std::span(static_cast<First*>(array), count));
+  }
+  if constexpr (sizeof...(Rest) > 0) {
+    return copy_as<Rest...>(view, data_type, array, count);
+  } else {
+    return wrong_argument("element type " + std::to_string(data_type) +
+                          " is not a number of 8 bits or more");
+  }
+}
+
+template <class Lent, class Form>
+onnxwire_status lend_as(const onnxwire_message* handle, Form detail::dlpack::Loan::*form,
+                        Lent** lent, onnxwire_error* error) {
+  return give({}, lent, error, [&]() -> Result<Lent*> {
+    ONNXWIRE_TRY_VALUE(const TensorProto* tensor, as<TensorProto>(handle));
+    ONNXWIRE_TRY_VALUE(const detail::dlpack::Loan loan,
+                       detail::dlpack::lend(*tensor, detail::dlpack::Copy::if_needed));
+    return reinterpret_cast<Lent*>(loan.*form);
+  });
+}
+
+}  // namespace
+
+extern "C" {
+
+onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor, onnxwire_buffer** buffer,
+                                      onnxwire_error* error) {
+  return give({}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
+    ONNXWIRE_TRY_VALUE(const TensorView& view, view_of_tensor(tensor));
+    ONNXWIRE_TRY_VALUE(const Bytes& bytes, view.share_bytes());
+    return new onnxwire_buffer{bytes};
+  });
+}
+
+onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t data_type, void* array,
+                                     size_t count, onnxwire_error* error) {
+  return call({}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY(view_of(array, count));
+    ONNXWIRE_TRY_VALUE(const TensorView& view, view_of_tensor(tensor));
+    return copy_as<float, double, bool, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t,
+                   uint32_t, uint64_t, Complex64, Complex128, Float16, BFloat16, Float8E4M3FN,
+                   Float8E4M3FNUZ, Float8E5M2, Float8E5M2FNUZ, Float8E8M0>(view, data_type, array,
+                                                                           count);
+  });
+}
+
+onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data, size_t size,
+                                          onnxwire_error* error) {
+  return call({}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY_VALUE(TensorProto * message, as_mutable<TensorProto>(tensor));
+    ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(data, size));
+    return set_tensor_bytes(*message, Bytes(bytes));
+  });
+}
+
+onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor, DLManagedTensor** lent,
+                                          onnxwire_error* error) {
+  return lend_as(tensor, &detail::dlpack::Loan::unversioned, lent, error);
+}
+
+onnxwire_status onnxwire_tensor_to_dlpack_versioned(const onnxwire_message* tensor,
+                                                    DLManagedTensorVersioned** lent,
+                                                    onnxwire_error* error) {
+  return lend_as(tensor, &detail::dlpack::Loan::versioned, lent, error);
+}
+
+}  // extern "C"
+}  // namespace onnxwire::c

@@ -1,0 +1,71 @@
+#include <bit>
+#include <vector>
+
+#include "c/support.hpp"
+#include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/helper/tensor.hpp"
+#include "support/scratch.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+TEST_CASE("C reads, converts and replaces a tensor's elements") {
+  const CDocument tensor(*from_text<TensorProto>("dims: 2 data_type: 5 int32_data: [-2, 300]"));
+  CHECK(take_bytes(result_of<onnxwire_buffer*>(onnxwire_tensor_bytes, tensor.root())) ==
+        "\xfe\xff\x2c\x01");
+  double wide[2] = {};
+  succeeds(onnxwire_tensor_copy, tensor.root(), ONNXWIRE_TENSOR_DOUBLE, wide, 2U);
+  CHECK((wide[0] == -2 && wide[1] == 300));
+  fails(wrong_call, "2", onnxwire_tensor_copy, tensor.root(), ONNXWIRE_TENSOR_DOUBLE, wide, 1U);
+  fails(wrong_call, "type 22", onnxwire_tensor_copy, tensor.root(), ONNXWIRE_TENSOR_INT4, wide, 2U);
+  fails(wrong_call, "NULL", onnxwire_tensor_copy, tensor.root(), 1, nullptr, 2U);
+
+  fails(ONNXWIRE_ERROR_INVALID_TENSOR, "4 bytes", onnxwire_tensor_set_bytes, tensor.root(), "a",
+        1U);
+  succeeds(onnxwire_tensor_set_bytes, tensor.root(), "abcd", 4U);
+  CHECK(serialized(tensor.root()) ==
+        wire_bytes(from_text<TensorProto>(R"(dims: 2 data_type: 5 raw_data: "abcd")")));
+}
+
+// tests/reference/dlpack_test.cpp holds the layouts and type codes to DLPack's own header.
+TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives its document") {
+  std::vector<float> values(512 * 512);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i);
+  const Bytes raw = must(encode_elements(TensorProto::FLOAT, values));
+  const Scratch scratch;
+  std::size_t shared = 0;
+  for (const std::string name : {"", "a", "ab", "abc"}) {
+    const std::string path = scratch.write(
+        name + ".pb", wire_bytes(must(make_tensor(name, TensorProto::FLOAT, {512, 512}, raw))));
+    detail::dlpack::Versioned* lent = nullptr;
+    const void* in_file = nullptr;
+    {
+      onnxwire_load_options options = {};
+      options.type = "TensorProto";
+      CDocument tensor;
+      succeeds(onnxwire_load_path, path.c_str(), &options, &tensor.handle);
+      in_file = result_of<onnxwire_string>(onnxwire_get_string, tensor.root(), "raw_data", 0U).data;
+      lent = reinterpret_cast<detail::dlpack::Versioned*>(
+          result_of<DLManagedTensorVersioned*>(onnxwire_tensor_to_dlpack_versioned, tensor.root()));
+    }
+    const auto* elements = static_cast<const float*>(lent->array.data);
+    REQUIRE(reinterpret_cast<std::uintptr_t>(elements) % alignof(float) == 0);
+    CHECK(std::equal(values.begin(), values.end(), elements));
+    CHECK(lent->flags == (elements == in_file ? 1U : 3U));
+    shared += elements == in_file ? 1 : 0;
+    lent->deleter(lent);
+  }
+  CHECK(shared == (std::endian::native == std::endian::little ? 1 : 0));
+}
+
+TEST_CASE("DLPack is refused for strings and for faulty tensors") {
+  DLManagedTensor* lent = nullptr;
+  const CDocument strings(*from_text<TensorProto>(R"(data_type: 8 string_data: "a")"));
+  fails(wrong_call, "STRING", onnxwire_tensor_to_dlpack, strings.root(), &lent);
+  const CDocument cut(*from_text<TensorProto>(R"(dims: 9 data_type: 1 raw_data: "abcd")"));
+  fails(ONNXWIRE_ERROR_INVALID_TENSOR, "36", onnxwire_tensor_to_dlpack, cut.root(), &lent);
+  CHECK(lent == nullptr);
+}
+
+}  // namespace
+}  // namespace onnxwire::test
