@@ -56,3 +56,4 @@ if get_option('libonnx')
   subdir('onnx')
 endif
 subdir('packaging')
+subdir('python')

@@ -59,3 +59,17 @@ configure() {
 compile() {
   ninja -j "$jobs" -C "$@" </dev/null >&2
 }
+
+# install_package REFERENCE FOLDER [PIP_WHEEL_OPTION...]
+# Builds the Python package's wheel in the folder, and installs it into FOLDER/venv, which also sees
+# the packages of the references' environment.
+install_package() {
+  local tools=$1/bindings/bin folder=$2
+  local pip=(-m pip --quiet --disable-pip-version-check --no-input)
+  rm -rf "$folder"/{venv,wheels}
+  "$tools/python" -m venv --system-site-packages --without-pip "$folder/venv"
+  PATH=$tools:$PATH "$tools/python" "${pip[@]}" wheel --no-build-isolation --no-deps --no-index \
+    -Cbuild-dir="$folder/build" -Ccompile-args="-j$jobs" -w "$folder/wheels" "${@:3}" "$root" \
+    </dev/null >&2
+  "$folder/venv/bin/python" "${pip[@]}" install --no-index "$folder"/wheels/*.whl </dev/null >&2
+}

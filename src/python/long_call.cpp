@@ -1,0 +1,39 @@
+#include "long_call.hpp"
+
+namespace onnxwire::python {
+
+using namespace std::chrono_literals;
+
+void without_gil(const std::function<void()>& work) {
+  PyThreadState* const state = PyEval_SaveThread();
+  work();
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    // Python is exiting, and ends this daemon thread by unwinding it, which would abort.
+    while (true) std::this_thread::sleep_for(1h);
+  }
+}
+
+void answer_signals() {
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+void await(const std::function<bool(std::chrono::milliseconds)>& is_done, Stop& stop,
+           OnInterrupt on_interrupt) {
+  bool done = false;
+  const auto wait_for = [&](std::chrono::milliseconds timeout) {
+    without_gil([&] { done = is_done(timeout); });
+  };
+  try {
+    for (wait_for(20ms); !done; wait_for(20ms)) answer_signals();
+  } catch (...) {
+    stop = true;
+    do {
+      wait_for(250ms);
+    } while (!done && on_interrupt == OnInterrupt::wait);
+    throw;
+  }
+}
+
+}  // namespace onnxwire::python

@@ -1,0 +1,172 @@
+"""Loading and saving."""
+
+import io
+import os
+from collections.abc import Iterable
+from typing import IO, Any
+
+from onnxwire import _core
+from onnxwire._message import Message
+from onnxwire._schema import ModelProto, TensorProto
+
+FileName = str | os.PathLike[str]
+
+_FORMATS = {
+    **dict.fromkeys([".textproto", ".txtpb", ".prototxt", ".pbtxt"], "textproto"),
+    **dict.fromkeys([".json", ".onnxjson"], "json"),
+    **dict.fromkeys([".onnxtxt", ".onnxtext"], "onnxtxt"),
+}
+
+
+def _name_of(f: IO[bytes] | FileName) -> str:
+    """Empty for a file object that has none, or one such as "<stdin>"."""
+    if isinstance(f, str | os.PathLike):
+        return os.fsdecode(f)
+    if isinstance(f, bytes | bytearray):
+        raise TypeError("give a path or a file object; load_from_string takes bytes")
+    name = getattr(f, "name", None)
+    return name if isinstance(name, str) and os.path.isfile(name) else ""
+
+
+def _format_of(name: str, chosen: str | None) -> str:
+    return (chosen or _FORMATS.get(os.path.splitext(name)[1].lower(), "protobuf")).lower()
+
+
+def _parse(type_name: str, data: bytes | str, format: str, reading: _core.Reading) -> Any:
+    return _core.parse(type_name, data.encode() if isinstance(data, str) else data, format, reading)
+
+
+def _read(
+    type_name: str,
+    f: IO[bytes] | FileName,
+    format: str | None,
+    inlines_data: bool = False,
+    base_folder: FileName = "",
+    **options: Any,
+) -> Any:
+    name = _name_of(f)
+    is_path = isinstance(f, str | os.PathLike)
+    if name and not is_path and not base_folder:
+        base_folder = os.path.dirname(os.path.abspath(name))
+    reading = _core.Reading(
+        inlines_data=inlines_data and bool(name or base_folder),
+        base_folder=os.fsencode(base_folder),
+        **options,
+    )
+    if not isinstance(f, str | os.PathLike):
+        return _parse(type_name, f.read(), _format_of(name, format), reading)
+    os.stat(name)  # For the FileNotFoundError that scripts catch.
+    return _core.load(type_name, os.fsencode(name), _format_of(name, format), reading)
+
+
+def _write(
+    message: Message, f: IO[bytes] | FileName, format: str | None, writing: _core.Writing
+) -> None:
+    name = _name_of(f)
+    if isinstance(f, str | os.PathLike):
+        _core.save(message, os.fsencode(name), _format_of(name, format), writing)
+        return
+    rest = _core.serialize(message, _format_of(name, format), writing)
+    while rest:
+        taken = f.write(rest)
+        rest = rest[taken:] if isinstance(f, io.RawIOBase) else b""  # That may take only a part.
+
+
+def load(
+    f: IO[bytes] | FileName,
+    format: str | None = None,
+    load_external_data: bool = True,
+    *,
+    base_folder: FileName = "",
+    allowed_folders: Iterable[FileName] = (),
+    read_into_memory: bool = False,
+    max_depth: int = _core.default_max_depth,
+    max_memory: int | None = None,
+) -> ModelProto:
+    """Opens a model. Given a path, it copies no weight.
+
+    `format` is "protobuf", "textproto", "json" or "onnxtxt"; by default the extension decides.
+    With `load_external_data`, weights in data files appear as `raw_data`. Without, they stay
+    references, which `to_array` and `save` can follow.
+    """
+    model: ModelProto = _read(
+        "ModelProto",
+        f,
+        format,
+        load_external_data,
+        base_folder,
+        allowed_folders=[os.fsencode(folder) for folder in allowed_folders],
+        read_into_memory=bool(read_into_memory),
+        max_depth=max_depth,
+        max_memory=max_memory,
+    )
+    return model
+
+
+def load_tensor(f: IO[bytes] | FileName, format: str | None = None) -> TensorProto:
+    tensor: TensorProto = _read("TensorProto", f, format)
+    return tensor
+
+
+def load_from_string(s: bytes | str, format: str = "protobuf") -> ModelProto:
+    model: ModelProto = _parse("ModelProto", s, _format_of("", format), _core.Reading())
+    return model
+
+
+def load_tensor_from_string(s: bytes | str, format: str = "protobuf") -> TensorProto:
+    tensor: TensorProto = _parse("TensorProto", s, _format_of("", format), _core.Reading())
+    return tensor
+
+
+def save(
+    proto: ModelProto | bytes,
+    f: IO[bytes] | FileName,
+    format: str | None = None,
+    *,
+    save_as_external_data: bool = False,
+    all_tensors_to_one_file: bool = True,
+    location: FileName | None = None,
+    size_threshold: int = 1024,
+    convert_attribute: bool = False,
+    shard_size: int | None = None,
+    align: int | None = None,
+    keep_references: bool = False,
+    allow_over_2gib: bool = False,
+    force: bool = False,
+    remove_old_data: bool = False,
+    max_depth: int = _core.default_max_depth,
+) -> None:
+    """Writes a model, and does not change it. Given a path, it streams, and replaces safely.
+
+    Tensors in attributes move out whatever `convert_attribute` says, if ONNX Runtime can read them
+    from a data file.
+    """
+    is_binary_file = isinstance(f, str | os.PathLike) and (
+        _format_of(_name_of(f), format) == "protobuf"
+    )
+    if save_as_external_data and (keep_references or not is_binary_file):
+        raise ValueError(
+            "save_as_external_data needs a path and the protobuf format, and no keep_references"
+        )
+    writing = _core.Writing(
+        moves_data_out=bool(save_as_external_data),
+        keep_references=bool(keep_references),
+        data_file=os.fsencode(location or ""),
+        threshold=size_threshold,
+        shard_size=shard_size if all_tensors_to_one_file else 1,
+        align=align,
+        allow_over_2gib=bool(allow_over_2gib),
+        max_depth=max_depth,
+        force=bool(force),
+        remove_old_data=bool(remove_old_data),
+    )
+    _write(load_from_string(proto) if isinstance(proto, bytes) else proto, f, format, writing)
+
+
+def save_tensor(proto: TensorProto, f: IO[bytes] | FileName, format: str | None = None) -> None:
+    _write(proto, f, format, _core.Writing())
+
+
+load_model = load
+load_model_from_string = load_from_string
+save_model = save

@@ -1,0 +1,196 @@
+"""Editing a model's graphs in place, subgraphs and functions included.
+
+An edit that is refused raises ValueError, and changes nothing. A call takes time in proportion to
+the graph, so give many changes to one call where it takes several.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from onnxwire import _core, helper
+from onnxwire._files import FileName
+from onnxwire._schema import ModelProto, NodeProto, TensorProto, TypeProto
+from onnxwire.helper._models import HasMetadata
+from onnxwire.helper._types import Shape
+
+__all__ = [
+    "add_output",
+    "add_outputs",
+    "dedupe_weights",
+    "extract",
+    "inline_functions",
+    "insert_node",
+    "insert_nodes",
+    "lift_constants",
+    "merge",
+    "prune",
+    "remove_node",
+    "remove_nodes",
+    "remove_output",
+    "rename_value",
+    "rename_values",
+    "replace_all_uses",
+    "set_attribute",
+    "set_dim",
+    "set_metadata",
+    "set_shape",
+    "set_weight",
+    "sort_nodes",
+    "store_weights_as",
+]
+
+Pairs = Mapping[str, str] | Iterable[tuple[str, str]]
+
+
+def _pairs(given: Pairs) -> list[tuple[str, str]]:
+    return list(given.items() if isinstance(given, Mapping) else given)
+
+
+def _names(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def rename_value(model: ModelProto, old: str, new: str) -> None:
+    """Renames a value wherever it is seen."""
+    rename_values(model, {old: new})
+
+
+def rename_values(model: ModelProto, changes: Pairs) -> None:
+    """All at once, so that two values can swap their names."""
+    _core.rename_values(model, _pairs(changes))
+
+
+def replace_all_uses(model: ModelProto, old: str | Pairs, new: str | None = None) -> None:
+    """Makes all that reads `old` read `new`. For several, give only a dict of old to new."""
+    if isinstance(old, str) and new is not None:
+        _core.replace_all_uses(model, [(old, new)])
+    elif isinstance(old, str) or new is not None:
+        raise TypeError("give two names, or one dict of names")
+    else:
+        _core.replace_all_uses(model, _pairs(old))
+
+
+def insert_node(model: ModelProto, node: NodeProto, replaced: str = "") -> None:
+    """Adds a copy in its right place. Other uses of `replaced` then read its first output."""
+    insert_nodes(model, [(node, replaced)])
+
+
+def insert_nodes(
+    model: ModelProto, insertions: Iterable[NodeProto | tuple[NodeProto, str]]
+) -> None:
+    """Each is a node, or a node and the value that it replaces."""
+    pairs = [(each, "") if isinstance(each, NodeProto) else each for each in insertions]
+    _core.insert_nodes(model, pairs)
+
+
+def remove_node(model: ModelProto, node: NodeProto) -> None:
+    """What read its first output then reads its first input."""
+    remove_nodes(model, [node])
+
+
+def remove_nodes(model: ModelProto, nodes: Iterable[NodeProto]) -> None:
+    _core.remove_nodes(model, tuple(nodes))
+
+
+def sort_nodes(model: ModelProto) -> None:
+    """Puts each node after those that make its inputs."""
+    _core.sort_nodes(model)
+
+
+def prune(model: ModelProto, *, remove_inputs: bool = False) -> None:
+    """Removes the nodes, initializers and functions that no output needs."""
+    _core.prune(model, bool(remove_inputs))
+
+
+def add_output(model: ModelProto, name: str, type_proto: TypeProto | None = None) -> None:
+    """Makes a value the last output. By default its type is the declared or inferred one."""
+    if type_proto is None:
+        add_outputs(model, [name])
+    else:
+        _core.add_typed_output(model, name, type_proto)
+
+
+def add_outputs(model: ModelProto, names: Iterable[str]) -> None:
+    _core.add_outputs(model, _names(names))
+
+
+def remove_output(model: ModelProto, name: str) -> None:
+    """The nodes that make it stay, until `prune`."""
+    _core.remove_output(model, name)
+
+
+def set_dim(model: ModelProto, name: str, size: int) -> None:
+    """Gives every dimension of that name the size."""
+    _core.set_dim(model, name, size)
+
+
+def set_shape(model: ModelProto, name: str, shape: Shape) -> None:
+    """Declares a new shape for an input, and infers those of the outputs again."""
+    declared = helper.make_tensor_type_proto(TensorProto.UNDEFINED, shape)
+    _core.set_shape(model, name, declared.tensor_type)
+
+
+def extract(model: ModelProto, inputs: Iterable[str] = (), outputs: Iterable[str] = ()) -> None:
+    """Cuts the model down to what computes the outputs from the inputs. By default, its own."""
+    _core.extract(model, _names(inputs), _names(outputs))
+
+
+def merge(
+    first: ModelProto,
+    second: ModelProto,
+    connections: Pairs = (),
+    *,
+    first_prefix: str = "",
+    second_prefix: str = "",
+) -> None:
+    """Adds `second` to `first`. A connection is an output of the first, and the input it feeds."""
+    _core.merge(first, second, _pairs(connections), first_prefix, second_prefix)
+
+
+def inline_functions(model: ModelProto, *, max_memory: int = _core.default_inlining_memory) -> None:
+    """Replaces every call of one of the model's functions by its body."""
+    _core.inline_functions(model, max_memory)
+
+
+def dedupe_weights(model: ModelProto) -> None:
+    """Keeps one of each set of equal weights."""
+    _core.dedupe_weights(model)
+
+
+def lift_constants(model: ModelProto) -> None:
+    """Turns Constant nodes into initializers."""
+    _core.lift_constants(model)
+
+
+def store_weights_as(
+    model: ModelProto, data_type: int, *, saturate: bool = False, scratch_folder: FileName = ""
+) -> dict[str, int]:
+    """Stores FLOAT weights as FLOAT16 or BFLOAT16, each with a Cast back.
+
+    Returns how many values were out of range, by weight. With a `scratch_folder`, large results
+    are kept in a nameless file there instead of in memory.
+    """
+    return _core.store_weights_as(model, data_type, bool(saturate), os.fsencode(scratch_folder))
+
+
+def set_weight(
+    model: ModelProto,
+    name: str,
+    values: TensorProto,
+    *,
+    saturate: bool = False,
+    scratch_folder: FileName = "",
+) -> dict[str, int]:
+    """Gives a weight new elements, converted to its type. The rest is as in `store_weights_as`."""
+    return _core.set_weight(model, name, values, bool(saturate), os.fsencode(scratch_folder))
+
+
+def set_attribute(node: NodeProto, name: str, value: Any, attr_type: int | None = None) -> None:
+    """Replaces the attribute of that name where it stands, or adds it."""
+    _core.set_attribute(node, helper.make_attribute(name, value, attr_type=attr_type))
+
+
+def set_metadata(message: HasMetadata, key: str, value: str) -> None:
+    """Sets one key of `metadata_props`."""
+    _core.set_metadata(message, key, value)

@@ -1,0 +1,17 @@
+# These test the installed package, in the Python that tests/run has prepared.
+python_suites = {
+  'python': ['safety', 'onnx_suite', 'helpers', 'files', 'arrays', 'messages', 'graphs', 'package'],
+  'pip': ['from_git'],
+}
+foreach suite, names : python_suites
+  foreach name : names
+    test(
+      'python_' + name,
+      find_program('sh'),
+      args: ['-c', 'exec "$ONNXWIRE_PYTHON" -B "$0"', files('test_' + name + '.py')],
+      env: {'ONNXWIRE_VERSION': meson.project_version()},
+      suite: suite,
+      timeout: 900,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,119 @@
+"""Loading and saving, to and from onnx."""
+
+import io
+import unittest
+
+import onnx
+import onnxwire
+from onnxwire.checker import ValidationError
+from onnxwire.numpy_helper import to_array
+from support import SAMPLE, Case, comparable, weighty_model
+
+
+class Files(Case):
+    def setUp(self):
+        super().setUp()
+        self.path = self.folder / "m.onnx"
+
+    def names(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def assert_has_the_weight(self, path):
+        array = onnx.numpy_helper.to_array(onnx.load(path).graph.initializer[0])
+        self.assertEqual(
+            comparable(array), comparable(to_array(weighty_model().graph.initializer[0]))
+        )
+
+    def test_each_format_goes_both_ways(self):
+        for extension in ("onnx", "json", "textproto", "onnxtxt"):
+            for writer, reader in [(onnx, onnxwire), (onnxwire, onnx)]:
+                with self.subTest(extension=extension, writer=writer.__name__):
+                    path = self.folder / f"{writer.__name__}.{extension}"
+                    writer.save(weighty_model(writer, 4), path)
+                    self.assert_as_onnx(lambda package, path=path: package.load(path).graph.output)
+                    self.assertEqual(reader.load(str(path)).graph.node[0].op_type, "Neg")
+
+    def test_a_text_file_may_be_saved_as_windows_does(self):
+        path = self.folder / "M.JSON"
+        path.write_bytes(b'\xef\xbb\xbf{\r\n"irVersion": 7\r\n}')
+        self.assertEqual(onnxwire.load(path).ir_version, 7)
+
+    def test_file_objects_and_bytes(self):
+        data = SAMPLE.read_bytes()
+        stream = io.BytesIO()
+        onnxwire.save(onnxwire.load(io.BytesIO(data)), stream)
+        onnxwire.save_model(data, self.path)
+        self.assertEqual([stream.getvalue(), self.path.read_bytes()], [data, data])
+        tensor = onnxwire.load_model_from_string(data).graph.initializer[0]
+        onnxwire.save_tensor(tensor, self.folder / "t.pb")
+        self.assertEqual(onnxwire.load_tensor(self.folder / "t.pb"), tensor)
+        self.assertEqual(onnxwire.load_tensor_from_string(tensor.SerializeToString()), tensor)
+
+    def test_external_data_loads_as_it_does_in_onnx(self):
+        onnx.save(weighty_model(onnx), self.path, save_as_external_data=True, location="w")
+        self.assert_as_onnx(lambda package: package.load(self.path))
+        self.assert_as_onnx(lambda package: package.load(self.path, load_external_data=False))
+        with self.path.open("rb") as file:
+            self.assertEqual(onnxwire.load(file), onnxwire.load(self.path))
+
+        homeless = onnxwire.load_from_string(self.path.read_bytes()).graph.initializer[0]
+        self.assertRaises(ValidationError, to_array, homeless)
+        self.assertEqual(to_array(homeless, self.folder)[7], 7)
+        (self.folder / "w").unlink()
+        self.assertRaisesRegex(ValidationError, "'w'", onnxwire.load, self.path)
+
+    def test_saving_moves_data_out_and_in_and_leaves_the_model_alone(self):
+        model = weighty_model()
+        onnxwire.save(model, self.path, save_as_external_data=True, location="w.bin")
+        self.assertEqual((model, self.names()), (weighty_model(), ["m.onnx", "w.bin"]))
+        again = onnxwire.load(self.path)
+        onnxwire.save(again, self.path, save_as_external_data=True, location="w.bin")
+        self.assert_has_the_weight(self.path)
+        onnxwire.save(again, self.path, remove_old_data=True)
+        self.assertEqual(self.names(), ["m.onnx"])
+        self.assert_has_the_weight(self.path)
+
+    def test_each_tensor_can_get_a_file(self):
+        model = weighty_model()
+        model.graph.initializer.append(
+            onnxwire.numpy_helper.from_array(to_array(model.graph.initializer[0]) + 1, "v")
+        )
+        onnxwire.save(model, self.path, save_as_external_data=True, all_tensors_to_one_file=False)
+        self.assertEqual(len(self.names()), 3)
+        self.assert_has_the_weight(self.path)
+
+    def test_references_leave_the_data_file_alone_or_take_it_along(self):
+        onnxwire.save(weighty_model(), self.path, save_as_external_data=True)
+        before = (self.folder / "m.onnx.data").stat()
+        model = onnxwire.load(self.path, load_external_data=False)
+        onnxwire.save(model, self.path)
+        self.assertEqual((self.folder / "m.onnx.data").stat().st_mtime_ns, before.st_mtime_ns)
+        (self.folder / "away").mkdir()
+        onnxwire.save(model, self.folder / "away/m.onnx")
+        self.assert_has_the_weight(self.folder / "away/m.onnx")
+
+    def test_another_models_data_is_not_overwritten_unless_forced(self):
+        options = {"save_as_external_data": True, "location": "w"}
+        onnxwire.save(weighty_model(), self.path, **options)
+        other = self.folder / "other.onnx"
+        with self.assertRaisesRegex(ValueError, "m.onnx"):
+            onnxwire.save(weighty_model(elements=999), other, **options)
+        self.assert_has_the_weight(self.path)
+        onnxwire.save(weighty_model(elements=999), other, force=True, **options)
+        self.assertEqual((self.folder / "w").stat().st_size, 3996)
+
+    def test_bad_input_names_its_cause(self):
+        load = onnxwire.load
+        self.assertRaises(FileNotFoundError, load, self.path)
+        self.assertRaisesRegex(TypeError, "load_from_string", load, SAMPLE.read_bytes())
+        self.assertRaisesRegex(ValueError, "format", load, SAMPLE, "yaml")
+        self.assertRaisesRegex(onnxwire.DecodeError, "max_depth", load, SAMPLE, max_depth=1)
+        self.path.write_bytes(SAMPLE.read_bytes()[:-9])
+        self.assertRaisesRegex(onnxwire.DecodeError, "m.onnx.*truncated", load, self.path)
+        self.assertRaises(OSError, onnxwire.save, load(SAMPLE), self.folder / "no/m.onnx")
+        with self.assertRaisesRegex(ValueError, "needs a path"):
+            onnxwire.save(load(SAMPLE), io.BytesIO(), save_as_external_data=True)
+
+
+if __name__ == "__main__":
+    unittest.main()
