@@ -40,6 +40,7 @@ executable(
   'main.cpp',
   'measure.cpp',
   'programs.cpp',
+  'python_package.cpp',
   'real_models.cpp',
   'shapes.cpp',
   'stand_in.cpp',

@@ -31,6 +31,7 @@ void compare_stand_in(const Setting& setting);
 void compare_shape_inference(const Setting& setting);
 void measure_large_files(const Setting& setting);
 void compare_formats(const Setting& setting);
+void compare_python_packages(const Setting& setting);
 void measure_graph_edits(const Setting& setting);
 void measure_large_edits(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
