@@ -1,4 +1,5 @@
 // What all calls of the C interface share: checking arguments, and turning a Result into a status.
+// A call that is defined in our namespace repeats ONNXWIRE_API, or g++ would not export it.
 #pragma once
 
 #include <cstddef>

@@ -60,25 +60,30 @@ Result<SaveOptions> save_options_from(const onnxwire_save_options* chosen) {
 
 extern "C" {
 
-onnxwire_status onnxwire_load_path(const char* path, const onnxwire_load_options* options,
-                                   onnxwire_document** document, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_load_path(const char* path,
+                                                const onnxwire_load_options* options,
+                                                onnxwire_document** document,
+                                                onnxwire_error* error) {
   const auto read = [&](const Descriptor& type, const LoadOptions& how) {
     return load(type, path, how);
   };
   return give({path}, document, error, [&] { return load_with(options, read); });
 }
 
-onnxwire_status onnxwire_load_descriptor(int descriptor, const onnxwire_load_options* options,
-                                         onnxwire_document** document, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_load_descriptor(int descriptor,
+                                                      const onnxwire_load_options* options,
+                                                      onnxwire_document** document,
+                                                      onnxwire_error* error) {
   const auto read = [&](const Descriptor& type, const LoadOptions& how) {
     return load(type, OpenFile{descriptor}, how);
   };
   return give({}, document, error, [&] { return load_with(options, read); });
 }
 
-onnxwire_status onnxwire_load_memory(const void* data, size_t size,
-                                     const onnxwire_load_options* options,
-                                     onnxwire_document** document, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_load_memory(const void* data, size_t size,
+                                                  const onnxwire_load_options* options,
+                                                  onnxwire_document** document,
+                                                  onnxwire_error* error) {
   const auto read = [&](const Descriptor& type,
                         const LoadOptions& how) -> Result<Document<Message>> {
     ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(data, size));
@@ -87,31 +92,32 @@ onnxwire_status onnxwire_load_memory(const void* data, size_t size,
   return give({}, document, error, [&] { return load_with(options, read); });
 }
 
-onnxwire_status onnxwire_document_new(const char* type, onnxwire_document** document,
-                                      onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_document_new(const char* type, onnxwire_document** document,
+                                                   onnxwire_error* error) {
   return give({type}, document, error, [&]() -> Result<onnxwire_document*> {
     ONNXWIRE_TRY_VALUE(const Descriptor* root_type, type_named(type));
     return new onnxwire_document{Document<Message>(*root_type)};
   });
 }
 
-onnxwire_message* onnxwire_document_root(onnxwire_document* document) {
+ONNXWIRE_API onnxwire_message* onnxwire_document_root(onnxwire_document* document) {
   return document == nullptr ? nullptr : handle_of(document->owned.root());
 }
 
-void onnxwire_document_free(onnxwire_document* document) { delete document; }
+ONNXWIRE_API void onnxwire_document_free(onnxwire_document* document) { delete document; }
 
-onnxwire_status onnxwire_save(const onnxwire_message* message, const char* path,
-                              const onnxwire_save_options* options, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_save(const onnxwire_message* message, const char* path,
+                                           const onnxwire_save_options* options,
+                                           onnxwire_error* error) {
   return call({message, path}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
     return save(message_of(message), path, how);
   });
 }
 
-onnxwire_status onnxwire_serialize(const onnxwire_message* message,
-                                   const onnxwire_save_options* options, onnxwire_buffer** buffer,
-                                   onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
+                                                const onnxwire_save_options* options,
+                                                onnxwire_buffer** buffer, onnxwire_error* error) {
   return give({message}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
     ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
     ONNXWIRE_TRY_VALUE(const Bytes& bytes, serialize(message_of(message), how));

@@ -93,17 +93,17 @@ Result<onnxwire_message*> as_handle(const Result<Message*>& message) {
 
 extern "C" {
 
-const char* onnxwire_type_name(const onnxwire_message* message) {
+ONNXWIRE_API const char* onnxwire_type_name(const onnxwire_message* message) {
   // The names are whole string literals.
   return message == nullptr ? "" : message_of(message).descriptor().name.data();
 }
 
-size_t onnxwire_field_count(const onnxwire_message* message) {
+ONNXWIRE_API size_t onnxwire_field_count(const onnxwire_message* message) {
   return message == nullptr ? 0 : message_of(message).descriptor().fields.size();
 }
 
-onnxwire_status onnxwire_field_at(const onnxwire_message* message, size_t index,
-                                  onnxwire_field* field, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_field_at(const onnxwire_message* message, size_t index,
+                                               onnxwire_field* field, onnxwire_error* error) {
   return give({message}, field, error, [&]() -> Result<onnxwire_field> {
     const Descriptor& type = message_of(message).descriptor();
     if (index >= type.fields.size()) {
@@ -117,24 +117,26 @@ onnxwire_status onnxwire_field_at(const onnxwire_message* message, size_t index,
   });
 }
 
-onnxwire_status onnxwire_field_size(const onnxwire_message* message, const char* field,
-                                    size_t* size, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_field_size(const onnxwire_message* message, const char* field,
+                                                 size_t* size, onnxwire_error* error) {
   return give({message, field}, size, error,
               [&] { return field_size(message_of(message), field); });
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Value` is a type.
 #define ONNXWIRE_DEFINE_ACCESS(kind, Value)                                                       \
-  onnxwire_status onnxwire_get_##kind(const onnxwire_message* message, const char* field,         \
-                                      size_t index, Value* value, onnxwire_error* error) {        \
+  ONNXWIRE_API onnxwire_status onnxwire_get_##kind(const onnxwire_message* message,               \
+                                                   const char* field, size_t index, Value* value, \
+                                                   onnxwire_error* error) {                       \
     return get_as(message, field, index, value, error);                                           \
   }                                                                                               \
-  onnxwire_status onnxwire_set_##kind(onnxwire_message* message, const char* field, size_t index, \
-                                      Value value, onnxwire_error* error) {                       \
+  ONNXWIRE_API onnxwire_status onnxwire_set_##kind(onnxwire_message* message, const char* field,  \
+                                                   size_t index, Value value,                     \
+                                                   onnxwire_error* error) {                       \
     return set_to(message, field, index, value, error);                                           \
   }                                                                                               \
-  onnxwire_status onnxwire_add_##kind(onnxwire_message* message, const char* field, Value value,  \
-                                      onnxwire_error* error) {                                    \
+  ONNXWIRE_API onnxwire_status onnxwire_add_##kind(onnxwire_message* message, const char* field,  \
+                                                   Value value, onnxwire_error* error) {          \
     return append(message, field, value, error);                                                  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -146,27 +148,30 @@ ONNXWIRE_DEFINE_ACCESS(string, onnxwire_string)
 ONNXWIRE_DEFINE_ACCESS(message, const onnxwire_message*)
 #undef ONNXWIRE_DEFINE_ACCESS
 
-onnxwire_status onnxwire_add_submessage(onnxwire_message* message, const char* field,
-                                        onnxwire_message** added, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_add_submessage(onnxwire_message* message, const char* field,
+                                                     onnxwire_message** added,
+                                                     onnxwire_error* error) {
   return give({message, field}, added, error,
               [&] { return as_handle(add_submessage(message_of(message), field)); });
 }
 
-onnxwire_status onnxwire_mutable_submessage(onnxwire_message* message, const char* field,
-                                            size_t index, onnxwire_message** submessage,
-                                            onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_mutable_submessage(onnxwire_message* message,
+                                                         const char* field, size_t index,
+                                                         onnxwire_message** submessage,
+                                                         onnxwire_error* error) {
   return give({message, field}, submessage, error,
               [&] { return as_handle(mutable_submessage(message_of(message), field, index)); });
 }
 
-onnxwire_status onnxwire_remove_from_field(onnxwire_message* message, const char* field,
-                                           size_t first, size_t count, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_remove_from_field(onnxwire_message* message,
+                                                        const char* field, size_t first,
+                                                        size_t count, onnxwire_error* error) {
   return call({message, field}, error,
               [&] { return remove_from_field(message_of(message), field, first, count); });
 }
 
-onnxwire_status onnxwire_clear_field(onnxwire_message* message, const char* field,
-                                     onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_clear_field(onnxwire_message* message, const char* field,
+                                                  onnxwire_error* error) {
   return call({message, field}, error, [&] { return clear_field(message_of(message), field); });
 }
 

@@ -110,8 +110,8 @@ onnxwire_status read_whole(const onnxwire_message* handle, Out* out, onnxwire_er
 
 extern "C" {
 
-onnxwire_status onnxwire_model_graph(const onnxwire_message* model, onnxwire_graph* graph,
-                                     onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_model_graph(const onnxwire_message* model,
+                                                  onnxwire_graph* graph, onnxwire_error* error) {
   return give({}, graph, error, [&]() -> Result<onnxwire_graph> {
     ONNXWIRE_TRY_VALUE(const ModelProto* message, as<ModelProto>(model));
     if (!message->has_graph()) return Error(ErrorCode::invalid_model, "the model has no graph");
@@ -119,8 +119,9 @@ onnxwire_status onnxwire_model_graph(const onnxwire_message* model, onnxwire_gra
   });
 }
 
-onnxwire_status onnxwire_model_opset(const onnxwire_message* model, onnxwire_string domain,
-                                     int64_t* version, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_model_opset(const onnxwire_message* model,
+                                                  onnxwire_string domain, int64_t* version,
+                                                  onnxwire_error* error) {
   return give({}, version, error, [&]() -> Result<std::int64_t> {
     ONNXWIRE_TRY_VALUE(const ModelProto* message, as<ModelProto>(model));
     ONNXWIRE_TRY_VALUE(const std::string_view name, view_of(domain));
@@ -130,48 +131,53 @@ onnxwire_status onnxwire_model_opset(const onnxwire_message* model, onnxwire_str
   });
 }
 
-onnxwire_status onnxwire_graph_node(const onnxwire_message* graph, size_t index,
-                                    onnxwire_node* node, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_graph_node(const onnxwire_message* graph, size_t index,
+                                                 onnxwire_node* node, onnxwire_error* error) {
   return read_element<GraphProto, NodeProto>(graph, "node", index, node, error);
 }
 
-onnxwire_status onnxwire_graph_initializer(const onnxwire_message* graph, size_t index,
-                                           onnxwire_tensor* tensor, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_graph_initializer(const onnxwire_message* graph, size_t index,
+                                                        onnxwire_tensor* tensor,
+                                                        onnxwire_error* error) {
   return read_element<GraphProto, TensorProto>(graph, "initializer", index, tensor, error);
 }
 
-onnxwire_status onnxwire_graph_input(const onnxwire_message* graph, size_t index,
-                                     onnxwire_value* value, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_graph_input(const onnxwire_message* graph, size_t index,
+                                                  onnxwire_value* value, onnxwire_error* error) {
   return read_element<GraphProto, ValueInfoProto>(graph, "input", index, value, error);
 }
 
-onnxwire_status onnxwire_graph_output(const onnxwire_message* graph, size_t index,
-                                      onnxwire_value* value, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_graph_output(const onnxwire_message* graph, size_t index,
+                                                   onnxwire_value* value, onnxwire_error* error) {
   return read_element<GraphProto, ValueInfoProto>(graph, "output", index, value, error);
 }
 
-onnxwire_status onnxwire_graph_value_info(const onnxwire_message* graph, size_t index,
-                                          onnxwire_value* value, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_graph_value_info(const onnxwire_message* graph, size_t index,
+                                                       onnxwire_value* value,
+                                                       onnxwire_error* error) {
   return read_element<GraphProto, ValueInfoProto>(graph, "value_info", index, value, error);
 }
 
-onnxwire_status onnxwire_node_input(const onnxwire_message* node, size_t index,
-                                    onnxwire_string* name, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_node_input(const onnxwire_message* node, size_t index,
+                                                 onnxwire_string* name, onnxwire_error* error) {
   return read_element<NodeProto, std::string_view>(node, "input", index, name, error);
 }
 
-onnxwire_status onnxwire_node_output(const onnxwire_message* node, size_t index,
-                                     onnxwire_string* name, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_node_output(const onnxwire_message* node, size_t index,
+                                                  onnxwire_string* name, onnxwire_error* error) {
   return read_element<NodeProto, std::string_view>(node, "output", index, name, error);
 }
 
-onnxwire_status onnxwire_node_attribute(const onnxwire_message* node, size_t index,
-                                        onnxwire_attribute* attribute, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_node_attribute(const onnxwire_message* node, size_t index,
+                                                     onnxwire_attribute* attribute,
+                                                     onnxwire_error* error) {
   return read_element<NodeProto, AttributeProto>(node, "attribute", index, attribute, error);
 }
 
-onnxwire_status onnxwire_node_find_attribute(const onnxwire_message* node, onnxwire_string name,
-                                             onnxwire_attribute* attribute, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_node_find_attribute(const onnxwire_message* node,
+                                                          onnxwire_string name,
+                                                          onnxwire_attribute* attribute,
+                                                          onnxwire_error* error) {
   return give({}, attribute, error, [&]() -> Result<onnxwire_attribute> {
     ONNXWIRE_TRY_VALUE(const NodeProto* message, as<NodeProto>(node));
     ONNXWIRE_TRY_VALUE(const std::string_view wanted, view_of(name));
@@ -180,23 +186,26 @@ onnxwire_status onnxwire_node_find_attribute(const onnxwire_message* node, onnxw
   });
 }
 
-onnxwire_status onnxwire_attribute_string(const onnxwire_message* attribute, size_t index,
-                                          onnxwire_string* string, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_attribute_string(const onnxwire_message* attribute,
+                                                       size_t index, onnxwire_string* string,
+                                                       onnxwire_error* error) {
   return read_attribute_value<std::string_view>(attribute, index, string, error);
 }
 
-onnxwire_status onnxwire_attribute_tensor(const onnxwire_message* attribute, size_t index,
-                                          onnxwire_tensor* tensor, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_attribute_tensor(const onnxwire_message* attribute,
+                                                       size_t index, onnxwire_tensor* tensor,
+                                                       onnxwire_error* error) {
   return read_attribute_value<TensorProto>(attribute, index, tensor, error);
 }
 
-onnxwire_status onnxwire_attribute_graph(const onnxwire_message* attribute, size_t index,
-                                         onnxwire_graph* graph, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_attribute_graph(const onnxwire_message* attribute,
+                                                      size_t index, onnxwire_graph* graph,
+                                                      onnxwire_error* error) {
   return read_attribute_value<GraphProto>(attribute, index, graph, error);
 }
 
-onnxwire_status onnxwire_value_dim(const onnxwire_message* value, size_t index, onnxwire_dim* dim,
-                                   onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_value_dim(const onnxwire_message* value, size_t index,
+                                                onnxwire_dim* dim, onnxwire_error* error) {
   return give({}, dim, error, [&]() -> Result<onnxwire_dim> {
     ONNXWIRE_TRY_VALUE(const ValueInfoProto* message, as<ValueInfoProto>(value));
     const TensorShapeProto& shape = message->type().tensor_type().shape();
@@ -204,28 +213,29 @@ onnxwire_status onnxwire_value_dim(const onnxwire_message* value, size_t index, 
   });
 }
 
-onnxwire_status onnxwire_read_graph(const onnxwire_message* message, onnxwire_graph* graph,
-                                    onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_read_graph(const onnxwire_message* message,
+                                                 onnxwire_graph* graph, onnxwire_error* error) {
   return read_whole<GraphProto>(message, graph, error);
 }
 
-onnxwire_status onnxwire_read_node(const onnxwire_message* message, onnxwire_node* node,
-                                   onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_read_node(const onnxwire_message* message,
+                                                onnxwire_node* node, onnxwire_error* error) {
   return read_whole<NodeProto>(message, node, error);
 }
 
-onnxwire_status onnxwire_read_attribute(const onnxwire_message* message,
-                                        onnxwire_attribute* attribute, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_read_attribute(const onnxwire_message* message,
+                                                     onnxwire_attribute* attribute,
+                                                     onnxwire_error* error) {
   return read_whole<AttributeProto>(message, attribute, error);
 }
 
-onnxwire_status onnxwire_read_value(const onnxwire_message* message, onnxwire_value* value,
-                                    onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_read_value(const onnxwire_message* message,
+                                                 onnxwire_value* value, onnxwire_error* error) {
   return read_whole<ValueInfoProto>(message, value, error);
 }
 
-onnxwire_status onnxwire_read_tensor(const onnxwire_message* message, onnxwire_tensor* tensor,
-                                     onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_read_tensor(const onnxwire_message* message,
+                                                  onnxwire_tensor* tensor, onnxwire_error* error) {
   return read_whole<TensorProto>(message, tensor, error);
 }
 

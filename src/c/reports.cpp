@@ -35,8 +35,8 @@ Result<ShapeOptions> shape_options_from(const onnxwire_dim* dims, std::size_t co
 
 extern "C" {
 
-onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
-                               onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
+                                            onnxwire_error* error) {
   if (report != nullptr) *report = nullptr;
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const ModelProto* message, as<ModelProto>(model));
@@ -48,9 +48,10 @@ onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** 
   });
 }
 
-onnxwire_status onnxwire_infer_shapes(onnxwire_message* model, const onnxwire_dim* dims,
-                                      size_t dim_count, onnxwire_report** report,
-                                      onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_infer_shapes(onnxwire_message* model,
+                                                   const onnxwire_dim* dims, size_t dim_count,
+                                                   onnxwire_report** report,
+                                                   onnxwire_error* error) {
   if (report != nullptr) *report = nullptr;
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(ModelProto * message, as_mutable<ModelProto>(model));
@@ -63,12 +64,13 @@ onnxwire_status onnxwire_infer_shapes(onnxwire_message* model, const onnxwire_di
   });
 }
 
-size_t onnxwire_report_size(const onnxwire_report* report) {
+ONNXWIRE_API size_t onnxwire_report_size(const onnxwire_report* report) {
   return report == nullptr ? 0 : report->contents.findings.size();
 }
 
-onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t index,
-                                        onnxwire_finding* finding, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t index,
+                                                     onnxwire_finding* finding,
+                                                     onnxwire_error* error) {
   return give({report}, finding, error, [&]() -> Result<onnxwire_finding> {
     if (index >= report->contents.findings.size())
       return wrong_argument("the report has no finding " + std::to_string(index));
@@ -78,7 +80,7 @@ onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t in
   });
 }
 
-void onnxwire_report_free(onnxwire_report* report) { delete report; }
+ONNXWIRE_API void onnxwire_report_free(onnxwire_report* report) { delete report; }
 
 }  // extern "C"
 }  // namespace onnxwire::c

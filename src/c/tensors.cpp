@@ -45,8 +45,9 @@ onnxwire_status lend_as(const onnxwire_message* handle, Form detail::dlpack::Loa
 
 extern "C" {
 
-onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor, onnxwire_buffer** buffer,
-                                      onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor,
+                                                   onnxwire_buffer** buffer,
+                                                   onnxwire_error* error) {
   return give({}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
     ONNXWIRE_TRY_VALUE(const TensorView& view, view_of_tensor(tensor));
     ONNXWIRE_TRY_VALUE(const Bytes& bytes, view.share_bytes());
@@ -54,8 +55,9 @@ onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor, onnxwire_b
   });
 }
 
-onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t data_type, void* array,
-                                     size_t count, onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t data_type,
+                                                  void* array, size_t count,
+                                                  onnxwire_error* error) {
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY(view_of(array, count));
     ONNXWIRE_TRY_VALUE(const TensorView& view, view_of_tensor(tensor));
@@ -66,8 +68,8 @@ onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t dat
   });
 }
 
-onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data, size_t size,
-                                          onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data,
+                                                       size_t size, onnxwire_error* error) {
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(TensorProto * message, as_mutable<TensorProto>(tensor));
     ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(data, size));
@@ -75,14 +77,15 @@ onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* 
   });
 }
 
-onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor, DLManagedTensor** lent,
-                                          onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor,
+                                                       DLManagedTensor** lent,
+                                                       onnxwire_error* error) {
   return lend_as(tensor, &detail::dlpack::Loan::unversioned, lent, error);
 }
 
-onnxwire_status onnxwire_tensor_to_dlpack_versioned(const onnxwire_message* tensor,
-                                                    DLManagedTensorVersioned** lent,
-                                                    onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack_versioned(const onnxwire_message* tensor,
+                                                                 DLManagedTensorVersioned** lent,
+                                                                 onnxwire_error* error) {
   return lend_as(tensor, &detail::dlpack::Loan::versioned, lent, error);
 }
 
