@@ -25,24 +25,55 @@ Error misuse(const Message& message, const FieldDescriptor& field, std::string_v
                          {message.descriptor().name, ".", field.name, " ", what});
 }
 
+std::size_t size_of(const Message& message, const FieldDescriptor& field) {
+  return field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1;
+}
+
+Error no_element(const Message& message, const FieldDescriptor& field, std::size_t index) {
+  return misuse(message, field,
+                detail::concat({"has no element ", index, "; it has ", size_of(message, field)}));
+}
+
+Error unsuitable_value(const Message& message, const FieldDescriptor& field) {
+  const auto wanted = [&]() -> std::string {
+    switch (field.type) {
+      case FieldType::int32:
+        return "an int32";
+      case FieldType::int64:
+        return "an int64";
+      case FieldType::uint64:
+        return "a uint64";
+      case FieldType::float32:
+        return "a float";
+      case FieldType::float64:
+        return "a double";
+      case FieldType::enumeration:
+        return detail::concat({"a value of ", field.enum_type->name});
+      case FieldType::message:
+        return detail::concat({"a message of type ", field.message_type->name});
+      default:
+        return "a string";
+    }
+  };
+  return misuse(message, field, "cannot hold this value; it takes " + wanted());
+}
+
 Result<void> check_needs(const Message& message, const FieldDescriptor& field, unsigned needs,
                          const std::size_t* index) {
   if ((needs & a_list) != 0 && !field.repeated) return misuse(message, field, "is not repeated");
   if ((needs & of_messages) != 0 && field.type != FieldType::message) {
     return misuse(message, field, "does not hold messages");
   }
-  if (index != nullptr &&
-      *index >= (field.repeated ? detail::count_in(detail::slot_of(message, field)) : 1)) {
-    return misuse(message, field, detail::concat({"has no element ", *index}));
-  }
+  if (index != nullptr && *index >= size_of(message, field))
+    return no_element(message, field, *index);
   return {};
 }
 
 Result<void> check_range(const Message& message, const FieldDescriptor& field, std::size_t first,
                          std::size_t count) {
-  const std::size_t size = detail::count_in(detail::slot_of(message, field));
+  const std::size_t size = size_of(message, field);
   if (first <= size && count <= size - first) return {};
-  return misuse(message, field, detail::concat({"has no element ", std::max(first, size)}));
+  return no_element(message, field, std::max(first, size));
 }
 
 /// Finds the field, checks that it suits, and returns the Result of `work(field)`.
@@ -179,7 +210,7 @@ Result<void> set_field(Message& message, FieldRef field, const FieldValue& value
                        std::size_t index) {
   const auto work = [&](const FieldDescriptor& row) -> Result<void> {
     const std::optional<Slot> slot = store_value(message, row, value);
-    if (!slot) return misuse(message, row, "cannot hold this value");
+    if (!slot) return unsuitable_value(message, row);
     if (row.repeated) {
       detail::store_element(row.type, Storage::mutable_elements(message, row.number), index, *slot);
     } else {
@@ -193,7 +224,7 @@ Result<void> set_field(Message& message, FieldRef field, const FieldValue& value
 Result<void> add_to_field(Message& message, FieldRef field, const FieldValue& value) {
   const auto work = [&](const FieldDescriptor& row) -> Result<void> {
     const std::optional<Slot> slot = store_value(message, row, value);
-    if (!slot) return misuse(message, row, "cannot hold this value");
+    if (!slot) return unsuitable_value(message, row);
     Slot& list = *detail::or_throw(
         detail::try_open_slot(detail::arena_of(message), message, row.internal.slot));
     detail::or_throw(detail::try_append(detail::arena_of(message), list, row.type, *slot));
@@ -207,7 +238,7 @@ Result<void> insert_into_field(Message& message, FieldRef field, const FieldValu
   const auto work = [&](const FieldDescriptor& row) -> Result<void> {
     ONNXWIRE_TRY(check_range(message, row, index, 0));
     const std::optional<Slot> slot = store_value(message, row, value);
-    if (!slot) return misuse(message, row, "cannot hold this value");
+    if (!slot) return unsuitable_value(message, row);
     detail::store_element(row.type, Storage::insert(message, row.number, index, 1), 0, *slot);
     return {};
   };
