@@ -1,15 +1,9 @@
 #include "pb/errors.hpp"
 
-#include <span>
-#include <string_view>
+#include "onnxwire/detail/rewording.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
-
-struct Rewording {
-  std::string_view advice;  ///< With enough words around the name to tell it from a model's text.
-  std::string_view ours;
-};
 
 constexpr Rewording for_other_names[] = {
     {"; read it with load_text", "; read it with TextFormat::Parse"},
@@ -25,14 +19,6 @@ constexpr Rewording for_fixed_limits[] = {
     {"; raise max_depth to allow it", ""},
     {"; raise max_memory to allow it", "; only ParseFromPath can allow more"},
 };
-
-void reword(std::string& message, std::span<const Rewording> rewordings) {
-  for (const auto& [advice, ours] : rewordings) {
-    // Advice comes last, after any names from the model.
-    const std::size_t at = message.rfind(advice);
-    if (at != std::string::npos) message.replace(at, advice.size(), ours);
-  }
-}
 
 }  // namespace
 

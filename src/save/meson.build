@@ -6,6 +6,7 @@ sources += files(
   'movable.cpp',
   'plan.cpp',
   'planned_encoder.cpp',
+  'references.cpp',
   'save.cpp',
   'serialize.cpp',
   'skim.cpp',

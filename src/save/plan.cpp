@@ -130,12 +130,7 @@ Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions
   } else if (destination != nullptr) {
     ONNXWIRE_TRY_VALUE(plan.fate, fate_of_references(plan.survey, *destination));
     const bool as_they_are = options.placement == DataPlacement::keep_references;
-    if (as_they_are && plan.fate == Fate::is_stale) {
-      return Error(
-          ErrorCode::external_data,
-          "a data file has been replaced since loading, so the references would lead to other "
-          "weights; load the model again");
-    }
+    if (as_they_are && plan.fate == Fate::is_stale) return stale_references_error();
     plan.keeps_references =
         as_they_are || (plan.fate == Fate::survives && !plan.survey.has_misaligned);
   }

@@ -102,4 +102,10 @@ Result<Fate> fate_of_references(const Survey& survey, const Destination& destina
   return worst;
 }
 
+Error stale_references_error() {
+  return {ErrorCode::external_data,
+          "a data file has been replaced since loading, so the references would lead to other "
+          "weights; load the model again"};
+}
+
 }  // namespace onnxwire::detail

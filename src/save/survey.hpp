@@ -50,4 +50,6 @@ enum class Fate {
 /// The worst among the survey's references.
 Result<Fate> fate_of_references(const Survey& survey, const Destination& destination);
 
+Error stale_references_error();
+
 }  // namespace onnxwire::detail
