@@ -15,6 +15,11 @@
 
 static onnxwire_status import_graph(const onnxwire_graph* graph, onnxwire_error* error);
 
+static onnxwire_status refuse(onnxwire_string cause, onnxwire_error* error) {
+  snprintf(error->message, sizeof error->message, "%.*s", (int)cause.size, cause.data);
+  return error->status = ONNXWIRE_ERROR_INVALID_MODEL;
+}
+
 /* A name may hold any bytes, and some of those would steer a terminal. */
 static void print_name(const char* before, onnxwire_string name) {
   fputs(before, stdout);
@@ -96,6 +101,9 @@ static onnxwire_status import_node(const onnxwire_node* node, onnxwire_error* er
 }
 
 static onnxwire_status import_graph(const onnxwire_graph* graph, onnxwire_error* error) {
+  if (graph->sparse_initializer_count != 0) {
+    return refuse(onnxwire_str("sparse weights are not supported"), error);
+  }
   onnxwire_value value;
   for (size_t i = 0; i < graph->input_count; ++i) {
     TRY(onnxwire_graph_input(graph->message, i, &value, error));
@@ -122,9 +130,22 @@ static onnxwire_status import_graph(const onnxwire_graph* graph, onnxwire_error*
   return ONNXWIRE_OK;
 }
 
+/* Inference goes on past a faulty node, and lists it in its report. */
+static onnxwire_status infer_shapes(onnxwire_message* model, onnxwire_error* error) {
+  onnxwire_report* report;
+  onnxwire_status status = onnxwire_infer_shapes(model, NULL, &report, error);
+  for (size_t i = 0; status == ONNXWIRE_OK && i < onnxwire_report_size(report); ++i) {
+    onnxwire_finding finding;
+    status = onnxwire_report_finding(report, i, &finding, error);
+    if (status == ONNXWIRE_OK && finding.is_error) status = refuse(finding.message, error);
+  }
+  onnxwire_report_free(report);
+  return status;
+}
+
 static onnxwire_status import_model(onnxwire_message* model, onnxwire_error* error) {
-  TRY(onnxwire_check(model, NULL, error));
-  TRY(onnxwire_infer_shapes(model, NULL, 0, NULL, error));
+  TRY(onnxwire_check(model, NULL, NULL, error));
+  TRY(infer_shapes(model, error));
 
   onnxwire_string producer; /* A field without a direct call, by reflection. */
   TRY(onnxwire_get_string(model, "producer_name", 0, &producer, error));

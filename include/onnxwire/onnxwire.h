@@ -5,8 +5,12 @@
  * message is a failure, and so is a NULL where something is needed.
  *
  * The messages and strings that a call gives from a document are valid until it is freed, and so
- * are arrays of numbers unless their field is edited. Any number of threads may read a document at
- * once; an edit needs it to itself.
+ * are arrays of numbers unless their field is edited. A message that is replaced, removed or
+ * cleared away is no longer part of the model, so editing it changes nothing there. Any number of
+ * threads may read a document at once; an edit needs it to itself.
+ *
+ * No struct here will change its size or layout. In options, zero means the default, and so does
+ * NULL for the whole. New ones will take the place of `reserved`, which must be zero.
  */
 #ifndef ONNXWIRE_ONNXWIRE_H
 #define ONNXWIRE_ONNXWIRE_H
@@ -23,6 +27,9 @@ extern "C" {
 #endif
 
 /* NOLINTBEGIN(modernize-use-using): this is C. */
+
+/* That of the library that is linked, such as "0.1.0". */
+ONNXWIRE_API const char* onnxwire_version(void);
 
 /* ---- Errors and strings ---- */
 
@@ -84,15 +91,18 @@ typedef struct onnxwire_message onnxwire_message;
 /* Bytes that stay valid until the buffer is freed, whatever becomes of their document. */
 typedef struct onnxwire_buffer onnxwire_buffer;
 
-/* In all options zero means the default, and so does NULL for the whole. */
 typedef struct onnxwire_load_options {
-  const char* type;        /* Of the root. By default "ModelProto". */
-  const char* base_folder; /* Of data files. By default that of the path, or none. */
-  int max_depth;           /* By default 100, and at most 500. */
-  uint64_t max_memory;     /* For decoding. By default it depends on the input's size. */
-  bool read_into_memory;   /* Copies files that someone may truncate, instead of mapping them. */
-  bool refuse_links;       /* Refuses data files that are links. */
-  bool borrow; /* Views memory in place. Keep it unchanged while any document uses it. */
+  const char* type;                   /* Of the root. By default "ModelProto". */
+  const char* base_folder;            /* Of data files. By default that of the path, or none. */
+  const char* const* allowed_folders; /* More that links may lead into. It ends with NULL. */
+  int max_depth;                      /* By default 100, and at most 500. */
+  uint64_t max_memory;                /* For decoding. By default it depends on the input's size. */
+  bool read_into_memory; /* Copies files that someone may truncate, instead of mapping them. */
+  bool refuse_links;     /* Refuses data files that are links. */
+  /* Views memory in place. Keep it unchanged while any document, buffer or DLPack tensor that came
+   * from it lives. */
+  bool borrow;
+  uint64_t reserved[8];
 } onnxwire_load_options;
 
 ONNXWIRE_API onnxwire_status onnxwire_load_path(const char* path,
@@ -127,17 +137,18 @@ typedef enum onnxwire_placement {
   ONNXWIRE_PLACE_EXTERNAL = 3
 } onnxwire_placement;
 
-/* save.hpp says more of each. */
+/* The manual's page on saving says more of each. */
 typedef struct onnxwire_save_options {
   int placement;         /* An onnxwire_placement. */
   const char* data_file; /* Relative to the model's folder. By default its name plus ".data". */
-  uint64_t threshold;    /* The smallest tensor to move out or align. By default 1024 bytes. */
-  uint64_t shard_size;   /* The most bytes in one data file. */
-  uint64_t align;        /* A power of two, for the offsets of weights. */
+  uint64_t threshold;  /* The fewest bytes to move out or align: by default 1024, and 1 for all. */
+  uint64_t shard_size; /* The most bytes in one data file. */
+  uint64_t align;      /* A power of two, for the offsets of weights. */
   int max_depth;
   bool allow_over_2gib;
   bool force; /* Overwrites files that other models use. */
   bool remove_old_data;
+  uint64_t reserved[8];
 } onnxwire_save_options;
 
 /* At every moment the path opens to the old weights or to the new ones. */
@@ -145,6 +156,7 @@ ONNXWIRE_API onnxwire_status onnxwire_save(const onnxwire_message* message, cons
                                            const onnxwire_save_options* options,
                                            onnxwire_error* error);
 
+/* References to data files stay as they are. It fails if such a file has been replaced since. */
 ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
                                                 const onnxwire_save_options* options,
                                                 onnxwire_buffer** buffer, onnxwire_error* error);
@@ -161,6 +173,7 @@ typedef struct onnxwire_graph {
   const onnxwire_message* message;
   onnxwire_string name;
   size_t node_count, initializer_count, input_count, output_count, value_info_count;
+  size_t sparse_initializer_count; /* Read these by reflection. */
 } onnxwire_graph;
 
 typedef struct onnxwire_node {
@@ -267,19 +280,21 @@ ONNXWIRE_API onnxwire_status onnxwire_read_value(const onnxwire_message* message
 ONNXWIRE_API onnxwire_status onnxwire_read_tensor(const onnxwire_message* message,
                                                   onnxwire_tensor* tensor, onnxwire_error* error);
 
-/* ---- The elements of a tensor, wherever and however they are stored ---- */
+/* ---- The numbers in a TensorProto, wherever and however they are stored ---- */
 
 /* As raw_data would hold them: little-endian, and at any address. The buffer shares the mapped file
- * if that has them in this form. */
+ * or the memory if that has 1 KiB or more of them in this form. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor,
                                                    onnxwire_buffer** buffer, onnxwire_error* error);
 
-/* Converts them to `data_type`, a number of 8 bits or more, in an array of exactly `count`. If a
- * value does not fit, some may have been written. */
+/* Converts them to `data_type`, a number of 8 bits or more, in an array of exactly `count`. A
+ * complex element counts as two real ones. Floats round, and may overflow to infinity. An integer
+ * drops the fraction; if the rest does not fit, the call fails and may have written some. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor, int32_t data_type,
                                                   void* array, size_t count, onnxwire_error* error);
 
-/* Copies in new ones, in place of any typed field or data file. Set dims and data_type first. */
+/* Copies in new ones, in place of any typed field or data file, which setting raw_data would leave
+ * in force. Set dims and data_type first. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data,
                                                        size_t size, onnxwire_error* error);
 
@@ -287,8 +302,9 @@ ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor,
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
-/* Lends them, read-only, until the result's deleter is called, from any thread. They outlive the
- * document. They are copied only if the file does not have them as an aligned array. */
+/* Lends them until the result's deleter is called, from any thread. They outlive the document. They
+ * are shared as a buffer's are if they are aligned, and otherwise copied. Writing to them may end
+ * the process, and only the versioned form can tell its borrower so. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor,
                                                        struct DLManagedTensor** lent,
                                                        onnxwire_error* error);
@@ -372,6 +388,12 @@ ONNXWIRE_API onnxwire_status onnxwire_add_submessage(onnxwire_message* message, 
                                                      onnxwire_message** added,
                                                      onnxwire_error* error);
 
+/* The same, before the element at `index`. */
+ONNXWIRE_API onnxwire_status onnxwire_insert_submessage(onnxwire_message* message,
+                                                        const char* field, size_t index,
+                                                        onnxwire_message** added,
+                                                        onnxwire_error* error);
+
 /* A message to edit. A singular one is made if it is absent. */
 ONNXWIRE_API onnxwire_status onnxwire_mutable_submessage(onnxwire_message* message,
                                                          const char* field, size_t index,
@@ -395,17 +417,33 @@ typedef struct onnxwire_finding {
   onnxwire_string message;
 } onnxwire_finding;
 
+typedef struct onnxwire_check_options {
+  int max_depth;
+  bool skip_data_files;  /* Leaves them unopened. */
+  bool verify_checksums; /* Reads each data file that has one. */
+  uint64_t reserved[8];
+} onnxwire_check_options;
+
 /* Checks the model's structure. If it finds an error, that is INVALID_MODEL with the first as its
  * message. `report` may be NULL; otherwise it is always set, to a report or NULL, and must be
  * freed. */
-ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
-                                            onnxwire_error* error);
+ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model,
+                                            const onnxwire_check_options* options,
+                                            onnxwire_report** report, onnxwire_error* error);
+
+typedef struct onnxwire_shape_options {
+  const onnxwire_dim* dims; /* Sizes for named dimensions. They go into the inputs too. */
+  size_t dim_count;
+  bool ignore_declared_shapes; /* For those that an edit has made stale. */
+  bool skip_data_files;
+  uint64_t reserved[8];
+} onnxwire_shape_options;
 
 /* Declares the types and shapes that can be inferred, in the outputs and value_info of all graphs.
- * `dims` gives sizes to named dimensions. A faulty or unknown operator is no failure: it is in
- * `report`, which is as above. Running out of memory may leave only some declared. */
+ * A faulty or unknown operator is no failure: it is in `report`, which is as above. Running out of
+ * memory may leave only some declared. */
 ONNXWIRE_API onnxwire_status onnxwire_infer_shapes(onnxwire_message* model,
-                                                   const onnxwire_dim* dims, size_t dim_count,
+                                                   const onnxwire_shape_options* options,
                                                    onnxwire_report** report, onnxwire_error* error);
 
 ONNXWIRE_API size_t onnxwire_report_size(const onnxwire_report* report);

@@ -3,21 +3,55 @@
 #include <algorithm>
 #include <string>
 
+#include "onnxwire/detail/rewording.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/version.hpp"
 
 namespace onnxwire::c {
+
+namespace {
 
 static_assert(static_cast<int>(ErrorCode::io) + 1 == ONNXWIRE_ERROR_IO &&
                   static_cast<int>(ErrorCode::invalid_argument) + 1 ==
                       ONNXWIRE_ERROR_INVALID_ARGUMENT,
-              "the statuses follow the codes in order");
+              "the statuses follow the codes in order; only callbacks cancel, and C has none");
+
+constexpr detail::Rewording in_names_of_c[] = {
+    {"; set base_folder or a resolver", "; set base_folder"},
+    {"; raise max_pipe_size, or load from a file", "; load from a file"},
+    {"use set_tensor_bytes, or call clear_data_location() and clear_external_data()",
+     "use onnxwire_tensor_set_bytes, or clear data_location and external_data"},
+    {"with DataPlacement::external", "with ONNXWIRE_PLACE_EXTERNAL"},
+    {"with DataPlacement::keep_references", "with ONNXWIRE_PLACE_KEEP_REFERENCES"},
+};
+
+/// A long path or name comes before the cause, so it is the middle that goes.
+void write_message(std::string_view text, onnxwire_error& error) noexcept {
+  constexpr std::string_view gap = " ... ";
+  constexpr std::size_t half = (sizeof error.message - 1 - gap.size()) / 2;
+  char* end = error.message;
+  const auto append = [&](std::string_view part) { end += part.copy(end, part.size()); };
+  if (text.size() >= sizeof error.message) {
+    append(detail::whole_characters(text, half));
+    append(gap);
+    text.remove_prefix(text.size() - half);
+    while (!text.empty() && (text.front() & 0xC0) == 0x80) text.remove_prefix(1);
+  }
+  append(text);
+  *end = '\0';
+}
+
+}  // namespace
 
 onnxwire_status report_failure(const Error& cause, onnxwire_error* error) noexcept {
   const auto status = static_cast<onnxwire_status>(static_cast<int>(cause.code()) + 1);
   if (error == nullptr) return status;
-  const std::string_view text =
-      detail::whole_characters(cause.message(), sizeof error->message - 1);
-  error->message[text.copy(error->message, text.size())] = '\0';
+  const Result<std::string> reworded = detail::catch_out_of_memory([&]() -> Result<std::string> {
+    std::string text = cause.message();
+    detail::reword(text, in_names_of_c);
+    return text;
+  });
+  write_message(reworded ? *reworded : cause.message(), *error);
   error->status = status;
   return status;
 }
@@ -44,6 +78,8 @@ Result<std::string_view> view_of(const void* data, std::size_t size) {
 }
 
 }  // namespace onnxwire::c
+
+const char* onnxwire_version() { return onnxwire::library_version.data(); }
 
 onnxwire_string onnxwire_str(const char* text) {
   return onnxwire::c::string_of(text == nullptr ? "" : text);

@@ -2,7 +2,9 @@
 // A call that is defined in our namespace repeats ONNXWIRE_API, or g++ would not export it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 
@@ -46,6 +48,16 @@ onnxwire_status give(std::initializer_list<const void*> required, Out* out, onnx
 }
 
 Error wrong_argument(std::string_view cause);
+
+/// Null stands for all zeros. An option of a later release must not be ignored.
+template <class Options>
+Result<Options> options_from(const Options* chosen) {
+  if (chosen == nullptr) return Options{};
+  const auto is_zero = [](std::uint64_t word) { return word == 0; };
+  if (std::all_of(std::begin(chosen->reserved), std::end(chosen->reserved), is_zero))
+    return *chosen;
+  return wrong_argument("the options' reserved members are not zero; start from {0}");
+}
 
 // A handle is the address of its message.
 inline Message& message_of(onnxwire_message* handle) { return *reinterpret_cast<Message*>(handle); }

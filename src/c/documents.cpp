@@ -2,7 +2,9 @@
 #include <string>
 #include <utility>
 
+#include "base/shared.hpp"
 #include "c/call.hpp"
+#include "onnxwire/detail/references.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/save.hpp"
@@ -21,14 +23,22 @@ Result<const Descriptor*> type_named(std::string_view name) {
   return wrong_argument("ONNX has no type of message named '" + escape_for_terminal(name) + "'");
 }
 
+/// Unlike `borrow`, this lets buffers share the memory too, for which the caller vouches.
+Bytes lent_memory(std::string_view bytes) {
+  const detail::Ref<detail::Shared> token(new detail::Shared);
+  return detail::Access::share(bytes, token.get());
+}
+
 /// `read(type, options)` gives the document.
 template <class Read>
 Result<onnxwire_document*> load_with(const onnxwire_load_options* chosen, Read read) {
-  const onnxwire_load_options given = chosen != nullptr ? *chosen : onnxwire_load_options{};
+  ONNXWIRE_TRY_VALUE(const onnxwire_load_options given, options_from(chosen));
   ONNXWIRE_TRY_VALUE(const Descriptor* type,
                      type_named(given.type != nullptr ? given.type : "ModelProto"));
   LoadOptions options;
   if (given.base_folder != nullptr) options.external_data.base_folder = given.base_folder;
+  for (auto* folder = given.allowed_folders; folder != nullptr && *folder != nullptr; ++folder)
+    options.external_data.allowed_folders.emplace_back(*folder);
   if (given.max_depth != 0) options.max_depth = given.max_depth;
   if (given.max_memory != 0) options.max_memory = given.max_memory;
   options.read_into_memory = given.read_into_memory;
@@ -40,7 +50,7 @@ Result<onnxwire_document*> load_with(const onnxwire_load_options* chosen, Read r
 Result<SaveOptions> save_options_from(const onnxwire_save_options* chosen) {
   constexpr DataPlacement placements[] = {DataPlacement::automatic, DataPlacement::keep_references,
                                           DataPlacement::all_inline, DataPlacement::external};
-  const onnxwire_save_options given = chosen != nullptr ? *chosen : onnxwire_save_options{};
+  ONNXWIRE_TRY_VALUE(const onnxwire_save_options given, options_from(chosen));
   if (given.placement < 0 || given.placement >= std::ssize(placements))
     return wrong_argument("there is no placement " + std::to_string(given.placement));
   SaveOptions options;
@@ -87,7 +97,8 @@ ONNXWIRE_API onnxwire_status onnxwire_load_memory(const void* data, size_t size,
   const auto read = [&](const Descriptor& type,
                         const LoadOptions& how) -> Result<Document<Message>> {
     ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(data, size));
-    return parse(type, options != nullptr && options->borrow ? borrow(bytes) : Bytes(bytes), how);
+    return parse(type, options != nullptr && options->borrow ? lent_memory(bytes) : Bytes(bytes),
+                 how);
   };
   return give({}, document, error, [&] { return load_with(options, read); });
 }
@@ -120,6 +131,8 @@ ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
                                                 onnxwire_buffer** buffer, onnxwire_error* error) {
   return give({message}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
     ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
+    if (how.placement != DataPlacement::all_inline)
+      ONNXWIRE_TRY(detail::refuse_stale_references(message_of(message)));
     ONNXWIRE_TRY_VALUE(const Bytes& bytes, serialize(message_of(message), how));
     return new onnxwire_buffer{bytes};
   });

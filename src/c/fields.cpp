@@ -4,10 +4,13 @@
 #include <variant>
 
 #include "c/call.hpp"
+#include "onnxwire/document.hpp"
 #include "onnxwire/reflection.hpp"
 
 namespace onnxwire::c {
 namespace {
+
+constexpr const char* kind_names[] = {"int", "uint", "float", "string", "message"};
 
 onnxwire_field_kind kind_of(FieldType type) {
   switch (type) {
@@ -56,8 +59,10 @@ onnxwire_status get_as(const onnxwire_message* message, const char* field, std::
     if constexpr (std::is_same_v<decltype(exported(held)), Value>) {
       return exported(held);
     } else {
-      return wrong_argument(std::string(message_of(message).descriptor().name) + "." + field +
-                            " holds another kind of value");
+      const Descriptor& type = message_of(message).descriptor();
+      return wrong_argument(std::string(type.name) + "." + field +
+                            " holds another kind of value; read it with onnxwire_get_" +
+                            kind_names[kind_of(type.find_field(field)->type)]);
     }
   };
   return give({message, field}, out, error, [&]() -> Result<Value> {
@@ -153,6 +158,21 @@ ONNXWIRE_API onnxwire_status onnxwire_add_submessage(onnxwire_message* message, 
                                                      onnxwire_error* error) {
   return give({message, field}, added, error,
               [&] { return as_handle(add_submessage(message_of(message), field)); });
+}
+
+ONNXWIRE_API onnxwire_status onnxwire_insert_submessage(onnxwire_message* message,
+                                                        const char* field, size_t index,
+                                                        onnxwire_message** added,
+                                                        onnxwire_error* error) {
+  return give({message, field}, added, error, [&]() -> Result<onnxwire_message*> {
+    Message& parent = message_of(message);
+    const FieldDescriptor* row = parent.descriptor().find_field(field);
+    if (row == nullptr || row->message_type == nullptr)
+      return as_handle(add_submessage(parent, field));  // It says what is wrong.
+    const Document<Message> empty(*row->message_type);
+    ONNXWIRE_TRY(insert_into_field(parent, row, &*empty, index));
+    return as_handle(mutable_submessage(parent, row, index));
+  });
 }
 
 ONNXWIRE_API onnxwire_status onnxwire_mutable_submessage(onnxwire_message* message,

@@ -13,9 +13,10 @@ namespace onnxwire::c {
 namespace {
 
 Result<onnxwire_graph> snapshot(const GraphProto& graph) {
-  return onnxwire_graph{handle_of(graph),           string_of(graph.name()), graph.node().size(),
-                        graph.initializer().size(), graph.input().size(),    graph.output().size(),
-                        graph.value_info().size()};
+  return onnxwire_graph{handle_of(graph),          string_of(graph.name()),
+                        graph.node().size(),       graph.initializer().size(),
+                        graph.input().size(),      graph.output().size(),
+                        graph.value_info().size(), graph.sparse_initializer().size()};
 }
 
 Result<onnxwire_node> snapshot(const NodeProto& node) {

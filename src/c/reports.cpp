@@ -1,5 +1,6 @@
 // Checking, and inferring shapes.
 #include <memory>
+#include <span>
 #include <string>
 
 #include "c/call.hpp"
@@ -21,12 +22,22 @@ Result<void> first_error_of(const CheckReport& report) {
   return {};
 }
 
-Result<ShapeOptions> shape_options_from(const onnxwire_dim* dims, std::size_t count) {
-  ONNXWIRE_TRY(view_of(dims, count));
-  ShapeOptions options;
-  for (std::size_t i = 0; i < count; ++i) {
-    ONNXWIRE_TRY_VALUE(const std::string_view name, view_of(dims[i].name));
-    options.dimensions[std::string(name)] = dims[i].size;
+Result<CheckOptions> check_options_from(const onnxwire_check_options* chosen) {
+  ONNXWIRE_TRY_VALUE(const onnxwire_check_options given, options_from(chosen));
+  CheckOptions options = {.skip_data_files = given.skip_data_files,
+                          .verify_checksums = given.verify_checksums};
+  if (given.max_depth != 0) options.max_depth = given.max_depth;
+  return options;
+}
+
+Result<ShapeOptions> shape_options_from(const onnxwire_shape_options* chosen) {
+  ONNXWIRE_TRY_VALUE(const onnxwire_shape_options given, options_from(chosen));
+  ONNXWIRE_TRY(view_of(given.dims, given.dim_count));
+  ShapeOptions options = {.ignore_declared_shapes = given.ignore_declared_shapes,
+                          .skip_data_files = given.skip_data_files};
+  for (const onnxwire_dim& dim : std::span(given.dims, given.dim_count)) {
+    ONNXWIRE_TRY_VALUE(const std::string_view name, view_of(dim.name));
+    options.dimensions[std::string(name)] = dim.size;
   }
   return options;
 }
@@ -35,12 +46,14 @@ Result<ShapeOptions> shape_options_from(const onnxwire_dim* dims, std::size_t co
 
 extern "C" {
 
-ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model, onnxwire_report** report,
-                                            onnxwire_error* error) {
+ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model,
+                                            const onnxwire_check_options* options,
+                                            onnxwire_report** report, onnxwire_error* error) {
   if (report != nullptr) *report = nullptr;
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const ModelProto* message, as<ModelProto>(model));
-    CheckReport found = check(*message);
+    ONNXWIRE_TRY_VALUE(const CheckOptions how, check_options_from(options));
+    CheckReport found = check(*message, how);
     Result<void> verdict = first_error_of(found);
     if (!found.passed() && verdict) return detail::out_of_memory_error();  // None could be listed.
     if (report != nullptr) *report = new onnxwire_report{std::move(found)};
@@ -49,14 +62,14 @@ ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model, onnxw
 }
 
 ONNXWIRE_API onnxwire_status onnxwire_infer_shapes(onnxwire_message* model,
-                                                   const onnxwire_dim* dims, size_t dim_count,
+                                                   const onnxwire_shape_options* options,
                                                    onnxwire_report** report,
                                                    onnxwire_error* error) {
   if (report != nullptr) *report = nullptr;
   return call({}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(ModelProto * message, as_mutable<ModelProto>(model));
-    ONNXWIRE_TRY_VALUE(const ShapeOptions& options, shape_options_from(dims, dim_count));
-    ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(*message, options));
+    ONNXWIRE_TRY_VALUE(const ShapeOptions& how, shape_options_from(options));
+    ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(*message, how));
     auto found = std::make_unique<onnxwire_report>(onnxwire_report{shapes.report()});
     ONNXWIRE_TRY(write_shapes(*message, shapes));
     if (report != nullptr) *report = found.release();

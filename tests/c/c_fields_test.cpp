@@ -1,5 +1,6 @@
 #include "c/support.hpp"
 #include "onnxwire/reflection.hpp"
+#include "onnxwire/version.hpp"
 
 namespace onnxwire::test {
 namespace {
@@ -65,15 +66,19 @@ TEST_CASE("C reads and writes every field of every type by reflection") {
   }
 }
 
-TEST_CASE("C copies, removes and clears") {
+TEST_CASE("C copies, inserts, removes and clears") {
   const CDocument graph(*from_text<GraphProto>(R"(name: "g" node { name: "a" } node {})"));
   const CDocument node(*from_text<NodeProto>(R"(name: "b")"));
   succeeds(onnxwire_set_message, graph.root(), "node", 1U, node.root());
   succeeds(onnxwire_add_message, graph.root(), "node", node.root());
   succeeds(onnxwire_remove_from_field, graph.root(), "node", 0U, 1U);
+  auto* const inserted =
+      result_of<onnxwire_message*>(onnxwire_insert_submessage, graph.root(), "node", 1U);
+  succeeds(onnxwire_set_string, inserted, "name", 0U, onnxwire_str("c"));
   succeeds(onnxwire_clear_field, graph.root(), "name");
   CHECK(serialized(graph.root()) ==
-        wire_bytes(from_text<GraphProto>(R"(node { name: "b" } node { name: "b" })")));
+        wire_bytes(
+            from_text<GraphProto>(R"(node { name: "b" } node { name: "c" } node { name: "b" })")));
 }
 
 TEST_CASE("in C, a wrong field, index, kind or pointer is an error that changes nothing") {
@@ -85,22 +90,29 @@ TEST_CASE("in C, a wrong field, index, kind or pointer is an error that changes 
   fails(wrong_call, "no field 'nope'", onnxwire_get_int, message, "nope", 0U, &number);
   fails(wrong_call, "no element 1", onnxwire_get_int, message, "ints", 1U, &number);
   fails(wrong_call, "no element 1", onnxwire_get_int, message, "i", 1U, &number);
-  fails(wrong_call, "AttributeProto.f holds another", onnxwire_get_int, message, "f", 0U, &number);
+  fails(wrong_call, "read it with onnxwire_get_float", onnxwire_get_int, message, "f", 0U, &number);
   fails(wrong_call, "NULL", onnxwire_get_int, nullptr, "i", 0U, &number);
   fails(wrong_call, "NULL", onnxwire_get_int, message, nullptr, 0U, &number);
   fails(wrong_call, "NULL", onnxwire_get_int, message, "i", 0U, nullptr);
   fails(wrong_call, "no element", onnxwire_set_int, message, "ints", ~std::size_t{0}, 1);
-  fails(wrong_call, "cannot hold", onnxwire_set_int, message, "type", 0U, 99);
-  fails(wrong_call, "cannot hold", onnxwire_set_message, message, "t", 0U, message);
+  fails(wrong_call, "takes a value of AttributeProto.AttributeType", onnxwire_set_int, message,
+        "type", 0U, 99);
+  fails(wrong_call, "takes a message of type TensorProto", onnxwire_set_message, message, "t", 0U,
+        message);
   fails(wrong_call, "NULL", onnxwire_set_message, message, "t", 0U, nullptr);
   fails(wrong_call, "NULL", onnxwire_set_string, message, "s", 0U, onnxwire_string{nullptr, 1});
   fails(wrong_call, "NULL", onnxwire_add_submessage, message, "graphs", nullptr);
+  onnxwire_message* added = nullptr;
+  fails(wrong_call, "no element 1", onnxwire_insert_submessage, message, "graphs", 1U, &added);
+  fails(wrong_call, "not repeated", onnxwire_insert_submessage, message, "g", 0U, &added);
+  fails(wrong_call, "hold messages", onnxwire_insert_submessage, message, "ints", 0U, &added);
   fails(wrong_call, "not repeated", onnxwire_add_int, message, "i", 1);
   fails(wrong_call, "no element 1", onnxwire_remove_from_field, message, "ints", 0U, 2U);
   fails(wrong_call, "no field at index 99", onnxwire_field_at, message, 99U, &field);
   CHECK(number == 7);
   CHECK(serialized(message) == wire_bytes(original));
 
+  CHECK(onnxwire_version() == library_version);
   CHECK(onnxwire_document_root(nullptr) == nullptr);
   CHECK(onnxwire_field_count(nullptr) + onnxwire_report_size(nullptr) == 0);
   CHECK(onnxwire_string_equal(onnxwire_buffer_bytes(nullptr), onnxwire_str(nullptr)));

@@ -49,6 +49,43 @@ TEST_CASE("C loads from a path, a descriptor and memory, and saves") {
         scratch.read("w.data"));
 }
 
+TEST_CASE("C does not serialize references into a data file that has been replaced") {
+  const Scratch scratch;
+  const std::string path = scratch / "m.onnx";
+  onnxwire_save_options saving = {};
+  saving.placement = ONNXWIRE_PLACE_EXTERNAL;
+  saving.threshold = 1;
+  succeeds(onnxwire_save, CDocument(*model_for_c()).root(), path.c_str(), &saving);
+  CDocument model;
+  succeeds(onnxwire_load_path, path.c_str(), nullptr, &model.handle);
+  CHECK(serialized(model.root()) == scratch.read("m.onnx"));
+
+  succeeds(onnxwire_save, model.root(), path.c_str(), &saving);
+  onnxwire_buffer* buffer = nullptr;
+  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "replaced", onnxwire_serialize, model.root(), nullptr,
+        &buffer);
+  saving.placement = ONNXWIRE_PLACE_ALL_INLINE;
+  CHECK(contains(take_bytes(result_of<onnxwire_buffer*>(onnxwire_serialize, model.root(), &saving)),
+                 scratch.read("m.onnx.data")));
+}
+
+TEST_CASE("in C, advice names what C has") {
+  const CDocument tensor(*from_text<TensorProto>(R"(dims: 1 data_type: 1 data_location: EXTERNAL
+    external_data { key: "location" value: "w" })"));
+  onnxwire_error error;
+  onnxwire_buffer* buffer = nullptr;
+  CHECK(onnxwire_tensor_bytes(tensor.root(), &buffer, &error) == ONNXWIRE_ERROR_EXTERNAL_DATA);
+  CHECK(std::string_view(error.message).ends_with("; set base_folder"));
+
+  const Scratch scratch;
+  const std::string path = scratch / "t.pb";
+  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "ONNXWIRE_PLACE_KEEP_REFERENCES", onnxwire_save,
+        tensor.root(), path.c_str(), nullptr);
+  succeeds(onnxwire_set_string, tensor.root(), "raw_data", 0U, onnxwire_str("abcd"));
+  fails(ONNXWIRE_ERROR_INVALID_TENSOR, "onnxwire_tensor_set_bytes", onnxwire_save, tensor.root(),
+        path.c_str(), nullptr);
+}
+
 TEST_CASE("in C, each failure has its status and says why") {
   const Scratch scratch;
   onnxwire_document* none = nullptr;
@@ -70,12 +107,16 @@ TEST_CASE("in C, each failure has its status and says why") {
   onnxwire_save_options options = {};
   options.placement = 4;
   fails(wrong_call, "no placement 4", onnxwire_save, model.root(), missing.c_str(), &options);
+  options = {};
+  options.reserved[7] = 1;
+  fails(wrong_call, "reserved", onnxwire_save, model.root(), missing.c_str(), &options);
 
   std::string long_name;
   while (long_name.size() < 3000) long_name += "€";
   onnxwire_error error;
   onnxwire_document_new(long_name.c_str(), &none, &error);
-  CHECK(std::string_view(error.message).ends_with("€"));
+  CHECK(contains(error.message, "€ ... €"));
+  CHECK(std::string_view(error.message).ends_with("€'"));
 }
 
 TEST_CASE("C reads a graph's nodes and values directly") {
@@ -96,10 +137,14 @@ TEST_CASE("C reads a graph's nodes and values directly") {
   CHECK((dim.size == -1 && text_of(dim.name) == "n"));
   CHECK(result_of<onnxwire_dim>(onnxwire_value_dim, value.message, 1U).size == 2);
 
+  CHECK(result_of<onnxwire_graph>(onnxwire_read_graph, graph.message).node_count == 2);
+  CHECK(result_of<onnxwire_value>(onnxwire_read_value, value.message).rank == 2);
+
   std::int64_t version = 0;
   fails(ONNXWIRE_ERROR_NOT_FOUND, "'x'", onnxwire_model_opset, model.root(), onnxwire_str("x"),
         &version);
-  fails(wrong_call, "node has no element 2", onnxwire_graph_node, graph.message, 2U, &node);
+  fails(wrong_call, "node has no element 2; it has 2", onnxwire_graph_node, graph.message, 2U,
+        &node);
   fails(wrong_call, "GraphProto, not ModelProto", onnxwire_graph_node, model.root(), 0U, &node);
   fails(wrong_call, "no element 0", onnxwire_graph_value_info, graph.message, 0U, &value);
   fails(wrong_call, "no element 2", onnxwire_value_dim, value.message, 2U, &dim);
@@ -128,7 +173,8 @@ TEST_CASE("C reads each kind of attribute") {
                                            1U)) == "b");
   auto tensor = result_of<onnxwire_tensor>(onnxwire_attribute_tensor, named("t").message, 0U);
   CHECK((tensor.data_type == ONNXWIRE_TENSOR_INT64 && tensor.rank == 2 && tensor.dims[1] == 3));
-  CHECK(tensor.element_count == 6);
+  CHECK(result_of<onnxwire_tensor>(onnxwire_read_tensor, tensor.message).element_count == 6);
+  CHECK(result_of<onnxwire_attribute>(onnxwire_read_attribute, old.message).f == 0.5);
   auto body = result_of<onnxwire_graph>(onnxwire_attribute_graph, named("g").message, 0U);
   CHECK(text_of(body.name) == "body");
 
@@ -143,12 +189,18 @@ TEST_CASE("C reads each kind of attribute") {
 TEST_CASE("C checks a model, and infers its shapes") {
   auto original = model_for_c();
   const CDocument model(*original);
-  succeeds(onnxwire_check, model.root(), nullptr);
-  const onnxwire_dim unknown = {3, onnxwire_str("m")};
-  fails(ONNXWIRE_ERROR_NOT_FOUND, "'m'", onnxwire_infer_shapes, model.root(), &unknown, 1U,
-        nullptr);
-  const onnxwire_dim batch = {3, onnxwire_str("n")};
-  succeeds(onnxwire_infer_shapes, model.root(), &batch, 1U, nullptr);
+  succeeds(onnxwire_check, model.root(), nullptr, nullptr);
+  onnxwire_check_options shallow = {};
+  shallow.max_depth = 1;
+  fails(ONNXWIRE_ERROR_INVALID_MODEL, "max_depth", onnxwire_check, model.root(), &shallow, nullptr);
+
+  onnxwire_dim batch = {3, onnxwire_str("m")};
+  onnxwire_shape_options sizes = {};
+  sizes.dims = &batch;
+  sizes.dim_count = 1;
+  fails(ONNXWIRE_ERROR_NOT_FOUND, "'m'", onnxwire_infer_shapes, model.root(), &sizes, nullptr);
+  batch.name = onnxwire_str("n");
+  succeeds(onnxwire_infer_shapes, model.root(), &sizes, nullptr);
   const auto graph = result_of<onnxwire_graph>(onnxwire_model_graph, model.root());
   const auto output = result_of<onnxwire_value>(onnxwire_graph_output, graph.message, 0U);
   CHECK(result_of<onnxwire_dim>(onnxwire_value_dim, output.message, 1U).size == 3);
@@ -156,16 +208,16 @@ TEST_CASE("C checks a model, and infers its shapes") {
   original->mutable_graph()->mutable_node(0)->set_input(0, "nothing");
   original->mutable_graph()->mutable_node(1)->set_op_type("transpose");
   const CDocument faulty(*original);
-  fails(ONNXWIRE_ERROR_INVALID_MODEL, "'nothing'", onnxwire_check, faulty.root(), nullptr);
+  fails(ONNXWIRE_ERROR_INVALID_MODEL, "'nothing'", onnxwire_check, faulty.root(), nullptr, nullptr);
   onnxwire_report* report = nullptr;
-  CHECK(onnxwire_check(faulty.root(), &report, nullptr) == ONNXWIRE_ERROR_INVALID_MODEL);
+  CHECK(onnxwire_check(faulty.root(), nullptr, &report, nullptr) == ONNXWIRE_ERROR_INVALID_MODEL);
   auto finding = result_of<onnxwire_finding>(onnxwire_report_finding, report, 0U);
   CHECK((finding.is_error && text_of(finding.field_path) == "graph.node[0].input[0]"));
   fails(wrong_call, "no finding", onnxwire_report_finding, report, onnxwire_report_size(report),
         &finding);
   onnxwire_report_free(report);
 
-  succeeds(onnxwire_infer_shapes, faulty.root(), nullptr, 0U, &report);
+  succeeds(onnxwire_infer_shapes, faulty.root(), nullptr, &report);
   finding = result_of<onnxwire_finding>(onnxwire_report_finding, report, 0U);
   CHECK(contains(text_of(finding.message), "did you mean 'Transpose'"));
   onnxwire_report_free(report);

@@ -58,6 +58,25 @@ TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives i
   CHECK(shared == (std::endian::native == std::endian::little ? 1 : 0));
 }
 
+TEST_CASE("C shares the weights of memory that it borrows") {
+  const std::string bytes =
+      wire_bytes(must(make_tensor("", TensorProto::UINT8, {4096}, Bytes(std::string(4096, 'w')))));
+  onnxwire_load_options options = {};
+  options.type = "TensorProto";
+  options.borrow = true;
+  CDocument tensor;
+  succeeds(onnxwire_load_memory, bytes.data(), bytes.size(), &options, &tensor.handle);
+  const char* const in_memory = bytes.data() + bytes.find("wwww");
+
+  auto* const buffer = result_of<onnxwire_buffer*>(onnxwire_tensor_bytes, tensor.root());
+  CHECK(onnxwire_buffer_bytes(buffer).data == in_memory);
+  onnxwire_buffer_free(buffer);
+  auto* const lent = reinterpret_cast<detail::dlpack::Unversioned*>(
+      result_of<DLManagedTensor*>(onnxwire_tensor_to_dlpack, tensor.root()));
+  CHECK(lent->array.data == in_memory);
+  lent->deleter(lent);
+}
+
 TEST_CASE("DLPack is refused for strings and for faulty tensors") {
   DLManagedTensor* lent = nullptr;
   const CDocument strings(*from_text<TensorProto>(R"(data_type: 8 string_data: "a")"));

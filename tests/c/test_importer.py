@@ -43,7 +43,10 @@ class Importer(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.model = self.folder / "m.onnx"
-        (self.folder / "m.onnxtxt").write_text(MODEL)
+        self.write_model(MODEL)
+
+    def write_model(self, text: str) -> None:
+        (self.folder / "m.onnxtxt").write_text(text)
         flags = ["--from", "onnxtxt", "--external", "w.data", "--threshold", "0"]
         command = [os.environ["ONNXWIRE_COMMAND"], "repack", "m.onnxtxt", "m.onnx", *flags]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
@@ -64,6 +67,10 @@ class Importer(unittest.TestCase):
     def test_a_missing_data_file_is_named(self) -> None:
         (self.folder / "w.data").unlink()
         self.check_refused("w.data")
+
+    def test_an_unknown_operator_is_refused(self) -> None:
+        self.write_model(MODEL.replace("Add(", "Ad("))
+        self.check_refused("'Ad'")
 
     def test_a_model_that_is_cut_short_is_refused(self) -> None:
         self.model.write_bytes(self.model.read_bytes()[:100])
