@@ -62,6 +62,7 @@ cmake_values = {
   'abi_version': abi_version,
   'includedir': way_up['libdir'] / get_option('includedir'),
   'protoc_file': way_up['libdir'] / protoc_file,
+  'c_needs': wants_shared ? '' : ' '.join(cpp_runtime),
   'pb_needs': wants_shared ? 'Threads::Threads' : 'onnxwire::onnxwire',
 }
 foreach key, library : {'library_file': onnxwire_lib, 'pb_file': onnxwire_pb}

@@ -121,6 +121,12 @@ class InstallationTests:
         self.check_linkage(program)
         self.check_c_importer(program, LD_LIBRARY_PATH=self.libdir())
 
+    def test_cmake_gives_a_c_program_all_it_needs(self) -> None:
+        build, project = self.folder / "in-c-by-cmake", ROOT / "tests/packaging/in_c"
+        run("cmake", "-GNinja", "-S", project, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        compile_in(build)
+        self.check_c_importer(build / "import_model")
+
     def test_cmake(self) -> None:
         build = self.folder / "by-cmake"
         self.configure_with_cmake(build, f"{MAJOR}.{MINOR}")
