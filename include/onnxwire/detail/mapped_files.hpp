@@ -30,7 +30,11 @@ class ONNXWIRE_API MappedFiles {
   /// this succeeds, no change to the file reaches them.
   Result<void> detach(const Path& path);
 
-  // For the mappings themselves. They are virtual so that other programs link none of this.
+  /// The same for what `relative` leads to from each folder that the process has open.
+  Result<void> detach_in_open_folders(const Path& relative);
+
+  // For the mappings themselves. One of a file that is already open for writing is detached at
+  // once. They are virtual so that other programs link none of this.
   virtual bool try_add(std::string_view mapping, const os::File& file) noexcept;
   virtual void remove(std::string_view mapping) noexcept;
 

@@ -1,6 +1,8 @@
 #include "os/posix/system.hpp"
 
+#include <charconv>
 #include <cstdio>
+#include <string>
 
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
@@ -26,6 +28,17 @@ Result<void> replace_by_copy(std::string_view mapping) {
   return {};
 }
 
+/// Calls `visit(descriptor, path)` for each that the process has.
+template <class Visit>
+Result<void> for_each_descriptor(Visit visit) {
+  return list_folder("/dev/fd", [&](std::string_view name) -> Result<void> {
+    int descriptor = -1;
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    if (descriptor < 0) return {};
+    return visit(descriptor, detail::concat({"/dev/fd/", name}));
+  });
+}
+
 }  // namespace
 }  // namespace os
 
@@ -49,12 +62,27 @@ Result<void> MappedFiles::detach(const Path& path) {
   });
 }
 
+Result<void> MappedFiles::detach_in_open_folders(const Path& relative) {
+  return catch_out_of_memory([&] {
+    return os::for_each_descriptor([&](int /*descriptor*/, const std::string& folder) {
+      return detach(folder + "/" + relative.string());
+    });
+  });
+}
+
 bool MappedFiles::try_add(std::string_view mapping, const os::File& file) noexcept {
+  const auto detach_if_writable = [&](int descriptor, const std::string& path) -> Result<void> {
+    const int flags = ::fcntl(descriptor, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) return {};
+    return detach(path);
+  };
   const auto add = [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
-    const std::lock_guard lock(mutex_);
-    by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
-    return {};
+    {
+      const std::lock_guard lock(mutex_);
+      by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
+    }
+    return os::for_each_descriptor(detach_if_writable);
   };
   return catch_out_of_memory(add).has_value();
 }

@@ -7,6 +7,8 @@ MappedFiles::~MappedFiles() = default;
 
 Result<void> MappedFiles::detach(const Path& /*path*/) { return {}; }
 
+Result<void> MappedFiles::detach_in_open_folders(const Path& /*relative*/) { return {}; }
+
 bool MappedFiles::try_add(std::string_view /*mapping*/, const os::File& /*file*/) noexcept {
   return true;
 }
