@@ -23,8 +23,12 @@ def enums_in(scope: str) -> Iterator[str]:
     for name, numbers in _core.enum_types().items():
         outer, _, own = name.rpartition(".")
         if outer == scope:
-            yield f"{own}: Final[EnumType]"
-            yield from (f"{key}: Final = {n}" for key, n in numbers.items() if key[0] != "_")
+            constants = [f"{key}: Final[{name}]" for key in numbers if key[0] != "_"]
+            yield ""
+            yield f"class {own}(int, metaclass=EnumType):"
+            yield from (f"    {constant}" for constant in constants)
+            yield ""
+            yield from constants
 
 
 def fields_of(name: str) -> Iterator[str]:

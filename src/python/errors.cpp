@@ -1,6 +1,10 @@
 #include "errors.hpp"
 
+#include <cstring>
+#include <string>
+
 #include "bindings.hpp"
+#include "onnxwire/detail/rewording.hpp"
 
 namespace onnxwire::python {
 namespace {
@@ -8,6 +12,41 @@ namespace {
 // They live as long as the process.
 nb::handle decode_error;
 nb::handle validation_error;
+
+constexpr detail::Rewording in_names_of_python[] = {
+    {"; raise max_depth to allow it", "; load and save take a higher max_depth"},
+    {"; raise max_memory to allow it", "; load takes a higher max_memory"},
+    {"; raise max_pipe_size, or load from a file", "; load from a file"},
+    {"; set base_folder or a resolver",
+     "; give load a path or base_folder, or to_array a base_dir"},
+    {"; read it with load_text", "; read it with format=\"textproto\""},
+    {"; read it with load_onnx_syntax", "; read it with format=\"onnxtxt\""},
+    {"a model, read it with load_json", "a model, read it with format=\"json\""},
+    {"if it is ONNX, read it with load", "if it is ONNX, read it with format=\"protobuf\""},
+    {"; read it with load_safetensors", "; read it with the safetensors package"},
+    {"; read it with load_npy", "; read it with numpy"},
+    {"; load it as a TensorProto", "; read it with load_tensor"},
+    {"; text format can, with print_text", "; format=\"textproto\" can"},
+    {"out with drop_unknown_fields", "out with DiscardUnknownFields"},
+    {"use set_tensor_bytes, or call clear_data_location() and clear_external_data()",
+     "call ClearField for data_location and external_data"},
+    {"with DataPlacement::external", "with save(..., save_as_external_data=True)"},
+    {"with DataPlacement::keep_references", "with keep_references=True"},
+    {"or set allow_over_2gib", "or give save allow_over_2gib=True"},
+};
+
+/// An Error keeps only the system's words. Zero if it ends in none.
+int error_number_in(std::string_view message) {
+  constexpr int beyond_all = 256;
+  for (int number = 1; number < beyond_all; ++number) {
+    if (message.ends_with(std::string(": ") + std::strerror(number))) return number;
+  }
+  return 0;
+}
+
+nb::object decoded(std::string_view message) {
+  return own(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+}
 
 nb::handle exception_for(ErrorCode code) {
   switch (code) {
@@ -35,12 +74,22 @@ nb::handle new_value_error(const char* name, const char* meaning) {
 }  // namespace
 
 void raise(nb::handle exception_type, std::string_view message) {
-  const nb::object text = own(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
-  PyErr_SetObject(exception_type.ptr(), text.ptr());
+  PyErr_SetObject(exception_type.ptr(), decoded(message).ptr());
   throw nb::python_error();
 }
 
-void raise(const Error& error) { raise(exception_for(error.code()), error.message()); }
+std::string in_python(std::string message) {
+  detail::reword(message, in_names_of_python);
+  return message;
+}
+
+void raise(const Error& error) {
+  const int number = error.code() == ErrorCode::io ? error_number_in(error.message()) : 0;
+  if (number == 0) raise(exception_for(error.code()), in_python(error.message()));
+  // By the number, Python chooses a subclass such as FileNotFoundError.
+  PyErr_SetObject(PyExc_OSError, nb::make_tuple(number, decoded(error.message())).ptr());
+  throw nb::python_error();
+}
 
 void bind_errors(nb::module_& module) {
   decode_error = new_value_error("onnxwire.DecodeError",

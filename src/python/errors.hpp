@@ -3,6 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -14,6 +15,9 @@ namespace nb = nanobind;
 
 [[noreturn]] void raise(nb::handle exception_type, std::string_view message);
 [[noreturn]] void raise(const Error& error);
+
+/// A message of the library, with advice that a script can follow. This needs no GIL.
+std::string in_python(std::string message);
 
 template <class T>
 T take(Result<T> result) {

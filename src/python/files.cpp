@@ -12,6 +12,7 @@
 #include "bindings.hpp"
 #include "long_call.hpp"
 #include "mapped_files.hpp"
+#include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/json.hpp"
@@ -112,9 +113,10 @@ void save_file(MessageObject& source, const nb::bytes& name, std::string_view fo
   const TextFormat* const format = format_named(format_name);
   Lease lease(source.tree(), Lease::To::read);
   take(long_call([lease = std::move(lease), message = &source.read(), path = path_in(name), format,
-                  how = options](const Stop& stop) mutable {
+                  how = options](const Stop& stop) mutable -> Result<void> {
     how.progress = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) { return !stop; };
     if (format == nullptr) return save(*message, path, how);
+    ONNXWIRE_TRY(detail::refuse_stale_references(*message));
     const auto print = [&](const Sink& file) {
       const Sink until_stopped = [&](std::string_view piece) { return !stop && file(piece); };
       return format->print(*message, until_stopped, how.max_depth);
@@ -127,20 +129,23 @@ void save_file(MessageObject& source, const nb::bytes& name, std::string_view fo
 template <class Print>
 nb::object printed(MessageObject& source, Print print) {
   Lease lease(source.tree(), Lease::To::read);
-  return bytes_object(take(long_call([lease = std::move(lease), message = &source.read(),
-                                      print](const Stop& stop) -> Result<std::string> {
+  const Message* const message = &source.read();
+  const std::uint64_t size = serialized_size(*message).value_or(smallest_long_work);
+  auto write = [lease = std::move(lease), message, print](const Stop& stop) -> Result<std::string> {
     std::string text;
     ONNXWIRE_TRY(print(*message, [&](std::string_view piece) {
       text += piece;
       return !stop;
     }));
     return text;
-  })));
+  };
+  return bytes_object(take(call_for_size(size, std::move(write))));
 }
 
 /// Straight into the `bytes`, so that it is in memory once.
 nb::object serialized(MessageObject& source, std::string_view format_name,
                       const SaveOptions& options) {
+  take(detail::refuse_stale_references(source.read()));
   if (const TextFormat* format = format_named(format_name)) {
     return printed(source,
                    [format, depth = options.max_depth](const Message& message, const Sink& sink) {

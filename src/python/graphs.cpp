@@ -32,7 +32,8 @@ Findings findings_of(const CheckReport& report) {
   if (!report.passed() && report.findings.empty()) throw std::bad_alloc();
   Findings findings;
   for (const Finding& finding : report.findings)
-    findings.emplace_back(finding.severity == Severity::error, finding.field_path, finding.message);
+    findings.emplace_back(finding.severity == Severity::error, finding.field_path,
+                          in_python(finding.message));
   return findings;
 }
 

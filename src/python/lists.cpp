@@ -3,7 +3,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <memory>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "bindings.hpp"
@@ -14,12 +16,29 @@ namespace {
 
 nb::handle list_class;  // A subclass, which is kept to the end.
 
-struct ListObject {
+class ListObject {
+ public:
+  ListObject(const Place& owner, const FieldDescriptor& list)
+      : field(&list), owner_(owner), cleared_(owner.tree()->cleared_lists.lock()) {
+    if (cleared_ == nullptr)
+      owner.tree()->cleared_lists = cleared_ = std::make_shared<ClearedLists>();
+    last_seen_ = cleared_->time();
+  }
+
+  /// The message that has the elements now.
+  Place& owner() {
+    const Message& message = owner_.read();
+    const std::size_t since = std::exchange(last_seen_, cleared_->time());
+    if (Message* heir = since == last_seen_ ? nullptr : cleared_->heir_of(message, *field, since))
+      owner_.move_to(*heir);
+    return owner_;
+  }
+
   std::size_t size_in(const Message& message) const { return take(field_size(message, field)); }
-  std::size_t size() { return size_in(owner.read()); }
+  std::size_t size() { return size_in(owner().read()); }
 
   nb::object at(const Message& message, std::size_t position) const {
-    return value_object(owner, *field, take(get_field(message, field, position)));
+    return value_object(owner_, *field, take(get_field(message, field, position)));
   }
 
   /// A negative index counts from the end.
@@ -29,8 +48,12 @@ struct ListObject {
     return static_cast<std::size_t>(index < 0 ? index + count : index);
   }
 
-  Place owner;
   const FieldDescriptor* field;
+
+ private:
+  Place owner_;
+  std::shared_ptr<ClearedLists> cleared_;
+  std::size_t last_seen_ = 0;
 };
 
 /// Like a list's, it goes by position, and so is safe whatever is edited meanwhile.
@@ -44,7 +67,7 @@ PyObject* next_element(PyObject* self) noexcept {
   return guard<PyObject*>(nullptr, [&]() -> PyObject* {
     if (!nb::inst_ready(self)) return nullptr;
     ListIterator& iterator = *nb::inst_ptr<ListIterator>(self);
-    const Message& message = iterator.list.owner.read();
+    const Message& message = iterator.list.owner().read();
     if (iterator.next >= iterator.list.size_in(message)) return nullptr;
     return iterator.list.at(message, iterator.next++).release().ptr();
   });
@@ -58,7 +81,7 @@ Py_ssize_t index_in(nb::handle key) {
 
 nb::object get_item(ListObject& self, nb::handle key) {
   const auto element = [&](Py_ssize_t index) {
-    const Message& message = self.owner.read();
+    const Message& message = self.owner().read();
     return self.at(message, self.position_in(message, index));
   };
   if (!PySlice_Check(key.ptr())) return element(index_in(key));
@@ -72,14 +95,14 @@ nb::object get_item(ListObject& self, nb::handle key) {
 void replace(ListObject& self, nb::handle key, nb::handle object) {
   const Py_ssize_t index = index_in(key);
   const Given given(*self.field, object);
-  self.owner.edit(given.source(self.owner), [&](Message& message) {
+  self.owner().edit(given.source(self.owner()), [&](Message& message) {
     take(set_field(message, self.field, given.value(), self.position_in(message, index)));
   });
 }
 
 void append(ListObject& self, nb::handle object) {
   const Given given(*self.field, object);
-  self.owner.edit(given.source(self.owner), [&](Message& message) {
+  self.owner().edit(given.source(self.owner()), [&](Message& message) {
     take(add_to_field(message, self.field, given.value()));
   });
 }
@@ -111,12 +134,15 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
   std::vector<Given> values;
   values.reserve(objects.size());
   for (const nb::handle object : objects) values.emplace_back(*self.field, object);
-  const auto is_ready = [&](const Given& given) {
-    return given.source(self.owner).tree()->can_read();
-  };
-  while (!self.owner.tree()->can_edit() || !std::all_of(values.begin(), values.end(), is_ready))
-    pause();
-  self.owner.edit(self.owner, [&](Message& message) {
+  const Place& owner = self.owner();
+  const auto is_busy = [&](const Given& given) { return !given.source(owner).tree()->can_read(); };
+  while (true) {
+    wait_to_edit(*owner.tree(), *owner.tree());
+    const auto busy = std::find_if(values.begin(), values.end(), is_busy);
+    if (busy == values.end()) break;
+    pause_for(*busy->source(owner).tree());
+  }
+  self.owner().edit(self.owner(), [&](Message& message) {
     first = std::min(first, self.size_in(message));
     end = std::clamp(end, first, self.size_in(message));
     insert_all(message, self.field, end, values);
@@ -126,7 +152,7 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
 
 /// Keeps the elements at these positions, in this order. No message is copied.
 void select(ListObject& self, const std::vector<std::size_t>& positions) {
-  self.owner.edit(self.owner, [&](Message& message) {
+  self.owner().edit(self.owner(), [&](Message& message) {
     const std::size_t size = self.size_in(message);
     std::vector<std::size_t> targets(size, size);
     for (std::size_t target = 0; target < positions.size(); ++target) {
@@ -152,11 +178,11 @@ const Descriptor& element_type(const ListObject& self) {
 /// Appends a copy of `contents`, or an empty message for None, and returns it.
 nb::object add_message(ListObject& self, nb::handle contents) {
   if (contents.is_none()) {
-    take(add_submessage(self.owner.open(), self.field));
+    take(add_submessage(self.owner().open(), self.field));
   } else {
     append(self, contents);
   }
-  const Message& message = self.owner.read();
+  const Message& message = self.owner().read();
   return self.at(message, self.position_in(message, -1));
 }
 
@@ -164,7 +190,7 @@ nb::object add_message(ListObject& self, nb::handle contents) {
 
 nb::object list_object(const Place& owner, const FieldDescriptor& field) {
   nb::object object = nb::inst_alloc(list_class);
-  new (nb::inst_ptr<ListObject>(object)) ListObject{owner, &field};
+  new (nb::inst_ptr<ListObject>(object)) ListObject(owner, field);
   nb::inst_mark_ready(object);
   return object;
 }

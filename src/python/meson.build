@@ -24,6 +24,7 @@ nanobind = static_library(
 
 python_module = python.extension_module(
   '_core',
+  'cleared_lists.cpp',
   'edits.cpp',
   'errors.cpp',
   'files.cpp',

@@ -61,9 +61,10 @@ bool has_field(MessageObject& self, std::string_view name) {
 }
 
 void clear_field_or_oneof(MessageObject& self, std::string_view name) {
-  self.edit(self, [&](Message& message) {
-    take(is_oneof(self.type(), name) ? clear_oneof(message, name) : clear_field(message, name));
-  });
+  if (is_oneof(self.type(), name))
+    return self.edit(self, [&](Message& message) { take(clear_oneof(message, name)); });
+  self.clear(self, self.type().find_field(name),
+             [&](Message& message) { take(clear_field(message, name)); });
 }
 
 nb::object member_of_oneof(MessageObject& self, std::string_view name) {
@@ -71,10 +72,15 @@ nb::object member_of_oneof(MessageObject& self, std::string_view name) {
   return field == nullptr ? nb::none() : text_object(field->name);
 }
 
-template <void (Message::*Take)(const Message&)>
-void take_from(MessageObject& self, MessageObject& other) {
+void copy_from(MessageObject& self, MessageObject& other) {
   other.require(self.type());
-  self.edit(other, [&](Message& message) { (message.*Take)(other.read()); });
+  if (&self.read() == &other.read()) return self.edit(self, [](Message& /*same*/) {});
+  self.clear(other, nullptr, [&](Message& message) { message.copy_from(other.read()); });
+}
+
+void merge_from(MessageObject& self, MessageObject& other) {
+  other.require(self.type());
+  self.edit(other, [&](Message& message) { message.merge_from(other.read()); });
 }
 
 nb::object equals(MessageObject& self, nb::handle other) {
@@ -96,9 +102,12 @@ void bind_messages(nb::module_& module) {
       .def("HasField", has_field, nb::arg("field_name"))
       .def("ClearField", clear_field_or_oneof, nb::arg("field_name"))
       .def("WhichOneof", member_of_oneof, nb::arg("oneof_group"))
-      .def("CopyFrom", take_from<&Message::copy_from>, nb::arg("other_msg"))
-      .def("MergeFrom", take_from<&Message::merge_from>, nb::arg("other_msg"))
-      .def("Clear", [](MessageObject& self) { self.open().clear(); })
+      .def("CopyFrom", copy_from, nb::arg("other_msg"))
+      .def("MergeFrom", merge_from, nb::arg("other_msg"))
+      .def("Clear",
+           [](MessageObject& self) {
+             self.clear(self, nullptr, [](Message& message) { message.clear(); });
+           })
       .def("SetInParent", [](MessageObject& self) { self.open(); })
       .def("DiscardUnknownFields", [](MessageObject& self) {
         walk_mutable<Message>(self.open(), [](Message& each) { each.clear_unknown_fields(); });

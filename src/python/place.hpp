@@ -50,6 +50,19 @@ class Place {
     open().copy_from(*made);
   }
 
+  /// Like `edit`, for a change that lets go of one field, or with null of all.
+  template <class Change>
+  void clear(const Place& source, const FieldDescriptor* field, Change change) {
+    edit(source, [&](Message& message) {
+      const auto lists = tree_->cleared_lists.lock();
+      if (lists == nullptr || !absent_.empty()) return change(message);
+      lists->record(message, field, [&] { change(message); });
+    });
+  }
+
+  /// Refers to another message of this type in this tree.
+  void move_to(Message& message) { *this = Place(tree_, message, *type_); }
+
   /// The object for a message that is in this tree.
   nb::object object_for(const Message& message, const Descriptor& type) const;
 

@@ -2,12 +2,14 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "bindings.hpp"
 #include "long_call.hpp"
 #include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/tensor.hpp"
@@ -103,16 +105,26 @@ nb::object capsule_of(Form* loan) {
 constexpr char unversioned_name[] = "dltensor";
 constexpr char versioned_name[] = "dltensor_versioned";
 
+/// It ends by itself if its caller has been interrupted.
+struct UnclaimedLoan {
+  dlpack::Unversioned* unversioned;
+  std::unique_ptr<dlpack::Versioned, void (*)(dlpack::Versioned*)> versioned;
+};
+
 nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> copies) {
   using dlpack::Copy;
   const Copy copy = !copies ? Copy::if_needed : *copies ? Copy::always : Copy::never;
-  const Lease lease(source.tree(), Lease::To::read);
+  Lease lease(source.tree(), Lease::To::read);
   const auto& tensor = source.read_as<TensorProto>();
-  std::optional<Result<dlpack::Loan>> loan;
-  without_gil([&] { loan = dlpack::lend(tensor, copy); });
-  if (!*loan && loan->error().code() == ErrorCode::invalid_argument)
-    raise(PyExc_BufferError, loan->error().message());
-  const dlpack::Loan forms = take(*loan);
+  auto borrow = [lease = std::move(lease), &tensor, copy](const Stop&) -> Result<UnclaimedLoan> {
+    ONNXWIRE_TRY_VALUE(const dlpack::Loan forms, dlpack::lend(tensor, copy));
+    return UnclaimedLoan{forms.unversioned, {forms.versioned, forms.versioned->deleter}};
+  };
+  Result<UnclaimedLoan> loan = call_for_size(byte_size(tensor).value_or(0), std::move(borrow));
+  if (!loan && loan.error().code() == ErrorCode::invalid_argument)
+    raise(PyExc_BufferError, loan.error().message());
+  UnclaimedLoan claimed = take(std::move(loan));
+  const dlpack::Loan forms = {claimed.unversioned, claimed.versioned.release()};
   return is_versioned ? capsule_of<dlpack::Versioned, versioned_name>(forms.versioned)
                       : capsule_of<dlpack::Unversioned, unversioned_name>(forms.unversioned);
 }
@@ -125,6 +137,9 @@ void bind_tensors(nb::module_& module) {
   const nb::class_<Bytes> buffer(module, "_Buffer", nb::type_slots(buffer_slots), nb::is_final());
 
   module.def("checked_dims", checked_dims);
+  module.def("data_folder", [](MessageObject& tensor) {
+    return bytes_object(detail::data_folder_of(tensor.read_as<TensorProto>()));
+  });
   module.def("tensor_elements", tensor_elements);
   module.def("tensor_of_values", tensor_of_values);
   module.def("pack", packed);

@@ -1,20 +1,39 @@
 #include "tree.hpp"
 
+#include <unistd.h>
+
 #include "long_call.hpp"
 
 namespace onnxwire::python {
 
-void pause() {
+using Clock = std::chrono::steady_clock;
+
+void pause_for(const Tree& tree) {
+  if (!tree.can_edit() && tree.leased_in_process != getpid()) {
+    raise(PyExc_RuntimeError, "another thread was using this message when the process was forked");
+  }
   without_gil([] { std::this_thread::sleep_for(std::chrono::microseconds(200)); });
   answer_signals();
+}
+
+void wait_to_edit(Tree& target, const Tree& source) {
+  while (!target.can_edit() || !source.can_read()) {
+    target.reserved_until = Clock::now() + std::chrono::milliseconds(100);
+    pause_for(target.can_edit() ? source : target);
+  }
+  target.reserved_until = {};
 }
 
 Lease::Lease(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(use) {
   if (use_ == To::edit) {
     wait_to_edit(*tree_, *tree_);
+  } else {
+    while (!tree_->can_read() || Clock::now() < tree_->reserved_until) pause_for(*tree_);
+  }
+  if (tree_->can_edit()) tree_->leased_in_process = getpid();
+  if (use_ == To::edit) {
     tree_->has_editor = true;
   } else {
-    wait_to_read(*tree_, *tree_);
     ++tree_->readers;
   }
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <unordered_map>
 #include <utility>
 
+#include "cleared_lists.hpp"
 #include "errors.hpp"
 #include "onnxwire/document.hpp"
 
@@ -24,21 +26,25 @@ struct Tree {
   // The long calls under way. They begin with the GIL, and end without.
   std::atomic<int> readers = 0;
   std::atomic<bool> has_editor = false;
+  int leased_in_process = 0;
+
+  /// No long read begins before then, so that an edit that is waiting gets its turn.
+  std::chrono::steady_clock::time_point reserved_until;
+
+  std::weak_ptr<ClearedLists> cleared_lists;
 
   /// The live object of each message below the root, so that `is` and `id` work. Needs the GIL.
   std::unordered_map<const Message*, PyObject*> objects;
 };
 
-/// Lets other threads run for a moment, and answers signals.
-void pause();
+/// For a tree that is busy: lets other threads run for a moment, and answers signals.
+void pause_for(const Tree& tree);
 
 inline void wait_to_read(const Tree& a, const Tree& b) {
-  while (!a.can_read() || !b.can_read()) pause();
+  while (!a.can_read() || !b.can_read()) pause_for(a.can_read() ? b : a);
 }
 
-inline void wait_to_edit(const Tree& target, const Tree& source) {
-  while (!target.can_edit() || !source.can_read()) pause();
-}
+void wait_to_edit(Tree& target, const Tree& source);
 
 /// A long call's hold on a tree. Making one waits its turn.
 class Lease {

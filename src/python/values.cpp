@@ -43,7 +43,13 @@ FieldValue real_in(const FieldDescriptor& field, nb::handle given) {
 }  // namespace
 
 nb::object bytes_object(std::string_view bytes) {
-  return own(PyBytes_FromStringAndSize(bytes.empty() ? "" : bytes.data(), std::ssize(bytes)));
+  if (bytes.size() < smallest_long_work)
+    return own(PyBytes_FromStringAndSize(bytes.empty() ? "" : bytes.data(), std::ssize(bytes)));
+  nb::object copy = own(PyBytes_FromStringAndSize(nullptr, std::ssize(bytes)));
+  char* const out = PyBytes_AS_STRING(copy.ptr());
+  for (std::size_t done = 0; done < bytes.size(); answer_signals())
+    without_gil([&] { done += bytes.copy(out + done, 32 * smallest_long_work, done); });
+  return copy;
 }
 
 nb::object text_object(std::string_view text) {

@@ -11,6 +11,7 @@ namespace onnxwire::python {
 /// A `str`, or as in protobuf `bytes` if it is not UTF-8.
 nb::object text_object(std::string_view text);
 
+/// A long copy lets other threads run. No edit frees or changes the text of a document.
 nb::object bytes_object(std::string_view bytes);
 
 /// A copy of anything contiguous that has the buffer protocol. A document keeps no Python object,

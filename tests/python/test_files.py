@@ -1,8 +1,10 @@
 """Loading and saving, to and from onnx."""
 
 import io
+import pickle
 import unittest
 
+import numpy as np
 import onnx
 import onnxwire
 from onnxwire.checker import ValidationError
@@ -92,6 +94,53 @@ class Files(Case):
         onnxwire.save(model, self.folder / "away/m.onnx")
         self.assert_has_the_weight(self.folder / "away/m.onnx")
 
+    def test_references_into_a_replaced_file_are_never_written(self):
+        onnxwire.save(weighty_model(), self.path, save_as_external_data=True)
+        model = onnxwire.load(self.path, load_external_data=False)
+        self.assertEqual(model.SerializeToString(), self.path.read_bytes())
+        model.graph.initializer.insert(0, onnxwire.numpy_helper.from_array(np.ones(999), "first"))
+        onnxwire.save(model, self.path, save_as_external_data=True)
+        for write in (
+            model.SerializeToString,
+            lambda: pickle.dumps(model),
+            lambda: onnxwire.save(model, io.BytesIO()),
+            lambda: onnxwire.save(model, self.folder / "m.json"),
+            lambda: onnxwire.save_tensor(model.graph.initializer[1], io.BytesIO(), "textproto"),
+        ):
+            self.assertRaisesRegex(ValidationError, "load the model again", write)
+        self.assertEqual(to_array(model.graph.initializer[1], self.folder)[7], 7)
+
+    def test_one_allowed_folder_is_not_taken_letter_by_letter(self):
+        (self.folder / "store").mkdir()
+        (self.folder / "model").mkdir()
+        path = self.folder / "model/m.onnx"
+        onnxwire.save(weighty_model(), path, save_as_external_data=True, location="w")
+        data = self.folder / "model/w"
+        data.symlink_to(data.rename(self.folder / "store/w"))
+        with self.assertRaisesRegex(ValidationError, "allowed_folders"):
+            onnxwire.load(path, allowed_folders=str(self.folder / "model"))
+        model = onnxwire.load(path, allowed_folders=str(self.folder / "store"))
+        self.assertEqual(to_array(model.graph.initializer[0])[7], 7)
+
+    def test_advice_names_what_python_has(self):
+        def advice(call, *arguments):
+            with self.assertRaises(ValueError) as caught:
+                call(*arguments)
+            return str(caught.exception)
+
+        onnxwire.save(weighty_model(), self.folder / "m.json")
+        self.assertIn('format="json"', advice(onnxwire.load, self.folder / "m.json", "protobuf"))
+        onnxwire.save(weighty_model(), self.path, save_as_external_data=True)
+        homeless = onnxwire.load_from_string(self.path.read_bytes())
+        self.assertIn("base_dir", advice(to_array, homeless.graph.initializer[0]))
+        self.assertIn("give load a path", advice(onnxwire.checker.check_model, homeless))
+        model = onnxwire.load(self.path, load_external_data=False)
+        model.graph.initializer[0].raw_data = b"new"
+        self.assertIn("ClearField", advice(onnxwire.save, model, self.path))
+        model = weighty_model()
+        model.graph.initializer.extend(list(model.graph.initializer) * 2048)
+        self.assertIn("save_as_external_data=True", advice(model.SerializeToString))
+
     def test_another_models_data_is_not_overwritten_unless_forced(self):
         options = {"save_as_external_data": True, "location": "w"}
         onnxwire.save(weighty_model(), self.path, **options)
@@ -110,7 +159,10 @@ class Files(Case):
         self.assertRaisesRegex(onnxwire.DecodeError, "max_depth", load, SAMPLE, max_depth=1)
         self.path.write_bytes(SAMPLE.read_bytes()[:-9])
         self.assertRaisesRegex(onnxwire.DecodeError, "m.onnx.*truncated", load, self.path)
-        self.assertRaises(OSError, onnxwire.save, load(SAMPLE), self.folder / "no/m.onnx")
+        self.assertRaises(FileNotFoundError, onnxwire.save, load(SAMPLE), self.folder / "no/m.onnx")
+        self.assertRaisesRegex(TypeError, "ModelProto, not str", onnxwire.save, "m", load(SAMPLE))
+        self.assertRaisesRegex(ValueError, "max_memory", load, SAMPLE, max_memory="2 GB")
+        self.assertEqual(load(SAMPLE, max_memory=2e9), load(SAMPLE))
         with self.assertRaisesRegex(ValueError, "needs a path"):
             onnxwire.save(load(SAMPLE), io.BytesIO(), save_as_external_data=True)
 

@@ -88,7 +88,8 @@ class Inference(Case):
 
     def test_a_fault_is_an_error_only_in_strict_mode(self):
         model = from_syntax("g (float[2, 3] x) => (float[2, 3] y) { y = MatMul(x, x) }")
-        self.assertEqual(shape_inference.infer_shapes(model).graph.node, model.graph.node)
+        with self.assertWarnsRegex(shape_inference.InferenceWarning, "inner sizes"):
+            self.assertEqual(shape_inference.infer_shapes(model).graph.node, model.graph.node)
         with self.assertRaisesRegex(shape_inference.InferenceError, "inner sizes"):
             shape_inference.infer_shapes(model, strict_mode=True)
 

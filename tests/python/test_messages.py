@@ -52,6 +52,16 @@ LINES = """
     first = node.attribute[0]; first is node.attribute[0]
     first = node.attribute[0]; del node.attribute[:]; node.attribute.append(first); node, first
     added = AttributeProto(); node.attribute.append(added); added.i = 1; node
+    old = node.input; node.ClearField("input"); node.input.extend(old[1:]); node, old
+    old = node.input; node.Clear(); old.append("d"); node, old
+    old = node.input; node.CopyFrom(NodeProto(input=["z"])); node, old
+    old = node.input; node.ParseFromString(b""); node, old
+    old = node.input; node.CopyFrom(node); old.append("d"); node
+    old = node.input; node.ClearField("name"); old.append("d"); node
+    old = node.input; del node.input[:]; node, old
+    old = iter(node.input); node.ClearField("input"); list(old)
+    a = node.input; node.Clear(); node.input.append("z"); b = node.input; node.Clear(); a, b, node
+    old = node.attribute; first = old[0]; node.ClearField("attribute"); first.i = 1; old, node
     fails = node.nothing; 0
     fails = 0; node.nothing = 1; 0
     fails = 0; node.name = 1; 0

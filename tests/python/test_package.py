@@ -69,7 +69,12 @@ print(onnxwire.numpy_helper.to_array(model.graph.initializer[0]).dtype)
         for number, block in enumerate(BLOCKS):
             (self.folder / f"block_{number}.py").write_text(block)
         (self.folder / "mistakes.py").write_text("""
+from collections.abc import Sequence
+import numpy as np
 import onnxwire
+nodes: Sequence[onnxwire.NodeProto] = onnxwire.GraphProto().node
+data_type: onnxwire.TensorProto.DataType = onnxwire.TensorProto.FLOAT
+np.zeros(onnxwire.TensorProto(data_type=data_type).dims)
 node = onnxwire.load("m").graph.node[0]
 node.op_typ  # type: ignore[attr-defined]
 node.input.append(1)  # type: ignore[arg-type]

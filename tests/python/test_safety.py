@@ -53,15 +53,25 @@ class Safety(Case):
                 os.pwrite(descriptor, bytes(1 << 20), 0)
                 os.close(descriptor)
 
+            def by_folder(path):
+                os.makedirs("sub/sub")
+                folder = os.open("sub/sub", os.O_RDONLY)
+                os.close(os.open("../../" + path, os.O_WRONLY | os.O_TRUNC, dir_fd=folder))
+
             model = weighty("m.onnx")
             expected = model.SerializeToString()
             with open("m.onnx", "wb") as file:
                 file.write(model.SerializeToString())
             assert load("m.onnx").SerializeToString() == expected
 
+            with open("m.onnx", "r+b") as already_open:
+                model = load("m.onnx")
+                already_open.truncate()
+            assert model.SerializeToString() == expected
+
             os.symlink("w", "link")
             for spoil in (by_descriptor, lambda path: os.truncate(path, 0),
-                          lambda path: shutil.copyfile(os.devnull, "link")):
+                          lambda path: shutil.copyfile(os.devnull, "link"), by_folder):
                 model = weighty("e.onnx", save_as_external_data=True, location="w", force=True)
                 array = numpy_helper.to_array(model.graph.initializer[0])
                 del model
@@ -69,8 +79,9 @@ class Safety(Case):
                 assert (array == np.arange(1 << 20)).all()
         """)
 
-    def test_any_depth_is_an_error_or_works(self):
+    def test_no_depth_overflows_the_stack(self):
         self.run_script("""
+            warnings.simplefilter("ignore")
             model = long_chain(1)
             graph, kind = model.graph, model.graph.value_info.add(name="v1").type
             for _ in range(50_000):
@@ -132,7 +143,7 @@ class Safety(Case):
             tensor = TensorProto(dims=range(100))
             class Clearing:
                 def __index__(self):
-                    tensor.Clear()
+                    tensor.dims.clear()
                     return 50
             assert raises(IndexError, tensor.dims.__getitem__, Clearing())
             tensor.dims.extend(range(100))
@@ -140,7 +151,7 @@ class Safety(Case):
             tensor.dims.extend(range(100))
             tensor.dims[60:70] = [Clearing()]
             assert tensor.dims == [50]
-            assert raises(ValueError, lambda: tensor.dims.sort(key=lambda _: tensor.Clear()))
+            assert raises(ValueError, lambda: tensor.dims.sort(key=lambda _: tensor.dims.clear()))
 
             node = NodeProto(name="n")
             node.__class__ = GraphProto
@@ -172,6 +183,38 @@ class Safety(Case):
             for thread in threads:
                 thread.join()
             checker.check_model(model)
+        """)
+
+    def test_an_edit_gets_its_turn_among_readers(self):
+        self.run_script("""
+            model = long_chain(20_000)
+            all_read = threading.Barrier(5)
+            def read():
+                checker.check_model(model)
+                all_read.wait()
+                while not model.doc_string:
+                    checker.check_model(model)
+            for _ in range(4):
+                threading.Thread(target=read).start()
+            all_read.wait()
+            for number in range(20):
+                time.sleep(0.01)
+                model.model_version = number
+            model.doc_string = "The readers go on until they see this."
+        """)
+
+    def test_a_forked_child_does_not_wait_for_a_thread_that_it_lacks(self):
+        self.run_script("""
+            warnings.simplefilter("ignore")
+            model = weighty("m.onnx")
+            os.mkfifo("pipe")
+            threading.Thread(target=save, args=[model, "pipe"]).start()
+            with open("pipe", "rb") as pipe:  # The save has begun, and waits for a reader.
+                if os.fork() == 0:
+                    assert model.graph.name == "g"
+                    os._exit(0 if raises(RuntimeError, model.Clear) else 1)
+                assert os.wait()[1] == 0
+                pipe.read()
         """)
 
     def test_a_call_that_waits_lets_threads_run_and_answers_ctrl_c(self):

@@ -24,35 +24,27 @@ class Descriptor:
         return list(self.fields_by_name.values())
 
 
-class EnumType:
-    """Such as `TensorProto.DataType`. Its values are plain integers."""
+class EnumType(type):
+    """The kind of class that `TensorProto.DataType` is. Its values are plain integers."""
 
-    def __init__(self, name: str, numbers: dict[str, int]) -> None:
-        self._name = name
-        self._numbers = numbers
+    _numbers: dict[str, int]
 
-    def Name(self, number: int) -> str:
-        for name, known in self._numbers.items():
+    def Name(cls, number: int) -> str:
+        for name, known in cls._numbers.items():
             if known == number:
                 return name
-        raise ValueError(f"{self._name} has no value {number!r}")
+        raise ValueError(f"{cls.__name__} has no value {number!r}")
 
-    def Value(self, name: str) -> int:
-        if name not in self._numbers:
-            raise ValueError(f"{self._name} has no value named {name!r}")
-        return self._numbers[name]
+    def Value(cls, name: str) -> int:
+        if name not in cls._numbers:
+            raise ValueError(f"{cls.__name__} has no value named {name!r}")
+        return cls._numbers[name]
 
-    def keys(self) -> list[str]:
-        return list(self._numbers)
+    def keys(cls) -> list[str]:
+        return list(cls._numbers)
 
-    def values(self) -> list[int]:
-        return list(self._numbers.values())
+    def values(cls) -> list[int]:
+        return list(cls._numbers.values())
 
-    def items(self) -> list[tuple[str, int]]:
-        return list(self._numbers.items())
-
-    def __getattr__(self, name: str) -> int:
-        numbers: dict[str, int] = vars(self).get("_numbers", {})
-        if name not in numbers:
-            raise AttributeError(name)
-        return numbers[name]
+    def items(cls) -> list[tuple[str, int]]:
+        return list(cls._numbers.items())

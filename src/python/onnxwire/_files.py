@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
+from numbers import Real
 from typing import IO, Any
 
 from onnxwire import _core
@@ -32,6 +33,26 @@ def _format_of(name: str, chosen: str | None) -> str:
     return (chosen or _FORMATS.get(os.path.splitext(name)[1].lower(), "protobuf")).lower()
 
 
+def _bytes_in(keyword: str, size: Any) -> int:
+    """It may be written as 2e9."""
+    is_number = isinstance(size, Real)
+    if not (is_number and 0 <= size < 2**64 and size % 1 == 0):
+        raise ValueError(f"{keyword} must be a whole number of bytes, not {size!r}")
+    return int(size)
+
+
+def _limit_in(keyword: str, size: int | None) -> int | None:
+    return None if size is None else _bytes_in(keyword, size)
+
+
+def as_model(model: ModelProto | bytes) -> ModelProto:
+    if isinstance(model, bytes):
+        return load_from_string(model)
+    if not isinstance(model, ModelProto):
+        raise TypeError(f"expected ModelProto, not {type(model).__name__}")
+    return model
+
+
 def _parse(type_name: str, data: bytes | str, format: str, reading: _core.Reading) -> Any:
     return _core.parse(type_name, data.encode() if isinstance(data, str) else data, format, reading)
 
@@ -55,7 +76,6 @@ def _read(
     )
     if not isinstance(f, str | os.PathLike):
         return _parse(type_name, f.read(), _format_of(name, format), reading)
-    os.stat(name)  # For the FileNotFoundError that scripts catch.
     return _core.load(type_name, os.fsencode(name), _format_of(name, format), reading)
 
 
@@ -78,7 +98,7 @@ def load(
     load_external_data: bool = True,
     *,
     base_folder: FileName = "",
-    allowed_folders: Iterable[FileName] = (),
+    allowed_folders: FileName | Iterable[FileName] = (),
     read_into_memory: bool = False,
     max_depth: int = _core.default_max_depth,
     max_memory: int | None = None,
@@ -89,6 +109,8 @@ def load(
     With `load_external_data`, weights in data files appear as `raw_data`. Without, they stay
     references, which `to_array` and `save` can follow.
     """
+    if isinstance(allowed_folders, str | os.PathLike):
+        allowed_folders = [allowed_folders]
     model: ModelProto = _read(
         "ModelProto",
         f,
@@ -98,7 +120,7 @@ def load(
         allowed_folders=[os.fsencode(folder) for folder in allowed_folders],
         read_into_memory=bool(read_into_memory),
         max_depth=max_depth,
-        max_memory=max_memory,
+        max_memory=_limit_in("max_memory", max_memory),
     )
     return model
 
@@ -152,15 +174,15 @@ def save(
         moves_data_out=bool(save_as_external_data),
         keep_references=bool(keep_references),
         data_file=os.fsencode(location or ""),
-        threshold=size_threshold,
-        shard_size=shard_size if all_tensors_to_one_file else 1,
-        align=align,
+        threshold=_bytes_in("size_threshold", size_threshold),
+        shard_size=_limit_in("shard_size", shard_size) if all_tensors_to_one_file else 1,
+        align=_limit_in("align", align),
         allow_over_2gib=bool(allow_over_2gib),
         max_depth=max_depth,
         force=bool(force),
         remove_old_data=bool(remove_old_data),
     )
-    _write(load_from_string(proto) if isinstance(proto, bytes) else proto, f, format, writing)
+    _write(proto if isinstance(proto, Message) else as_model(proto), f, format, writing)
 
 
 def save_tensor(proto: TensorProto, f: IO[bytes] | FileName, format: str | None = None) -> None:

@@ -4,14 +4,22 @@ import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from copy import deepcopy
-from typing import Any, SupportsIndex, TypeVar, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 from onnxwire import _core
 
 T = TypeVar("T")
 
 
-class RepeatedField(_core.Repeated[T]):
+# An extension's class can have no second base, so at run time it is only registered as a sequence.
+if TYPE_CHECKING:
+
+    class _Repeated(_core.Repeated[T], MutableSequence[T]): ...
+else:
+    _Repeated = _core.Repeated
+
+
+class RepeatedField(_Repeated[T]):
     """A live view of a repeated field. A message that is put in is copied.
 
     An edit that fails changes nothing. A message that is removed stays usable.
@@ -81,8 +89,11 @@ class RepeatedField(_core.Repeated[T]):
             raise ValueError("the list changed while it was being sorted")
         self._select(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
 
-    def index(self, value: T) -> int:
-        return operator.indexOf(self, value)
+    def index(self, value: T, start: int = 0, stop: int = sys.maxsize) -> int:
+        for position in range(len(self))[start:stop]:
+            if self[position] == value:
+                return position
+        raise ValueError("the value is not in the list")
 
     def count(self, value: T) -> int:
         return operator.countOf(self, value)

@@ -43,8 +43,9 @@ def _define_messages() -> None:
 
 def _define_enums() -> None:
     for name, numbers in _core.enum_types().items():
-        _define(name, EnumType(name, numbers))
-        outer, dot, _ = name.rpartition(".")
+        outer, dot, own = name.rpartition(".")
+        members = {**numbers, "_numbers": numbers, "__module__": "onnxwire", "__qualname__": name}
+        _define(name, EnumType(own, (int,), members))
         for constant, number in numbers.items():
             if not constant.startswith("_"):
                 _define(outer + dot + constant, number)

@@ -54,24 +54,44 @@ __all__ = [
     "Version",
 ]
 
-Version: Final[EnumType]
-IR_VERSION_2017_10_10: Final = 1
-IR_VERSION_2017_10_30: Final = 2
-IR_VERSION_2017_11_3: Final = 3
-IR_VERSION_2019_1_22: Final = 4
-IR_VERSION_2019_3_18: Final = 5
-IR_VERSION_2019_9_19: Final = 6
-IR_VERSION_2020_5_8: Final = 7
-IR_VERSION_2021_7_30: Final = 8
-IR_VERSION_2023_5_5: Final = 9
-IR_VERSION_2024_3_25: Final = 10
-IR_VERSION_2025_05_12: Final = 11
-IR_VERSION_2025_08_26: Final = 12
-IR_VERSION_2025_11_06: Final = 13
-IR_VERSION: Final = 14
-OperatorStatus: Final[EnumType]
-EXPERIMENTAL: Final = 0
-STABLE: Final = 1
+
+class Version(int, metaclass=EnumType):
+    IR_VERSION_2017_10_10: Final[Version]
+    IR_VERSION_2017_10_30: Final[Version]
+    IR_VERSION_2017_11_3: Final[Version]
+    IR_VERSION_2019_1_22: Final[Version]
+    IR_VERSION_2019_3_18: Final[Version]
+    IR_VERSION_2019_9_19: Final[Version]
+    IR_VERSION_2020_5_8: Final[Version]
+    IR_VERSION_2021_7_30: Final[Version]
+    IR_VERSION_2023_5_5: Final[Version]
+    IR_VERSION_2024_3_25: Final[Version]
+    IR_VERSION_2025_05_12: Final[Version]
+    IR_VERSION_2025_08_26: Final[Version]
+    IR_VERSION_2025_11_06: Final[Version]
+    IR_VERSION: Final[Version]
+
+IR_VERSION_2017_10_10: Final[Version]
+IR_VERSION_2017_10_30: Final[Version]
+IR_VERSION_2017_11_3: Final[Version]
+IR_VERSION_2019_1_22: Final[Version]
+IR_VERSION_2019_3_18: Final[Version]
+IR_VERSION_2019_9_19: Final[Version]
+IR_VERSION_2020_5_8: Final[Version]
+IR_VERSION_2021_7_30: Final[Version]
+IR_VERSION_2023_5_5: Final[Version]
+IR_VERSION_2024_3_25: Final[Version]
+IR_VERSION_2025_05_12: Final[Version]
+IR_VERSION_2025_08_26: Final[Version]
+IR_VERSION_2025_11_06: Final[Version]
+IR_VERSION: Final[Version]
+
+class OperatorStatus(int, metaclass=EnumType):
+    EXPERIMENTAL: Final[OperatorStatus]
+    STABLE: Final[OperatorStatus]
+
+EXPERIMENTAL: Final[OperatorStatus]
+STABLE: Final[OperatorStatus]
 
 class ModelProto(Message):
     ir_version: int
@@ -175,22 +195,39 @@ class NodeProto(Message):
     ) -> None: ...
 
 class AttributeProto(Message):
-    AttributeType: Final[EnumType]
-    UNDEFINED: Final = 0
-    FLOAT: Final = 1
-    INT: Final = 2
-    STRING: Final = 3
-    TENSOR: Final = 4
-    GRAPH: Final = 5
-    FLOATS: Final = 6
-    INTS: Final = 7
-    STRINGS: Final = 8
-    TENSORS: Final = 9
-    GRAPHS: Final = 10
-    SPARSE_TENSOR: Final = 11
-    SPARSE_TENSORS: Final = 12
-    TYPE_PROTO: Final = 13
-    TYPE_PROTOS: Final = 14
+
+    class AttributeType(int, metaclass=EnumType):
+        UNDEFINED: Final[AttributeProto.AttributeType]
+        FLOAT: Final[AttributeProto.AttributeType]
+        INT: Final[AttributeProto.AttributeType]
+        STRING: Final[AttributeProto.AttributeType]
+        TENSOR: Final[AttributeProto.AttributeType]
+        GRAPH: Final[AttributeProto.AttributeType]
+        FLOATS: Final[AttributeProto.AttributeType]
+        INTS: Final[AttributeProto.AttributeType]
+        STRINGS: Final[AttributeProto.AttributeType]
+        TENSORS: Final[AttributeProto.AttributeType]
+        GRAPHS: Final[AttributeProto.AttributeType]
+        SPARSE_TENSOR: Final[AttributeProto.AttributeType]
+        SPARSE_TENSORS: Final[AttributeProto.AttributeType]
+        TYPE_PROTO: Final[AttributeProto.AttributeType]
+        TYPE_PROTOS: Final[AttributeProto.AttributeType]
+
+    UNDEFINED: Final[AttributeProto.AttributeType]
+    FLOAT: Final[AttributeProto.AttributeType]
+    INT: Final[AttributeProto.AttributeType]
+    STRING: Final[AttributeProto.AttributeType]
+    TENSOR: Final[AttributeProto.AttributeType]
+    GRAPH: Final[AttributeProto.AttributeType]
+    FLOATS: Final[AttributeProto.AttributeType]
+    INTS: Final[AttributeProto.AttributeType]
+    STRINGS: Final[AttributeProto.AttributeType]
+    TENSORS: Final[AttributeProto.AttributeType]
+    GRAPHS: Final[AttributeProto.AttributeType]
+    SPARSE_TENSOR: Final[AttributeProto.AttributeType]
+    SPARSE_TENSORS: Final[AttributeProto.AttributeType]
+    TYPE_PROTO: Final[AttributeProto.AttributeType]
+    TYPE_PROTOS: Final[AttributeProto.AttributeType]
     name: str
     f: float
     i: int
@@ -244,39 +281,74 @@ class AttributeProto(Message):
     ) -> None: ...
 
 class TensorProto(TensorMessage):
-    DataType: Final[EnumType]
-    UNDEFINED: Final = 0
-    FLOAT: Final = 1
-    UINT8: Final = 2
-    INT8: Final = 3
-    UINT16: Final = 4
-    INT16: Final = 5
-    INT32: Final = 6
-    INT64: Final = 7
-    STRING: Final = 8
-    BOOL: Final = 9
-    FLOAT16: Final = 10
-    DOUBLE: Final = 11
-    UINT32: Final = 12
-    UINT64: Final = 13
-    COMPLEX64: Final = 14
-    COMPLEX128: Final = 15
-    BFLOAT16: Final = 16
-    FLOAT8E4M3FN: Final = 17
-    FLOAT8E4M3FNUZ: Final = 18
-    FLOAT8E5M2: Final = 19
-    FLOAT8E5M2FNUZ: Final = 20
-    UINT4: Final = 21
-    INT4: Final = 22
-    FLOAT4E2M1: Final = 23
-    FLOAT8E8M0: Final = 24
-    UINT2: Final = 25
-    INT2: Final = 26
-    FLOAT6E2M3: Final = 27
-    FLOAT6E3M2: Final = 28
-    DataLocation: Final[EnumType]
-    DEFAULT: Final = 0
-    EXTERNAL: Final = 1
+
+    class DataType(int, metaclass=EnumType):
+        UNDEFINED: Final[TensorProto.DataType]
+        FLOAT: Final[TensorProto.DataType]
+        UINT8: Final[TensorProto.DataType]
+        INT8: Final[TensorProto.DataType]
+        UINT16: Final[TensorProto.DataType]
+        INT16: Final[TensorProto.DataType]
+        INT32: Final[TensorProto.DataType]
+        INT64: Final[TensorProto.DataType]
+        STRING: Final[TensorProto.DataType]
+        BOOL: Final[TensorProto.DataType]
+        FLOAT16: Final[TensorProto.DataType]
+        DOUBLE: Final[TensorProto.DataType]
+        UINT32: Final[TensorProto.DataType]
+        UINT64: Final[TensorProto.DataType]
+        COMPLEX64: Final[TensorProto.DataType]
+        COMPLEX128: Final[TensorProto.DataType]
+        BFLOAT16: Final[TensorProto.DataType]
+        FLOAT8E4M3FN: Final[TensorProto.DataType]
+        FLOAT8E4M3FNUZ: Final[TensorProto.DataType]
+        FLOAT8E5M2: Final[TensorProto.DataType]
+        FLOAT8E5M2FNUZ: Final[TensorProto.DataType]
+        UINT4: Final[TensorProto.DataType]
+        INT4: Final[TensorProto.DataType]
+        FLOAT4E2M1: Final[TensorProto.DataType]
+        FLOAT8E8M0: Final[TensorProto.DataType]
+        UINT2: Final[TensorProto.DataType]
+        INT2: Final[TensorProto.DataType]
+        FLOAT6E2M3: Final[TensorProto.DataType]
+        FLOAT6E3M2: Final[TensorProto.DataType]
+
+    UNDEFINED: Final[TensorProto.DataType]
+    FLOAT: Final[TensorProto.DataType]
+    UINT8: Final[TensorProto.DataType]
+    INT8: Final[TensorProto.DataType]
+    UINT16: Final[TensorProto.DataType]
+    INT16: Final[TensorProto.DataType]
+    INT32: Final[TensorProto.DataType]
+    INT64: Final[TensorProto.DataType]
+    STRING: Final[TensorProto.DataType]
+    BOOL: Final[TensorProto.DataType]
+    FLOAT16: Final[TensorProto.DataType]
+    DOUBLE: Final[TensorProto.DataType]
+    UINT32: Final[TensorProto.DataType]
+    UINT64: Final[TensorProto.DataType]
+    COMPLEX64: Final[TensorProto.DataType]
+    COMPLEX128: Final[TensorProto.DataType]
+    BFLOAT16: Final[TensorProto.DataType]
+    FLOAT8E4M3FN: Final[TensorProto.DataType]
+    FLOAT8E4M3FNUZ: Final[TensorProto.DataType]
+    FLOAT8E5M2: Final[TensorProto.DataType]
+    FLOAT8E5M2FNUZ: Final[TensorProto.DataType]
+    UINT4: Final[TensorProto.DataType]
+    INT4: Final[TensorProto.DataType]
+    FLOAT4E2M1: Final[TensorProto.DataType]
+    FLOAT8E8M0: Final[TensorProto.DataType]
+    UINT2: Final[TensorProto.DataType]
+    INT2: Final[TensorProto.DataType]
+    FLOAT6E2M3: Final[TensorProto.DataType]
+    FLOAT6E3M2: Final[TensorProto.DataType]
+
+    class DataLocation(int, metaclass=EnumType):
+        DEFAULT: Final[TensorProto.DataLocation]
+        EXTERNAL: Final[TensorProto.DataLocation]
+
+    DEFAULT: Final[TensorProto.DataLocation]
+    EXTERNAL: Final[TensorProto.DataLocation]
 
     class Segment(Message):
         begin: int
@@ -676,13 +748,21 @@ class OperatorProto(Message):
     ) -> None: ...
 
 class SequenceProto(Message):
-    DataType: Final[EnumType]
-    UNDEFINED: Final = 0
-    TENSOR: Final = 1
-    SPARSE_TENSOR: Final = 2
-    SEQUENCE: Final = 3
-    MAP: Final = 4
-    OPTIONAL: Final = 5
+
+    class DataType(int, metaclass=EnumType):
+        UNDEFINED: Final[SequenceProto.DataType]
+        TENSOR: Final[SequenceProto.DataType]
+        SPARSE_TENSOR: Final[SequenceProto.DataType]
+        SEQUENCE: Final[SequenceProto.DataType]
+        MAP: Final[SequenceProto.DataType]
+        OPTIONAL: Final[SequenceProto.DataType]
+
+    UNDEFINED: Final[SequenceProto.DataType]
+    TENSOR: Final[SequenceProto.DataType]
+    SPARSE_TENSOR: Final[SequenceProto.DataType]
+    SEQUENCE: Final[SequenceProto.DataType]
+    MAP: Final[SequenceProto.DataType]
+    OPTIONAL: Final[SequenceProto.DataType]
     name: str
     elem_type: int
     @property
@@ -727,13 +807,21 @@ class MapProto(Message):
     ) -> None: ...
 
 class OptionalProto(Message):
-    DataType: Final[EnumType]
-    UNDEFINED: Final = 0
-    TENSOR: Final = 1
-    SPARSE_TENSOR: Final = 2
-    SEQUENCE: Final = 3
-    MAP: Final = 4
-    OPTIONAL: Final = 5
+
+    class DataType(int, metaclass=EnumType):
+        UNDEFINED: Final[OptionalProto.DataType]
+        TENSOR: Final[OptionalProto.DataType]
+        SPARSE_TENSOR: Final[OptionalProto.DataType]
+        SEQUENCE: Final[OptionalProto.DataType]
+        MAP: Final[OptionalProto.DataType]
+        OPTIONAL: Final[OptionalProto.DataType]
+
+    UNDEFINED: Final[OptionalProto.DataType]
+    TENSOR: Final[OptionalProto.DataType]
+    SPARSE_TENSOR: Final[OptionalProto.DataType]
+    SEQUENCE: Final[OptionalProto.DataType]
+    MAP: Final[OptionalProto.DataType]
+    OPTIONAL: Final[OptionalProto.DataType]
     name: str
     elem_type: int
     @property

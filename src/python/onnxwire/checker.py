@@ -1,5 +1,6 @@
 """Finding the faults of a model."""
 
+import os
 import warnings
 
 from onnxwire import _core, _files, helper
@@ -17,6 +18,7 @@ from onnxwire._schema import (
 from onnxwire.shape_inference import InferenceError
 
 __all__ = [
+    "MAXIMUM_PROTOBUF",
     "ValidationError",
     "ValidationWarning",
     "check_attribute",
@@ -25,6 +27,8 @@ __all__ = [
     "check_tensor",
     "check_value_info",
 ]
+
+MAXIMUM_PROTOBUF = 2**31
 
 
 class ValidationWarning(UserWarning):
@@ -36,10 +40,9 @@ def check_model(model: ModelProto | bytes | _files.FileName, full_check: bool = 
 
     `full_check` also raises InferenceError for types and shapes that disagree.
     """
-    if isinstance(model, bytes):
-        model = _files.load_from_string(model)
-    elif not isinstance(model, _core.Message):
+    if isinstance(model, str | os.PathLike):
         model = _files.load(model, load_external_data=False)
+    model = _files.as_model(model)
     findings = _core.check_structure(model) + _core.check_operators(model, False)
     if errors := [finding for finding in findings if finding[0]]:
         raise ValidationError(summary(errors))

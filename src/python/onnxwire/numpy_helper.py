@@ -31,7 +31,12 @@ def to_array(tensor: TensorProto, base_dir: str | os.PathLike[str] = "") -> npt.
 
     A tensor that was loaded from a path finds its data file without `base_dir`.
     """
-    if base_dir and tensor.data_location == TensorProto.EXTERNAL:
+    is_external = tensor.data_location == TensorProto.EXTERNAL
+    if (
+        is_external
+        and base_dir
+        and os.path.realpath(os.fsencode(base_dir)) != _core.data_folder(tensor)
+    ):
         reading = _core.Reading(base_folder=os.fsencode(base_dir))
         tensor = _core.parse("TensorProto", tensor.SerializeToString(), "protobuf", reading)
     data_type = tensor.data_type

@@ -1,16 +1,21 @@
 """Inferring the type and shape of every value."""
 
+import warnings
 from collections.abc import Mapping
 
 from onnxwire import _core, _files
 from onnxwire._findings import summary
 from onnxwire._schema import ModelProto
 
-__all__ = ["InferenceError", "infer_shapes", "infer_shapes_path"]
+__all__ = ["InferenceError", "InferenceWarning", "infer_shapes", "infer_shapes_path"]
 
 
 class InferenceError(ValueError):
     """Types or shapes disagree, or a node does not fit its operator."""
+
+
+class InferenceWarning(UserWarning):
+    """The same without `strict_mode`. What was inferred has replaced what was declared."""
 
 
 def infer_shapes(
@@ -24,14 +29,14 @@ def infer_shapes(
     """A copy, which shares the weights, with all that can be inferred declared in it.
 
     A size may be an expression, such as "past + sequence". `dimensions` gives sizes to such names.
-    With `strict_mode` a fault is an InferenceError. Types are always checked and small constants
-    always followed, so `check_type` and `data_prop` change nothing.
+    With `strict_mode` a fault is an InferenceError, and otherwise an InferenceWarning. Types are
+    always checked and small constants always followed, so `check_type` and `data_prop` do nothing.
     """
-    if isinstance(model, bytes):
-        model = _files.load_from_string(model)
-    inferred, findings = _core.with_shapes(model, dict(dimensions or {}))
-    if strict_mode and (errors := [finding for finding in findings if finding[0]]):
-        raise InferenceError(summary(errors))
+    inferred, findings = _core.with_shapes(_files.as_model(model), dict(dimensions or {}))
+    if errors := [finding for finding in findings if finding[0]]:
+        if strict_mode:
+            raise InferenceError(summary(errors))
+        warnings.warn(summary(errors), InferenceWarning, stacklevel=2)
     return inferred
 
 
