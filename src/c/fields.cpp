@@ -1,6 +1,5 @@
 // Reflection.
 #include <string>
-#include <type_traits>
 #include <variant>
 
 #include "c/call.hpp"
@@ -31,13 +30,28 @@ onnxwire_field_kind kind_of(FieldType type) {
 
 // A field's value as C has it, and back.
 
-template <class Integer>
-Integer exported(Integer number) {
-  return number;
+/// False, with `out` untouched, if the value is of another kind.
+template <class Number>
+bool export_to(Number& out, const FieldValue& value) {
+  const auto* const held = std::get_if<Number>(&value);
+  if (held != nullptr) out = *held;
+  return held != nullptr;
 }
-double exported(float number) { return number; }
-onnxwire_string exported(std::string_view text) { return string_of(text); }
-const onnxwire_message* exported(const Message* message) { return handle_of(*message); }
+bool export_to(double& out, const FieldValue& value) {
+  const auto* const narrow = std::get_if<float>(&value);
+  if (narrow != nullptr) out = *narrow;
+  return narrow != nullptr || export_to<double>(out, value);
+}
+bool export_to(onnxwire_string& out, const FieldValue& value) {
+  const auto* const text = std::get_if<std::string_view>(&value);
+  if (text != nullptr) out = string_of(*text);
+  return text != nullptr;
+}
+bool export_to(const onnxwire_message*& out, const FieldValue& value) {
+  const auto* const message = std::get_if<const Message*>(&value);
+  if (message != nullptr) out = handle_of(**message);
+  return message != nullptr;
+}
 
 template <class Number>
 Result<FieldValue> imported(Number number) {
@@ -55,19 +69,13 @@ Result<FieldValue> imported(const onnxwire_message* message) {
 template <class Value>
 onnxwire_status get_as(const onnxwire_message* message, const char* field, std::size_t index,
                        Value* out, onnxwire_error* error) {
-  const auto take = [&](auto held) -> Result<Value> {
-    if constexpr (std::is_same_v<decltype(exported(held)), Value>) {
-      return exported(held);
-    } else {
-      const Descriptor& type = message_of(message).descriptor();
-      return wrong_argument(std::string(type.name) + "." + field +
-                            " holds another kind of value; read it with onnxwire_get_" +
-                            kind_names[kind_of(type.find_field(field)->type)]);
-    }
-  };
   return give({message, field}, out, error, [&]() -> Result<Value> {
     ONNXWIRE_TRY_VALUE(const FieldValue& value, get_field(message_of(message), field, index));
-    return std::visit(take, value);
+    if (Value found = {}; export_to(found, value)) return found;
+    const Descriptor& type = message_of(message).descriptor();
+    return wrong_argument(std::string(type.name) + "." + field +
+                          " holds another kind of value; read it with onnxwire_get_" +
+                          kind_names[kind_of(type.find_field(field)->type)]);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "base/limits.hpp"
 #include "c/call.hpp"
 #include "onnxwire/check.hpp"
 #include "onnxwire/shapes.hpp"
@@ -27,6 +28,7 @@ Result<CheckOptions> check_options_from(const onnxwire_check_options* chosen) {
   CheckOptions options = {.skip_data_files = given.skip_data_files,
                           .verify_checksums = given.verify_checksums};
   if (given.max_depth != 0) options.max_depth = given.max_depth;
+  ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
   return options;
 }
 

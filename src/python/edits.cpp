@@ -101,6 +101,7 @@ void bind_node_edits(nb::module_& module) {
   module.def("insert_nodes", [](MessageObject& model,
                                 const std::vector<std::pair<nb::object, std::string>>& given) {
     std::vector<NodeInsertion> insertions;
+    insertions.reserve(given.size());
     for (const auto& [node, replaced] : given)
       insertions.push_back({clone_of<NodeProto>(node), replaced});
     edit_at_length(model, insert_nodes, std::move(insertions));

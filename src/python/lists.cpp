@@ -18,20 +18,23 @@ nb::handle list_class;  // A subclass, which is kept to the end.
 
 class ListObject {
  public:
-  ListObject(const Place& owner, const FieldDescriptor& list)
-      : field(&list), owner_(owner), cleared_(owner.tree()->cleared_lists.lock()) {
-    if (cleared_ == nullptr)
-      owner.tree()->cleared_lists = cleared_ = std::make_shared<ClearedLists>();
-    last_seen_ = cleared_->time();
+  ListObject(Place place, const FieldDescriptor& list) : field(&list), owner_(std::move(place)) {
+    owner();
   }
 
   /// The message that has the elements now.
   Place& owner() {
+    if (hold_ != nullptr && hold_->heir != nullptr) owner_.move_to(*hold_->heir);
     const Message& message = owner_.read();
-    const std::size_t since = std::exchange(last_seen_, cleared_->time());
-    if (Message* heir = since == last_seen_ ? nullptr : cleared_->heir_of(message, *field, since))
-      owner_.move_to(*heir);
+    if (hold_ == nullptr || hold_->key.first != &message)
+      hold_ = owner_.tree()->held_lists.hold(message, *field);
     return owner_;
+  }
+
+  template <class Change>
+  void edit(const Place& source, Change change) {
+    owner().edit(source, change);
+    owner();  // The edit may have made it present.
   }
 
   std::size_t size_in(const Message& message) const { return take(field_size(message, field)); }
@@ -52,8 +55,7 @@ class ListObject {
 
  private:
   Place owner_;
-  std::shared_ptr<ClearedLists> cleared_;
-  std::size_t last_seen_ = 0;
+  std::shared_ptr<HeldLists::Hold> hold_;
 };
 
 /// Like a list's, it goes by position, and so is safe whatever is edited meanwhile.
@@ -95,16 +97,15 @@ nb::object get_item(ListObject& self, nb::handle key) {
 void replace(ListObject& self, nb::handle key, nb::handle object) {
   const Py_ssize_t index = index_in(key);
   const Given given(*self.field, object);
-  self.owner().edit(given.source(self.owner()), [&](Message& message) {
+  self.edit(given.source(self.owner()), [&](Message& message) {
     take(set_field(message, self.field, given.value(), self.position_in(message, index)));
   });
 }
 
 void append(ListObject& self, nb::handle object) {
   const Given given(*self.field, object);
-  self.owner().edit(given.source(self.owner()), [&](Message& message) {
-    take(add_to_field(message, self.field, given.value()));
-  });
+  self.edit(given.source(self.owner()),
+            [&](Message& message) { take(add_to_field(message, self.field, given.value())); });
 }
 
 void reverse(Message& message, const FieldDescriptor* field, std::size_t first, std::size_t end) {
@@ -142,7 +143,7 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
     if (busy == values.end()) break;
     pause_for(*busy->source(owner).tree());
   }
-  self.owner().edit(self.owner(), [&](Message& message) {
+  self.edit(self.owner(), [&](Message& message) {
     first = std::min(first, self.size_in(message));
     end = std::clamp(end, first, self.size_in(message));
     insert_all(message, self.field, end, values);
@@ -152,7 +153,7 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
 
 /// Keeps the elements at these positions, in this order. No message is copied.
 void select(ListObject& self, const std::vector<std::size_t>& positions) {
-  self.owner().edit(self.owner(), [&](Message& message) {
+  self.edit(self.owner(), [&](Message& message) {
     const std::size_t size = self.size_in(message);
     std::vector<std::size_t> targets(size, size);
     for (std::size_t target = 0; target < positions.size(); ++target) {

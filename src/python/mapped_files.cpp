@@ -3,6 +3,7 @@
 #include "errors.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 
 #include <string>
 #include <string_view>
@@ -45,6 +46,9 @@ detail::MappedFiles& mapped_files() {
 }
 
 void watch_for_rewrites() {
+  const auto unlock = [] { mapped_files().mutex().unlock(); };
+  if (pthread_atfork([] { mapped_files().mutex().lock(); }, unlock, unlock) != 0)
+    throw std::bad_alloc();
   if (PySys_AddAuditHook(audit, nullptr) != 0) throw nb::python_error();
 }
 

@@ -24,11 +24,11 @@ nanobind = static_library(
 
 python_module = python.extension_module(
   '_core',
-  'cleared_lists.cpp',
   'edits.cpp',
   'errors.cpp',
   'files.cpp',
   'graphs.cpp',
+  'held_lists.cpp',
   'lists.cpp',
   'long_call.cpp',
   'mapped_files.cpp',

@@ -54,9 +54,7 @@ class Place {
   template <class Change>
   void clear(const Place& source, const FieldDescriptor* field, Change change) {
     edit(source, [&](Message& message) {
-      const auto lists = tree_->cleared_lists.lock();
-      if (lists == nullptr || !absent_.empty()) return change(message);
-      lists->record(message, field, [&] { change(message); });
+      tree_->held_lists.clear(message, field, [&] { change(message); });
     });
   }
 

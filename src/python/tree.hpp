@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "cleared_lists.hpp"
 #include "errors.hpp"
+#include "held_lists.hpp"
 #include "onnxwire/document.hpp"
 
 namespace onnxwire::python {
@@ -31,7 +31,7 @@ struct Tree {
   /// No long read begins before then, so that an edit that is waiting gets its turn.
   std::chrono::steady_clock::time_point reserved_until;
 
-  std::weak_ptr<ClearedLists> cleared_lists;
+  HeldLists held_lists;
 
   /// The live object of each message below the root, so that `is` and `id` work. Needs the GIL.
   std::unordered_map<const Message*, PyObject*> objects;

@@ -59,6 +59,8 @@ DataSource* DataSource::of(const Message& tensor) noexcept {
 }
 
 void DataSource::note_data_files(const Message& root) {
+  // A host that lists its mappings may rewrite the model's file, which then vouches for nothing.
+  const bool notes_all = mappings_ != nullptr;
   constexpr std::size_t most_noted = 4096;
   std::optional<std::string_view> previous;
   const auto note = [&](const TensorProto& tensor) {
@@ -66,7 +68,7 @@ void DataSource::note_data_files(const Message& root) {
     noted_any_ = true;
     const std::optional<std::string_view> location = external_entry(tensor, "location");
     if (resolver_ || !location || std::exchange(previous, location) == location) return;
-    if (by_path_.size() >= most_noted) return;
+    if (!notes_all && by_path_.size() >= most_noted) return;
     if (const Result<std::string> path = locate(*location)) {
       Known& known = by_path_[*path];
       if (known.info) return;
@@ -74,7 +76,7 @@ void DataSource::note_data_files(const Message& root) {
     }
   };
   // A walk would add a fifth to every load. For what this misses, the model's own file vouches.
-  if (!model_.path.empty() && &root_type_ == &ModelProto::descriptor()) {
+  if (!notes_all && !model_.path.empty() && &root_type_ == &ModelProto::descriptor()) {
     for (const TensorProto& tensor : static_cast<const ModelProto&>(root).graph().initializer())
       note(tensor);
   } else {
@@ -104,6 +106,16 @@ Result<bool> DataSource::confirm(std::string_view location) {
   if (resolver_ || !path) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
   return accept(now, by_path_[*path]);
+}
+
+Result<bool> DataSource::was_replaced(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  const Result<std::string> path = locate(location);
+  if (resolver_ || !path) return false;
+  Known& known = by_path_[*path];
+  if (known.replaced || !known.info || !known.info->exists()) return known.replaced;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
+  return known.replaced = now.exists() && now.id != known.info->id;
 }
 
 Result<std::string> DataSource::path_of(std::string_view location) {

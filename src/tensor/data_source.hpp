@@ -50,6 +50,9 @@ class DataSource final : public Shared {
   /// has. If so it goes on doing that after the model's own file is replaced.
   Result<bool> confirm(std::string_view location);
 
+  /// Whether another file has been seen in the place of the one that the document means.
+  Result<bool> was_replaced(std::string_view location);
+
   /// The absolute path that `location` stands for. It may be a link, or lead nowhere.
   Result<std::string> path_of(std::string_view location);
 
@@ -75,6 +78,7 @@ class DataSource final : public Shared {
     std::optional<Bytes> contents;
     std::string guessed_for;  // The absolute location that was taken to mean this path.
     bool ambiguous = false;   // There was more than one such.
+    bool replaced = false;
   };
 
   struct Checked {

@@ -193,6 +193,8 @@ TEST_CASE("C checks a model, and infers its shapes") {
   onnxwire_check_options shallow = {};
   shallow.max_depth = 1;
   fails(ONNXWIRE_ERROR_INVALID_MODEL, "max_depth", onnxwire_check, model.root(), &shallow, nullptr);
+  shallow.max_depth = -1;
+  fails(wrong_call, "max_depth", onnxwire_check, model.root(), &shallow, nullptr);
 
   onnxwire_dim batch = {3, onnxwire_str("m")};
   onnxwire_shape_options sizes = {};

@@ -29,7 +29,7 @@ TEST_CASE("C reads, converts and replaces a tensor's elements") {
 
 // tests/reference/dlpack_test.cpp holds the layouts and type codes to DLPack's own header.
 TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives its document") {
-  std::vector<float> values(512 * 512);
+  std::vector<float> values(std::size_t{512} * 512);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i);
   const Bytes raw = must(encode_elements(TensorProto::FLOAT, values));
   const Scratch scratch;

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import shutil
 import unittest
 
 import numpy as np
@@ -94,12 +95,28 @@ class Files(Case):
         onnxwire.save(model, self.folder / "away/m.onnx")
         self.assert_has_the_weight(self.folder / "away/m.onnx")
 
+    def test_references_are_written_whatever_became_of_the_models_own_file(self):
+        model = weighty_model()
+        value = model.graph.initializer.pop()
+        model.graph.node.insert(0, onnxwire.helper.make_node("Constant", [], ["w"], value=value))
+        onnxwire.save(model, self.path, save_as_external_data=True, location="w")
+        expected = self.path.read_bytes()
+        model = onnxwire.load(self.path, load_external_data=False)
+        with self.path.open("wb") as file:
+            file.write(model.SerializeToString())
+        self.assertEqual(to_array(model.graph.node[0].attribute[0].t)[7], 7)
+        with (self.folder / "w").open("ab") as file:
+            file.write(b"more")
+        self.assertEqual([self.path.read_bytes(), model.SerializeToString()], [expected] * 2)
+
     def test_references_into_a_replaced_file_are_never_written(self):
-        onnxwire.save(weighty_model(), self.path, save_as_external_data=True)
+        onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
+        backup = shutil.copytree(self.folder, self.folder / "backup")
         model = onnxwire.load(self.path, load_external_data=False)
         self.assertEqual(model.SerializeToString(), self.path.read_bytes())
         model.graph.initializer.insert(0, onnxwire.numpy_helper.from_array(np.ones(999), "first"))
-        onnxwire.save(model, self.path, save_as_external_data=True)
+        for _ in range(2):  # The third file may get the number of the first.
+            onnxwire.save(model, self.path, save_as_external_data=True)
         for write in (
             model.SerializeToString,
             lambda: pickle.dumps(model),
@@ -108,7 +125,8 @@ class Files(Case):
             lambda: onnxwire.save_tensor(model.graph.initializer[1], io.BytesIO(), "textproto"),
         ):
             self.assertRaisesRegex(ValidationError, "load the model again", write)
-        self.assertEqual(to_array(model.graph.initializer[1], self.folder)[7], 7)
+        for folder in (self.folder, backup):
+            self.assertEqual(to_array(model.graph.initializer[1], folder)[7], 7)
 
     def test_one_allowed_folder_is_not_taken_letter_by_letter(self):
         (self.folder / "store").mkdir()

@@ -59,6 +59,8 @@ LINES = """
     old = node.input; node.CopyFrom(node); old.append("d"); node
     old = node.input; node.ClearField("name"); old.append("d"); node
     old = node.input; del node.input[:]; node, old
+    old = node.output; node.ClearField("output"); node.output.append("y"); node, old
+    dims = value.type.tensor_type.shape.dim; dims.add(); value.type.tensor_type.shape.Clear(); dims
     old = iter(node.input); node.ClearField("input"); list(old)
     a = node.input; node.Clear(); node.input.append("z"); b = node.input; node.Clear(); a, b, node
     old = node.attribute; first = old[0]; node.ClearField("attribute"); first.i = 1; old, node

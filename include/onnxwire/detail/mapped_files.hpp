@@ -33,9 +33,12 @@ class ONNXWIRE_API MappedFiles {
   /// The same for what `relative` leads to from each folder that the process has open.
   Result<void> detach_in_open_folders(const Path& relative);
 
+  /// To hold it across a `fork`, so that the child does not inherit it locked.
+  std::mutex& mutex() { return mutex_; }
+
   // For the mappings themselves. One of a file that is already open for writing is detached at
   // once. They are virtual so that other programs link none of this.
-  virtual bool try_add(std::string_view mapping, const os::File& file) noexcept;
+  virtual Result<void> add(std::string_view mapping, const os::File& file);
   virtual void remove(std::string_view mapping) noexcept;
 
  private:

@@ -70,21 +70,21 @@ Result<void> MappedFiles::detach_in_open_folders(const Path& relative) {
   });
 }
 
-bool MappedFiles::try_add(std::string_view mapping, const os::File& file) noexcept {
-  const auto detach_if_writable = [&](int descriptor, const std::string& path) -> Result<void> {
+Result<void> MappedFiles::add(std::string_view mapping, const os::File& file) {
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
+  bool has_writer = false;
+  const auto look_at = [&](int descriptor, const std::string& path) -> Result<void> {
     const int flags = ::fcntl(descriptor, F_GETFL);
     if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) return {};
-    return detach(path);
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& written, os::file_info(path));
+    has_writer = has_writer || (written.exists() && written.id == info.id);
+    return {};
   };
-  const auto add = [&]() -> Result<void> {
-    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
-    {
-      const std::lock_guard lock(mutex_);
-      by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
-    }
-    return os::for_each_descriptor(detach_if_writable);
-  };
-  return catch_out_of_memory(add).has_value();
+  ONNXWIRE_TRY(os::for_each_descriptor(look_at));
+  if (has_writer) return os::replace_by_copy(mapping);
+  const std::lock_guard lock(mutex_);
+  by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
+  return {};
 }
 
 void MappedFiles::remove(std::string_view mapping) noexcept {

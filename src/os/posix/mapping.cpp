@@ -7,6 +7,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "onnxwire/detail/mapped_files.hpp"
+#include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 
@@ -55,8 +56,7 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::Mapped
     ::munmap(start, length);
     return detail::out_of_memory_error();
   }
-  if (list != nullptr && !list->try_add(mapping->mapped_bytes(), *this))
-    return detail::out_of_memory_error();
+  if (list != nullptr) ONNXWIRE_TRY(list->add(mapping->mapped_bytes(), *this));
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 

@@ -9,9 +9,7 @@ Result<void> MappedFiles::detach(const Path& /*path*/) { return {}; }
 
 Result<void> MappedFiles::detach_in_open_folders(const Path& /*relative*/) { return {}; }
 
-bool MappedFiles::try_add(std::string_view /*mapping*/, const os::File& /*file*/) noexcept {
-  return true;
-}
+Result<void> MappedFiles::add(std::string_view /*mapping*/, const os::File& /*file*/) { return {}; }
 
 void MappedFiles::remove(std::string_view /*mapping*/) noexcept {}
 

@@ -1,6 +1,7 @@
 """The schema as data, in the small part of protobuf's form that scripts use."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class EnumType(type):
                 return name
         raise ValueError(f"{cls.__name__} has no value {number!r}")
 
-    def Value(cls, name: str) -> int:
+    def Value(cls, name: str) -> Any:
         if name not in cls._numbers:
             raise ValueError(f"{cls.__name__} has no value named {name!r}")
         return cls._numbers[name]

@@ -76,6 +76,7 @@ def _read(
     )
     if not isinstance(f, str | os.PathLike):
         return _parse(type_name, f.read(), _format_of(name, format), reading)
+    os.stat(name)  # Its error has the `filename` that scripts look at.
     return _core.load(type_name, os.fsencode(name), _format_of(name, format), reading)
 
 

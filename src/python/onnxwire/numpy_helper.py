@@ -26,6 +26,16 @@ __all__ = [
 _Container = TypeVar("_Container", SequenceProto, MapProto, OptionalProto)
 
 
+def _looking_in(folder: str | os.PathLike[str], tensor: TensorProto) -> TensorProto:
+    """A copy would remember its own folder, so this one is built from the fields."""
+    reference = TensorProto(**{field.name: value for field, value in tensor.ListFields()})
+    reading = _core.Reading(base_folder=os.fsencode(folder))
+    moved: TensorProto = _core.parse(
+        "TensorProto", reference.SerializeToString(), "protobuf", reading
+    )
+    return moved
+
+
 def to_array(tensor: TensorProto, base_dir: str | os.PathLike[str] = "") -> npt.NDArray[Any]:
     """A read-only array, which views the file if that holds the elements as numpy does.
 
@@ -37,8 +47,7 @@ def to_array(tensor: TensorProto, base_dir: str | os.PathLike[str] = "") -> npt.
         and base_dir
         and os.path.realpath(os.fsencode(base_dir)) != _core.data_folder(tensor)
     ):
-        reading = _core.Reading(base_folder=os.fsencode(base_dir))
-        tensor = _core.parse("TensorProto", tensor.SerializeToString(), "protobuf", reading)
+        tensor = _looking_in(base_dir, tensor)
     data_type = tensor.data_type
     dims = _core.checked_dims(tensor)
     dtype = _elements.dtype_of(data_type)

@@ -30,7 +30,7 @@ _CLASSES: dict[str, Any] = {
 
 
 def _type_for(key: str, values: list[Any], suffix: str, wanted: int | None) -> int:
-    fitting = [
+    fitting: list[int] = [
         _TYPES.Value(name + suffix)
         for name, kind in _CLASSES.items()
         if all(isinstance(value, kind) for value in values)
