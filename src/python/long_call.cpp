@@ -21,17 +21,16 @@ void answer_signals() {
 
 void await(const std::function<bool(std::chrono::milliseconds)>& is_done, Stop& stop,
            OnInterrupt on_interrupt) {
-  bool done = false;
-  const auto wait_for = [&](std::chrono::milliseconds timeout) {
+  const auto ends_within = [&](std::chrono::milliseconds timeout) {
+    bool done = false;
     without_gil([&] { done = is_done(timeout); });
+    return done;
   };
   try {
-    for (wait_for(20ms); !done; wait_for(20ms)) answer_signals();
+    while (!ends_within(20ms)) answer_signals();
   } catch (...) {
     stop = true;
-    do {
-      wait_for(250ms);
-    } while (!done && on_interrupt == OnInterrupt::wait);
+    while (!ends_within(250ms) && on_interrupt == OnInterrupt::wait) continue;
     throw;
   }
 }
