@@ -114,11 +114,14 @@ TEST_CASE("writing declares each result once, and leaves nothing stale") {
   graph.add_output(
       make_tensor_value_info("y", TensorProto::FLOAT, {Dim("p").denoting("D"), "q", 4, 16}));
   graph.add_output(make_tensor_value_info("z", TensorProto::FLOAT, {7, 7}));
-  must(write_shapes(model.document, must(infer_shapes(model.document))));
+  const InferredShapes first = must(infer_shapes(model.document));
+  must(write_shapes(model.document, first));
   CHECK(graph.value_info().size() == 3);
   CHECK(SmallModel::spelled(graph.output(0).type()) == "[batch, sequence, 4, 16]");
   CHECK(graph.output(0).type().tensor_type().shape().dim(0).denotation() == "D");
   const std::string once = wire_bytes(model.document);
+  must(write_shapes(model.document, first));
+  CHECK(wire_bytes(model.document) == once);
   must(write_shapes(model.document, must(infer_shapes(model.document))));
   CHECK(wire_bytes(model.document) == once);
 

@@ -85,9 +85,12 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
     for (ValueInfoProto& input : *graph.mutable_input()) update(input, false);
   }
 
+  ValueNames declared_since;
+  for (std::size_t i = record.value_info_count; i < graph.value_info().size(); ++i)
+    declared_since.set(graph.value_info(i).name(), nullptr);
   for (const GraphRecord::Entry& entry : record.entries) {
     if (entry.role != GraphRecord::Role::result || entry.is_declared ||
-        !DeclarationWriter::can_write(*entry.value)) {
+        declared_since.find(entry.name) == nullptr || !DeclarationWriter::can_write(*entry.value)) {
       continue;
     }
     ValueInfoProto& added = *graph.add_value_info();
