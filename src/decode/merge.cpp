@@ -22,6 +22,20 @@ Result<void> merge_checked(Message& target, std::string_view wire_bytes,
 }
 
 }  // namespace
+
+Result<void> Decoder::merge_as_unknown(Message& message) {
+  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
+  if (pieces == nullptr || !arena_.try_keep(owner_)) return no_memory_error(arena_, budget_);
+  Additions additions(*pieces);
+  const char* end = input_.data() + input_.size();
+  for (const char* at = input_.data(); at != end;) {
+    at = read_unknown(message, wire::read_token(at, end, max_length_size_), at, end, max_depth_);
+    if (at == nullptr) return error();
+  }
+  additions.keep();
+  return {};
+}
+
 }  // namespace detail
 
 Result<void> Message::merge_from(std::string_view wire_bytes) {

@@ -59,19 +59,6 @@ Result<void> Decoder::merge_into(Message& message) {
   return {};
 }
 
-Result<void> Decoder::merge_as_unknown(Message& message) {
-  Slot* pieces = try_open_slot(arena_, message, -unknown_pieces);
-  if (pieces == nullptr || !arena_.try_keep(owner_)) return no_memory_error(arena_, budget_);
-  Additions additions(*pieces);
-  const char* end = input_.data() + input_.size();
-  for (const char* at = input_.data(); at != end;) {
-    at = read_unknown(message, wire::read_token(at, end, max_length_size_), at, end, max_depth_);
-    if (at == nullptr) return error();
-  }
-  additions.keep();
-  return {};
-}
-
 const char* Decoder::read_by_rules(Message& message, const char* at, const char* end, int depth) {
   reading_to(at);
   Token token = wire::read_token(at, end, max_length_size_);

@@ -108,16 +108,6 @@ Result<bool> DataSource::confirm(std::string_view location) {
   return accept(now, by_path_[*path]);
 }
 
-Result<bool> DataSource::was_replaced(std::string_view location) {
-  const std::lock_guard lock(mutex_);
-  const Result<std::string> path = locate(location);
-  if (resolver_ || !path) return false;
-  Known& known = by_path_[*path];
-  if (known.replaced || !known.info || !known.info->exists()) return known.replaced;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
-  return known.replaced = now.exists() && now.id != known.info->id;
-}
-
 Result<std::string> DataSource::path_of(std::string_view location) {
   if (resolver_) return refusal("it comes from a resolver");
   const std::lock_guard lock(mutex_);

@@ -38,23 +38,6 @@ std::size_t RawReader::value_width() const noexcept {
   return static_cast<std::size_t>(std::max(1, type_.scalar_bits() / 8));
 }
 
-void RawReader::keep_granules(std::uint64_t first, std::uint64_t end) {
-  const auto skipped = static_cast<std::size_t>(first * granule);
-  bytes_left_ = std::min(bytes_left_, end * granule) - skipped;
-  if (in_place_) {
-    stored_.remove_prefix(skipped);
-  } else {
-    const std::size_t values = type_.bits == 6 ? skipped / 6 * 8 : skipped / value_width();
-    values_left_ -= values;
-    if (list_ != nullptr) {
-      list_ = static_cast<const char*>(list_) + values * element_size(field_type_);
-    } else {
-      stored_ = index_ != nullptr ? index_->after(values) : after_few_varints(stored_, values);
-    }
-  }
-  kept_from_ = stored_.data();
-}
-
 std::string_view RawReader::next() {
   constexpr std::size_t piece_size = granule << 14;
   const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(bytes_left_, piece_size));

@@ -1,4 +1,4 @@
-// The size of a data file. It is apart from the rest, as few programs ask.
+// The size of a data file, and whether it was replaced. They are apart, as few programs ask.
 #include "base/out_of_memory.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "tensor/data_source.hpp"
@@ -16,6 +16,16 @@ Result<std::uint64_t> detail::DataSource::size_of(std::string_view location) {
   if (known.contents) return std::uint64_t{known.contents->size()};
   ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
   return checked.info.size;
+}
+
+Result<bool> detail::DataSource::was_replaced(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  const Result<std::string> path = locate(location);
+  if (resolver_ || !path) return false;
+  Known& known = by_path_[*path];
+  if (known.replaced || !known.info || !known.info->exists()) return known.replaced;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
+  return known.replaced = now.exists() && now.id != known.info->id;
 }
 
 Result<std::uint64_t> data_file_size(const TensorProto& tensor) {
