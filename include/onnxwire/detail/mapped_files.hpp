@@ -24,7 +24,6 @@ class ONNXWIRE_API MappedFiles {
   MappedFiles() = default;
   MappedFiles(const MappedFiles&) = delete;
   MappedFiles& operator=(const MappedFiles&) = delete;
-  virtual ~MappedFiles();
 
   /// Makes each mapping of the file a view of a nameless temporary copy, at the same address. If
   /// this succeeds, no change to the file reaches them.
@@ -37,17 +36,24 @@ class ONNXWIRE_API MappedFiles {
   std::mutex& mutex() { return mutex_; }
 
   // For the mappings themselves. One of a file that is already open for writing is detached at
-  // once. They are virtual so that other programs link none of this.
-  virtual Result<void> add(std::string_view mapping, const os::File& file);
-  virtual void remove(std::string_view mapping) noexcept;
+  // once. They call through pointers, so that other programs link none of this.
+  Result<void> add(std::string_view mapping, const os::File& file) {
+    return add_(*this, mapping, file);
+  }
+  void remove(std::string_view mapping) noexcept { remove_(*this, mapping); }
 
  private:
+  static Result<void> add_to(MappedFiles& list, std::string_view mapping, const os::File& file);
+  static void remove_from(MappedFiles& list, std::string_view mapping) noexcept;
+
   struct Entry {
     std::size_t size;
     std::uint64_t volume;
     std::uint64_t index;
   };
 
+  decltype(&add_to) add_ = add_to;
+  decltype(&remove_from) remove_ = remove_from;
   std::mutex mutex_;
   std::map<const char*, Entry> by_address_;
 };

@@ -44,8 +44,6 @@ Result<void> for_each_descriptor(Visit visit) {
 
 namespace detail {
 
-MappedFiles::~MappedFiles() = default;
-
 Result<void> MappedFiles::detach(const Path& path) {
   return catch_out_of_memory([&]() -> Result<void> {
     const std::lock_guard lock(mutex_);
@@ -70,7 +68,8 @@ Result<void> MappedFiles::detach_in_open_folders(const Path& relative) {
   });
 }
 
-Result<void> MappedFiles::add(std::string_view mapping, const os::File& file) {
+Result<void> MappedFiles::add_to(MappedFiles& list, std::string_view mapping,
+                                 const os::File& file) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   bool has_writer = false;
   const auto look_at = [&](int descriptor, const std::string& path) -> Result<void> {
@@ -82,14 +81,14 @@ Result<void> MappedFiles::add(std::string_view mapping, const os::File& file) {
   };
   ONNXWIRE_TRY(os::for_each_descriptor(look_at));
   if (has_writer) return os::replace_by_copy(mapping);
-  const std::lock_guard lock(mutex_);
-  by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
+  const std::lock_guard lock(list.mutex_);
+  list.by_address_[mapping.data()] = {mapping.size(), info.id.volume, info.id.index};
   return {};
 }
 
-void MappedFiles::remove(std::string_view mapping) noexcept {
-  const std::lock_guard lock(mutex_);
-  by_address_.erase(mapping.data());
+void MappedFiles::remove_from(MappedFiles& list, std::string_view mapping) noexcept {
+  const std::lock_guard lock(list.mutex_);
+  list.by_address_.erase(mapping.data());
 }
 
 }  // namespace detail

@@ -3,14 +3,15 @@
 
 namespace onnxwire::detail {
 
-MappedFiles::~MappedFiles() = default;
-
 Result<void> MappedFiles::detach(const Path& /*path*/) { return {}; }
 
 Result<void> MappedFiles::detach_in_open_folders(const Path& /*relative*/) { return {}; }
 
-Result<void> MappedFiles::add(std::string_view /*mapping*/, const os::File& /*file*/) { return {}; }
+Result<void> MappedFiles::add_to(MappedFiles& /*list*/, std::string_view /*mapping*/,
+                                 const os::File& /*file*/) {
+  return {};
+}
 
-void MappedFiles::remove(std::string_view /*mapping*/) noexcept {}
+void MappedFiles::remove_from(MappedFiles& /*list*/, std::string_view /*mapping*/) noexcept {}
 
 }  // namespace onnxwire::detail
