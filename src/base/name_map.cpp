@@ -39,12 +39,12 @@ NameHash::NameHash() noexcept
 std::size_t NameHash::operator()(std::string_view name) const {
   SipState state = {key_[0] ^ 0x736f'6d65'7073'6575, key_[1] ^ 0x646f'7261'6e64'6f6d,
                     key_[0] ^ 0x6c79'6765'6e65'7261, key_[1] ^ 0x7465'6462'7974'6573};
-  char last[8] = {};
-  last[7] = static_cast<char>(name.size());
+  std::uint64_t last = std::uint64_t{name.size()} << 56;
   for (; name.size() >= 8; name.remove_prefix(8))
     state.absorb(load_little<std::uint64_t>(name.data()));
-  name.copy(last, name.size());
-  state.absorb(load_little<std::uint64_t>(last));
+  for (std::size_t i = 0; i < name.size(); ++i)
+    last |= std::uint64_t{static_cast<unsigned char>(name[i])} << (8 * i);
+  state.absorb(last);
   state.c ^= 0xff;
   for (int i = 0; i < 3; ++i) state.round();
   return static_cast<std::size_t>(state.a ^ state.b ^ state.c ^ state.d);

@@ -9,8 +9,9 @@ Value ConstantReader::constant_of_shape(std::int32_t data_type,
                                         const Repeated<std::int64_t>& dims) {
   Value value = tensor_value(data_type);
   value.is_constant = true;
-  if (dims.size() <= highest_rank)
-    value.shape = keep_shape(Sizes(dims.begin(), dims.end()), store_);
+  if (dims.size() > highest_rank) return value;
+  sizes_.assign(dims.begin(), dims.end());
+  value.shape = keep_shape(sizes_, store_);
   return value;
 }
 
@@ -49,14 +50,14 @@ SizeSpan ConstantReader::elements_of(const Value& value) {
   store_.steps += tensor.external_data().size();
   const Result<TensorView> view = view_tensor(tensor);
   if (!view) return {};
-  Sizes elements;
+  sizes_.clear();
   if (is_floating(tensor.data_type())) {
     for (const double real : view->to_vector<double>().value_or({}))
-      elements.push_back(element_of_real(real));
+      sizes_.push_back(element_of_real(real));
   } else if (const auto integers = view->to_vector<std::int64_t>()) {
-    elements.assign(integers->begin(), integers->end());
+    sizes_.assign(integers->begin(), integers->end());
   }
-  if (count_of_elements(value) == elements.size()) value.elements = store_.keep_all<Size>(elements);
+  if (count_of_elements(value) == sizes_.size()) value.elements = store_.keep_all<Size>(sizes_);
   return value.elements;
 }
 

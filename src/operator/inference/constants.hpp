@@ -29,6 +29,7 @@ class ConstantReader {
   Store& store_;
   bool skips_data_files_;
   Residency residency_;
+  Sizes sizes_;  // Serves constant after constant, which spares the allocations.
 };
 
 }  // namespace onnxwire::detail::inference
