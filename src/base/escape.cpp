@@ -2,6 +2,7 @@
 
 #include "onnxwire/escape.hpp"
 
+#include "base/plain_text.hpp"
 #include "base/utf8.hpp"
 
 namespace onnxwire {
@@ -60,7 +61,11 @@ void append_code(std::string& out, char32_t c, bool json) {
 }
 
 void append_escaped(std::string& out, std::string_view text, bool json) {
-  while (!text.empty()) {
+  while (true) {
+    const std::size_t plain = detail::plain_size_of(text);
+    out.append(text.data(), plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return;
     const detail::CodePoint c = detail::first_code_point(text);
     if (!c.valid) {
       append_hex(out, json ? "\\\\x" : "\\x", c.value, 2);

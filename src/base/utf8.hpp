@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+
+#include "base/plain_text.hpp"
 
 namespace onnxwire::detail {
 
@@ -34,14 +37,13 @@ inline CodePoint first_code_point(std::string_view text) noexcept {
 }
 
 inline bool is_utf8(std::string_view text) noexcept {
-  unsigned bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  while (bits >= 0x80 && !text.empty()) {
+  while (true) {
+    text.remove_prefix(plain_size_of(text));
+    if (text.empty()) return true;
     const CodePoint c = first_code_point(text);
     if (!c.valid) return false;
     text.remove_prefix(c.size);
   }
-  return true;
 }
 
 /// Calls `put` with each byte of a valid code point.

@@ -1,6 +1,7 @@
 #include "onnxwire/escape.hpp"
 
 #include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "support/catch.hpp"
 
 namespace onnxwire::test {
@@ -26,6 +27,21 @@ TEST_CASE("text is escaped for terminals and for JSON") {
   for (const Case& each : cases) {
     CHECK(escape_for_terminal(each.text) == each.terminal);
     CHECK(quote_for_json(each.text) == each.json);
+  }
+}
+
+TEST_CASE("a byte is judged alike at every place in long text") {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string alone(1, static_cast<char>(byte));
+    for (std::size_t at = 0; at < 20; ++at) {
+      const auto placed = [&](const std::string& middle) {
+        return std::string(at, ' ') + middle + std::string(20 - at, '~');
+      };
+      const std::string json = quote_for_json(alone);
+      REQUIRE(escape_for_terminal(placed(alone)) == placed(escape_for_terminal(alone)));
+      REQUIRE(quote_for_json(placed(alone)) == '"' + placed(json.substr(1, json.size() - 2)) + '"');
+      REQUIRE(detail::is_utf8(placed(alone)) == (byte < 0x80));
+    }
   }
 }
 

@@ -7,9 +7,9 @@
 
 #include "base/blanks.hpp"
 #include "base/endian.hpp"
+#include "base/plain_text.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "format/json/plain_text.hpp"
 #include "format/text/numbers.hpp"
 #include "format/text/scanner.hpp"
 

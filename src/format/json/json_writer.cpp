@@ -6,13 +6,15 @@
 #include <utility>
 
 #include "base/decimal.hpp"
-#include "format/json/plain_text.hpp"
+#include "base/plain_text.hpp"
 #include "format/listing/python_repr.hpp"
 #include "format/text/numbers.hpp"
 #include "onnxwire/escape.hpp"
 
 namespace onnxwire::detail {
 namespace {
+
+using namespace std::string_view_literals;
 
 /// The double of the fewest digits, from 6 up, that rounds to `value`. Readers go by way of a
 /// double.
@@ -42,12 +44,13 @@ char* JsonWriter::start_item(std::size_t size) {
   if (std::exchange(has_key_, false)) return append_after_break("", size);
   const bool is_first = std::exchange(is_first_, false);
   if (layout_ == Layout::one_line || depth_ == 0)
-    return append_after_break(is_first ? "" : ", ", size);
-  return append_after_break(is_first ? "\n" : ",\n", size);
+    return append_after_break(is_first ? ""sv : ", "sv, size);
+  return append_after_break(is_first ? "\n"sv : ",\n"sv, size);
 }
 
 void JsonWriter::open(char bracket) {
-  *start_item(1) = bracket;
+  if (!std::exchange(has_key_, false)) start_item(0);
+  text += bracket;
   ++depth_;
   is_first_ = true;
 }
@@ -55,7 +58,8 @@ void JsonWriter::open(char bracket) {
 void JsonWriter::close(char bracket) {
   --depth_;
   const bool is_empty = std::exchange(is_first_, false);
-  *append_after_break(is_empty || layout_ == Layout::one_line ? "" : "\n", 1) = bracket;
+  if (!is_empty && layout_ == Layout::indented) append_after_break("\n", 0);
+  text += bracket;
 }
 
 void JsonWriter::key(std::string_view name) {

@@ -1,4 +1,4 @@
-// The text that JSON's strings hold as it is.
+// The text that needs no escapes, in JSON or on a terminal.
 #pragma once
 
 #include <cstddef>
