@@ -25,6 +25,7 @@ const Value* ValueNames::find(std::string_view name) const {
     const Entry& entry = entries_[entries_.size() - back];
     if (entry.name == name) return entry.value;
   }
+  if (entries_.size() <= recent) return &unknown_value;
   const std::uint32_t position = slots_[slot_of(name, hash_(name))];
   return position == 0 ? &unknown_value : entries_[position - 1].value;
 }
