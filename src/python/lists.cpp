@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bindings.hpp"
+#include "held_list.hpp"
 #include "values.hpp"
 
 namespace onnxwire::python {
@@ -16,32 +17,15 @@ namespace {
 
 nb::handle list_class;  // A subclass, which is kept to the end.
 
-class ListObject {
+class ListObject : public HeldList {
  public:
-  ListObject(Place place, const FieldDescriptor& list) : field(&list), owner_(std::move(place)) {
-    owner();
-  }
-
-  /// The message that has the elements now.
-  Place& owner() {
-    if (hold_ != nullptr && hold_->heir != nullptr) owner_.move_to(*hold_->heir);
-    const Message& message = owner_.read();
-    if (hold_ == nullptr || hold_->key.first != &message)
-      hold_ = owner_.tree()->held_lists.hold(message, *field);
-    return owner_;
-  }
-
-  template <class Change>
-  void edit(const Place& source, Change change) {
-    owner().edit(source, change);
-    owner();  // The edit may have made it present.
-  }
+  using HeldList::HeldList;
 
   std::size_t size_in(const Message& message) const { return take(field_size(message, field)); }
   std::size_t size() { return size_in(owner().read()); }
 
   nb::object at(const Message& message, std::size_t position) const {
-    return value_object(owner_, *field, take(get_field(message, field, position)));
+    return value_object(owner(), *field, take(get_field(message, field, position)));
   }
 
   /// A negative index counts from the end.
@@ -50,12 +34,6 @@ class ListObject {
     if (index < -count || index >= count) raise(PyExc_IndexError, "list index out of range");
     return static_cast<std::size_t>(index < 0 ? index + count : index);
   }
-
-  const FieldDescriptor* field;
-
- private:
-  Place owner_;
-  std::shared_ptr<HeldLists::Hold> hold_;
 };
 
 /// Like a list's, it goes by position, and so is safe whatever is edited meanwhile.
@@ -97,15 +75,16 @@ nb::object get_item(ListObject& self, nb::handle key) {
 void replace(ListObject& self, nb::handle key, nb::handle object) {
   const Py_ssize_t index = index_in(key);
   const Given given(*self.field, object);
-  self.edit(given.source(self.owner()), [&](Message& message) {
+  self.owner().edit(given.source(self.owner()), [&](Message& message) {
     take(set_field(message, self.field, given.value(), self.position_in(message, index)));
   });
 }
 
 void append(ListObject& self, nb::handle object) {
   const Given given(*self.field, object);
-  self.edit(given.source(self.owner()),
-            [&](Message& message) { take(add_to_field(message, self.field, given.value())); });
+  self.owner().edit(given.source(self.owner()), [&](Message& message) {
+    take(add_to_field(message, self.field, given.value()));
+  });
 }
 
 void reverse(Message& message, const FieldDescriptor* field, std::size_t first, std::size_t end) {
@@ -143,7 +122,7 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
     if (busy == values.end()) break;
     pause_for(*busy->source(owner).tree());
   }
-  self.edit(self.owner(), [&](Message& message) {
+  self.owner().edit(self.owner(), [&](Message& message) {
     first = std::min(first, self.size_in(message));
     end = std::clamp(end, first, self.size_in(message));
     insert_all(message, self.field, end, values);
@@ -153,7 +132,7 @@ void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tupl
 
 /// Keeps the elements at these positions, in this order. No message is copied.
 void select(ListObject& self, const std::vector<std::size_t>& positions) {
-  self.edit(self.owner(), [&](Message& message) {
+  self.owner().edit(self.owner(), [&](Message& message) {
     const std::size_t size = self.size_in(message);
     std::vector<std::size_t> targets(size, size);
     for (std::size_t target = 0; target < positions.size(); ++target) {

@@ -28,7 +28,7 @@ python_module = python.extension_module(
   'errors.cpp',
   'files.cpp',
   'graphs.cpp',
-  'held_lists.cpp',
+  'held_list.cpp',
   'lists.cpp',
   'long_call.cpp',
   'mapped_files.cpp',

@@ -14,9 +14,10 @@ namespace {
 
 nb::object get_value(MessageObject& self, const Descriptor& type, const FieldDescriptor& field) {
   self.require(type);
+  const Message& message = self.read();  // A list must start from where the message is now.
   if (field.repeated) return list_object(self, field);
   if (field.type == FieldType::message) return self.child(field);
-  return value_object(self, field, take(get_field(self.read(), field)));
+  return value_object(self, field, take(get_field(message, field)));
 }
 
 void set_value(MessageObject& self, const Descriptor& type, const FieldDescriptor& field,

@@ -4,6 +4,8 @@
 #include <string>
 #include <variant>
 
+#include "held_list.hpp"
+
 namespace onnxwire::python {
 namespace {
 
@@ -37,11 +39,19 @@ void Place::require(const Descriptor& wanted) const {
         "expected " + std::string(wanted.name) + ", not " + std::string(type_->name));
 }
 
+bool Place::step_down() {
+  if (absent_.empty() || take(field_size(*base_, absent_.front())) == 0) return false;
+  base_ = const_cast<Message*>(&child_of(*base_, absent_.front()));
+  absent_.erase(absent_.begin());
+  return true;
+}
+
 const Message& Place::read() {
   wait_to_read(*tree_, *tree_);
-  while (!absent_.empty() && take(field_size(*base_, absent_.front())) != 0) {
-    base_ = const_cast<Message*>(&child_of(*base_, absent_.front()));
-    absent_.erase(absent_.begin());
+  while (!absent_.empty()) {
+    const Step step(base_, absent_.front());
+    if (!step_down()) break;
+    HeldList::follow(*tree_, step);
   }
   const Message* message = base_;
   for (const FieldDescriptor* field : absent_) message = &child_of(*message, field);
@@ -52,8 +62,15 @@ Message& Place::open(const Place& source) {
   wait_to_edit(*tree_, *source.tree_);
   Message* message = base_;
   for (const FieldDescriptor* field : absent_) message = take(mutable_submessage(*message, field));
-  absent_.clear();
-  return *(base_ = message);
+  read();
+  return *base_;
+}
+
+void Place::clear(const Place& source, const FieldDescriptor* field,
+                  const std::function<void(Message&)>& change) {
+  edit_through(source, change, [&](Message& message, const auto& work) {
+    HeldList::hand_over(*tree_, message, field, work);
+  });
 }
 
 nb::object Place::object_for(const Message& message, const Descriptor& type) const {
@@ -69,8 +86,10 @@ nb::object Place::object_for(const Message& message, const Descriptor& type) con
 
 nb::object Place::child(const FieldDescriptor& field) {
   const Message& message = read();
-  if (take(field_size(message, field)) != 0)
+  if (take(field_size(message, field)) != 0) {
+    HeldList::follow(*tree_, {&message, &field});
     return object_for(child_of(message, &field), *field.message_type);
+  }
   Place below = *this;
   below.absent_.push_back(&field);
   below.type_ = field.message_type;

@@ -1,6 +1,7 @@
 // What a Python message refers to.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -42,24 +43,12 @@ class Place {
   /// Calls `change(message)`. An absent message stays so if that raises.
   template <class Change>
   void edit(const Place& source, Change change) {
-    wait_to_edit(*tree_, *source.tree_);
-    read();
-    if (absent_.empty()) return change(*base_);
-    Document<Message> made(type());
-    change(*made);
-    open().copy_from(*made);
+    edit_through(source, change, [](Message& /*message*/, const auto& work) { work(); });
   }
 
   /// Like `edit`, for a change that lets go of one field, or with null of all.
-  template <class Change>
-  void clear(const Place& source, const FieldDescriptor* field, Change change) {
-    edit(source, [&](Message& message) {
-      tree_->held_lists.clear(message, field, [&] { change(message); });
-    });
-  }
-
-  /// Refers to another message of this type in this tree.
-  void move_to(Message& message) { *this = Place(tree_, message, *type_); }
+  void clear(const Place& source, const FieldDescriptor* field,
+             const std::function<void(Message&)>& change);
 
   /// The object for a message that is in this tree.
   nb::object object_for(const Message& message, const Descriptor& type) const;
@@ -68,8 +57,24 @@ class Place {
   nb::object child(const FieldDescriptor& field);
 
  private:
+  friend class HeldList;
+
   Place(std::shared_ptr<Tree> tree, Message& message, const Descriptor& type)
       : tree_(std::move(tree)), base_(&message), type_(&type) {}
+
+  /// `run(message, work)` is to call `work`, which changes the message in the tree.
+  template <class Change, class Run>
+  void edit_through(const Place& source, Change& change, Run run) {
+    wait_to_edit(*tree_, *source.tree_);
+    read();
+    if (absent_.empty()) return run(*base_, [&] { change(*base_); });
+    Document<Message> made(type());
+    change(*made);
+    run(open(), [&] { base_->copy_from(*made); });
+  }
+
+  /// Moves the base on by one message, if that has become present.
+  bool step_down();
 
   std::shared_ptr<Tree> tree_;
   Message* base_;                               // Is present.

@@ -3,15 +3,20 @@
 
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <unordered_map>
 #include <utility>
 
 #include "errors.hpp"
-#include "held_lists.hpp"
 #include "onnxwire/document.hpp"
 
 namespace onnxwire::python {
+
+class HeldList;
+
+/// A field of one message.
+using Step = std::pair<const Message*, const FieldDescriptor*>;
 
 /// Brief calls rely on the GIL, and only wait until no long call is in their way. Between that wait
 /// and their use of the document they must run no Python code, and make no Python object.
@@ -20,6 +25,12 @@ struct Tree {
 
   bool can_read() const { return !has_editor; }
   bool can_edit() const { return !has_editor && readers == 0; }
+
+  /// Any one of them, or null.
+  HeldList* list_held_at(const Step& step) const {
+    const auto found = held_lists.find(step);
+    return found == held_lists.end() ? nullptr : found->second;
+  }
 
   Document<Message> document;
 
@@ -31,7 +42,8 @@ struct Tree {
   /// No long read begins before then, so that an edit that is waiting gets its turn.
   std::chrono::steady_clock::time_point reserved_until;
 
-  HeldLists held_lists;
+  /// Each by its own field or, while its message is absent, by the first absent one on the way.
+  std::multimap<Step, HeldList*> held_lists;
 
   /// The live object of each message below the root, so that `is` and `id` work. Needs the GIL.
   std::unordered_map<const Message*, PyObject*> objects;

@@ -61,6 +61,9 @@ LINES = """
     old = node.input; del node.input[:]; node, old
     old = node.output; node.ClearField("output"); node.output.append("y"); node, old
     dims = value.type.tensor_type.shape.dim; dims.add(); value.type.tensor_type.shape.Clear(); dims
+    t = value.type.tensor_type; old = t.shape.dim; t.shape.dim.add(); t.shape.Clear(); t, old
+    t = value.type.tensor_type; old = t.shape.dim; t.shape.dim.add(); value.Clear(); value, old
+    t = value.type.tensor_type; old = t.shape.dim; t.shape.Clear(); old.add(); t, old
     old = iter(node.input); node.ClearField("input"); list(old)
     a = node.input; node.Clear(); node.input.append("z"); b = node.input; node.Clear(); a, b, node
     old = node.attribute; first = old[0]; node.ClearField("attribute"); first.i = 1; old, node
