@@ -122,7 +122,7 @@ ONNXWIRE_API onnxwire_status onnxwire_save(const onnxwire_message* message, cons
                                            onnxwire_error* error) {
   return call({message, path}, error, [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
-    return detail::save_and_note_replaced(message_of(message), path, how);
+    return save(message_of(message), path, how);
   });
 }
 

@@ -115,7 +115,7 @@ void save_file(MessageObject& source, const nb::bytes& name, std::string_view fo
   take(long_call([lease = std::move(lease), message = &source.read(), path = path_in(name), format,
                   how = options](const Stop& stop) mutable -> Result<void> {
     how.progress = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) { return !stop; };
-    if (format == nullptr) return detail::save_and_note_replaced(*message, path, how);
+    if (format == nullptr) return save(*message, path, how);
     ONNXWIRE_TRY(detail::refuse_stale_references(*message));
     const auto print = [&](const Sink& file) {
       const Sink until_stopped = [&](std::string_view piece) { return !stop && file(piece); };

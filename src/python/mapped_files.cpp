@@ -46,9 +46,8 @@ detail::MappedFiles& mapped_files() {
 }
 
 void watch_for_rewrites() {
-  const auto unlock = [] { mapped_files().mutex().unlock(); };
-  if (pthread_atfork([] { mapped_files().mutex().lock(); }, unlock, unlock) != 0)
-    throw std::bad_alloc();
+  const auto unlock = [] { mapped_files().unlock(); };
+  if (pthread_atfork([] { mapped_files().lock(); }, unlock, unlock) != 0) throw std::bad_alloc();
   if (PySys_AddAuditHook(audit, nullptr) != 0) throw nb::python_error();
 }
 

@@ -22,10 +22,14 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
   const std::lock_guard lock(mutex_);
   const Result<std::string> path = locate(location);
   if (resolver_ || !path) return false;
-  Known& known = by_path_[*path];
-  if (known.replaced || !known.info || !known.info->exists()) return known.replaced;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
-  return known.replaced = now.exists() && now.id != known.info->id;
+  if (!now.exists()) return false;
+  if (const std::optional<os::FileInfo>& then = by_path_[*path].info)
+    return then->exists() && !now.is_unchanged_from(*then) && !os::is_same_file(*path, now, *then);
+  // Where all files were noted, this is one that the host has named since.
+  if (mappings_ != nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const bool vouched_for, is_model_unchanged());
+  return !vouched_for;
 }
 
 Result<std::uint64_t> data_file_size(const TensorProto& tensor) {

@@ -29,11 +29,10 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
   if (model.path.empty() && !model.is_stream && options.base_folder.empty() && !options.resolver)
     return Ref<DataSource>();
 
-  Ref<DataSource> source(new DataSource(root_type));
+  Ref<DataSource> source(new DataSource(root_type, mappings));
   source->resolver_ = options.resolver;
   source->refuse_links_ = options.refuse_links;
   source->read_into_memory_ = read_into_memory;
-  source->mappings_ = mappings;
   if (options.resolver) return source;
 
   // A later change of the working directory must do no harm. Links are resolved only for a model

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/shared.hpp"
+#include "onnxwire/detail/mapped_files.hpp"
 #include "onnxwire/external_data.hpp"
 #include "os/file.hpp"
 #include "tensor/location.hpp"
@@ -50,7 +51,7 @@ class DataSource final : public Shared {
   /// has. If so it goes on doing that after the model's own file is replaced.
   Result<bool> confirm(std::string_view location);
 
-  /// Whether another file has been seen in the place of the one that the document means.
+  /// Whether another file is in the place of the one that the document means.
   Result<bool> was_replaced(std::string_view location);
 
   /// The absolute path that `location` stands for. It may be a link, or lead nowhere.
@@ -78,7 +79,6 @@ class DataSource final : public Shared {
     std::optional<Bytes> contents;
     std::string guessed_for;  // The absolute location that was taken to mean this path.
     bool ambiguous = false;   // There was more than one such.
-    bool replaced = false;
   };
 
   struct Checked {
@@ -86,7 +86,10 @@ class DataSource final : public Shared {
     os::FileInfo info;
   };
 
-  explicit DataSource(const Descriptor& root_type) : root_type_(root_type) {}
+  DataSource(const Descriptor& root_type, MappedFiles* mappings)
+      : root_type_(root_type),
+        mappings_(mappings),
+        mutex_(mappings != nullptr ? mappings->sources_mutex() : own_mutex_) {}
 
   // The caller of these holds the mutex.
   Result<bool> is_model_unchanged() const;
@@ -103,13 +106,14 @@ class DataSource final : public Shared {
   std::string folder_;
   std::vector<std::string> allowed_folders_;
   std::function<Result<Bytes>(std::string_view)> resolver_;
-  MappedFiles* mappings_ = nullptr;
+  MappedFiles* mappings_;
   bool folder_was_named_ = false;
   bool refuse_links_ = false;
   bool read_into_memory_ = false;
   bool noted_any_ = false;
 
-  std::mutex mutex_;
+  std::mutex own_mutex_;
+  std::mutex& mutex_;
   bool folder_is_resolved_ = false;
   std::size_t mapped_files_ = 0;
   std::map<std::string, Known> by_path_;      // With a resolver, by normalized location.

@@ -69,6 +69,24 @@ TEST_CASE("C does not serialize references into a data file that has been replac
                  scratch.read("m.onnx.data")));
 }
 
+TEST_CASE("C sees that a data file was replaced, though only an unread Constant node uses it") {
+  const Scratch scratch;
+  const auto original = from_text(R"(graph { node { op_type: "Constant" attribute { name: "value"
+    t { dims: 4 data_type: 2 data_location: EXTERNAL external_data { key: "location" value: "w" }
+  } } } })");
+  scratch.write("w", "abcd");
+  const std::string path = scratch.write("m.onnx", wire_bytes(original));
+  CDocument model;
+  succeeds(onnxwire_load_path, path.c_str(), nullptr, &model.handle);
+  CHECK(serialized(model.root()) == wire_bytes(original));
+
+  scratch.write("m.onnx", "another model");
+  scratch.write("w", "its weights");
+  onnxwire_buffer* buffer = nullptr;
+  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "replaced", onnxwire_serialize, model.root(), nullptr,
+        &buffer);
+}
+
 TEST_CASE("in C, advice names what C has") {
   const CDocument tensor(*from_text<TensorProto>(R"(dims: 1 data_type: 1 data_location: EXTERNAL
     external_data { key: "location" value: "w" })"));

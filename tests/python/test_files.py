@@ -3,6 +3,7 @@
 import io
 import pickle
 import shutil
+import time
 import unittest
 
 import numpy as np
@@ -127,6 +128,16 @@ class Files(Case):
             self.assertRaisesRegex(ValidationError, "load the model again", write)
         for folder in (self.folder, backup):
             self.assertEqual(to_array(model.graph.initializer[1], folder)[7], 7)
+
+    def test_a_new_data_file_is_not_taken_for_the_old_one_whose_number_it_got(self):
+        onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
+        model = onnxwire.load(self.path, load_external_data=False)
+        data = self.folder / "m.onnx.data"
+        other = data.read_bytes()[::-1]
+        time.sleep(0.02)  # A file's times may be as coarse as the system's tick.
+        data.unlink()
+        data.write_bytes(other)
+        self.assertRaisesRegex(ValidationError, "load the model again", model.SerializeToString)
 
     def test_one_allowed_folder_is_not_taken_letter_by_letter(self):
         (self.folder / "store").mkdir()

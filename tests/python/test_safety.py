@@ -217,6 +217,25 @@ class Safety(Case):
                 pipe.read()
         """)
 
+    def test_a_forked_child_reads_data_files_that_a_thread_was_opening(self):
+        self.run_script("""
+            warnings.simplefilter("ignore")
+            model = helper.make_model(GraphProto(name="g"))
+            for i in range(200):
+                model.graph.initializer.append(numpy_helper.from_array(np.ones(999), f"w{i}"))
+            save(model, "m.onnx", save_as_external_data=True, all_tensors_to_one_file=False)
+            for turn in range(20):
+                model = load("m.onnx", load_external_data=False)
+                thread = threading.Thread(target=checker.check_model, args=[model])
+                thread.start()
+                time.sleep(turn / 5000)
+                if os.fork() == 0:
+                    signal.alarm(20)
+                    os._exit(int(numpy_helper.to_array(model.graph.initializer[-1])[0] != 1))
+                assert os.wait()[1] == 0
+                thread.join()
+        """)
+
     def test_a_call_that_waits_lets_threads_run_and_answers_ctrl_c(self):
         self.run_script("""
             os.mkfifo("pipe")

@@ -17,8 +17,9 @@ class File;
 
 namespace detail {
 
-/// The live mappings of the loads that had it in their options. It must outlive them all, and is
-/// safe to use from several threads. Windows lists none, as it lets no one truncate a mapped file.
+/// The live mappings of the loads that had it in their options. It must outlive them and their
+/// documents, and is safe to use from several threads. Windows lists none, as it lets no one
+/// truncate a mapped file.
 class ONNXWIRE_API MappedFiles {
  public:
   MappedFiles() = default;
@@ -32,8 +33,18 @@ class ONNXWIRE_API MappedFiles {
   /// The same for what `relative` leads to from each folder that the process has open.
   Result<void> detach_in_open_folders(const Path& relative);
 
-  /// To hold it across a `fork`, so that the child does not inherit it locked.
-  std::mutex& mutex() { return mutex_; }
+  /// Hold it across a `fork`, so that the child inherits no mutex locked.
+  void lock() {
+    sources_mutex_.lock();
+    mutex_.lock();
+  }
+  void unlock() {
+    mutex_.unlock();
+    sources_mutex_.unlock();
+  }
+
+  /// What those loads use in place of their own, when they look for a data file or open it.
+  std::mutex& sources_mutex() { return sources_mutex_; }
 
   // For the mappings themselves. One of a file that is already open for writing is detached at
   // once. They call through pointers, so that other programs link none of this.
@@ -54,6 +65,7 @@ class ONNXWIRE_API MappedFiles {
 
   decltype(&add_to) add_ = add_to;
   decltype(&remove_from) remove_ = remove_from;
+  std::mutex sources_mutex_;
   std::mutex mutex_;
   std::map<const char*, Entry> by_address_;
 };

@@ -17,6 +17,12 @@ constexpr std::size_t largest_transfer = std::size_t{1} << 30;
 
 constexpr std::size_t longest_path = 4096;
 
+template <class Time>
+std::uint64_t nanoseconds_in(const Time& time) {
+  return static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 +
+         static_cast<std::uint64_t>(time.tv_nsec);
+}
+
 FileInfo info_from(const struct stat& status) {
   FileInfo info;
   if (S_ISDIR(status.st_mode)) {
@@ -30,12 +36,11 @@ FileInfo info_from(const struct stat& status) {
   info.hard_links = status.st_nlink;
   info.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
 #if defined(__APPLE__)
-  const timespec& time = status.st_mtimespec;
+  info.modified = nanoseconds_in(status.st_mtimespec);
 #else
-  const timespec& time = status.st_mtim;
+  info.modified = nanoseconds_in(status.st_mtim);
+  info.existed = nanoseconds_in(status.st_ctim);
 #endif
-  info.modified = static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 +
-                  static_cast<std::uint64_t>(time.tv_nsec);
   return info;
 }
 
@@ -131,6 +136,19 @@ Result<FileInfo> file_info(const std::string& path) {
   if (::stat(path.c_str(), &status) == 0) return info_from(status);
   if (is_out_of_reach(errno)) return FileInfo{.kind = FileKind::missing};
   return last_error();
+}
+
+bool is_same_file([[maybe_unused]] const std::string& path, const FileInfo& now,
+                  const FileInfo& earlier) {
+  std::optional<std::uint64_t> made;
+#if defined(ONNXWIRE_LINUX) && defined(STATX_BTIME) && \
+    !defined(__ANDROID__)  // It may forbid statx.
+  struct statx status = {};
+  if (::statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &status) == 0 &&
+      (status.stx_mask & STATX_BTIME) != 0)
+    made = nanoseconds_in(status.stx_btime);
+#endif
+  return now.id == earlier.id && made && *made <= earlier.existed;
 }
 
 Result<void> remove_file(const std::string& path) {
