@@ -5,6 +5,15 @@
 #include "onnxwire/detail/storage.hpp"
 
 namespace onnxwire::python {
+namespace {
+
+/// Null if there is none.
+HeldList* any_held_at(const Tree& tree, const Step& step) {
+  const auto found = tree.held_lists.find(step);
+  return found == tree.held_lists.end() ? nullptr : found->second;
+}
+
+}  // namespace
 
 HeldList::HeldList(Place owner, const FieldDescriptor& list)
     : field(&list),
@@ -34,7 +43,7 @@ void HeldList::hand_over(Tree& tree, Message& owner, const FieldDescriptor* fiel
   }
   change();
   for (const auto& [step, heir] : heirs) {
-    while (HeldList* const held = tree.list_held_at(step)) {
+    while (HeldList* const held = any_held_at(tree, step)) {
       held->owner_.base_ = heir;
       held->list_anew();
     }
@@ -42,7 +51,7 @@ void HeldList::hand_over(Tree& tree, Message& owner, const FieldDescriptor* fiel
 }
 
 void HeldList::follow(Tree& tree, const Step& step) {
-  while (HeldList* const held = tree.list_held_at(step)) {
+  while (HeldList* const held = any_held_at(tree, step)) {
     while (held->owner_.step_down()) continue;
     held->list_anew();
   }

@@ -14,9 +14,9 @@ namespace {
 
 nb::object get_value(MessageObject& self, const Descriptor& type, const FieldDescriptor& field) {
   self.require(type);
+  if (field.type == FieldType::message && !field.repeated) return self.child(field);
   const Message& message = self.read();  // A list must start from where the message is now.
   if (field.repeated) return list_object(self, field);
-  if (field.type == FieldType::message) return self.child(field);
   return value_object(self, field, take(get_field(message, field)));
 }
 

@@ -26,12 +26,6 @@ struct Tree {
   bool can_read() const { return !has_editor; }
   bool can_edit() const { return !has_editor && readers == 0; }
 
-  /// Any one of them, or null.
-  HeldList* list_held_at(const Step& step) const {
-    const auto found = held_lists.find(step);
-    return found == held_lists.end() ? nullptr : found->second;
-  }
-
   Document<Message> document;
 
   // The long calls under way. They begin with the GIL, and end without.

@@ -25,7 +25,8 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
   if (!now.exists()) return false;
   if (const std::optional<os::FileInfo>& then = by_path_[*path].info)
-    return then->exists() && !now.is_unchanged_from(*then) && !os::is_same_file(*path, now, *then);
+    return then->exists() && !now.is_unchanged_from(*then) &&
+           !os::is_surely_same_file(*path, now, *then);
   // Where all files were noted, this is one that the host has named since.
   if (mappings_ != nullptr) return false;
   ONNXWIRE_TRY_VALUE(const bool vouched_for, is_model_unchanged());

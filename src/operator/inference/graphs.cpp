@@ -127,7 +127,7 @@ Values Engine::infer_graph(const GraphProto& graph, const Place& place, const Va
   Level level;
   level.is_subgraph = inputs != nullptr;
   level.is_recorded = frame_->function == nullptr && !is_trial_;
-  level.record = {&graph, !is_unreachable_, graph.value_info().size(), {}};
+  level.record = {&graph, !is_unreachable_, {}};
 
   for (const auto& list : {graph.value_info(), graph.output()}) {
     for (const ValueInfoProto& declared : list) {

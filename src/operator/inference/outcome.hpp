@@ -1,7 +1,6 @@
 // What a run of inference leaves behind.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -25,7 +24,6 @@ struct GraphRecord {
 
   const GraphProto* graph;
   bool can_run;
-  std::size_t value_info_count;  ///< Any further ones were added since.
   std::vector<Entry> entries;
 };
 

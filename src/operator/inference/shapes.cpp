@@ -68,8 +68,11 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
 
   const bool is_main = &record == &outcome.records.back();
   const bool keeps_declared = !outcome.options.ignore_declared_shapes;
+  ValueNames other_declared;  // Among them, all that an earlier call added.
   const auto update = [&](ValueInfoProto& declared, bool needs_rank) {
-    Value value = *declared_values.find(declared.name());
+    const Value* const found = declared_values.find(declared.name());
+    if (found == &unknown_value) other_declared.set(declared.name(), nullptr);
+    Value value = *found;
     if (!DeclarationWriter::can_write(value)) return;
     const TypeProto::Tensor& old = declared.type().tensor_type();
     const Sizes blanks(needs_rank ? old.shape().dim().size() : 0);
@@ -85,12 +88,10 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
     for (ValueInfoProto& input : *graph.mutable_input()) update(input, false);
   }
 
-  ValueNames declared_since;
-  for (std::size_t i = record.value_info_count; i < graph.value_info().size(); ++i)
-    declared_since.set(graph.value_info(i).name(), nullptr);
   for (const GraphRecord::Entry& entry : record.entries) {
     if (entry.role != GraphRecord::Role::result || entry.is_declared ||
-        declared_since.find(entry.name) == nullptr || !DeclarationWriter::can_write(*entry.value)) {
+        other_declared.find(entry.name) != &unknown_value ||
+        !DeclarationWriter::can_write(*entry.value)) {
       continue;
     }
     ValueInfoProto& added = *graph.add_value_info();

@@ -39,7 +39,7 @@ FileInfo info_from(const struct stat& status) {
   info.modified = nanoseconds_in(status.st_mtimespec);
 #else
   info.modified = nanoseconds_in(status.st_mtim);
-  info.existed = nanoseconds_in(status.st_ctim);
+  info.status_changed = nanoseconds_in(status.st_ctim);
 #endif
   return info;
 }
@@ -138,8 +138,8 @@ Result<FileInfo> file_info(const std::string& path) {
   return last_error();
 }
 
-bool is_same_file([[maybe_unused]] const std::string& path, const FileInfo& now,
-                  const FileInfo& earlier) {
+bool is_surely_same_file([[maybe_unused]] const std::string& path, const FileInfo& now,
+                         const FileInfo& earlier) {
   std::optional<std::uint64_t> made;
 #if defined(ONNXWIRE_LINUX) && defined(STATX_BTIME) && \
     !defined(__ANDROID__)  // It may forbid statx.
@@ -148,7 +148,7 @@ bool is_same_file([[maybe_unused]] const std::string& path, const FileInfo& now,
       (status.stx_mask & STATX_BTIME) != 0)
     made = nanoseconds_in(status.stx_btime);
 #endif
-  return now.id == earlier.id && made && *made <= earlier.existed;
+  return now.id == earlier.id && made && *made <= earlier.status_changed;
 }
 
 Result<void> remove_file(const std::string& path) {
