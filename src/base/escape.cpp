@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "onnxwire/escape.hpp"
 
 #include "base/plain_text.hpp"

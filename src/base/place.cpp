@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "base/place.hpp"
 
 namespace onnxwire::detail {

@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "load/input.hpp"
 
 #include <algorithm>

@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "onnxwire/load.hpp"
 
 #include "base/out_of_memory.hpp"

@@ -1,6 +1,4 @@
 // Creating and clearing messages.
-#include "base/cold_file.hpp"
-
 #include <algorithm>
 
 #include "message/slots.hpp"

@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "os/path.hpp"
 
 namespace onnxwire::os {

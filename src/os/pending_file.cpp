@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "os/pending_file.hpp"
 
 #include <chrono>

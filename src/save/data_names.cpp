@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "save/data_names.hpp"
 
 #include <algorithm>

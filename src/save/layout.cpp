@@ -1,6 +1,4 @@
 // Placing tensors in data files, and writing the references that lead to them.
-#include "base/cold_file.hpp"
-
 #include <algorithm>
 
 #include "onnxwire/detail/try.hpp"

@@ -1,8 +1,6 @@
 // Aligning `raw_data` takes two liberties that every protobuf reader allows. The lengths around it
 // are padded to a fixed size, so that its position is known before they are; and the tensor's
 // `data_type` is repeated before it, as often as it takes to reach the boundary.
-#include "base/cold_file.hpp"
-
 #include "save/planned_encoder.hpp"
 
 #include "base/limits.hpp"

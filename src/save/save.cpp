@@ -5,8 +5,6 @@
 // written twice. First a model goes in that points to interim copies; then the data takes its real
 // names, and the model is replaced again. A hard link would spare the copy, but onnx refuses linked
 // files.
-#include "base/cold_file.hpp"
-
 #include "onnxwire/save.hpp"
 
 #include <algorithm>

@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "save/skim.hpp"
 
 #include <algorithm>

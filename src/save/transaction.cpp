@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "save/transaction.hpp"
 
 #include "onnxwire/detail/try.hpp"

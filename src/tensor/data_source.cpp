@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "tensor/data_source.hpp"
 
 #include <algorithm>

@@ -1,6 +1,4 @@
 // From a tensor's external_data entries to its bytes.
-#include "base/cold_file.hpp"
-
 #include <charconv>
 
 #include "base/out_of_memory.hpp"

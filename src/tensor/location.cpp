@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "tensor/location.hpp"
 
 #include <algorithm>

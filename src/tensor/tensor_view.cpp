@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "onnxwire/tensor_view.hpp"
 
 #include <algorithm>

@@ -88,7 +88,7 @@ class Static(InstallationTests, Case):
 
         empty = size_of(self.write("empty.cpp", "int main() {}"))
         consumer = [CONSUMER / "main.cpp", *self.pkg_config("--cflags", "--libs")]
-        self.assertLessEqual(size_of(*consumer) - empty, 260_000)
+        self.assertLessEqual(size_of(*consumer) - empty, 400_000)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,3 @@
-#include "base/cold_file.hpp"
-
 #include "os/posix/system.hpp"
 
 #include <algorithm>

@@ -1,6 +1,4 @@
 // Passing a file's permissions on to the one that replaces it.
-#include "base/cold_file.hpp"
-
 #include "os/posix/system.hpp"
 
 #if defined(ONNXWIRE_LINUX)
