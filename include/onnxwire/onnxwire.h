@@ -28,7 +28,7 @@ extern "C" {
 
 /* NOLINTBEGIN(modernize-use-using): this is C. */
 
-/* That of the library that is linked, such as "0.1.0". */
+/* That of the library that is linked, such as "0.2.0". */
 ONNXWIRE_API const char* onnxwire_version(void);
 
 /* ---- Errors and strings ---- */

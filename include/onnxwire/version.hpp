@@ -7,11 +7,11 @@
 
 // Macros, so that `#if` can test them.
 #define ONNXWIRE_VERSION_MAJOR 0
-#define ONNXWIRE_VERSION_MINOR 1
+#define ONNXWIRE_VERSION_MINOR 2
 #define ONNXWIRE_VERSION_PATCH 0
 
 namespace onnxwire {
 
-inline constexpr std::string_view library_version = "0.1.0";
+inline constexpr std::string_view library_version = "0.2.0";
 
 }  // namespace onnxwire
