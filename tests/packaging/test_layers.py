@@ -32,7 +32,7 @@ def implementing_layers() -> dict[str, int]:
     layer_of: dict[str, int] = {}
     for position, layer in enumerate(LAYERS):
         for source in (SOURCES / layer).rglob("*.cpp"):
-            text = source.read_text().replace('#include "base/cold_file.hpp"', "")
+            text = source.read_text()
             first = re.search(r'^#include ["<](.*)[">]', text, re.MULTILINE)
             if first and first[1].startswith("onnxwire/"):
                 layer_of.setdefault(first[1], position)
