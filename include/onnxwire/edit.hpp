@@ -9,6 +9,7 @@
 // failing that one of a function.
 #pragma once
 
+#include "onnxwire/edit/checkpoint.hpp"
 #include "onnxwire/edit/fields.hpp"
 #include "onnxwire/edit/interface.hpp"
 #include "onnxwire/edit/models.hpp"

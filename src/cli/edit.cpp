@@ -5,15 +5,13 @@
 #include <map>
 #include <set>
 
+#include "checkpoint.hpp"
 #include "editing.hpp"
 #include "files.hpp"
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
-#include "onnxwire/escape.hpp"
-#include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
-#include "onnxwire/safetensors.hpp"
 #include "onnxwire/shapes.hpp"
 #include "sizes.hpp"
 #include "terminal.hpp"
@@ -69,40 +67,6 @@ Result<void> set_tensor_step(const StepContext& step) {
   return warn_of(set_weight(step.model, step.first, values, step.conversion), step);
 }
 
-void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
-                   std::string_view fate) {
-  if (names.empty()) return;
-  std::string text = count_of(names.size(), noun) + " " + std::string(fate) + ":";
-  for (const std::string& name : names) text += "\n  " + escape_for_terminal(name);
-  warn(text);
-}
-
-bool can_refer_to(const GraphProto& checkpoint, const StepContext& step) {
-  std::set<std::string_view> locations;
-  for (const TensorProto& tensor : checkpoint.initializer()) {
-    if (const Result<ExternalData> data = external_data_of(tensor))
-      locations.insert(data->location);
-  }
-  return std::all_of(locations.begin(), locations.end(), [&](std::string_view location) {
-    return step.output.lies_beside(
-        Path(as_path(step.first).parent_path() / as_path(std::string(location))).string());
-  });
-}
-
-Result<void> set_tensors_step(const StepContext& step) {
-  LoadOptions options = load_options(step.arguments);
-  options.external_data.base_folder = {};  // That is the model's.
-  ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(step.first, options));
-  ONNXWIRE_TRY_VALUE(const BindingReport& report,
-                     set_weights(step.model, checkpoint->initializer(),
-                                 {.refer_in_place = can_refer_to(checkpoint, step)}));
-  warn_of_names(report.missing, "weight", "missing from the checkpoint, and left unchanged");
-  warn_of_names(report.left_over, "tensor", "left over in the checkpoint");
-  if (report.bound > 0) return {};
-  return Error(ErrorCode::not_found,
-               "no tensor of the checkpoint is named like a weight of the model");
-}
-
 Result<void> store_as_step(const StepContext& step) {
   return warn_of(
       store_weights_as(step.model, np_dtype_to_tensor_dtype(step.first), step.conversion), step);
@@ -150,9 +114,10 @@ constexpr Step edit_steps[] = {
      infer_shapes_step},
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
-    {{"--set-tensors", "FILE.safetensors",
-      "replace weights by name, from a checkpoint or its index"},
-     set_tensors_step},
+    {set_tensors_flag,
+     [](const StepContext& step) {
+       return set_tensors(step.model, step.first, step.arguments, step.output);
+     }},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
      [](const StepContext& step) { return prune(step.model); }},
     {{"--prune-inputs", "", "the same, and the inputs that nothing reads too"},
@@ -189,7 +154,7 @@ Result<void> check_steps(const Arguments& arguments) {
     if (given.name == "--set-dim") ONNXWIRE_TRY(about_step(parse_dimension(given.second_value)));
     if (given.name == "--set-shape") ONNXWIRE_TRY(about_step(parse_shape(given.second_value)));
   }
-  return {};
+  return check_checkpoint_flags(arguments);
 }
 
 /// How many steps from the first on do the same in one call as one after another. Each call reads
@@ -269,7 +234,7 @@ Command edit_command() {
   return {"edit",
           {"IN", "OUT"},
           "Change a model, by the steps given as options, in their order",
-          with_storage_flags(std::move(flags)),
+          with_storage_flags(with_checkpoint_flags(std::move(flags))),
           {"edit model.onnx fixed.onnx --set-dim batch 1 --rename input.1 image",
            "edit model.onnx small.onnx --remove-output aux --prune --dedupe --store-as float16",
            "edit model.onnx tuned.onnx --set-tensor head.weight weight.npy"},

@@ -1,6 +1,7 @@
 cli_sources = files(
   'arguments.cpp',
   'check.cpp',
+  'checkpoint.cpp',
   'diff.cpp',
   'draw.cpp',
   'edit.cpp',

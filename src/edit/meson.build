@@ -21,6 +21,7 @@ sources += files(
   'nodes.cpp',
   'opsets.cpp',
   'outputs.cpp',
+  'set_weight.cpp',
   'set_weights.cpp',
   'store_as.cpp',
   'value_finder.cpp',

@@ -149,10 +149,10 @@ class FormatsTest(unittest.TestCase):
         script = "import sys, numpy, safetensors.numpy as s\n"
         script += "s.save_file(dict(numpy.load(sys.argv[1])), sys.argv[2])"
         run(SAFETENSORS_PYTHON, "-c", script, self.scratch / "w.npz", checkpoint)
-        (self.scratch / "far").mkdir()
-        for name, location in (("near.onnx", "w.safetensors"), ("far/m.onnx", None)):
+        for name, location in (("near.onnx", "w.safetensors"), ("copy.onnx", None)):
             out = self.scratch / name
-            run(COMMAND, "edit", sample, out, "--set-tensors", checkpoint)
+            flags = ["--refer-in-place"] if location else []
+            run(COMMAND, "edit", sample, out, "--set-tensors", checkpoint, *flags)
             listed = json.loads(run(COMMAND, "tensors", out, "--json"))["tensors"]
             self.assertEqual({each["location"] for each in listed}, {location})
             onnx.checker.check_model(out)

@@ -1,0 +1,75 @@
+#include "checkpoint.hpp"
+
+#include <set>
+
+#include "files.hpp"
+#include "format.hpp"
+#include "onnxwire/detail/try.hpp"
+#include "onnxwire/edit/checkpoint.hpp"
+#include "onnxwire/escape.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/safetensors.hpp"
+#include "terminal.hpp"
+
+namespace onnxwire::cli {
+namespace {
+
+constexpr Flag refer_flag = {
+    "--refer-in-place", "",
+    "make OUT read the checkpoint beside it, which must then never change, in place of a copy"};
+
+void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
+                   std::string_view fate) {
+  if (names.empty()) return;
+  std::string text = count_of(names.size(), noun) + " " + std::string(fate) + ":";
+  for (const std::string& name : names) text += "\n  " + escape_for_terminal(name);
+  warn(text);
+}
+
+Result<void> require_files_beside(const GraphProto& checkpoint, const std::string& file,
+                                  const Output& output) {
+  std::set<std::string_view> locations;
+  for (const TensorProto& tensor : checkpoint.initializer()) {
+    const Result<ExternalData> data = external_data_of(tensor);
+    if (!data || !locations.insert(data->location).second) continue;
+    const Path shard = as_path(file).parent_path() / as_path(std::string(data->location));
+    if (output.lies_beside(shard.string())) continue;
+    return Error(ErrorCode::invalid_argument,
+                 "OUT cannot refer to " + quote(shard.string()) +
+                     ", which must be in its folder, and no link; leave out --refer-in-place");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Flag> with_checkpoint_flags(std::vector<Flag> own) {
+  own.push_back(refer_flag);
+  return own;
+}
+
+Result<void> check_checkpoint_flags(const Arguments& arguments) {
+  for (const Flag& flag : with_checkpoint_flags({})) {
+    if (arguments.has(flag.name) && !arguments.has(set_tensors_flag.name))
+      return usage_error(std::string(flag.name) + " needs --set-tensors FILE");
+  }
+  return {};
+}
+
+Result<void> set_tensors(ModelProto& model, const std::string& file, const Arguments& arguments,
+                         const Output& output) {
+  LoadOptions options = load_options(arguments);
+  options.external_data.base_folder = {};  // That is the model's.
+  ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(file, options));
+  const bool refers = arguments.has(refer_flag.name);
+  if (refers) ONNXWIRE_TRY(require_files_beside(checkpoint, file, output));
+  ONNXWIRE_TRY_VALUE(const BindingReport& report,
+                     set_weights(model, checkpoint->initializer(), {.refer_in_place = refers}));
+  warn_of_names(report.missing, "weight", "missing from the checkpoint, and left unchanged");
+  warn_of_names(report.left_over, "tensor", "left over in the checkpoint");
+  if (report.bound > 0) return {};
+  return Error(ErrorCode::not_found,
+               "no tensor of the checkpoint is named like a weight of the model");
+}
+
+}  // namespace onnxwire::cli
