@@ -8,7 +8,7 @@
 
 namespace onnxwire::bench {
 
-/// A ModelProto on the heap, or what an importer keeps of one.
+/// A ModelProto on the heap.
 using Held = std::shared_ptr<const void>;
 
 struct Classes {
@@ -16,8 +16,6 @@ struct Classes {
   Held (*parse_stream)(const std::string& path);
   /// To a new string, whose size it returns.
   std::size_t (*serialize)(const Held& model);
-  /// Reads a stream, and copies each initializer into a map by name.
-  Held (*import)(const std::string& path);
 };
 
 extern const Classes protobuf_classes;

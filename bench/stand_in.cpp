@@ -82,8 +82,6 @@ void measure_weights(const Setting& setting) {
 
   std::printf("\n| weights | file MB | ms | peak resident MB | of the file |\n");
   std::printf("| --- | ---: | ---: | ---: | ---: |\n");
-  print_peak("copied into a map, protobuf", weights, [&] { protobuf_classes.import(weights); });
-  print_peak("copied into a map, stand-in", weights, [&] { stand_in_classes.import(weights); });
   print_peak("by path and view", weights, through_views(weights));
   print_peak("by path and view, over 2 GiB", doubled, through_views(doubled));
   std::filesystem::remove(doubled);

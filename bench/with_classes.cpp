@@ -5,7 +5,6 @@
 
 #include <climits>
 #include <fstream>
-#include <map>
 
 #include "classes.hpp"
 #include "measure.hpp"
@@ -37,19 +36,7 @@ std::size_t classes_to_string(const Held& model) {
   return model_in(model).SerializeAsString().size();
 }
 
-Held import_into_map(const std::string& path) {
-  const Held model = classes_from_stream(path);
-  auto weights = std::make_shared<std::map<std::string, onnx::TensorProto>>();
-  for (const onnx::TensorProto& tensor : model_in(model).graph().initializer()) {
-    onnx::TensorProto& copy = (*weights)[tensor.name()];
-    copy = tensor;
-    require(copy.raw_data() == tensor.raw_data(), "copying a tensor");
-  }
-  return weights;
-}
-
-constexpr Classes these = {classes_from_memory, classes_from_stream, classes_to_string,
-                           import_into_map};
+constexpr Classes these = {classes_from_memory, classes_from_stream, classes_to_string};
 
 }  // namespace
 

@@ -46,7 +46,7 @@ static onnx::ModelProto convert(onnx::ModelProto model, int opset) {
       describe(tensor, *graph.add_input());
       added_inputs.insert(tensor.name());
     }
-    weights.push_back(tensor);  // A copy shares the bytes, which stay in the file.
+    weights.push_back(tensor);  // The bytes stay in the file, which the copy shares.
   }
 
   onnx::checker::check_model(model);

@@ -49,8 +49,14 @@ struct Access {
   static void hold_pooled(TextSlot& slot, std::string* text) {
     slot.address_ = reinterpret_cast<std::uintptr_t>(text) | TextSlot::pooled;
   }
-  static WeightBuffer*& buffer(WeightSlot& slot) { return slot.buffer_; }
-  static WeightBuffer* buffer(const WeightSlot& slot) { return slot.buffer_; }
+  /// Null unless the bytes were left in their file.
+  static FileRange* range(const WeightSlot& slot) { return slot.range(); }
+  /// The slot must be empty, and `range` in memory from `allocate` or a Pool.
+  static void hold(WeightSlot& slot, FileRange* range) {
+    slot.address_ = reinterpret_cast<std::uintptr_t>(range) | WeightSlot::in_file;
+  }
+  /// Bytes that are only in their file are lost.
+  static TextSlot& as_text(WeightSlot& slot) { return slot.as_text(); }
 
   static NumberBlock*& block(NumberList& list) { return list.block_; }
   static const NumberBlock* block(const NumberList& list) { return list.block_; }
@@ -195,7 +201,7 @@ MessageLite* new_message(const Family& family, const Descriptor& type);
 /// The child of a singular field, made if it is absent; or a new last child of a repeated one.
 MessageLite& open_child(MessageLite& message, const FieldDescriptor& field);
 
-/// The same for a string, other than raw_data.
+/// The same for a string, which the caller is to overwrite.
 std::string& open_text(MessageLite& message, const FieldDescriptor& field);
 
 /// Null if the message has none.

@@ -158,6 +158,14 @@ MessageLite& Decoder::child_for_stream(MessageLite& message, const FieldDescript
   return child_for(message, row_of(message, field), {});
 }
 
+ONNXWIRE_ALWAYS_INLINE void Decoder::set_text(TextSlot& text, std::string_view bytes) {
+  if (!Access::is_made(text)) {
+    spent_ += sizeof(std::string) + sizeof(Provenance);
+    Access::hold_pooled(text, new (pool_.take(whole_words(sizeof(std::string)))) std::string);
+  }
+  fill_text(*text.edit(), bytes);
+}
+
 ONNXWIRE_ALWAYS_INLINE void Decoder::add_text(MessageLite& message, const Row& row,
                                               std::string_view bytes, std::string_view rest) {
   if (row.field.repeated) {
@@ -168,12 +176,7 @@ ONNXWIRE_ALWAYS_INLINE void Decoder::add_text(MessageLite& message, const Row& r
     if (text == nullptr) text = Access::push(list, new std::string);
     return fill_text(*static_cast<std::string*>(text), bytes);
   }
-  auto& text = open_slot<TextSlot>(message, row.index);
-  if (!Access::is_made(text)) {
-    spent_ += sizeof(std::string) + sizeof(Provenance);
-    Access::hold_pooled(text, new (pool_.take(whole_words(sizeof(std::string)))) std::string);
-  }
-  fill_text(*text.edit(), bytes);
+  set_text(open_slot<TextSlot>(message, row.index), bytes);
   mark_present(message, row.field);
 }
 
@@ -285,11 +288,11 @@ const char* Decoder::read_fields(MessageLite& message, const char* at, const cha
 }
 
 void Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
-  spent_ += Access::buffer(weights) == nullptr ? sizeof(WeightBuffer) : 0;
-  if (bytes.size() < shortest_left_in_file) return fill_text(overwrite(weights, &pool_), bytes);
-  if (owner_ == nullptr) return assign_long(overwrite(weights, &pool_), {bytes});
-
-  leave_in_file(weights, detail::Access::share(bytes, owner_), &pool_);
+  if (owner_ == nullptr || bytes.size() < shortest_left_in_file) {
+    return set_text(Access::as_text(weights), bytes);
+  }
+  spent_ += sizeof(FileRange) + sizeof(Provenance);
+  set_from_file(weights, detail::Access::share(bytes, owner_), &pool_);
   const char* const landing = bytes.data() + bytes.size();
   if (bytes.size() >= os::ReadAhead::long_hop) read_ahead_.hopped_to(landing);
   evict_to(landing);
@@ -316,11 +319,10 @@ bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::s
   if (!field.packed) spent_ += width * census.count;
   if (!within_budget(at)) return false;
 
-  const bool fresh = Access::block(list) == nullptr;
-  if (fresh) start_list(list, width, static_cast<int>(census.count), pool_);
+  if (Access::block(list) == nullptr)
+    start_list(list, width, static_cast<int>(census.count), pool_);
   void* added = Access::extend(list, width, census.count);
   unpack(field.type, payload, added, census.count);
-  if (fresh && family_.shares_weights) offer_for_sharing(list);
   evict_to(payload.data());
   return true;
 }

@@ -66,6 +66,7 @@ class Decoder {
 
   ONNXWIRE_NEVER_INLINE const char* read_unknown(MessageLite& message, wire::Token token,
                                                  const char* at, const char* end, int depth);
+  void set_text(TextSlot& text, std::string_view bytes);
   void read_weights(WeightSlot& weights, std::string_view bytes);
 
   /// Lets the pages of a mapped input go, up to `position`.

@@ -52,12 +52,11 @@ Result<void> lend_field(Message& target, const MessageLite& source, const FieldD
   } else if (is_number(field.type)) {
     Storage::set(target, number, slot<NumberSlot>(source, field).bits);
   } else {
-    const WeightBuffer* weights =
-        is_raw_data(source, field) ? Access::buffer(slot<WeightSlot>(source, field)) : nullptr;
-    const bool in_file = weights != nullptr && weights->is_in_file();
+    const Bytes* in_file =
+        is_raw_data(source, field) ? only_in_file(slot<WeightSlot>(source, field)) : nullptr;
     Storage::set(
         target, number,
-        in_file ? Storage::store_bytes(target, weights->in_file) : view(text_of(source, field)));
+        in_file != nullptr ? Storage::store_bytes(target, *in_file) : view(text_of(source, field)));
   }
   return {};
 }

@@ -209,12 +209,13 @@ struct RowWalker {
         return child<Child, Aim>(at, tag, *held.message);
       } else if constexpr (is_number(type)) {
         return omits_default && held.bits == 0 ? at : pass.number(at, tag, type, held.bits);
-      } else if constexpr (is_raw_data(message_id<M>(), row)) {
-        const auto [bytes, owner] = contents_of(held);
-        if (omits_default && bytes.empty()) return at;
-        if (owner == nullptr) return text<Aim>(at, tag, bytes);
-        return pass.bare(pass.number(at, tag, FieldType::uint64, bytes.size()), bytes, owner);
       } else {
+        if constexpr (is_raw_data(message_id<M>(), row)) {
+          if (const Bytes* bytes = only_in_file(held)) {
+            at = pass.number(at, tag, FieldType::uint64, bytes->size());
+            return pass.bare(at, bytes->view(), detail::Access::owner_of(*bytes));
+          }
+        }
         const std::string& value = held.get();
         return omits_default && value.empty() ? at : text<Aim>(at, tag, value);
       }

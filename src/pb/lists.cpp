@@ -18,40 +18,19 @@ int grown_capacity(int before, std::uint64_t wanted, std::size_t width) {
 
 }  // namespace
 
-void offer_for_sharing(NumberList& list) {
-  constexpr int shortest_shared = 64;
-  if (list.size() >= shortest_shared && !Access::block(list)->shareable) {
-    Access::block(list)->shareable = true;
-  }
-}
-
 void NumberList::make_room(std::size_t width, std::size_t more) {
-  const int count = size();
-  const std::uint64_t wanted = static_cast<std::uint64_t>(count) + more;
-  const bool fits = wanted <= static_cast<std::uint64_t>(Capacity());
-  if (fits && block_->users.load(std::memory_order_acquire) == 1) {
-    block_->shareable = false;
-    return;
-  }
-  const int capacity =
-      fits ? Capacity() : grown_capacity(Capacity(), std::max<std::uint64_t>(wanted, 2), width);
+  const auto count = static_cast<std::size_t>(size());
+  const std::uint64_t wanted = std::max<std::uint64_t>(std::uint64_t{count} + more, 2);
+  const int capacity = grown_capacity(Capacity(), wanted, width);
   auto* grown = new (allocate(sizeof(Block) + width * static_cast<std::size_t>(capacity)))
-      Block{count, capacity, {1}, false};
-  if (block_ != nullptr) {
-    std::memcpy(static_cast<void*>(grown + 1), elements(), width * static_cast<std::size_t>(count));
-    drop();
-  }
-  block_ = grown;
+      Block{size(), capacity};
+  if (count != 0) std::memcpy(static_cast<void*>(grown + 1), elements(), width * count);
+  deallocate(std::exchange(block_, grown));
 }
 
 void NumberList::append(const NumberList& other, std::size_t width) {
   const auto count = static_cast<std::size_t>(other.size());
   if (count == 0) return;
-  if (block_ == nullptr && other.block_->shareable) {
-    other.block_->users.fetch_add(1, std::memory_order_relaxed);
-    block_ = other.block_;
-    return;
-  }
   void* added = Access::extend(*this, width, count);
   std::memcpy(added, other.elements(), width * count);
 }

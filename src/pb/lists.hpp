@@ -13,8 +13,8 @@ namespace onnxwire::detail::pb {
 
 inline void start_list(NumberList& list, std::size_t width, int capacity, Pool& pool) {
   const std::size_t size = whole_words(width * static_cast<std::size_t>(capacity));
-  Access::block(list) = new (pool.take(sizeof(Access::NumberBlock) + size))
-      Access::NumberBlock{0, capacity, {1}, false};
+  Access::block(list) =
+      new (pool.take(sizeof(Access::NumberBlock) + size)) Access::NumberBlock{0, capacity};
 }
 
 constexpr std::size_t pointer_block_size(int capacity, bool housing) {
@@ -64,8 +64,5 @@ inline void start_text_list(PointerList& list, int capacity, Pool& pool) {
   addresses_in(block)[capacity] = home;
   block->made = block->housed = capacity;
 }
-
-/// Lets copies share the elements, if the list is long enough for that to matter.
-void offer_for_sharing(NumberList& list);
 
 }  // namespace onnxwire::detail::pb

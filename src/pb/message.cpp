@@ -22,8 +22,7 @@ ONNXWIRE_NEVER_INLINE void merge_values(MessageLite& target, const MessageLite& 
     slot<NumberSlot>(target, field) = slot<NumberSlot>(source, field);
     mark_present(target, field);
   } else if (is_raw_data(source, field)) {
-    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field),
-                 Access::family(source).shares_weights);
+    copy_weights(slot<WeightSlot>(target, field), slot<WeightSlot>(source, field));
     mark_present(target, field);
   } else {
     open_text(target, field) = slot<TextSlot>(source, field).get();
@@ -52,6 +51,12 @@ void merge_message(MessageLite& target, const MessageLite& source, bool proto3) 
   if (Access::rarities(source) != nullptr) merge_rarities(target, source);
 }
 
+/// That of a singular string or bytes field. Weights that are only in their file are lost.
+TextSlot& slot_to_overwrite(MessageLite& message, const FieldDescriptor& field) {
+  if (is_raw_data(message, field)) return Access::as_text(slot<WeightSlot>(message, field));
+  return slot<TextSlot>(message, field);
+}
+
 }  // namespace
 
 void misuse(const char* message) noexcept { panic(message); }
@@ -67,7 +72,9 @@ std::string* TextSlot::release() {
 
 std::string_view text_of(const MessageLite& message, const FieldDescriptor& field) {
   if (!is_raw_data(message, field)) return slot<TextSlot>(message, field).get();
-  return contents_of(slot<WeightSlot>(message, field)).bytes;
+  const auto& weights = slot<WeightSlot>(message, field);
+  const Bytes* in_file = only_in_file(weights);
+  return in_file != nullptr ? in_file->view() : weights.get();
 }
 
 FieldSet used_fields(const MessageLite& message, bool proto3) {
@@ -110,7 +117,7 @@ std::string& open_text(MessageLite& message, const FieldDescriptor& field) {
                                                          : Access::push(list, new std::string));
   }
   mark_present(message, field);
-  return *slot<TextSlot>(message, field).edit();
+  return *slot_to_overwrite(message, field).edit();
 }
 
 }  // namespace onnxwire::detail::pb
@@ -138,9 +145,7 @@ void MessageLite::clear_field(int number) {
     pb::slot<pb::NumberSlot>(*this, field).bits = 0;
   } else if (field.type == onnxwire::FieldType::message) {
     if (MessageLite* child = pb::slot<pb::ChildSlot>(*this, field).message) child->Clear();
-  } else if (pb::is_raw_data(*this, field)) {
-    pb::clear_weights(pb::slot<pb::WeightSlot>(*this, field));
-  } else if (auto& text = pb::slot<pb::TextSlot>(*this, field); pb::Access::is_made(text)) {
+  } else if (auto& text = pb::slot_to_overwrite(*this, field); pb::Access::is_made(text)) {
     text.edit()->clear();
   }
 }

@@ -1,7 +1,6 @@
 // Reading and writing fields by libprotobuf's descriptors.
 #include "message/slots.hpp"
 #include "pb/descriptors.hpp"
-#include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -51,8 +50,7 @@ Value read_value(const MessageLite& message, const FieldDescriptor& field, int i
 template <class Value>
 void write_value(MessageLite& message, const FieldDescriptor& field, Value value) {
   if constexpr (std::is_same_v<Value, std::string>) {
-    (is_raw_data(message, field) ? overwrite(slot<WeightSlot>(message, field))
-                                 : open_text(message, field)) = std::move(value);
+    open_text(message, field) = std::move(value);
   } else if (field.repeated) {
     *static_cast<Value*>(Access::extend(slot<NumberList>(message, field), sizeof value, 1)) = value;
   } else {

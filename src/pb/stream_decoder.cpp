@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "decode/wire_rules.hpp"
-#include "pb/lists.hpp"
-#include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -111,10 +109,7 @@ bool StreamDecoder::read_known(MessageLite& message, const FieldDescriptor& fiel
   } else if (is_number(field.type)) {
     if (!read_packed(slot<NumberList>(message, field), field, size)) return false;
   } else {
-    const bool raw = is_raw_data(message, field);
-    if (raw) mark_present(message, field);
-    std::string& text = raw ? overwrite(slot<WeightSlot>(message, field), &decoder_.pool_)
-                            : open_text(message, field);
+    std::string& text = open_text(message, field);
     decoder_.spent_ += field.repeated ? sizeof(std::string) + sizeof(void*) : 0;
     text.clear();
     if (!read_text(text, size)) return false;
@@ -150,7 +145,6 @@ bool StreamDecoder::read_packed(NumberList& list, const FieldDescriptor& field, 
     if (!decoder_.read_packed(list, field, piece, show(piece, start).data())) return false;
     held_.clear();
   }
-  if (fresh && decoder_.family_.shares_weights) offer_for_sharing(list);
   return true;
 }
 

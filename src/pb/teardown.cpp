@@ -25,12 +25,6 @@ ONNXWIRE_ALWAYS_INLINE void destroy_text(const TextSlot& slot, Releaser& release
   }
 }
 
-ONNXWIRE_ALWAYS_INLINE void drop_numbers(Access::NumberBlock* block, Releaser& releaser) noexcept {
-  if (!block->shareable || block->users.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-    releaser.release(block);
-  }
-}
-
 void destroy_texts(Access::PointerBlock* block, Releaser& releaser) noexcept {
   for (void* text : std::span(addresses_in(block), static_cast<std::size_t>(block->made))) {
     destroy_element(*block, ElementKind::text, text);
@@ -54,10 +48,12 @@ ONNXWIRE_ALWAYS_INLINE void destroy_field(MessageLite& message, Releaser& releas
   auto& held = const_cast<Held&>(typed_slot<M, Number>(message));
   if constexpr (std::is_same_v<Held, TextSlot>) {
     if (Access::is_made(held)) destroy_text(held, releaser);
+  } else if constexpr (std::is_same_v<Held, WeightSlot>) {
+    destroy_text(Access::as_text(held), releaser);
   } else if constexpr (std::is_same_v<Held, ChildSlot>) {
     if (held.message != nullptr) destroy_message<Child>(held.message, releaser);
   } else if constexpr (std::is_same_v<Held, NumberList>) {
-    if (auto* block = Access::block(held)) drop_numbers(block, releaser);
+    if (auto* block = Access::block(held)) releaser.release(block);
   } else if constexpr (!std::is_same_v<Held, PointerList>) {
     std::destroy_at(&held);
   } else if constexpr (std::is_base_of_v<Message, Child>) {
@@ -85,11 +81,6 @@ void TextSlot::reset(std::string* next) noexcept {
   Releaser releaser;
   destroy_text(*this, releaser);
   address_ = reinterpret_cast<std::uintptr_t>(next);
-}
-
-void NumberList::drop() noexcept {
-  Releaser releaser;
-  drop_numbers(std::exchange(block_, nullptr), releaser);
 }
 
 void PointerList::destroy(ElementKind kind) noexcept {

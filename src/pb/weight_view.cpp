@@ -36,10 +36,10 @@ onnxwire::pb::WeightView Access::view(std::string_view bytes, Shared* owner, std
 onnxwire::pb::WeightView view_weights(const MessageLite& tensor) {
   const Descriptor& type = type_of(tensor);
   const auto& location = slot<NumberSlot>(tensor, field_numbered(type, data_location_number));
-  const Weights weights =
-      contents_of(slot<WeightSlot>(tensor, field_numbered(type, raw_data_number)));
+  const auto& weights = slot<WeightSlot>(tensor, field_numbered(type, raw_data_number));
+  const Bytes* in_file = only_in_file(weights);
   if (location.bits == TensorProto::EXTERNAL) {
-    if (!weights.bytes.empty()) {
+    if (in_file != nullptr || !weights.get().empty()) {
       return Access::view({}, nullptr,
                           "the tensor has raw_data, but its data_location is EXTERNAL");
     }
@@ -50,7 +50,8 @@ onnxwire::pb::WeightView view_weights(const MessageLite& tensor) {
         bytes.error(), [&]() -> auto& { return reason; });
     return Access::view({}, nullptr, std::move(reason));
   }
-  return Access::view(weights.bytes, weights.owner, {});
+  if (in_file == nullptr) return Access::view(weights.get(), nullptr, {});
+  return Access::view(in_file->view(), detail::Access::owner_of(*in_file), {});
 }
 
 }  // namespace detail::pb

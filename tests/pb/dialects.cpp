@@ -43,11 +43,6 @@ const char* const expected_bytes = "\x0a\x02\x01\x02";
 static_assert(tells_presence<schema::TensorProto>(0), "proto2 has");
 const char* const expected_bytes = "\x08\x01\x08\x02\x10";
 #endif
-#ifdef ONNXWIRE_PB_COPY_WEIGHTS
-constexpr bool copies_share = false;
-#else
-constexpr bool copies_share = true;
-#endif
 static_assert(std::is_nothrow_move_constructible<schema::ModelProto>::value, "vectors move it");
 
 }  // namespace
@@ -68,13 +63,10 @@ int main() {
   GOOGLE_CHECK(parsed->ParseFromCodedStream(&coded)) << parsed->ParseError();
   GOOGLE_CHECK(google::protobuf::util::MessageDifferencer::Equals(*parsed, tensor));
 
-  tensor.set_raw_data(std::string(100, 'w'));
-  tensor.mutable_float_data()->Resize(100, 1);
-  schema::TensorProto weights;
-  GOOGLE_CHECK(weights.ParseFromString(tensor.SerializeAsString()));
-  const schema::TensorProto copy = weights;
-  GOOGLE_CHECK_EQ(copy.raw_data().data() == weights.raw_data().data(), copies_share);
-  GOOGLE_CHECK_EQ(copy.float_data().data() == weights.float_data().data(), copies_share);
+  tensor.set_raw_data(bytes.data(), bytes.size());
+  const schema::TensorProto copy = tensor;
+  tensor.set_raw_data({'w'});
+  GOOGLE_CHECK(copy.raw_data() == bytes && tensor.raw_data_view().size() == 1);
 
   std::vector<schema::TensorProto::DataType> types;
   types.push_back(schema::TensorProto::FLOAT);  // This takes the constant's address.

@@ -1,4 +1,4 @@
-// What the stand-in adds to libprotobuf: shared weights, files by path, limits and errors' causes.
+// What the stand-in adds to libprotobuf: files by path, limits and errors' causes.
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <onnx/onnx-ml.pb.h>
 
@@ -71,20 +71,33 @@ TEST_CASE("texts of every size, and a long list of nodes, come back from the sta
   CHECK((model.SerializeAsString() == bytes));
 }
 
-TEST_CASE("copies of a tensor share its weights until one is written") {
-  const std::string bytes = field(4, patterned_weights()) + field(9, patterned_weights());
-  std::istringstream stream(bytes);
+TEST_CASE("copies of a tensor that was parsed by path share the file, and nothing else") {
+  const Scratch scratch;
+  const std::string weights = patterned_weights();
   onnx::TensorProto tensor;
-  REQUIRE(
-      (GENERATE(false, true) ? tensor.ParseFromIstream(&stream) : tensor.ParseFromString(bytes)));
-  onnx::TensorProto copy = tensor;
-  CHECK(&copy.raw_data() == &tensor.raw_data());
-  CHECK(copy.float_data().data() == tensor.float_data().data());
-  copy.mutable_raw_data();
-  copy.mutable_float_data();
-  CHECK(&copy.raw_data() != &tensor.raw_data());
+  REQUIRE(tensor.ParseFromPath(scratch.write("t.pb", field(4, weights) + field(9, weights))));
+  const onnx::TensorProto copy = tensor;
+  CHECK((copy.raw_data_view().data() - tensor.raw_data_view().data()) == 0);
   CHECK(copy.float_data().data() != tensor.float_data().data());
-  CHECK((copy.SerializeAsString() == bytes));
+
+  const std::string& seen = tensor.raw_data();
+  const_cast<std::string&>(seen).front() = '!';
+  CHECK((copy.raw_data() == weights));
+  CHECK(onnx::TensorProto(tensor).raw_data().front() == '!');
+  CHECK(tensor.mutable_raw_data() == &seen);
+
+  REQUIRE(tensor.ParseFromPath(scratch / "t.pb"));
+  CHECK((seen == weights));
+  CHECK(std::unique_ptr<std::string>(tensor.release_raw_data()).get() == &seen);
+}
+
+TEST_CASE("a tensor can be set to a part of its own bytes in the file") {
+  const Scratch scratch;
+  onnx::TensorProto tensor;
+  REQUIRE(tensor.ParseFromPath(scratch.write("t.pb", field(9, patterned_weights()))));
+  const char* const bytes = tensor.raw_data_view().data();
+  tensor.set_raw_data(bytes + 1, 3);
+  CHECK(tensor.raw_data() == "123");
 }
 
 TEST_CASE("parsing by path leaves the weights in the file, for any thread to fetch") {

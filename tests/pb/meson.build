@@ -28,7 +28,7 @@ endif
 dialects = {
   '11': ['-DONNX_NAMESPACE=onnx'],
   '14': ['-DONNX_NAMESPACE=onnx', '-DONNXWIRE_PB_PROTO3'],
-  '17': ['-DONNX_NAMESPACE=onnx_torch', '-DONNXWIRE_PB_COPY_WEIGHTS'],
+  '17': ['-DONNX_NAMESPACE=onnx_torch'],
   '20': ['-DONNX_NAMESPACE=mine', '-DONNXWIRE_PB_PROTO3'],
 }
 foreach standard, defines : dialects

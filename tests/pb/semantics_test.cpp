@@ -223,6 +223,43 @@ TEST_CASE("writing to a tensor changes no copy of it") {
   CHECK(copy.SerializeAsString() == bytes);
 }
 
+TEST_CASE("references, pointers and iterators into a tensor outlast copies and writes") {
+  const std::string bytes =
+      field(4, repeat(float_bytes({1}), 100)) + field(9, std::string(100, 'w'));
+  onnx::TensorProto tensor;
+  REQUIRE(tensor.ParseFromString(bytes));
+  const std::string& raw = tensor.raw_data();
+  const char* const characters = raw.data();
+  const float* const numbers = tensor.float_data().data();
+  const onnx::TensorProto copy = tensor;
+
+  auto list = tensor.float_data();
+  const auto first = list.cbegin();
+  CHECK(protobuf::RepeatedField<float>::const_iterator(list.end()) - first == 100);
+
+  const_cast<char*>(characters)[0] = 'c';
+  const_cast<float*>(numbers)[0] = 2;
+  CHECK(copy.SerializeAsString() == bytes);
+  CHECK(*first == 1);
+
+  CHECK(tensor.mutable_raw_data() == &raw);
+  CHECK(tensor.mutable_float_data()->mutable_data() == numbers);
+  tensor.set_raw_data("shorter", 5);
+  tensor.mutable_float_data()->Assign(first, list.cend() - 1);
+  CHECK(std::string(characters) == "short");
+  CHECK(numbers[0] == 1);
+
+  tensor.Clear();
+  CHECK(raw.empty());
+  if (GENERATE(false, true)) {
+    tensor = copy;
+  } else {
+    REQUIRE(tensor.ParseFromString(bytes));
+  }
+  CHECK(std::string(characters) == copy.raw_data());
+  CHECK(tensor.float_data().data() == numbers);
+}
+
 TEST_CASE("enums have flat names, and fields their numbers") {
   onnx::TensorProto_DataType type = onnx::TensorProto::UNDEFINED;
   CHECK(onnx::TensorProto::DataType_Parse("INT64", &type));

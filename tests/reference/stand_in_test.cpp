@@ -4,6 +4,7 @@
 #include "reference/transcript.hpp"
 #include "support/catch.hpp"
 #include "support/random_wire.hpp"
+#include "support/scratch.hpp"
 #include "support/wire.hpp"
 
 namespace onnxwire::test {
@@ -61,6 +62,19 @@ TEST_CASE("the stand-in gives every prefix and changed byte libprotobuf's verdic
     }
   }
   CHECK(accepted > 500);
+}
+
+TEST_CASE("copies of the stand-in's tensors, and references into them, behave as libprotobuf's") {
+  const Scratch scratch;
+  const std::string bytes =
+      field(4, repeat(float_bytes({1}), 100)) + field(9, std::string(100, 'w'));
+  const std::string path = GENERATE(false, true) ? scratch.write("t.pb", bytes) : "";
+  for (unsigned seed = 1; seed <= 300; ++seed) {
+    INFO("seed " << seed << ' ' << path);
+    const std::string theirs = protobuf_copies_transcript(seed, bytes, path);
+    REQUIRE_FALSE(contains(theirs, "refused"));
+    REQUIRE((stand_in_copies_transcript(seed, bytes, path) == theirs));
+  }
 }
 
 TEST_CASE("the stand-in has libprotobuf's nesting limit, groups included") {

@@ -9,7 +9,9 @@
 #include <onnx/onnx-data.pb.h>
 #include <onnx/onnx-operators-ml.pb.h>
 
+#include <functional>
 #include <memory>
+#include <random>
 #include <vector>
 
 #ifndef ONNXWIRE_PB_TAG
@@ -77,14 +79,68 @@ std::string transcribe_generated(const Trial& trial) {
   return text;
 }
 
+#ifndef ONNXWIRE_PB_PROTO3
+std::string transcribe_copies(unsigned seed,
+                              const std::function<bool(schema::TensorProto&)>& parse) {
+  using Tensor = schema::TensorProto;
+  std::minstd_rand random(seed);
+  std::vector<Tensor> tensors(4);
+  std::vector<const std::string*> held;
+  std::string text;
+  for (int step = 0; step < 40; ++step) {
+    Tensor& a = tensors[random() % tensors.size()];
+    Tensor& b = tensors[random() % tensors.size()];
+    if (&a == &b) continue;
+    const auto letter = static_cast<char>('A' + step);
+    const std::function<void()> edits[] = {
+        [&] { text += parse(a) ? "" : "refused"; },
+        [&] { a = b; },
+        [&] { a.MergeFrom(b); },
+        [&] { a.Swap(&b); },
+        [&] { a.Clear(); },
+        [&] { a.clear_raw_data(); },
+        [&] { a.set_raw_data(b.raw_data()); },
+        [&] { a.set_raw_data(&letter, 1); },
+        [&] { a.mutable_raw_data()->push_back(letter); },
+        [&] { *a.mutable_float_data() = b.float_data(); },
+        [&] {
+          if (a.has_raw_data()) held.push_back(&a.raw_data());
+        },
+        [&] {
+          if (!a.raw_data().empty()) *const_cast<char*>(a.raw_data().data()) = letter;
+        },
+        [&] {
+          if (!a.float_data().empty()) *const_cast<float*>(a.float_data().data()) = letter;
+        },
+    };
+    edits[random() % std::size(edits)]();
+    for (const std::string* raw : held) text += *raw + '\n';
+    for (const Tensor& tensor : tensors) text += outcome(true, tensor);
+  }
+  return text;
+}
+#endif
+
 }  // namespace
 
 #if defined(ONNXWIRE_PB_PROTO3)
 std::string stand_in_proto3_transcript(const Trial& trial) { return transcribe_generated(trial); }
 #elif defined(ONNXWIRE_PB_TAG)
 std::string stand_in_transcript(const Trial& trial) { return transcribe_generated(trial); }
+
+std::string stand_in_copies_transcript(unsigned seed, const std::string& bytes,
+                                       const std::string& path) {
+  return transcribe_copies(seed, [&](auto& tensor) {
+    return path.empty() ? tensor.ParseFromString(bytes) : tensor.ParseFromPath(path);
+  });
+}
 #else
 std::string protobuf_transcript(const Trial& trial) { return transcribe_generated(trial); }
+
+std::string protobuf_copies_transcript(unsigned seed, const std::string& bytes,
+                                       const std::string& /*path*/) {
+  return transcribe_copies(seed, [&](auto& tensor) { return tensor.ParseFromString(bytes); });
+}
 
 /// onnx.proto3 is onnx.proto with another syntax, so its messages are made at run time.
 std::string protobuf_proto3_transcript(const Trial& trial) {

@@ -22,4 +22,12 @@ Transcribe protobuf_proto3_transcript;
 Transcribe stand_in_transcript;
 Transcribe stand_in_proto3_transcript;
 
+/// Copies and edits a few tensors at random, and tells what is seen through references that were
+/// taken on the way. They start as `bytes`, which the stand-in parses from `path` if there is one.
+using TranscribeCopies = std::string(unsigned seed, const std::string& bytes,
+                                     const std::string& path);
+
+TranscribeCopies protobuf_copies_transcript;
+TranscribeCopies stand_in_copies_transcript;
+
 }  // namespace onnxwire::test

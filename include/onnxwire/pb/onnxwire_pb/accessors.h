@@ -42,21 +42,26 @@ const T& immortal() {
   return *object;
 }
 
-inline std::string text_of(const void* data, std::size_t size) {
-  return size == 0 ? std::string() : std::string(static_cast<const char*>(data), size);
+// A string is assigned in place, as in libprotobuf, so a pointer to its characters stays valid if
+// the new ones fit.
+template <class... Text>
+void assign(std::string& target, Text&&... text) {
+  target.assign(std::forward<Text>(text)...);
+}
+template <class... Text>
+void assign(TextSlot& target, Text&&... text) {
+  target.edit()->assign(std::forward<Text>(text)...);
+}
+/// The old bytes are not fetched, and their file stays mapped until `text` has been read.
+template <class... Text>
+void assign(WeightSlot& target, Text&&... text) {
+  if (target.is_only_in_file()) return target.reset(new std::string(std::forward<Text>(text)...));
+  target.edit()->assign(std::forward<Text>(text)...);
 }
 
-template <class Text>
-void assign(std::string& target, Text&& text) {
-  target.assign(std::forward<Text>(text));
-}
-template <class Text>
-void assign(TextSlot& target, Text&& text) {
-  target.edit()->assign(std::forward<Text>(text));
-}
-template <class Text>
-void assign(WeightSlot& target, Text&& text) {
-  target.set(std::string(std::forward<Text>(text)));
+/// `data` may be null if there are none.
+inline const char* characters(const void* data) {
+  return data != nullptr ? static_cast<const char*>(data) : "";
 }
 
 /// Empty for a number that the enum lacks.

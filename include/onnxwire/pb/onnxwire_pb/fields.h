@@ -121,31 +121,34 @@
   }
 #define ONNXWIRE_ENUM ONNXWIRE_NUMBER
 
-#define ONNXWIRE_PB_TEXT(number, Slot, name, Name)                                          \
-  ONNXWIRE_PB_FIELD(number, onnxwire_pb::Slot, name, Name)                                  \
-  ONNXWIRE_PB_HAS(number, name)                                                             \
-  const std::string& name() const { return name##_.get(); }                                 \
-  std::string* mutable_##name() {                                                           \
-    ONNXWIRE_PB_MARK(number);                                                               \
-    return name##_.edit();                                                                  \
-  }                                                                                         \
-  template <class Text = const std::string&>                                                \
-  void set_##name(Text&& v) {                                                               \
-    onnxwire_pb::assign(name##_, std::forward<Text>(v));                                    \
-    ONNXWIRE_PB_MARK(number);                                                               \
-  }                                                                                         \
-  void set_##name(const void* v, std::size_t n) { set_##name(onnxwire_pb::text_of(v, n)); } \
-  std::string* release_##name() {                                                           \
-    if (!ONNXWIRE_PB_IS_SET(number) &&                                                      \
-        (!onnxwire_pb::proto3 || (oneof() & onnxwire_pb::bits_of(number)) != 0))            \
-      return nullptr;                                                                       \
-    ONNXWIRE_PB_UNMARK(number);                                                             \
-    return name##_.release();                                                               \
-  }                                                                                         \
-  void set_allocated_##name(std::string* v) {                                               \
-    ONNXWIRE_PB_MARK(number);                                                               \
-    name##_.reset(v);                                                                       \
-    if (v == nullptr) ONNXWIRE_PB_UNMARK(number);                                           \
+#define ONNXWIRE_PB_TEXT(number, Slot, name, Name)                               \
+  ONNXWIRE_PB_FIELD(number, onnxwire_pb::Slot, name, Name)                       \
+  ONNXWIRE_PB_HAS(number, name)                                                  \
+  const std::string& name() const { return name##_.get(); }                      \
+  std::string* mutable_##name() {                                                \
+    ONNXWIRE_PB_MARK(number);                                                    \
+    return name##_.edit();                                                       \
+  }                                                                              \
+  template <class Text = const std::string&>                                     \
+  void set_##name(Text&& v) {                                                    \
+    onnxwire_pb::assign(name##_, std::forward<Text>(v));                         \
+    ONNXWIRE_PB_MARK(number);                                                    \
+  }                                                                              \
+  void set_##name(const void* v, std::size_t n) {                                \
+    onnxwire_pb::assign(name##_, onnxwire_pb::characters(v), n);                 \
+    ONNXWIRE_PB_MARK(number);                                                    \
+  }                                                                              \
+  std::string* release_##name() {                                                \
+    if (!ONNXWIRE_PB_IS_SET(number) &&                                           \
+        (!onnxwire_pb::proto3 || (oneof() & onnxwire_pb::bits_of(number)) != 0)) \
+      return nullptr;                                                            \
+    ONNXWIRE_PB_UNMARK(number);                                                  \
+    return name##_.release();                                                    \
+  }                                                                              \
+  void set_allocated_##name(std::string* v) {                                    \
+    ONNXWIRE_PB_MARK(number);                                                    \
+    name##_.reset(v);                                                            \
+    if (v == nullptr) ONNXWIRE_PB_UNMARK(number);                                \
   }
 #define ONNXWIRE_STRING(number, name, Name) ONNXWIRE_PB_TEXT(number, TextSlot, name, Name)
 #define ONNXWIRE_BYTES ONNXWIRE_STRING
@@ -181,15 +184,12 @@
   int name##_size() const { return name##_.size(); }              \
   const ::google::protobuf::List& name() const { return name##_; }
 
-#define ONNXWIRE_NUMBERS(number, Type, name, Name)                             \
-  ONNXWIRE_PB_LIST(number, RepeatedField<Type>, name, Name)                    \
-  Type name(int at) const { return name##_.Get(at); }                          \
-  void set_##name(int at, Type v) { name##_.Set(at, v); }                      \
-  void add_##name(Type v) { name##_.Add(v); }                                  \
-  ::google::protobuf::RepeatedField<Type>* mutable_##name() {                  \
-    name##_.mutable_data(); /* Ends any sharing before iterators are taken. */ \
-    return &name##_;                                                           \
-  }
+#define ONNXWIRE_NUMBERS(number, Type, name, Name)          \
+  ONNXWIRE_PB_LIST(number, RepeatedField<Type>, name, Name) \
+  Type name(int at) const { return name##_.Get(at); }       \
+  void set_##name(int at, Type v) { name##_.Set(at, v); }   \
+  void add_##name(Type v) { name##_.Add(v); }               \
+  ::google::protobuf::RepeatedField<Type>* mutable_##name() { return &name##_; }
 #define ONNXWIRE_WEIGHTS(number, Type, name, Name, View) ONNXWIRE_NUMBERS(number, Type, name, Name)
 
 #define ONNXWIRE_CHILDREN(number, Type, name, Name)            \
@@ -199,20 +199,22 @@
   Type* add_##name() { return name##_.Add(); }                 \
   ::google::protobuf::RepeatedPtrField<Type>* mutable_##name() { return &name##_; }
 
-#define ONNXWIRE_STRINGS(number, name, Name)                          \
-  ONNXWIRE_CHILDREN(number, std::string, name, Name)                  \
-  template <class Text = const std::string&>                          \
-  void set_##name(int at, Text&& v) {                                 \
-    onnxwire_pb::assign(*name##_.Mutable(at), std::forward<Text>(v)); \
-  }                                                                   \
-  template <class Text = const std::string&>                          \
-  void add_##name(Text&& v) {                                         \
-    onnxwire_pb::assign(*name##_.Add(), std::forward<Text>(v));       \
-  }                                                                   \
-  void set_##name(int at, const void* v, std::size_t n) {             \
-    set_##name(at, onnxwire_pb::text_of(v, n));                       \
-  }                                                                   \
-  void add_##name(const void* v, std::size_t n) { add_##name(onnxwire_pb::text_of(v, n)); }
+#define ONNXWIRE_STRINGS(number, name, Name)                                  \
+  ONNXWIRE_CHILDREN(number, std::string, name, Name)                          \
+  template <class Text = const std::string&>                                  \
+  void set_##name(int at, Text&& v) {                                         \
+    onnxwire_pb::assign(*name##_.Mutable(at), std::forward<Text>(v));         \
+  }                                                                           \
+  template <class Text = const std::string&>                                  \
+  void add_##name(Text&& v) {                                                 \
+    onnxwire_pb::assign(*name##_.Add(), std::forward<Text>(v));               \
+  }                                                                           \
+  void set_##name(int at, const void* v, std::size_t n) {                     \
+    onnxwire_pb::assign(*name##_.Mutable(at), onnxwire_pb::characters(v), n); \
+  }                                                                           \
+  void add_##name(const void* v, std::size_t n) {                             \
+    onnxwire_pb::assign(*name##_.Add(), onnxwire_pb::characters(v), n);       \
+  }
 #define ONNXWIRE_BYTES_LIST ONNXWIRE_STRINGS
 
 // NOLINTEND(bugprone-macro-parentheses)

@@ -2,8 +2,7 @@
 //
 // They go in the namespace ONNXWIRE_PB_NAMESPACE, which defaults to ONNX_NAMESPACE if that is
 // defined, and otherwise to `onnx`. ONNXWIRE_PB_PROTO3 gives them the flavour of onnx.proto3.
-// ONNXWIRE_PB_COPY_WEIGHTS gives each copy of a tensor its own weights. For one namespace, these
-// two must be the same in all of a program.
+// For one namespace, that must be the same in all of a program.
 #pragma once
 
 #include "../../schema/enum_values.hpp"
@@ -39,17 +38,11 @@ constexpr bool proto3 = true;
 constexpr bool proto3 = false;
 #endif
 
-#ifdef ONNXWIRE_PB_COPY_WEIGHTS
-constexpr bool shares_weights = false;
-#else
-constexpr bool shares_weights = true;
-#endif
-
 inline MessageLite* construct(MessageId id, void* memory);
 
 inline const Family& family() {
   static const Family classes = {
-      ONNXWIRE_PB_SPELL(ONNXWIRE_PB_NAMESPACE), proto3, shares_weights, construct, {nullptr}};
+      ONNXWIRE_PB_SPELL(ONNXWIRE_PB_NAMESPACE), proto3, construct, {nullptr}};
   return classes;
 }
 

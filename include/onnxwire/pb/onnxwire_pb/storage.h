@@ -23,8 +23,8 @@ using google::protobuf::MessageLite;
 /// Reaches the private parts of the public types. Defined only inside the library.
 struct Access;
 struct Descriptors;
+struct FileRange;
 struct Rarities;
-struct WeightBuffer;
 
 #define ONNXWIRE_PB_ID(Type) Type,
 enum class MessageId : std::uint8_t { ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_ID) };
@@ -34,7 +34,6 @@ enum class MessageId : std::uint8_t { ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_ID) };
 struct Family {
   const char* name_space;
   bool proto3;
-  bool shares_weights;  ///< Between the copies of a tensor.
   MessageLite* (*construct)(MessageId id, void* memory);
   mutable std::atomic<const Descriptors*> descriptors;  ///< Made on first use.
 };
@@ -104,7 +103,7 @@ class alignas(8) TextSlot {
   std::string* release();
   void reset(std::string* next) noexcept;
 
- private:
+ protected:
   friend struct Access;
   static constexpr std::uintptr_t pooled = 1;
 
@@ -113,27 +112,44 @@ class alignas(8) TextSlot {
   std::uintptr_t address_ = 0;
 };
 
-/// A tensor's raw_data. Copies share it, unless `edit` has handed out a way to change it.
-class alignas(8) WeightSlot {
+/// A tensor's raw_data. It is a string like any other, unless `ParseFromPath` has left the bytes in
+/// their file. Then the string is made when it is first asked for, safely from any thread.
+class WeightSlot : private TextSlot {
  public:
   WeightSlot() = default;
   WeightSlot(const WeightSlot&) = delete;
   WeightSlot& operator=(const WeightSlot&) = delete;
-  ~WeightSlot() {
-    if (buffer_ != nullptr) reset(nullptr);
-  }
+  ~WeightSlot() { as_text(); }
 
-  /// Bytes that are still in their file are copied on first use, safely from any thread.
-  const std::string& get() const;
-  std::string* edit();
-  void set(std::string bytes);
-  std::string* release();
-  void reset(std::string* bytes);
+  const std::string& get() const { return range() != nullptr ? fetch() : TextSlot::get(); }
+  std::string* edit() {
+    get();
+    return as_text().edit();
+  }
+  std::string* release() {
+    get();
+    return as_text().release();
+  }
+  void reset(std::string* next) noexcept { as_text().reset(next); }
+
+  /// Whether the bytes are in their file, and no string has been made of them.
+  bool is_only_in_file() const noexcept;
 
  private:
   friend struct Access;
+  static constexpr std::uintptr_t in_file = 2;
 
-  WeightBuffer* buffer_ = nullptr;
+  FileRange* range() const {
+    return (address_ & in_file) != 0 ? reinterpret_cast<FileRange*>(address_ - in_file) : nullptr;
+  }
+  const std::string& fetch() const;
+
+  /// Lets go of the file, and keeps the string if one has been made.
+  TextSlot& as_text() noexcept {
+    if (range() != nullptr) drop_range();
+    return *this;
+  }
+  void drop_range() noexcept;
 };
 
 ::onnxwire::pb::WeightView view_weights(const MessageLite& tensor);

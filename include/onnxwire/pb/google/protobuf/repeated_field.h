@@ -13,22 +13,18 @@ namespace onnxwire {
 namespace detail {
 namespace pb {
 
-/// A list of numbers of any one width. Weights that the decoder read are shared between copies,
-/// until the first access that is not const.
+/// A list of numbers of any one width.
 class alignas(8) NumberList {
  public:
   NumberList() = default;
   NumberList(const NumberList&) = delete;
   NumberList& operator=(const NumberList&) = delete;
-  ~NumberList() {
-    if (block_ != nullptr) drop();
-  }
+  ~NumberList() { deallocate(block_); }
 
   int size() const { return block_ != nullptr ? block_->size : 0; }
   bool empty() const { return size() == 0; }
   int Capacity() const { return block_ != nullptr ? block_->capacity : 0; }
   void Clear() {
-    if (block_ != nullptr && block_->shareable) drop();
     if (block_ != nullptr) block_->size = 0;
   }
 
@@ -39,24 +35,18 @@ class alignas(8) NumberList {
   struct alignas(8) Block {
     int size;
     int capacity;
-    std::atomic<int> users;
-    bool shareable;  ///< Nothing that could change the elements has been handed out.
   };
 
   void* elements() const { return block_ != nullptr ? block_ + 1 : nullptr; }
 
-  /// The elements, for this list alone, with room for `more`.
-  void* edit(std::size_t width, std::ptrdiff_t more = 0) {
-    if (block_ == nullptr ? more > 0
-                          : block_->shareable || more > block_->capacity - block_->size) {
-      make_room(width, static_cast<std::size_t>(more > 0 ? more : 0));
-    }
+  /// The elements, with room for `more`.
+  void* edit(std::size_t width, std::ptrdiff_t more) {
+    if (more > Capacity() - size()) make_room(width, static_cast<std::size_t>(more));
     return elements();
   }
 
   void make_room(std::size_t width, std::size_t more);
   void append(const NumberList& other, std::size_t width);
-  void drop() noexcept;
 
   Block* block_ = nullptr;
 };
@@ -102,7 +92,7 @@ class RepeatedField final : public ::onnxwire::detail::pb::NumberList {
   ~RepeatedField() = default;
 
   const Element* data() const { return static_cast<const Element*>(elements()); }
-  Element* mutable_data() { return with_room(0); }
+  Element* mutable_data() { return static_cast<Element*>(elements()); }
   const Element& Get(int index) const { return data()[checked(index)]; }
   Element* Mutable(int index) { return mutable_data() + checked(index); }
   const Element& operator[](int index) const { return Get(index); }
@@ -124,7 +114,8 @@ class RepeatedField final : public ::onnxwire::detail::pb::NumberList {
   }
   template <class Iterator>
   void Assign(Iterator first, Iterator last) {
-    *this = RepeatedField(first, last);
+    Clear();
+    Add(first, last);
   }
   void AddAlreadyReserved(Element value) { Add(value); }
   Element* AddAlreadyReserved() { return Add(); }
@@ -142,9 +133,7 @@ class RepeatedField final : public ::onnxwire::detail::pb::NumberList {
   }
   void resize(int count, Element value = Element()) { Resize(count, value); }
   void Truncate(int count) {
-    if (count == size()) return;
-    mutable_data();
-    block_->size = checked(count);
+    if (count != size()) block_->size = checked(count);
   }
   void RemoveLast() { Truncate(size() - 1); }
   void ExtractSubrange(int start, int count, Element* removed) {

@@ -131,7 +131,8 @@ class RepeatedPtrField final : public ::onnxwire::detail::pb::PointerList {
   }
   template <class Iterator>
   void Assign(Iterator first, Iterator last) {
-    *this = RepeatedPtrField(first, last);
+    Clear();
+    Add(first, last);
   }
   void AddAllocated(Element* element) { adopt(kind(), element); }
 
