@@ -12,7 +12,6 @@ if host_machine.system() == 'windows'
     'windows/descriptor.cpp',
     'windows/file.cpp',
     'windows/folder.cpp',
-    'windows/mapped_files.cpp',
     'windows/mapping.cpp',
     'windows/pending_file.cpp',
     'windows/scratch_file.cpp',

@@ -32,6 +32,8 @@ constexpr detail::Rewording in_names_of_python[] = {
      "call ClearField for data_location and external_data"},
     {"with DataPlacement::external", "with save(..., save_as_external_data=True)"},
     {"with DataPlacement::keep_references", "with keep_references=True"},
+    {"ask to saturate", "pass saturate=True"},
+    {"turn the check of sizes off", "pass check=False"},
     {"or set allow_over_2gib", "or give save allow_over_2gib=True"},
 };
 

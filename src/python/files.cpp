@@ -11,7 +11,6 @@
 
 #include "bindings.hpp"
 #include "long_call.hpp"
-#include "mapped_files.hpp"
 #include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/tensor.hpp"
@@ -22,6 +21,7 @@
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
 #include "onnxwire/walk.hpp"
+#include "snapshots.hpp"
 #include "values.hpp"
 
 namespace onnxwire::python {
@@ -66,7 +66,14 @@ Path path_in(const nb::bytes& name) { return std::string(name.c_str(), name.size
 struct Reading {
   LoadOptions options;
   bool inlines_data = false;
+  WithoutLease without_lease = WithoutLease::read_if_writable;
 };
+
+/// For a load that may open files.
+Reading with_snapshots(Reading reading) {
+  reading.options.internal.mapped_files = &snapshots(reading.without_lease);
+  return reading;
+}
 
 /// As onnx does, but the tensors view their data files instead of copying them.
 Result<void> inline_external_data(Message& root) {
@@ -87,18 +94,21 @@ Loaded finish(Loaded document, const Reading& reading) {
 }
 
 nb::object load_file(std::string_view type_name, const nb::bytes& name,
-                     std::string_view format_name, const Reading& reading) {
-  return object_for(take(long_call([type = &type_named(type_name), path = path_in(name),
-                                    format = format_named(format_name), reading](const Stop&) {
-    return finish(format != nullptr ? format->load(*type, path, reading.options)
-                                    : load(*type, path, reading.options),
-                  reading);
-  })));
+                     std::string_view format_name, const Reading& asked) {
+  return object_for(take(
+      long_call([type = &type_named(type_name), path = path_in(name),
+                 format = format_named(format_name), reading = with_snapshots(asked)](const Stop&) {
+        return finish(format != nullptr ? format->load(*type, path, reading.options)
+                                        : load(*type, path, reading.options),
+                      reading);
+      })));
 }
 
 nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::string_view format_name,
-                        const Reading& reading) {
+                        const Reading& asked) {
   const Bytes bytes = copy_of_buffer(buffer);
+  const Reading reading =
+      asked.options.external_data.base_folder.empty() ? asked : with_snapshots(asked);
   const auto work = [type = &type_named(type_name), format = format_named(format_name), bytes,
                      reading](const Stop& /*stop*/) {
     return finish(format != nullptr ? format->parse(*type, bytes.view(), reading.options)
@@ -171,15 +181,15 @@ nb::object serialized(MessageObject& source, std::string_view format_name,
 
 void make_reading(Reading* self, bool inlines_data, const nb::bytes& base_folder,
                   const std::vector<nb::bytes>& allowed_folders, bool read_into_memory,
-                  int max_depth, std::optional<std::uint64_t> max_memory) {
+                  bool always_map, int max_depth, std::optional<std::uint64_t> max_memory) {
   LoadOptions options = {.max_depth = max_depth,
                          .max_memory = max_memory,
                          .read_into_memory = read_into_memory,
-                         .external_data = {.base_folder = path_in(base_folder)},
-                         .internal = {&mapped_files()}};
+                         .external_data = {.base_folder = path_in(base_folder)}};
   for (const nb::bytes& folder : allowed_folders)
     options.external_data.allowed_folders.push_back(path_in(folder));
-  new (self) Reading{std::move(options), inlines_data};
+  new (self) Reading{std::move(options), inlines_data,
+                     always_map ? WithoutLease::map : WithoutLease::read_if_writable};
 }
 
 void make_writing(SaveOptions* self, bool moves_data_out, bool keep_references,
@@ -203,7 +213,6 @@ void make_writing(SaveOptions* self, bool moves_data_out, bool keep_references,
 
 void bind_files(nb::module_& module) {
   using namespace nb::literals;
-  watch_for_rewrites();
   const SaveOptions usual;
   const nb::bytes none("");
   module.attr("default_max_depth") = default_max_depth;
@@ -211,7 +220,7 @@ void bind_files(nb::module_& module) {
   nb::class_<Reading>(module, "Reading")
       .def("__init__", make_reading, nb::kw_only(), "inlines_data"_a = false,
            "base_folder"_a = none, "allowed_folders"_a = nb::tuple(), "read_into_memory"_a = false,
-           "max_depth"_a = default_max_depth, "max_memory"_a = nb::none());
+           "always_map"_a = false, "max_depth"_a = default_max_depth, "max_memory"_a = nb::none());
   nb::class_<SaveOptions>(module, "Writing")
       .def("__init__", make_writing, nb::kw_only(), "moves_data_out"_a = false,
            "keep_references"_a = false, "data_file"_a = none, "threshold"_a = usual.threshold,

@@ -14,6 +14,7 @@
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "snapshots.hpp"
 #include "values.hpp"
 
 namespace onnxwire::python {
@@ -21,31 +22,55 @@ namespace {
 
 namespace dlpack = detail::dlpack;
 
+/// Bytes that nothing else uses. PyTorch and `ufunc.at` write even to a read-only array.
+struct ArrayBytes {
+  std::shared_ptr<char> data;
+  std::size_t size = 0;
+};
+
+/// `fresh` must not be shared.
+ArrayBytes taking_over(Bytes fresh) {
+  const auto owner = std::make_shared<Bytes>(std::move(fresh));
+  return {{owner, const_cast<char*>(owner->data())}, owner->size()};
+}
+
+ArrayBytes copy_of(std::string_view shared) { return taking_over({shared.data(), shared.size()}); }
+
+/// Nothing if they would have to be copied.
+std::optional<ArrayBytes> mapping_of(std::string_view shared) {
+  std::shared_ptr<char> mapped = map_privately(shared);
+  if (mapped == nullptr) return std::nullopt;
+  return ArrayBytes{std::move(mapped), shared.size()};
+}
+
 int export_buffer(PyObject* self, Py_buffer* view, int flags) noexcept {
-  const Bytes none;
-  const Bytes& bytes = nb::inst_ready(self) ? *nb::inst_ptr<Bytes>(self) : none;
+  const ArrayBytes none;
+  const ArrayBytes& bytes = nb::inst_ready(self) ? *nb::inst_ptr<ArrayBytes>(self) : none;
   constexpr int read_only = 1;
-  return PyBuffer_FillInfo(view, self, const_cast<char*>(bytes.data()), std::ssize(bytes),
+  return PyBuffer_FillInfo(view, self, bytes.data.get(), static_cast<Py_ssize_t>(bytes.size),
                            read_only, flags);
 }
 
 /// A read-only memoryview that keeps the bytes alive.
-nb::object view_of(Bytes bytes) {
+nb::object view_of(ArrayBytes bytes) {
   return own(PyMemoryView_FromObject(nb::cast(std::move(bytes)).ptr()));
 }
 
 template <class Element>
-Result<Bytes> widened(const TensorView& view) {
+Result<ArrayBytes> widened(const TensorView& view) {
   ONNXWIRE_TRY_VALUE(std::vector<Element> && values, view.to_vector<Element>());
-  return Bytes(std::move(values));
+  return taking_over(Bytes(std::move(values)));
 }
 
 /// Those narrower than a byte come as float or int8, in the machine's order.
-Result<Bytes> elements_of(const TensorProto& tensor) {
-  ONNXWIRE_TRY_VALUE(const TensorView& view, view_tensor(tensor));
-  if (element_bits(view.data_type()) % 8 == 0) return view.share_bytes();
-  return element_kind(view.data_type()) == ElementKind::floating ? widened<float>(view)
-                                                                 : widened<std::int8_t>(view);
+Result<ArrayBytes> copy_of_elements(const TensorView& view) {
+  if (element_bits(view.data_type()) % 8 != 0) {
+    return element_kind(view.data_type()) == ElementKind::floating ? widened<float>(view)
+                                                                   : widened<std::int8_t>(view);
+  }
+  if (view.bytes()) return copy_of(*view.bytes());
+  ONNXWIRE_TRY_VALUE(Bytes && decoded, view.share_bytes());
+  return taking_over(std::move(decoded));
 }
 
 /// Raises unless the data suits the shape and type.
@@ -56,12 +81,15 @@ std::vector<std::int64_t> checked_dims(MessageObject& source) {
 
 nb::object tensor_elements(MessageObject& source) {
   Lease lease(source.tree(), Lease::To::read);
-  const auto& tensor = source.read_as<TensorProto>();
-  const bool is_shared =
-      (tensor.has_raw_data() || is_external(tensor)) && element_bits(tensor.data_type()) % 8 == 0;
-  return view_of(take(call_for_size(
-      is_shared ? 0 : byte_size(tensor).value_or(0),
-      [lease = std::move(lease), &tensor](const Stop& /*stop*/) { return elements_of(tensor); })));
+  const TensorView view = take(view_tensor(source.read_as<TensorProto>()));
+  if (view.bytes() && element_bits(view.data_type()) % 8 == 0) {
+    if (std::optional<ArrayBytes> mapped = mapping_of(*view.bytes()))
+      return view_of(*std::move(mapped));
+  }
+  return view_of(
+      take(call_for_size(view.byte_size(), [lease = std::move(lease), view](const Stop& /*stop*/) {
+        return copy_of_elements(view);
+      })));
 }
 
 /// The bytes of an array of `type`, which is a number of 8 bits or more.
@@ -86,7 +114,7 @@ nb::object packed(std::int32_t data_type, nb::handle array, std::int32_t array_t
   const auto pack = [data_type, bytes, values = elements_in(bytes, array_type)](const Stop&) {
     return detail::encode_elements(data_type, values, Overflow::standard);
   };
-  return view_of(take(call_for_size(bytes.size(), pack)));
+  return view_of(taking_over(take(call_for_size(bytes.size(), pack))));
 }
 
 /// A borrower renames the capsule, and from then on owns the loan.
@@ -105,28 +133,59 @@ nb::object capsule_of(Form* loan) {
 constexpr char unversioned_name[] = "dltensor";
 constexpr char versioned_name[] = "dltensor_versioned";
 
-/// It ends by itself if its caller has been interrupted.
-struct UnclaimedLoan {
-  dlpack::Unversioned* unversioned;
-  std::unique_ptr<dlpack::Versioned, void (*)(dlpack::Versioned*)> versioned;
+/// A loan of elements that nothing else uses, in both forms. The borrower gets one of them.
+struct PrivateLoan {
+  std::unique_ptr<dlpack::Versioned, void (*)(dlpack::Versioned*)> original;  // Has the shape.
+  ArrayBytes elements = {};  // Empty if the original has a copy already.
+  dlpack::Versioned versioned = {};
+  dlpack::Unversioned unversioned = {};
 };
+
+template <class Form>
+void end_loan(Form* form) {
+  delete static_cast<PrivateLoan*>(form->context);
+}
+
+Result<std::unique_ptr<PrivateLoan>> lend_privately(const TensorProto& tensor, dlpack::Copy copy) {
+  constexpr std::uint64_t copied_flag = 2;
+  ONNXWIRE_TRY_VALUE(const dlpack::Loan forms, dlpack::lend(tensor, copy));
+  auto loan =
+      std::make_unique<PrivateLoan>(PrivateLoan{{forms.versioned, forms.versioned->deleter}});
+  dlpack::Array array = loan->original->array;
+  std::uint64_t flags = loan->original->flags;
+  if ((flags & copied_flag) == 0 && array.data != nullptr) {
+    ONNXWIRE_TRY_VALUE(const std::uint64_t size, byte_size(tensor));
+    const std::string_view shared(static_cast<char*>(array.data), static_cast<std::size_t>(size));
+    const std::optional<ArrayBytes> mapped = mapping_of(shared);
+    // A model of up to that size is read, and a script must not fail because its model is small.
+    if (!mapped && copy == dlpack::Copy::never && size > detail::MappedFiles::most_read) {
+      return Error(ErrorCode::invalid_argument,
+                   "the elements are not in a mapped file, so they would have to be copied");
+    }
+    loan->elements = mapped ? *mapped : copy_of(shared);
+    array.data = loan->elements.data.get();
+    if (!mapped) flags |= copied_flag;
+  }
+  loan->unversioned = {array, loan.get(), end_loan};
+  loan->versioned = {
+      loan->original->major, loan->original->minor, loan.get(), end_loan, flags, array};
+  return loan;
+}
 
 nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> copies) {
   using dlpack::Copy;
   const Copy copy = !copies ? Copy::if_needed : *copies ? Copy::always : Copy::never;
   Lease lease(source.tree(), Lease::To::read);
   const auto& tensor = source.read_as<TensorProto>();
-  auto borrow = [lease = std::move(lease), &tensor, copy](const Stop&) -> Result<UnclaimedLoan> {
-    ONNXWIRE_TRY_VALUE(const dlpack::Loan forms, dlpack::lend(tensor, copy));
-    return UnclaimedLoan{forms.unversioned, {forms.versioned, forms.versioned->deleter}};
+  auto borrow = [lease = std::move(lease), &tensor, copy](const Stop& /*stop*/) {
+    return lend_privately(tensor, copy);
   };
-  Result<UnclaimedLoan> loan = call_for_size(byte_size(tensor).value_or(0), std::move(borrow));
-  if (!loan && loan.error().code() == ErrorCode::invalid_argument)
-    raise(PyExc_BufferError, loan.error().message());
-  UnclaimedLoan claimed = take(std::move(loan));
-  const dlpack::Loan forms = {claimed.unversioned, claimed.versioned.release()};
-  return is_versioned ? capsule_of<dlpack::Versioned, versioned_name>(forms.versioned)
-                      : capsule_of<dlpack::Unversioned, unversioned_name>(forms.unversioned);
+  auto made = call_for_size(byte_size(tensor).value_or(0), std::move(borrow));
+  if (!made && made.error().code() == ErrorCode::invalid_argument)
+    raise(PyExc_BufferError, made.error().message());
+  PrivateLoan* const loan = take(std::move(made)).release();
+  return is_versioned ? capsule_of<dlpack::Versioned, versioned_name>(&loan->versioned)
+                      : capsule_of<dlpack::Unversioned, unversioned_name>(&loan->unversioned);
 }
 
 }  // namespace
@@ -134,7 +193,8 @@ nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> co
 void bind_tensors(nb::module_& module) {
   const PyType_Slot buffer_slots[] = {{Py_bf_getbuffer, reinterpret_cast<void*>(export_buffer)},
                                       {0, nullptr}};
-  const nb::class_<Bytes> buffer(module, "_Buffer", nb::type_slots(buffer_slots), nb::is_final());
+  const nb::class_<ArrayBytes> buffer(module, "_Buffer", nb::type_slots(buffer_slots),
+                                      nb::is_final());
 
   module.def("checked_dims", checked_dims);
   module.def("data_folder", [](MessageObject& tensor) {

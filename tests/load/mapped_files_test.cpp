@@ -1,5 +1,7 @@
 #include "onnxwire/detail/mapped_files.hpp"
 
+#include <set>
+
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
@@ -8,30 +10,42 @@ namespace onnxwire::test {
 namespace {
 
 #if !defined(_WIN32)
-TEST_CASE("a document that was detached from its files outlasts their being rewritten") {
-  const std::string inside(1 << 20, 'i');
-  const std::string outside(1 << 20, 'o');
-  auto original = from_text(R"(graph {
-    initializer { data_type: 2 dims: 1048576 }
-    initializer { data_type: 2 dims: 1048576 data_location: EXTERNAL
-                  external_data { key: "location" value: "w.data" } } })");
-  original->mutable_graph()->mutable_initializer(0)->set_raw_data(inside);
+struct ListingHost final : detail::MappedFiles {
+  Result<void> add(std::string_view mapping, int /*descriptor*/) override {
+    if (refuses) return Error(ErrorCode::io, "refused");
+    mappings.insert(mapping.data());
+    return {};
+  }
+  void remove(std::string_view mapping) noexcept override { mappings.erase(mapping.data()); }
+  bool is_intact(std::string_view /*mapping*/) noexcept override { return vouches; }
+  std::mutex& sources_mutex() override { return mutex; }
+
+  bool refuses = false;
+  bool vouches = true;
+  std::set<const char*> mappings;
+  std::mutex mutex;
+};
+
+TEST_CASE("a host hears of each mapping, and a file that it refuses is read") {
+  auto original = from_text("graph { initializer { data_type: 2 } }");
+  TensorProto& weight = *original->mutable_graph()->mutable_initializer(0);
+  weight.set_raw_data(std::string(detail::MappedFiles::most_read, 'w'));
+  weight.add_dims(detail::MappedFiles::most_read);
   const Scratch scratch;
-  const std::string data = scratch.write("w.data", outside);
   const std::string path = scratch.write("m.onnx", wire_bytes(original));
 
-  detail::MappedFiles mappings;
-  const LoadOptions options = {.internal = {&mappings}};
-  must(load(path, options));  // Its mapping is gone again, and must be left alone.
-  const Document<ModelProto> model = must(load(path, options));
-  const Bytes shared = must(must(view_tensor(model->graph().initializer(1))).share_bytes());
-  for (const std::string& file : {path, data, scratch / "missing"}) must(mappings.detach(file));
-  scratch.write("m.onnx", "");
-  scratch.write("w.data", "");
+  ListingHost host;
+  const LoadOptions options = {.internal = {&host}};
+  {
+    const Document<ModelProto> mapped = must(load(path, options));
+    CHECK(host.mappings.size() == 1);
+  }
+  CHECK(host.mappings.empty());
 
-  CHECK((wire_bytes(model) == wire_bytes(original)));  // This evicts pages, which must come back.
-  CHECK((raw_bytes(model->graph().initializer(0)) == inside));
-  CHECK((shared.view() == outside));
+  host.refuses = true;
+  const Document<ModelProto> read = must(load(path, options));
+  scratch.write("m.onnx", "");
+  CHECK((read->graph().initializer(0).raw_data() == weight.raw_data()));
 }
 #endif
 

@@ -1,6 +1,9 @@
 """What the tests of the Python package share. Most run one script on onnx and on onnxwire."""
 
+import subprocess
+import sys
 import tempfile
+import textwrap
 import unittest
 from pathlib import Path
 
@@ -11,6 +14,7 @@ import onnxwire
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "docs/examples/sample.onnx"
 ONNX_DATA = Path(onnx.__file__).parent / "backend/test/data"
+MAPPED = 9 << 20  # A file with so many floats is mapped, and a much smaller one is read.
 MISUSE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
@@ -19,7 +23,6 @@ def from_syntax(text):
 
 
 def weighty_model(library=onnxwire, elements=1 << 18):
-    """Its file is large enough to be mapped."""
     helper = library.helper
     weight = library.numpy_helper.from_array(np.arange(elements, dtype=np.float32), "w")
     output = helper.make_tensor_value_info("y", library.TensorProto.FLOAT, [elements])
@@ -75,3 +78,32 @@ class Case(unittest.TestCase):
                 else:
                     script(onnx)
                 self.assert_as_onnx(script)
+
+
+class ScriptCase(Case):
+    """For scripts that need a process of their own."""
+
+    prelude = ""
+
+    def run_script(self, script):
+        start = f"""
+import gc, os, random, shutil, signal, subprocess, sys, threading, time, warnings
+import numpy as np
+import onnxwire
+from onnxwire import *
+
+MAPPED = {MAPPED}
+
+def raises(kind, call, *arguments):
+    try:
+        call(*arguments)
+    except kind:
+        return True
+    return False
+"""
+        program = start + self.prelude + textwrap.dedent(script)
+        command = [sys.executable, "-X", "dev", "-c", program]
+        done = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, timeout=300, check=False
+        )
+        self.assertEqual((done.returncode, done.stderr), (0, ""))

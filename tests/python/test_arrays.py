@@ -1,6 +1,8 @@
 """Tensors as numpy arrays, and as DLPack."""
 
+import ctypes
 import gc
+import itertools
 import unittest
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import onnx
 import onnxwire
 from onnxwire import TensorProto, helper
 from onnxwire.numpy_helper import from_array, to_array
-from support import ONNX_DATA, Case, comparable, weighty_model
+from support import MAPPED, ONNX_DATA, Case, comparable, weighty_model
 
 
 def file_under(array):
@@ -62,7 +64,7 @@ class Arrays(Case):
     def test_an_array_views_the_file_and_outlives_everything(self):
         path = self.folder / "m.onnx"
         for is_external, is_loaded in [(False, True), (True, True), (True, False)]:
-            onnxwire.save(weighty_model(), path, save_as_external_data=is_external)
+            onnxwire.save(weighty_model(elements=MAPPED), path, save_as_external_data=is_external)
             model = onnxwire.load(path, load_external_data=is_loaded)
             array = to_array(model.graph.initializer[0])
             self.assertEqual(file_under(array).name, "m.onnx.data" if is_external else "m.onnx")
@@ -72,9 +74,35 @@ class Arrays(Case):
             gc.collect()
             for file in self.folder.iterdir():
                 file.unlink()
-            self.assertTrue((array == np.arange(1 << 18)).all())
+            self.assertTrue((array == np.arange(MAPPED)).all())
         del array
         self.assertNotIn(str(self.folder), Path("/proc/self/maps").read_text())
+
+    def test_writing_to_an_array_changes_nothing_else(self):
+        tensors = [from_array(np.arange(size, dtype=np.float32)) for size in (9, 1 << 18)]
+        tensors.append(TensorProto(data_type=1, dims=[999], float_data=range(999)))
+        for size, is_external in itertools.product((1 << 18, MAPPED), (False, True)):
+            path = self.folder / f"{len(tensors)}.onnx"
+            model = weighty_model(elements=size)
+            onnxwire.save(model, path, align=64, save_as_external_data=is_external)
+            tensors.append(onnxwire.load(path, load_external_data=False).graph.initializer[0])
+        for tensor, view in itertools.product(tensors, (to_array, np.from_dlpack)):
+            with self.subTest(dims=tensor.dims, view=view.__name__):
+                earlier, written = view(tensor), view(tensor)
+                ctypes.c_float.from_address(written.ctypes.data + 4).value = -1  # As PyTorch does.
+                self.assertEqual([written[1], earlier[1], view(tensor)[1]], [-1, 1, 1])
+
+    def test_any_number_of_arrays_leaves_the_process_some_mappings(self):
+        model = weighty_model(elements=MAPPED)
+        model.graph.initializer.append(from_array(np.ones(16 << 10, np.uint8)))
+        onnxwire.save(model, self.folder / "m.onnx")
+        tensor = onnxwire.load(self.folder / "m.onnx").graph.initializer[1]
+        arrays = [to_array(tensor) for _ in range(21_000)]
+        self.assertLess(Path("/proc/self/maps").read_text().count("m.onnx"), 20_002)
+        self.assertEqual(file_under(arrays[0]).name, "m.onnx")
+        self.assertTrue(arrays[-1].all())
+        arrays.clear()
+        self.assertEqual(file_under(to_array(tensor)).name, "m.onnx")
 
     def test_an_array_keeps_its_values_when_its_tensor_is_edited(self):
         tensor = TensorProto(data_type=1, dims=[500], float_data=[1] * 500)
@@ -108,7 +136,7 @@ class DLPack(Case):
 
     def test_an_aligned_weight_is_lent_in_place_and_read_only(self):
         path = self.folder / "m.onnx"
-        onnxwire.save(weighty_model(), path, align=64)
+        onnxwire.save(weighty_model(elements=MAPPED), path, align=64)
         array = np.from_dlpack(onnxwire.load(path).graph.initializer[0], copy=False)
         gc.collect()
         self.assertEqual((file_under(array), array.flags.writeable, array[5]), (path, False, 5))
@@ -129,12 +157,13 @@ class DLPack(Case):
             helper.make_tensor("t", 7, [999], [1] * 999).SerializeToString()
         )
         self.assertRaises(BufferError, np.from_dlpack, varints, copy=False)
+        self.assertRaises(BufferError, np.from_dlpack, from_array(np.ones(MAPPED)), copy=False)
         self.assertRaises(BufferError, varints.__dlpack__, dl_device=(2, 0))
         self.assertRaises(BufferError, np.from_dlpack, from_array(np.array(["a"])))
 
     def test_a_loan_that_nobody_takes_ends(self):
         path = self.folder / "m.onnx"
-        onnxwire.save(weighty_model(), path, align=64)
+        onnxwire.save(weighty_model(elements=MAPPED), path, align=64)
         capsule = onnxwire.load(path).graph.initializer[0].__dlpack__(max_version=(1, 0))
         self.assertIn(str(path), Path("/proc/self/maps").read_text())
         del capsule

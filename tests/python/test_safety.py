@@ -1,18 +1,10 @@
 """No Python code ends the interpreter, and long calls share it. Each script gets a process."""
 
-import subprocess
-import sys
-import textwrap
 import unittest
 
-from support import Case
+from support import ScriptCase
 
 PRELUDE = """
-import gc, os, random, shutil, signal, sys, threading, time, warnings
-import numpy as np
-import onnxwire
-from onnxwire import *
-
 def weighty(path, **options):
     weight = numpy_helper.from_array(np.arange(1 << 20, dtype=np.float32), "w")
     save(helper.make_model(helper.make_graph([], "g", [], [], [weight])), path, **options)
@@ -28,56 +20,11 @@ def long_chain(count):
     model.graph.input.append(helper.make_tensor_value_info("v0", 1, [1]))
     model.graph.output.append(helper.make_tensor_value_info(f"v{count}", 1, [1]))
     return model
-
-def raises(kind, call, *arguments):
-    try:
-        call(*arguments)
-    except kind:
-        return True
-    return False
 """
 
 
-class Safety(Case):
-    def run_script(self, script):
-        command = [sys.executable, "-X", "dev", "-c", PRELUDE + textwrap.dedent(script)]
-        done = subprocess.run(
-            command, cwd=self.folder, capture_output=True, text=True, timeout=300, check=False
-        )
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
-
-    def test_a_script_may_rewrite_the_files_that_it_loaded(self):
-        self.run_script("""
-            def by_descriptor(path):
-                descriptor = os.open(path, os.O_RDWR)
-                os.pwrite(descriptor, bytes(1 << 20), 0)
-                os.close(descriptor)
-
-            def by_folder(path):
-                os.makedirs("sub/sub")
-                folder = os.open("sub/sub", os.O_RDONLY)
-                os.close(os.open("../../" + path, os.O_WRONLY | os.O_TRUNC, dir_fd=folder))
-
-            model = weighty("m.onnx")
-            expected = model.SerializeToString()
-            with open("m.onnx", "wb") as file:
-                file.write(model.SerializeToString())
-            assert load("m.onnx").SerializeToString() == expected
-
-            with open("m.onnx", "r+b") as already_open:
-                model = load("m.onnx")
-                already_open.truncate()
-            assert model.SerializeToString() == expected
-
-            os.symlink("w", "link")
-            for spoil in (by_descriptor, lambda path: os.truncate(path, 0),
-                          lambda path: shutil.copyfile(os.devnull, "link"), by_folder):
-                model = weighty("e.onnx", save_as_external_data=True, location="w", force=True)
-                array = numpy_helper.to_array(model.graph.initializer[0])
-                del model
-                spoil("w")
-                assert (array == np.arange(1 << 20)).all()
-        """)
+class Safety(ScriptCase):
+    prelude = PRELUDE
 
     def test_no_depth_overflows_the_stack(self):
         self.run_script("""

@@ -62,6 +62,7 @@ class Reading:
         base_folder: bytes = ...,
         allowed_folders: Sequence[bytes] = ...,
         read_into_memory: bool = ...,
+        always_map: bool = ...,
         max_depth: int = ...,
         max_memory: int | None = ...,
     ) -> None: ...

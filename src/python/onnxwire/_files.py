@@ -101,15 +101,21 @@ def load(
     base_folder: FileName = "",
     allowed_folders: FileName | Iterable[FileName] = (),
     read_into_memory: bool = False,
+    always_map: bool = False,
     max_depth: int = _core.default_max_depth,
     max_memory: int | None = None,
 ) -> ModelProto:
-    """Opens a model. Given a path, it copies no weight.
+    """Opens a model, which stays as it is whatever becomes of its files. Large ones are mapped.
 
     `format` is "protobuf", "textproto", "json" or "onnxtxt"; by default the extension decides.
     With `load_external_data`, weights in data files appear as `raw_data`. Without, they stay
     references, which `to_array` and `save` can follow.
+
+    A file that could be rewritten without warning is read instead. `always_map` maps it even so;
+    it then must not change.
     """
+    if read_into_memory and always_map:
+        raise ValueError("give read_into_memory or always_map, not both")
     if isinstance(allowed_folders, str | os.PathLike):
         allowed_folders = [allowed_folders]
     model: ModelProto = _read(
@@ -120,6 +126,7 @@ def load(
         base_folder,
         allowed_folders=[os.fsencode(folder) for folder in allowed_folders],
         read_into_memory=bool(read_into_memory),
+        always_map=bool(always_map),
         max_depth=max_depth,
         max_memory=_limit_in("max_memory", max_memory),
     )

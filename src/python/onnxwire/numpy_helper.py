@@ -37,7 +37,7 @@ def _looking_in(folder: str | os.PathLike[str], tensor: TensorProto) -> TensorPr
 
 
 def to_array(tensor: TensorProto, base_dir: str | os.PathLike[str] = "") -> npt.NDArray[Any]:
-    """A read-only array, which views the file if that holds the elements as numpy does.
+    """A read-only array that shares nothing with the model. From a mapped file it costs no copy.
 
     A tensor that was loaded from a path finds its data file without `base_dir`.
     """
