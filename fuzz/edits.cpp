@@ -61,6 +61,11 @@ class Editor {
         sort_nodes,
         dedupe_weights,
         lift_constants,
+        [](ModelProto& model) -> Result<void> {
+          const auto stored = store_weights_as(model, TensorProto::FLOAT16);
+          return stored ? Result<void>() : stored.error();
+        },
+        [](ModelProto& model) { return set_dim(model, "n", 2); },
         [&](ModelProto& model) { return rename_value(model, name(), name()); },
         [&](ModelProto& model) { return replace_all_uses(model, name(), name()); },
         [&](ModelProto& model) {

@@ -9,6 +9,7 @@
 #include "editing.hpp"
 #include "files.hpp"
 #include "format.hpp"
+#include "narrowing.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
@@ -35,28 +36,16 @@ struct Step {
   Result<void> (*apply)(const StepContext& step);
 };
 
-Result<void> warn_of(const Result<std::vector<WeightOverflow>>& overflows,
-                     const StepContext& step) {
-  ONNXWIRE_TRY(overflows);
-  const bool saturates = step.conversion.overflow == Overflow::saturate;
-  for (const auto& [name, count] : *overflows) {
-    warn(quote(name) + " overflows in " + count_of(count, "value") +
-         (saturates ? ", now the largest that the type holds"
-                    : ", no longer finite; --saturate stores the largest instead"));
-  }
-  return {};
-}
-
 Result<void> rename_step(const StepContext& step) {
   std::vector<NameChange> changes;
   for (const GivenFlag& given : step.run) changes.push_back({given.value, given.second_value});
   return rename_values(step.model, changes);
 }
 
-Result<void> add_output_step(const StepContext& step) {
+std::vector<std::string> names_in(const StepContext& step) {
   std::vector<std::string> names;
   for (const GivenFlag& given : step.run) names.push_back(given.value);
-  return add_outputs(step.model, names);
+  return names;
 }
 
 Result<void> set_tensor_step(const StepContext& step) {
@@ -64,22 +53,40 @@ Result<void> set_tensor_step(const StepContext& step) {
       const auto& values,
       load_npy(step.second, {.scratch_folder = step.conversion.scratch_folder,
                              .read_into_memory = step.arguments.has("--read-into-memory")}));
-  return warn_of(set_weight(step.model, step.first, values, step.conversion), step);
+  ONNXWIRE_TRY_VALUE(const auto& overflows,
+                     set_weight(step.model, step.first, values, step.conversion));
+  for (const auto& [name, count] : overflows) {
+    warn(quote(name) + " overflows in " + count_of(count, "value") +
+         ", now the largest that the type holds");
+  }
+  return {};
 }
 
 Result<void> store_as_step(const StepContext& step) {
-  return warn_of(
-      store_weights_as(step.model, np_dtype_to_tensor_dtype(step.first), step.conversion), step);
+  const std::int32_t data_type = np_dtype_to_tensor_dtype(step.first);
+  ONNXWIRE_TRY_VALUE(const NarrowingReport& report,
+                     store_weights_as(step.model, data_type, step.conversion));
+  print_to_errors(describe_narrowing(report, data_type));
+  return {};
 }
 
+// Sizes are checked after the last step, as a later one may mend the nodes.
+
 Result<void> set_dim_step(const StepContext& step) {
-  ONNXWIRE_TRY_VALUE(const std::int64_t size, parse_dimension(step.second));
-  return set_dim(step.model, step.first, size);
+  std::map<std::string, std::int64_t> sizes;
+  for (const GivenFlag& given : step.run) {
+    ONNXWIRE_TRY_VALUE(sizes[given.value], parse_dimension(given.second_value));
+  }
+  return set_dims(step.model, sizes, {.check = false});
 }
 
 Result<void> set_shape_step(const StepContext& step) {
   ONNXWIRE_TRY_VALUE(const std::vector<Dim>& dims, parse_shape(step.second));
-  return set_shape(step.model, step.first, dims);
+  return set_shape(step.model, step.first, dims, {.check = false});
+}
+
+void warn_of(const Finding& finding) {
+  warn(finding.field_path.empty() ? finding.message : finding.field_path + ": " + finding.message);
 }
 
 Result<void> set_metadata_step(const StepContext& step) {
@@ -90,9 +97,7 @@ Result<void> set_metadata_step(const StepContext& step) {
 /// A fault leaves only what follows from it unknown, so the rest is still worth writing.
 Result<void> infer_shapes_step(const StepContext& step) {
   ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(step.model, {.max_findings = 5}));
-  for (const Finding& finding : shapes.report().findings) {
-    warn(finding.field_path + ": " + finding.message);
-  }
+  for (const Finding& finding : shapes.report().findings) warn_of(finding);
   return write_shapes(step.model, shapes);
 }
 
@@ -104,9 +109,10 @@ Result<void> inline_step(const StepContext& step) {
 
 constexpr Step edit_steps[] = {
     {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"}, rename_step},
-    {{"--add-output", "NAME", "make a value an output"}, add_output_step},
+    {{"--add-output", "NAME", "make a value an output"},
+     [](const StepContext& step) { return add_outputs(step.model, names_in(step)); }},
     {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
-     [](const StepContext& step) { return remove_output(step.model, step.first); }},
+     [](const StepContext& step) { return remove_outputs(step.model, names_in(step)); }},
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
     {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"},
      set_shape_step},
@@ -130,8 +136,7 @@ constexpr Step edit_steps[] = {
      [](const StepContext& step) { return lift_constants(step.model); }},
     {{"--inline-functions", "", "replace calls of the model's functions by their bodies"},
      inline_step},
-    {{"--store-as", "float16|bfloat16", "narrow FLOAT weights, with a Cast after each"},
-     store_as_step},
+    {{"--store-as", "float16|bfloat16", "narrow the FLOAT weights that bear it"}, store_as_step},
 };
 
 const Step* find_step(const GivenFlag& given) {
@@ -164,6 +169,7 @@ std::size_t count_joinable(std::span<const GivenFlag> flags) {
   std::set<std::string_view> names;
   const auto joins = [&](const GivenFlag& given) {
     if (given.name != kind) return false;
+    if (kind == "--remove-output" || kind == "--set-dim") return names.insert(given.value).second;
     if (kind != "--rename") return kind == "--add-output";
     return names.insert(given.value).second && names.insert(given.second_value).second;
   };
@@ -190,37 +196,14 @@ Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Ou
   return {};
 }
 
-/// From each message to its place.
-Result<std::map<std::string, std::string>> find_shape_errors(const ModelProto& model) {
-  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
-  std::map<std::string, std::string> errors;
-  for (const Finding& finding : shapes.report().findings) {
-    if (finding.severity == Severity::error) errors.emplace(finding.message, finding.field_path);
-  }
-  return errors;
-}
-
-/// New sizes may not suit the nodes. That is a warning, as a later edit may mend those.
-Result<void> apply_steps_with_sizes(ModelProto& model, const Arguments& arguments,
-                                    const Output& output) {
-  constexpr int most_shown = 5;
-  ONNXWIRE_TRY_VALUE(const auto& before, find_shape_errors(model));
-  ONNXWIRE_TRY(apply_steps(model, arguments, output));
-  ONNXWIRE_TRY_VALUE(const auto& after, find_shape_errors(model));
-  int count = 0;
-  for (const auto& [message, field_path] : after) {
-    if (!before.contains(message) && count++ < most_shown)
-      warn(std::string(field_path).append(": ").append(message));
-  }
-  return {};
-}
-
 Status run_steps(const Arguments& arguments) {
   if (const Result<void> checked = check_steps(arguments); !checked)
     return fail_usage(checked.error());
   const bool sets_sizes = arguments.has("--set-dim") || arguments.has("--set-shape");
+  const SizeOptions sizes = {sets_sizes && !arguments.has("--no-size-check"), warn_of};
   return edit_and_write(arguments, [&](ModelProto& model, const Output& output) {
-    return (sets_sizes ? apply_steps_with_sizes : apply_steps)(model, arguments, output);
+    return check_sizes_after(
+        model, [&] { return apply_steps(model, arguments, output); }, sizes);
   });
 }
 
@@ -230,7 +213,8 @@ Command edit_command() {
   std::vector<Flag> flags;
   for (const Step& step : edit_steps) flags.push_back(step.flag);
   flags.push_back(
-      {"--saturate", "", "store a value that overflows as the type's largest, not as infinity"});
+      {"--saturate", "", "with --set-tensor, store a value that overflows as the type's largest"});
+  flags.push_back({"--no-size-check", "", "accept new sizes that the nodes do not suit"});
   return {"edit",
           {"IN", "OUT"},
           "Change a model, by the steps given as options, in their order",

@@ -15,6 +15,7 @@ cli_sources = files(
   'info.cpp',
   'main.cpp',
   'merge.cpp',
+  'narrowing.cpp',
   'output.cpp',
   'print.cpp',
   'progress_bar.cpp',

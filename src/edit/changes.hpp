@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "edit/mentions.hpp"
+#include "edit/opsets.hpp"
 #include "graph/wiring.hpp"
 #include "onnxwire/edit/values.hpp"
 
@@ -101,6 +102,7 @@ class Changes {
 
   ModelProto& model_;
   Wiring wiring_;
+  DefaultDomain default_domain_{model_};
 
   // By value. The first two stay empty until they are needed.
   std::vector<std::string_view> names_;

@@ -40,7 +40,7 @@ void Changes::edit_scope(Id id) {
     make_identity(identity, name_of(forward->second.from), forward->second.name);
     nodes.push_back(&identity);
   }
-  if (first != end) import_default_domain(model_, wiring_.function_around(id));
+  if (first != end) default_domain_.import_into(wiring_.function_around(id));
   if (has_lost_nodes || first != end || (!ranks_.empty() && !nodes.empty()))
     set_nodes(scope, nodes);
 }

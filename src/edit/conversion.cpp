@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <limits>
 
@@ -28,15 +29,16 @@ double overflow_threshold(const ElementType& type) {
   return code % 2 != 0 ? halfway : std::nextafter(halfway, infinity);  // Ties go to the even code.
 }
 
-/// Magnitudes order as their bits do, so this needs no floating-point comparisons.
+/// How many magnitudes are from `least` to `most`. They order as their bits do, so this needs no
+/// floating-point comparisons.
 template <class Bits, class Float>
-std::uint64_t count_finite_from(Float threshold, const char* scalars, std::size_t count) {
-  const auto least = std::bit_cast<Bits>(threshold);
-  const auto infinity = std::bit_cast<Bits>(std::numeric_limits<Float>::infinity());
+std::uint64_t count_between(Float least, Float most, const char* scalars, std::size_t count) {
+  const auto low = std::bit_cast<Bits>(least), high = std::bit_cast<Bits>(most);
+  if (low > high) return 0;
   std::uint32_t found = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const Bits magnitude = load_little<Bits>(scalars + i * sizeof(Bits)) << 1 >> 1;
-    found += magnitude - least < infinity - least ? 1U : 0U;
+    found += magnitude - low <= high - low ? 1U : 0U;
   }
   return found;
 }
@@ -46,11 +48,14 @@ class TensorConverter {
   TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool)
       : data_type_(data_type), to_(element_type(data_type)), overflow_(overflow), spool_(spool) {}
 
-  /// Gives the number of overflows.
-  Result<std::uint64_t> append(const TensorView& view) {
+  /// Gives all but the bytes.
+  Result<ConvertedTensor> append(const TensorView& view) {
     const ElementType& from = element_type(view.data_type());
     const std::uint64_t total = view.element_count() * static_cast<std::uint64_t>(from.scalars());
-    std::uint64_t done = 0, overflows = 0;
+    const bool narrows_floats = view.data_type() == TensorProto::FLOAT && to_.bits < 32;
+    ConvertedTensor result;
+    bool all_are_whole = true;
+    std::uint64_t done = 0;
     RawReader reader(view, &evictor_);
     for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
       const std::size_t in_piece = piece.size() * 8 / static_cast<std::size_t>(from.scalar_bits());
@@ -61,10 +66,14 @@ class TensorConverter {
                        {"element ", done + fitted, " does not fit ", data_type_name(data_type_)});
       }
       ONNXWIRE_TRY(spool_.append(converted_));
-      overflows += count_overflows(from, piece.data(), count);
+      result.overflows += count_overflows(from, piece.data(), count);
       done += count;
+      if (!narrows_floats) continue;
+      count_underflows(piece.data(), count, result);
+      all_are_whole = all_are_whole && examine_integers(piece.data(), count, result);
     }
-    return overflows;
+    result.rounds_integers = result.rounds_integers && all_are_whole;
+    return result;
   }
 
  private:
@@ -76,7 +85,12 @@ class TensorConverter {
   std::uint64_t count_overflows(const ElementType& from, const char* source, std::size_t count) {
     if (to_.kind != ElementKind::floating && to_.kind != ElementKind::complex) return 0;
     const double threshold = overflow_threshold(to_);
-    if (from.scalar_bits() == 64) return count_finite_from<std::uint64_t>(threshold, source, count);
+    // An infinity stays one, in the types that have it.
+    const bool keeps_infinity = to_.scalar_bits() >= 32 || to_.format.specials == Specials::ieee;
+    if (from.scalar_bits() == 64) {
+      return count_between<std::uint64_t>(threshold, keeps_infinity ? DBL_MAX : HUGE_VAL, source,
+                                          count);
+    }
     if (to_.scalar_bits() >= 32) return 0;
     if (from.scalar_bits() < 32) {
       widened_.resize(count * sizeof(float));
@@ -86,7 +100,25 @@ class TensorConverter {
     }
     auto narrow = static_cast<float>(threshold);
     if (narrow < threshold) narrow = std::nextafter(narrow, std::numeric_limits<float>::infinity());
-    return count_finite_from<std::uint32_t>(narrow, source, count);
+    return count_between<std::uint32_t>(narrow, keeps_infinity ? FLT_MAX : HUGE_VALF, source,
+                                        count);
+  }
+
+  void count_underflows(const char* floats, std::size_t count, ConvertedTensor& result) const {
+    const float below_normal = std::nextafter(std::ldexp(1.0F, 1 - to_.format.bias), 0.0F);
+    result.nonzeros += count_between<std::uint32_t>(FLT_TRUE_MIN, FLT_MAX, floats, count);
+    result.underflows += count_between<std::uint32_t>(FLT_TRUE_MIN, below_normal, floats, count);
+  }
+
+  /// Notes whether a whole number is rounded. It stops, with false, at the first fraction.
+  bool examine_integers(const char* floats, std::size_t count, ConvertedTensor& result) const {
+    const std::uint32_t dropped_bits = (1U << (FLT_MANT_DIG - 1 - to_.format.mantissa_bits)) - 1;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto bits = load_little<std::uint32_t>(floats + i * sizeof(float));
+      if (std::bit_cast<float>(bits) != std::trunc(std::bit_cast<float>(bits))) return false;
+      if ((bits & dropped_bits) != 0) result.rounds_integers = true;
+    }
+    return true;
   }
 
   std::int32_t data_type_;
@@ -116,7 +148,7 @@ Result<std::vector<ConvertedTensor>> convert_tensors(const std::vector<TensorVie
   TensorConverter converter(data_type, options.overflow, spool);
   std::vector<ConvertedTensor> results(views.size());
   for (std::size_t i = 0; i < views.size(); ++i) {
-    ONNXWIRE_TRY_VALUE(results[i].overflows, converter.append(views[i]));
+    ONNXWIRE_TRY_VALUE(results[i], converter.append(views[i]));
     ONNXWIRE_TRY(spool.append({padding, padding_after(views[i])}));
   }
 

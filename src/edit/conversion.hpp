@@ -11,7 +11,12 @@ namespace onnxwire::detail {
 
 struct ConvertedTensor {
   Bytes bytes;
-  std::uint64_t overflows = 0;  ///< Finite values beyond the range of the new type.
+  std::uint64_t overflows = 0;  ///< Values beyond the range of the new type.
+
+  // These are worked out only from FLOAT to a narrower floating-point type.
+  std::uint64_t nonzeros = 0;
+  std::uint64_t underflows = 0;  ///< Of those, the ones below the new type's least normal value.
+  bool rounds_integers = false;  ///< All are whole numbers, and some have become others.
 };
 
 /// The elements of each view as `raw_data` of `data_type`. Both types must be numeric, and both or

@@ -1,19 +1,20 @@
 // Fixing and freeing dimensions.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/strings.hpp"
 #include "check/types.hpp"
 #include "edit/dimension_names.hpp"
 #include "edit/in_place.hpp"
+#include "edit/redeclare.hpp"
 #include "edit/run_edit.hpp"
+#include "edit/size_check.hpp"
 #include "edit/value_finder.hpp"
 #include "edit/weights.hpp"
-#include "graph/dependencies.hpp"
 #include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/interface.hpp"
-#include "onnxwire/shapes.hpp"
 #include "onnxwire/walk.hpp"
 #include "operator/size/size.hpp"
 
@@ -22,24 +23,6 @@ namespace detail {
 namespace {
 
 using DeclaredDim = TensorShapeProto::Dimension;
-
-/// Calls `visit(value, declaration)` for every declaration of a value, in whichever scope.
-template <class Visit>
-void for_each_declaration_anywhere(const Wiring& wiring, Visit visit) {
-  for (Wiring::Id id = 0; id < wiring.scope_count(); ++id) {
-    const auto visit_all = [&](const Repeated<ValueInfoProto>& declarations) {
-      for (const ValueInfoProto& declaration : declarations) {
-        const Wiring::Id value = wiring.find(id, declaration.name());
-        if (value != Wiring::none) visit(value, declaration);
-      }
-    };
-    if (const GraphProto* graph = wiring.scope(id).graph) {
-      visit_all(graph->input());
-      visit_all(graph->output());
-    }
-    visit_all(wiring.scope(id).value_info());
-  }
-}
 
 /// The declarations that disagree with their value's constant, or its first or previous
 /// declaration.
@@ -81,49 +64,95 @@ Error no_such_dimension(const ModelProto& model, std::string_view name) {
                  {"no dimension is called ", quoted_name(name), misses.advice()});
 }
 
-/// An input's "past + 1" is only a name, by which callers and other declarations know it.
-void fill_in_expressions(ModelProto& model, std::string_view name, std::int64_t size) {
-  NameMap<bool> of_inputs;
-  for (const ValueInfoProto& input : model.graph().input()) {
-    walk<DeclaredDim>(input,
-                      [&](const DeclaredDim& dim) { of_inputs.try_emplace(dim.dim_param()); });
-  }
-  const std::string number = concat({size});
-  for_each_model_dim<DeclaredDim>(model, [&](DeclaredDim& dim) {
-    if (of_inputs.contains(dim.dim_param())) return;
-    const std::string text = respell_dimension(
-        dim.dim_param(), [&](std::string_view word) { return word == name ? number : word; });
-    if (text == dim.dim_param()) return;
-    const auto known = inference::parse_size(text, [](std::string_view /*name*/) {
-                         return SymbolicSize();
-                       }).number();
-    if (known && *known >= 0) return dim.set_dim_value(*known);
-    dim.set_dim_param(text);
-  });
-}
+/// Fills sizes into the names of dimensions, and can take that back.
+class DimensionSetter {
+ public:
+  explicit DimensionSetter(const std::map<std::string, std::int64_t>& sizes)
+      : sizes_(sizes.begin(), sizes.end()) {}
 
-Result<void> fix_dimension(ModelProto& model, std::string_view name, std::int64_t size) {
-  if (size < 0) return failure(ErrorCode::invalid_argument, {"a size cannot be ", size});
-  std::vector<DeclaredDim*> dims;
-  for_each_model_dim<DeclaredDim>(model, [&](DeclaredDim& dim) {
-    if (!name.empty() && dim.dim_param() == name) dims.push_back(&dim);
-  });
-  if (dims.empty()) return no_such_dimension(model, name);
-
-  const Wiring wiring(model);
-  const auto before = find_disagreements(wiring);
-  for (DeclaredDim* dim : dims) dim->set_dim_value(size);
-  for (const auto& [declaration, conflict] : find_disagreements(wiring)) {
-    if (before.contains(declaration)) continue;
-    for (DeclaredDim* dim : dims) dim->set_dim_param(name);
-    return failure(ErrorCode::invalid_argument,
-                   {quoted_name(name), " cannot be ", size, ", given what else is known of ",
-                    quoted_name(declaration->name()), ": ", conflict});
+  Result<void> set_all(ModelProto& model) {
+    for (const auto& [name, size] : sizes_) {
+      if (size < 0) return failure(ErrorCode::invalid_argument, {"a size cannot be ", size});
+    }
+    const Wiring wiring(model);
+    const auto before = find_disagreements(wiring);
+    for_each_model_dim<DeclaredDim>(model, [&](DeclaredDim& dim) {
+      const std::string_view name = dim.dim_param();
+      if (fill_in(dim)) old_names_.emplace_back(&dim, name);
+    });
+    for (const auto& [name, size] : sizes_) {
+      if (used_.contains(name)) continue;
+      undo();
+      return no_such_dimension(model, name);
+    }
+    for (const auto& [declaration, conflict] : find_disagreements(wiring)) {
+      if (before.contains(declaration)) continue;
+      undo();
+      return failure(ErrorCode::invalid_argument,
+                     {"the new sizes contradict what else is known of ",
+                      quoted_name(declaration->name()), ": ", conflict});
+    }
+    return {};
   }
-  fill_in_expressions(model, name, size);
-  for_each_model_dim<SimpleShardedDimProto>(model, [&](SimpleShardedDimProto& dim) {
-    if (dim.dim_param() == name) dim.set_dim_value(size);
-  });
+
+  void undo() {
+    for (const auto& [dim, name] : old_names_) dim->set_dim_param(name);
+  }
+
+  /// False if it changes nothing.
+  template <class Dim>
+  bool fill_in(Dim& dim) {
+    const std::string_view name = dim.dim_param();
+    if (name.empty()) return false;
+    std::optional<std::int64_t> number = size_of(name).number();
+    bool has_name = false;
+    const auto size_of_word = [&](std::string_view word) {
+      has_name = true;
+      return size_of(word);
+    };
+    if (!number) {
+      number = inference::parse_size(name, size_of_word).number();
+      if (!has_name) number.reset();
+    }
+    if (number && *number >= 0) {
+      dim.set_dim_value(*number);
+      return true;
+    }
+    // A name such as "batch size" is no expression.
+    if (name.find_first_of("+-*/%(") == std::string_view::npos) return false;
+    const std::string text = respell_dimension(name, [&](std::string_view word) {
+      const SymbolicSize size = size_of(word);
+      return size.is_known() ? size.string() : std::string(word);
+    });
+    if (text != name) dim.set_dim_param(text);
+    return text != name;
+  }
+
+ private:
+  SymbolicSize size_of(std::string_view name) {
+    const auto found = sizes_.find(name);
+    if (found == sizes_.end()) return {};
+    used_.insert(found->first);
+    return found->second;
+  }
+
+  const std::map<std::string_view, std::int64_t> sizes_;
+  std::set<std::string_view> used_;
+  std::vector<std::pair<DeclaredDim*, std::string_view>> old_names_;
+};
+
+Result<void> fix_dimensions(ModelProto& model, const std::map<std::string, std::int64_t>& sizes,
+                            const SizeOptions& options) {
+  DimensionSetter setter(sizes);
+  const Result<void> done = check_sizes_after(
+      model, [&] { return setter.set_all(model); }, options);
+  if (!done) {
+    setter.undo();
+    return done;
+  }
+  for_each_model_dim<SimpleShardedDimProto>(
+      model, [&](SimpleShardedDimProto& dim) { setter.fill_in(dim); });
+  redeclare_shapes(model);
   return {};
 }
 
@@ -140,55 +169,28 @@ bool only_fills_in(const TypeProto::Tensor& old, const TensorShapeProto* shape) 
                     });
 }
 
-/// For each value, whether it is computed from `input`. All inside a node that reads one counts.
-std::vector<bool> find_dependents(const Wiring& wiring, Wiring::Id input) {
-  const std::size_t first_node = wiring.value_count();  // Values and nodes are numbered as one.
-  std::vector<Dependency> leads_to;
-  wiring.for_each_use([&](Wiring::Id value, Wiring::Id node, std::size_t /*input*/) {
-    leads_to.push_back({value, first_node + node});
-  });
-  for (Wiring::Id id = 0; id < wiring.value_count(); ++id) {
-    const Wiring::Value& value = wiring.value(id);
-    const Wiring::Id owner = wiring.scope(value.scope).owner;
-    if (value.producer != Wiring::none) leads_to.push_back({first_node + value.producer, id});
-    if (owner == Wiring::none) continue;
-    if (value.is_input) leads_to.push_back({first_node + owner, id});
-    if (value.is_result) leads_to.push_back({id, first_node + owner});
-  }
-  return find_needed(first_node + wiring.node_count(), leads_to, input);
+void declare_shape(const ValueInfoProto& declaration, const TensorShapeProto* shape) {
+  if (!declaration.type().has_tensor_type()) return;
+  TypeProto::Tensor& tensor = editable(declaration.type().tensor_type());
+  if (shape == nullptr) return tensor.clear_shape();
+  tensor.mutable_shape()->copy_from(*shape);
 }
 
-void forget_dependent_shapes(ModelProto& model, const Wiring& wiring, Wiring::Id input) {
-  const std::vector<bool> is_dependent = find_dependents(wiring, input);
-  const auto forget = [](const ValueInfoProto& declaration) {
-    walk_mutable<TypeProto::Tensor>(editable(declaration),
-                                    [](auto& tensor) { tensor.clear_shape(); });
+/// Tries the shape out, and leaves the model as it was. The caller may be about to change the
+/// other inputs too, so only what is wrong whatever their sizes is refused.
+Result<void> require_suitable_shape(const ModelProto& model, const ValueInfoProto& input,
+                                    const TensorShapeProto* shape, const SizeOptions& options) {
+  const auto old = input.type().tensor_type().clone();
+  const auto misfits = [&](std::optional<std::string_view> only_input) {
+    const inference::SizeLog before = inference::log_sizes(model, only_input);
+    declare_shape(input, shape);
+    const inference::SizeLog after = inference::log_sizes(model, only_input);
+    declare_shape(input, old->has_shape() ? &old->shape() : nullptr);
+    return find_misfits(before, after);
   };
-  for_each_declaration_anywhere(wiring, [&](Wiring::Id value, const ValueInfoProto& declaration) {
-    if (is_dependent[value]) forget(declaration);
-  });
-  // Calls are not followed, so nothing that a function declares is sure any more.
-  for (const FunctionProto& function : model.functions()) walk<ValueInfoProto>(function, forget);
-}
-
-/// The outputs' shapes are what callers see. The rest stays open, for a runtime to infer. An output
-/// that inference cannot reach gets open dimensions, as many as it has in `fallback` if that is
-/// there.
-Result<void> declare_outputs_again(ModelProto& model, const GraphProto& fallback) {
-  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
-  for (std::size_t i = 0; i < model.graph().output().size(); ++i) {
-    ValueInfoProto& output = editable(model.graph().output(i));
-    if (!output.type().has_tensor_type() || output.type().tensor_type().has_shape()) continue;
-    TypeProto::Tensor& tensor = *output.mutable_type()->mutable_tensor_type();
-    const auto inferred = shapes.type_of(output.name());
-    if (inferred && (*inferred)->tensor_type().has_shape()) {
-      tensor.mutable_shape()->copy_from((*inferred)->tensor_type().shape());
-    } else if (i < fallback.output().size() &&
-               fallback.output(i).type().tensor_type().has_shape()) {
-      tensor.mutable_shape()->copy_from(fallback.output(i).type().tensor_type().shape());
-      for (DeclaredDim& dim : *tensor.mutable_shape()->mutable_dim()) dim.clear_value();
-    }
-  }
+  const std::vector<Finding> all = misfits(std::nullopt);
+  if (!refuse_errors(all)) ONNXWIRE_TRY(refuse_errors(misfits(input.name())));
+  warn_of(all, options);
   return {};
 }
 
@@ -209,8 +211,8 @@ Result<void> require_valid_shape(const Wiring& wiring, Wiring::Id input,
                   " would disagree with its initializer: ", *conflict});
 }
 
-Result<void> reshape_input(ModelProto& model, std::string_view name,
-                           const TensorShapeProto* shape) {
+Result<void> reshape_input(ModelProto& model, std::string_view name, const TensorShapeProto* shape,
+                           const SizeOptions& options) {
   const auto inputs = model.graph().input();
   const auto declared = std::find_if(inputs.begin(), inputs.end(),
                                      [&](const auto& one) { return one.name() == name; });
@@ -222,33 +224,41 @@ Result<void> reshape_input(ModelProto& model, std::string_view name,
   const Wiring wiring(model);
   const Wiring::Id input = wiring.find(Wiring::root_scope, name);
   ONNXWIRE_TRY(require_valid_shape(wiring, input, shape));
+  if (options.check) ONNXWIRE_TRY(require_suitable_shape(model, *declared, shape, options));
 
   const TypeProto::Tensor& old = declared->type().tensor_type();
   const bool all_holds = only_fills_in(old, shape);
-  Document<GraphProto> old_outputs;
-  if (shape != nullptr && shape->dim_size() == old.shape().dim_size()) {
-    old_outputs->mutable_output()->add_all(model.graph().output());
-  }
-  if (!all_holds) forget_dependent_shapes(model, wiring, input);
+  const bool keeps_rank = shape != nullptr && shape->dim_size() == old.shape().dim_size();
   for_each_declaration_anywhere(wiring, [&](Wiring::Id value, const ValueInfoProto& declaration) {
-    if (value != input || !declaration.type().has_tensor_type()) return;
-    TypeProto::Tensor& tensor = *editable(declaration).mutable_type()->mutable_tensor_type();
-    if (shape == nullptr) return tensor.clear_shape();
-    tensor.mutable_shape()->copy_from(*shape);
+    if (value == input) declare_shape(declaration, shape);
   });
-  return all_holds ? Result<void>() : declare_outputs_again(model, old_outputs);
+  if (all_holds) {
+    redeclare_shapes(model);
+  } else {
+    redeclare_dependents(model, wiring, input, keeps_rank);
+  }
+  return {};
 }
 
 }  // namespace
 }  // namespace detail
 
-Result<void> set_dim(ModelProto& model, std::string_view name, std::int64_t size) {
-  return detail::run_edit(model, [&] { return detail::fix_dimension(model, name, size); });
+Result<void> set_dim(ModelProto& model, std::string_view name, std::int64_t size,
+                     const SizeOptions& options) {
+  return detail::run_edit(model, [&] {
+    return detail::fix_dimensions(model, {{std::string(name), size}}, options);
+  });
 }
 
-Result<void> set_shape(ModelProto& model, std::string_view input, const Shape& shape) {
+Result<void> set_dims(ModelProto& model, const std::map<std::string, std::int64_t>& sizes,
+                      const SizeOptions& options) {
+  return detail::run_edit(model, [&] { return detail::fix_dimensions(model, sizes, options); });
+}
+
+Result<void> set_shape(ModelProto& model, std::string_view input, const Shape& shape,
+                       const SizeOptions& options) {
   return detail::run_edit(
-      model, [&] { return detail::reshape_input(model, input, detail::proto_of(shape)); });
+      model, [&] { return detail::reshape_input(model, input, detail::proto_of(shape), options); });
 }
 
 }  // namespace onnxwire

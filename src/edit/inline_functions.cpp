@@ -151,22 +151,26 @@ class Inliner {
       return failure(ErrorCode::invalid_model,
                      {describe_node(call), " has more inputs or outputs than its function"});
     }
-    Instance instance = instantiate(function, call, expansion.scope, names_);
-    for (const ValueInfoProto& declaration : instance.declarations->value_info()) {
-      const Slot copy = Storage::store_copy(model_, declaration);
-      expansion.declarations.push_back(address_in<ValueInfoProto>(copy));
-    }
-    expansion.had_calls = true;
-    has_moved_graphs_ = has_moved_graphs_ || instance.has_callers_graph;
     // A call that makes little still takes time for each of the function's parameters.
     spent_ += sizeof(Slot) * (function.input().size() + function.attribute_proto().size() +
                               function.value_info().size());
-    if (arena_of(model_).content_size() - size_before_ + spent_ > options_.max_memory) {
+    const auto has_room = [&] {
+      return arena_of(model_).content_size() - size_before_ + spent_ <= options_.max_memory;
+    };
+    std::optional<Instance> instance =
+        instantiate(function, call, expansion.scope, names_, has_room);
+    if (!instance) {
       return failure(ErrorCode::memory_limit,
                      {"the inlined nodes need more than the limit of ", options_.max_memory,
                       " bytes; raise max_memory to allow it"});
     }
-    return std::move(instance.nodes);
+    for (const ValueInfoProto& declaration : instance->declarations->value_info()) {
+      const Slot copy = Storage::store_copy(model_, declaration);
+      expansion.declarations.push_back(address_in<ValueInfoProto>(copy));
+    }
+    expansion.had_calls = true;
+    has_moved_graphs_ = has_moved_graphs_ || instance->has_callers_graph;
+    return std::move(instance->nodes);
   }
 
   Result<void> commit(const ImportedVersions& versions) {
@@ -188,7 +192,7 @@ class Inliner {
       has_default_domain = has_default_domain || is_default_domain(node.domain());
     });
     set_imports(model_, versions);
-    if (has_default_domain) import_default_domain(model_, nullptr);
+    if (has_default_domain) DefaultDomain(model_).import_into(nullptr);
     const auto is_spare = [&](const OperatorSetIdProto& opset) {
       return !is_default_domain(opset.domain()) && spare_domains.contains(opset.domain());
     };

@@ -20,12 +20,6 @@ AttributesByName attributes_by_name(const Repeated<AttributeProto>& attributes) 
   return found;
 }
 
-void take_value(AttributeProto& reference, const AttributeProto& value) {
-  const std::string_view name = reference.name();
-  reference.copy_from(value);
-  reference.set_name(name);
-}
-
 /// A dimension's name may stand for another size in each call.
 void forget_dimension_names(Message& root) {
   walk_mutable<TensorShapeProto::Dimension>(root, [](auto& dim) { dim.clear_dim_param(); });
@@ -37,10 +31,12 @@ constexpr std::size_t longest_prefix = 120;
 
 class Instantiator {
  public:
-  Instantiator(const FunctionProto& function, const NodeProto& call, FreshNames& names)
+  Instantiator(const FunctionProto& function, const NodeProto& call, FreshNames& names,
+               const std::function<bool()>& has_room)
       : function_(function),
         call_(call),
         names_(names),
+        has_room_(has_room),
         prefix_(
             concat({(call.name().empty() || call.name().size() > longest_prefix ? function.name()
                                                                                 : call.name())
@@ -49,19 +45,22 @@ class Instantiator {
         given_(attributes_by_name(call.attribute())),
         defaults_(attributes_by_name(function.attribute_proto())) {}
 
-  Instance run(const Wiring::Scope& scope) {
+  std::optional<Instance> run(const Wiring::Scope& scope) {
     const auto forwards = bind_parameters();
     for (const NodeProto& original : function_.node()) {
+      if (!has_room_()) return std::nullopt;
       NodeProto& node = new_node(scope);
       node.copy_from(original);
       adapt(node);
       instance_.nodes.push_back(&node);
     }
     for (const auto& [formal, actual] : forwards) {
+      if (!has_room_()) return std::nullopt;
       NodeProto& identity = new_node(scope);
       make_identity(identity, actual_name(formal), actual);
       instance_.nodes.push_back(&identity);
     }
+    if (!has_room_()) return std::nullopt;
     declare_inner_values();
     return std::move(instance_);
   }
@@ -96,7 +95,9 @@ class Instantiator {
     std::vector<AttributeProto*> waiting;
     for (NodeProto* node : nodes) resolve_references(*node, waiting);
 
-    for_each_mention_below(root, [&](const Mention& one) { one.respell(actual_name(one.name)); });
+    for_each_mention_below(root, [&](const Mention& one) {
+      if (has_room_()) one.respell(actual_name(one.name));
+    });
     walk_mutable<NodeProto>(root, [&](NodeProto& node) {
       if (!node.name().empty()) node.set_name(names_.make(concat({prefix_, node.name()})));
       if (node.domain() != canonical_domain(node.domain())) node.clear_domain();
@@ -107,6 +108,13 @@ class Instantiator {
       take_value(*reference, *given_.find(reference->ref_attr_name())->second);
       if (reference->has_g() || !reference->graphs().empty()) instance_.has_callers_graph = true;
     }
+  }
+
+  void take_value(AttributeProto& reference, const AttributeProto& value) const {
+    if (!has_room_()) return;
+    const std::string_view name = reference.name();
+    reference.copy_from(value);
+    reference.set_name(name);
   }
 
   void resolve_references(NodeProto& node, std::vector<AttributeProto*>& waiting) const {
@@ -142,6 +150,7 @@ class Instantiator {
   const FunctionProto& function_;
   const NodeProto& call_;
   FreshNames& names_;
+  const std::function<bool()>& has_room_;
   const std::string prefix_;
   const AttributesByName given_, defaults_;
   std::map<std::string_view, std::string> actuals_;
@@ -151,9 +160,10 @@ class Instantiator {
 
 }  // namespace
 
-Instance instantiate(const FunctionProto& function, const NodeProto& call,
-                     const Wiring::Scope& scope, FreshNames& names) {
-  return Instantiator(function, call, names).run(scope);
+std::optional<Instance> instantiate(const FunctionProto& function, const NodeProto& call,
+                                    const Wiring::Scope& scope, FreshNames& names,
+                                    const std::function<bool()>& has_room) {
+  return Instantiator(function, call, names, has_room).run(scope);
 }
 
 }  // namespace onnxwire::detail

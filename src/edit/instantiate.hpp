@@ -1,6 +1,8 @@
 // Making the nodes that stand for one call of a function.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "graph/wiring.hpp"
@@ -16,7 +18,10 @@ struct Instance {
 
 /// No name in a subgraph of `function` may hide another, and `call` must not have more inputs or
 /// outputs than it. Calls in the body are left as they are. `scope` is any of the call's document.
-Instance instantiate(const FunctionProto& function, const NodeProto& call,
-                     const Wiring::Scope& scope, FreshNames& names);
+/// One call can make far more than the function and the call hold, so `has_room` is asked after
+/// each piece. Once it says no, the result is nothing.
+std::optional<Instance> instantiate(const FunctionProto& function, const NodeProto& call,
+                                    const Wiring::Scope& scope, FreshNames& names,
+                                    const std::function<bool()>& has_room);
 
 }  // namespace onnxwire::detail

@@ -230,7 +230,7 @@ class ModelJoiner {
     first_.mutable_training_info()->add_all(second_->training_info());
     first_.mutable_configuration()->add_all(second_->configuration());
     // Removal is refused only for a cycle that a model had before, and the links then simply stay.
-    if (!remove_nodes(first_, identities)) import_default_domain(first_, nullptr);
+    if (!remove_nodes(first_, identities)) DefaultDomain(first_).import_into(nullptr);
   }
 
   static void add_new_keys(MutableRepeated<StringStringEntryProto>& entries,

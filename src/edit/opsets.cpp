@@ -1,7 +1,6 @@
 #include "edit/opsets.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/strings.hpp"
 #include "edit/in_place.hpp"
@@ -70,31 +69,36 @@ std::optional<std::int64_t> imported_version(const Repeated<OperatorSetIdProto>&
   return version;
 }
 
-std::int64_t default_domain_version(const ModelProto& model, const FunctionProto* function) {
-  if (function != nullptr) {
-    if (const auto own = imported_version(function->opset_import(), "")) return *own;
-  }
-  if (const auto version = imported_version(model.opset_import(), "")) return *version;
-  if (model.ir_version() < 3) return 1;  // Such a model has no imports.
-  for (const FunctionProto& other : model.functions()) {
-    if (const auto version = imported_version(other.opset_import(), "")) return *version;
-  }
-  return 16;  // The first whose Identity takes every kind of value.
+DefaultDomain::DefaultDomain(ModelProto& model) : model_(model) {
+  std::optional<std::int64_t> version = imported_version(model.opset_import(), "");
+  if (model.ir_version() < 3 && !version) version = 1;  // Such a model has no imports.
+  if (version) importers_.insert(nullptr);
+  for (std::size_t i = 0; !version && i < model.functions().size(); ++i)
+    version = imported_version(model.functions(i).opset_import(), "");
+  versions_[nullptr] = version.value_or(16);  // The first whose Identity takes every kind of value.
 }
 
-void import_default_domain(ModelProto& model, const FunctionProto* function) {
+std::int64_t DefaultDomain::version_in(const FunctionProto* function) {
+  const auto [entry, is_new] = versions_.try_emplace(function);
+  if (is_new)
+    entry->second = imported_version(function->opset_import(), "").value_or(versions_[nullptr]);
+  return entry->second;
+}
+
+void DefaultDomain::import_into(const FunctionProto* function) {
   const auto add_to = [&](auto& importer) {
-    const std::int64_t version = default_domain_version(model, function);
+    const std::int64_t version = version_in(function);
     OperatorSetIdProto* opset = importer.add_opset_import();
     opset->set_domain("");
     opset->set_version(version);
   };
   const auto is_spelled_empty = [](const auto& opset) { return opset.domain().empty(); };
-  if (function != nullptr && std::none_of(function->opset_import().begin(),
-                                          function->opset_import().end(), is_spelled_empty)) {
+  if (function != nullptr && importers_.insert(function).second &&
+      std::none_of(function->opset_import().begin(), function->opset_import().end(),
+                   is_spelled_empty)) {
     add_to(editable(*function));
   }
-  if (model.ir_version() >= 3 && !imported_version(model.opset_import(), "")) add_to(model);
+  if (importers_.insert(nullptr).second) add_to(model_);
 }
 
 ImportedVersions imported_versions(const Repeated<OperatorSetIdProto>& imports) {

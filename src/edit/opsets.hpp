@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "graph/function_table.hpp"
@@ -21,12 +22,23 @@ Repeated<OperatorSetIdProto> imports_around(const ModelProto& model, const Wirin
 std::optional<std::int64_t> imported_version(const Repeated<OperatorSetIdProto>& imports,
                                              std::string_view domain);
 
-/// The version of the default domain in `function`, or in the model if that is null. Where there is
-/// none yet, it is the one that `import_default_domain` would add.
-std::int64_t default_domain_version(const ModelProto& model, const FunctionProto* function);
+/// The imports of the default domain, for an edit that adds standard nodes. It reads each list of
+/// imports once. In both methods, a null `function` means the model itself.
+class DefaultDomain {
+ public:
+  explicit DefaultDomain(ModelProto& model);
 
-/// Makes sure that a node whose domain is "" may stand in `function`, or else in the model.
-void import_default_domain(ModelProto& model, const FunctionProto* function);
+  /// Where there is no import yet, it is the version that `import_into` would add.
+  std::int64_t version_in(const FunctionProto* function);
+
+  /// Makes sure that a node whose domain is "" may stand there.
+  void import_into(const FunctionProto* function);
+
+ private:
+  ModelProto& model_;
+  std::map<const FunctionProto*, std::int64_t> versions_;
+  std::set<const FunctionProto*> importers_;
+};
 
 /// By domain, with the default one spelled "".
 using ImportedVersions = std::map<std::string_view, std::int64_t>;

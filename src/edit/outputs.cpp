@@ -104,9 +104,14 @@ Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& name
 }
 
 Result<void> remove_output(ModelProto& model, std::string_view name) {
+  return detail::catch_out_of_memory([&] { return remove_outputs(model, {std::string(name)}); });
+}
+
+Result<void> remove_outputs(ModelProto& model, const std::vector<std::string>& names) {
   return detail::run_edit(model, [&]() -> Result<void> {
-    ONNXWIRE_TRY(detail::require_removable_outputs(model, {name}));
-    detail::remove_outputs(*model.mutable_graph(), {name});
+    const detail::NameSet removed(names.begin(), names.end());
+    ONNXWIRE_TRY(detail::require_removable_outputs(model, removed));
+    detail::remove_outputs(*model.mutable_graph(), removed);
     return {};
   });
 }

@@ -6,8 +6,10 @@
 #include "check/types.hpp"
 #include "edit/conversion.hpp"
 #include "edit/in_place.hpp"
+#include "edit/redeclare.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
+#include "edit/value_roles.hpp"
 #include "edit/weights.hpp"
 #include "helper/describe_node.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -45,7 +47,21 @@ Result<ConvertedTensor> bytes_for_weight(const TensorProto& outline, const Tenso
     return ConvertedTensor{bytes};
   }
   ONNXWIRE_TRY_VALUE(const auto& converted, convert_tensors({view}, outline.data_type(), options));
+  if (converted[0].overflows > 0 && options.overflow != Overflow::saturate) {
+    return failure(ErrorCode::invalid_argument,
+                   {converted[0].overflows, " of the new values would overflow ",
+                    data_type_name(outline.data_type()),
+                    "; to store the largest value in their place, ask to saturate"});
+  }
   return converted[0];
+}
+
+/// Whether shapes may follow from the weight's elements, as from a Reshape's or a Resize's.
+bool may_decide_shapes(const ModelProto& model, const Wiring& wiring, Wiring::Id weight,
+                       const TensorProto& outline) {
+  if (outline.dims_size() > 1) return false;
+  return outline.data_type() == TensorProto::INT64 || outline.data_type() == TensorProto::BOOL ||
+         find_value_roles(model, wiring).leads_to_index[weight];
 }
 
 Result<std::vector<WeightOverflow>> replace_weight(ModelProto& model, std::string_view name,
@@ -61,6 +77,8 @@ Result<std::vector<WeightOverflow>> replace_weight(ModelProto& model, std::strin
 
   TensorProto& tensor = make_dense(wiring, weight, outline);
   ONNXWIRE_TRY(fill_weight(tensor, values, converted->bytes));
+  if (may_decide_shapes(model, wiring, weight, outline))
+    redeclare_dependents(model, wiring, weight, true);
   if (converted->overflows == 0) return std::vector<WeightOverflow>();
   return std::vector<WeightOverflow>{{std::string(name), converted->overflows}};
 }

@@ -10,6 +10,7 @@ sources += files(
   'inference/shapes.cpp',
   'inference/value.cpp',
   'inference/value_names.cpp',
+  'input_roles.cpp',
   'rules/attention.cpp',
   'rules/control_flow.cpp',
   'rules/convolution.cpp',

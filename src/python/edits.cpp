@@ -1,9 +1,11 @@
 // The edits of edit.hpp. Each runs as a long call, so it takes copies of its arguments.
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,7 +26,7 @@ template <class Edit, class... Arguments>
 auto edit_at_length(MessageObject& target, Edit edit, Arguments... arguments) {
   auto& model = target.open_as<ModelProto>();
   return take(long_call(
-      [lease = Lease(target.tree(), Lease::To::edit), &model, edit,
+      [lease = Lease(target.tree(), Lease::To::edit), &model, edit = std::move(edit),
        ... held = std::move(arguments)](const Stop& /*stop*/) { return edit(model, held...); }));
 }
 
@@ -50,6 +52,21 @@ nb::dict overflow_counts(const std::vector<WeightOverflow>& overflows) {
 ConversionOptions conversion(bool saturate, const nb::bytes& scratch_folder) {
   return {saturate ? Overflow::saturate : Overflow::standard,
           std::string(scratch_folder.c_str(), scratch_folder.size())};
+}
+
+/// Calls `edit(model, options)`, and gives the warnings, each as its field path and its message.
+template <class Edit>
+NamePairs edit_sizes(MessageObject& target, bool check, Edit edit) {
+  return edit_at_length(target,
+                        [check, edit = std::move(edit)](ModelProto& model) -> Result<NamePairs> {
+                          NamePairs warnings;
+                          const auto note = [&](const Finding& one) {
+                            warnings.emplace_back(one.field_path, one.message);
+                          };
+                          const Result<void> edited = edit(model, SizeOptions{check, note});
+                          if (!edited) return edited.error();
+                          return warnings;
+                        });
 }
 
 /// For whichever of the types it has.
@@ -82,19 +99,26 @@ void bind_value_edits(nb::module_& module) {
                };
                edit_at_length(model, add, clone_of<TypeProto>(type));
              });
-  module.def("remove_output", [](MessageObject& model, const std::string& name) {
-    edit_at_length(model, remove_output, name);
+  module.def("remove_outputs", [](MessageObject& model, const Names& names) {
+    edit_at_length(model, remove_outputs, names);
   });
-  module.def("set_dim", [](MessageObject& model, const std::string& name, std::int64_t size) {
-    edit_at_length(model, set_dim, name, size);
+  module.def("set_dims", [](MessageObject& model, const std::map<std::string, std::int64_t>& sizes,
+                            bool check) {
+    return edit_sizes(model, check, [sizes](ModelProto& edited, const SizeOptions& options) {
+      return set_dims(edited, sizes, options);
+    });
   });
-  module.def("set_shape", [](MessageObject& model, const std::string& input, nb::handle type) {
-    const auto set = [input](ModelProto& edited, const TypeProto::Tensor& declared) {
-      return set_shape(edited, input,
-                       declared.has_shape() ? Shape(declared.shape()) : unknown_rank);
-    };
-    edit_at_length(model, set, clone_of<TypeProto::Tensor>(type));
-  });
+  module.def(
+      "set_shape", [](MessageObject& model, const std::string& input, nb::handle type, bool check) {
+        return edit_sizes(model, check,
+                          [input, declared = clone_of<TypeProto::Tensor>(type)](
+                              ModelProto& edited, const SizeOptions& options) {
+                            return set_shape(
+                                edited, input,
+                                declared->has_shape() ? Shape(declared->shape()) : unknown_rank,
+                                options);
+                          });
+      });
 }
 
 void bind_node_edits(nb::module_& module) {
@@ -146,10 +170,14 @@ void bind_model_edits(nb::module_& module) {
 void bind_weight_edits(nb::module_& module) {
   module.def("dedupe_weights", [](MessageObject& model) { edit_at_length(model, dedupe_weights); });
   module.def("lift_constants", [](MessageObject& model) { edit_at_length(model, lift_constants); });
-  module.def("store_weights_as", [](MessageObject& model, std::int32_t data_type, bool saturate,
+  module.def("store_weights_as", [](MessageObject& model, std::int32_t data_type,
                                     const nb::bytes& scratch_folder) {
-    return overflow_counts(
-        edit_at_length(model, store_weights_as, data_type, conversion(saturate, scratch_folder)));
+    const NarrowingReport report =
+        edit_at_length(model, store_weights_as, data_type, conversion(false, scratch_folder));
+    nb::list kept;
+    for (const KeptWeight& weight : report.kept)
+      kept.append(nb::make_tuple(text_object(weight.name), weight.bytes, describe(weight.reason)));
+    return nb::make_tuple(report.narrowed, report.narrowed_bytes, kept);
   });
   module.def("set_weight", [](MessageObject& model, const std::string& name, nb::handle values,
                               bool saturate, const nb::bytes& scratch_folder) {

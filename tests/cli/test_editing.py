@@ -26,6 +26,15 @@ MODEL = f"""
       node {{ op_type: "Mul" input: ["sum", "two"] output: "y" }}
     }}"""
 
+HALF_ZEROS = "10 dims: 2 int32_data: [0, 0]"
+FLATTENING = f"""
+    ir_version: 10 opset_import {{ version: 21 }}
+    graph {{
+      name: "g" input {value("x", 1, 3, 1)} output {value("y", 1, 3)}
+      initializer {{ name: "to" data_type: 7 dims: 2 int64_data: [1, -1] }}
+      node {{ op_type: "Reshape" input: ["x", "to"] output: "y" }}
+    }}"""
+
 
 def npy(descr, shape, data):
     header = f"{{'descr': {descr!r}, 'fortran_order': False, 'shape': {shape}}}\n".encode()
@@ -96,20 +105,36 @@ class EditingTest(CommandTest):
         text = self.output("print", "out.onnx", "--format", "text")
         self.assertRegex(text, r'value_info {\s+name: "sum"')
 
-    def test_sizes_that_cannot_run_are_a_warning(self):
+    def test_sizes_that_cannot_run_are_refused(self):
         self.assertEqual(self.edit("--set-shape", "x", "7,2"), "")
-        self.assertIn("graph.node[1]", self.edit("--set-shape", "x", "7,5"))
+        self.refused("graph.node[1]", "--set-shape", "x", "7,5")
+        self.edit("--set-shape", "x", "7,5", "--no-size-check")
         self.refused("for a scalar", "--set-shape", "x", "", status=2)
+
+    def test_sizes_are_checked_after_the_last_step(self):
+        self.write_text("m.onnx", FLATTENING)
+        self.refused("'Reshape' node", "--set-shape", "x", "2,3,1")
+        self.write("to.npy", npy("<i8", (2,), struct.pack("<2q", -1, 3)))
+        self.assertEqual(self.edit("--set-shape", "x", "2,3,1", "--set-tensor", "to", "to.npy"), "")
+        self.assertEqual(self.interface("outputs"), [("y", [2, 3])])
 
     def test_renames_follow_one_another(self):
         self.edit("--rename", "x", "a", "--rename", "y", "x", "--rename", "a", "y")
         self.assertEqual([self.interface(side)[0][0] for side in ("inputs", "outputs")], ["y", "x"])
 
-    def test_overflow_is_a_warning(self):
-        self.assertIn("'bias' overflows in 1 value", self.edit("--store-as", "FLOAT16"))
-        self.assertEqual(self.edit("--store-as", "bfloat16"), "")
-        self.edit("--store-as", "float16", "--saturate")
-        self.assertIn("65504", self.output("tensor", "out.onnx", "bias_float16"))
+    def test_narrowing_says_what_it_leaves(self):
+        said = self.edit("--store-as", "FLOAT16")
+        self.assertIn("stored nothing as FLOAT16, and left 2 weights (12 B) as FLOAT", said)
+        self.assertIn("less than 1 KiB: 'bias', 'two'", said)
+        self.write_text("m.onnx", FLATTENING)
+        self.assertIn("no FLOAT weights", self.edit("--store-as", "bfloat16"))
+
+    def test_a_value_that_overflows_is_refused(self):
+        self.write_text("m.onnx", MODEL.replace("1 dims: 2 float_data: [1, 70000]", HALF_ZEROS))
+        self.write("w.npy", npy("<f4", (2,), floats(1, 70000)))
+        self.refused("would overflow FLOAT16", "--set-tensor", "bias", "w.npy")
+        self.assertIn("in 1 value", self.edit("--set-tensor", "bias", "w.npy", "--saturate"))
+        self.assertIn("65504", self.output("tensor", "out.onnx", "bias"))
 
     def test_a_weight_comes_from_an_array(self):
         self.write("w.npy", npy(">f8", (2,), struct.pack(">2d", 3, 4)))

@@ -1,4 +1,5 @@
 // Inputs and outputs, and whole models.
+#include "message/slots.hpp"
 #include "onnxwire/edit.hpp"
 #include "support/graphs.hpp"
 
@@ -72,6 +73,7 @@ TEST_CASE("dimensions are fixed and freed") {
   SECTION("inside expressions too") {
     model->mutable_graph()->mutable_value_info(0)->copy_from(
         make_tensor_value_info("t", TensorProto::FLOAT, {"2*batch", "batch + batches"}));
+    model->mutable_graph()->mutable_node(0)->set_op_type("Unknown");
     must(set_dim(model, "batch", 8));
     CHECK(declared(graph.value_info()) == "%t[FLOAT, 16x8 + batches]");
   }
@@ -220,6 +222,20 @@ TEST_CASE("inlining refuses what would not end, or would change an operator") {
   }
   refused(doubling, ErrorCode::memory_limit, "raise max_memory");
   refused(nesting, ErrorCode::too_deep, "nest more than");
+}
+
+TEST_CASE("inlining stops at its limit within one call") {
+  std::string uses, numbers = "0";
+  for (int i = 0; i < 500; ++i) uses += "= Op <list: ints = @list> (a) ";
+  for (int i = 0; i < 20'000; ++i) numbers += ",1";
+  const std::string body =
+      GENERATE(false, true) ? "= If <then = g () => () {" + uses + "}> ()" : uses;
+  auto model = calling(R"(<domain: "local"> F <list> (a) => (b) { b = Neg(a) )" + body + "}",
+                       "<list = [" + numbers + "]>");
+  check_refused(
+      model, [&] { return inline_functions(model, {.max_memory = 1 << 20}); },
+      ErrorCode::memory_limit, "raise max_memory");
+  CHECK(detail::arena_of(*model).content_size() < 4 << 20);
 }
 
 }  // namespace onnxwire::test

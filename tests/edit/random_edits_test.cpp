@@ -16,7 +16,7 @@ TEST_CASE("random edits keep a model valid, and what it computes") {
     for (const auto& [edit, count] : outcome.done) done[edit] += count;
     for (const auto& [edit, count] : outcome.refused) refused[edit] += count;
   }
-  CHECK(done.size() == 14);
+  CHECK(done.size() == 13);
   for (const auto& [edit, count] : done) {
     INFO(edit);
     CHECK(count >= 30);

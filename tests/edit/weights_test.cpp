@@ -1,10 +1,8 @@
-#include <bit>
 #include <limits>
 
 #include "onnxwire/edit.hpp"
 #include "onnxwire/load.hpp"
 #include "support/graphs.hpp"
-#include "support/scratch.hpp"
 
 namespace onnxwire::test {
 namespace {
@@ -76,35 +74,6 @@ TEST_CASE("constants become initializers") {
   check_is_valid(model);
 }
 
-TEST_CASE("weights are narrowed behind casts, and overflows are counted") {
-  auto model = sum_of_weights(
-      {float_weight("w", {0.5, 65519, 65520, -1e30F, infinite}), float_weight("one", {0.1F})});
-  model->mutable_graph()->add_initializer(float_weight("scales", {1, 1.1F}));
-  model->mutable_graph()->add_node(make_node("Resize", {"y", "", "scales"}, {"z"}));
-  const Overflow overflow = GENERATE(Overflow::standard, Overflow::saturate);
-  const auto overflows = must(store_weights_as(model, TensorProto::FLOAT16, {overflow}));
-  REQUIRE(overflows.size() == 1);
-  CHECK(overflows[0].name == "w");
-  CHECK(overflows[0].count == 2);
-  CHECK(names_of(model->graph().initializer()) == "w_float16 one scales");
-  CHECK(nodes_of(model->graph()).starts_with("w = Cast[to = 1](w_float16); y = Sum(w, one)"));
-  const float most = overflow == Overflow::saturate ? 65504 : infinite;
-  CHECK(values_of(first_weight(model)) == std::vector<float>{0.5, 65504, most, -most, most});
-  check_is_valid(model);
-}
-
-TEST_CASE("what a scale is made from is not narrowed") {
-  auto model = from_text(R"(ir_version: 10 opset_import { version: 21 }
-    graph { node { op_type: "Concat" input: ["part", "part"] output: "scales" }
-            node { op_type: "F" domain: "local" input: ["w", "scales"] output: "y" }
-            node { op_type: "DynamicQuantizeMatMul" input: ["w", "q", "step"] output: "z" } }
-    functions { name: "F" domain: "local" input: ["x", "s"] node { op_type: "Resize" input: ["x", "", "s"] } })");
-  for (const char* name : {"part", "step", "w"})
-    model->mutable_graph()->add_initializer(float_weight(name, {1.1F, 1e-8F}));
-  must(store_weights_as(model, TensorProto::FLOAT16));
-  CHECK(names_of(model->graph().initializer()) == "part step w_float16");
-}
-
 TEST_CASE("a function's default graph keeps its own constants") {
   const std::string constant =
       R"(node { op_type: "Constant" attribute { name: "value" t { data_type: 1 float_data: 1 } } output: )";
@@ -113,36 +82,6 @@ TEST_CASE("a function's default graph keeps its own constants") {
   const auto before = model->clone();
   must(dedupe_weights(model));
   CHECK(*model == *before);
-}
-
-TEST_CASE("narrowing needs a type that the opset's Cast has") {
-  auto model = sum_of_weights({float_weight("w", {1, 2})});
-  model->mutable_opset_import(0)->set_version(12);
-  check_refused(
-      model, [&] { return store_weights_as(model, TensorProto::BFLOAT16); },
-      ErrorCode::invalid_argument, "needs opset 13");
-  check_refused(
-      model, [&] { return store_weights_as(model, TensorProto::INT8); },
-      ErrorCode::invalid_argument, "not as INT8");
-}
-
-TEST_CASE("large results wait in a scratch file that leaves no trace") {
-  const Scratch scratch;
-  std::vector<float> values(5 << 20);
-  values.back() = std::bit_cast<float>(0x40'00'00'40);  // The same in either byte order.
-  auto model =
-      sum_of_weights({float_weight("small", {1, 2, 3}),
-                      must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, borrow(values)))});
-  check_fails(
-      store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}),
-      ErrorCode::io, "a scratch file in");
-  must(store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "."}));
-  float last[1] = {};
-  must(
-      must(view_tensor(model->graph().initializer(1))).copy_to(std::span(last), values.size() - 1));
-  CHECK(last[0] == 2);
-  model = Document<ModelProto>();
-  CHECK(scratch.files().empty());
 }
 
 TEST_CASE("a weight is set in its own type") {
@@ -154,8 +93,10 @@ TEST_CASE("a weight is set in its own type") {
     node { op_type: "Neg" input: "plain" output: "y" } })");
   const GraphProto& graph = model->graph();
   const auto values = float_weight("", {1.5, 1e6});
-  CHECK(must(set_weight(model, "half", values)).at(0).count == 1);
-  CHECK(values_of(graph.initializer(0)) == std::vector<float>{1.5, infinite});
+  CHECK(must(set_weight(model, "half", values, {Overflow::saturate})).at(0).count == 1);
+  CHECK(values_of(graph.initializer(0)) == std::vector<float>{1.5, 65504});
+  CHECK(must(set_weight(model, "half", float_weight("", {65519, infinite}))).empty());
+  CHECK(values_of(graph.initializer(0)) == std::vector<float>{65504, infinite});
   CHECK(graph.initializer(0).data_type() == TensorProto::FLOAT16);
   CHECK(must(set_weight(model, "sparse", values)).empty());
   CHECK(values_of(graph.initializer(2)) == values_of(values));
@@ -168,6 +109,9 @@ TEST_CASE("a weight is set in its own type") {
         model, [&] { return set_weight(model, name, given); }, ErrorCode::invalid_argument, words);
   };
   refused("half", float_weight("", {1}), "its shape is [2], but that of the new values is [1]");
+  refused("half", float_weight("", {1, -65520}), "1 of the new values would overflow FLOAT16");
+  model->mutable_graph()->mutable_initializer(0)->set_data_type(TensorProto::FLOAT8E4M3FN);
+  refused("half", float_weight("", {500, infinite}), "2 of the new values would overflow");
   refused("byte", values, "it is UINT8, but the new values are FLOAT");
   refused("byte", must(make_tensor("", TensorProto::INT64, {2}, std::vector{1, 256})),
           "element 1 does not fit UINT8");

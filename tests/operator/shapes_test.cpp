@@ -35,19 +35,28 @@ TEST_CASE("where ONNX Runtime and the specification differ, a size is unknown") 
   CHECK_FALSE(must(infer_shapes(model.document)).report().passed());
 }
 
-// The pooling below also runs at a size of 5, where it overhangs.
 TEST_CASE("a window that must fit bounds a dimension from below") {
   SmallModel model;
   model.input("x", {1, 1, "n"}).integers("zero", {0}).integers("axis", {2});
   model.integers("five", {5}).integers("six", {6});
   model.node("Slice", {"x", "zero", "five", "axis"}, "before");
-  model.node("MaxPool", {"x"}, "pooled", {{"kernel_shape", {6}}, {"strides", {2}}});
+  model.node("MaxPool", {"x"}, "pooled", {{"kernel_shape", {6}}});
   model.node("Slice", {"x", "zero", "five", "axis"}, "after");
   model.node("Slice", {"x", "zero", "six", "axis"}, "longer");
   CHECK(model.shape_of("before") == "[1, 1, 5]");
-  CHECK(model.shape_of("pooled") == "[1, 1, n // 2 - 2]");
+  CHECK(model.shape_of("pooled") == "[1, 1, n - 5]");
   CHECK(model.shape_of("after") == "[1, 1, 5]");
   CHECK(model.shape_of("longer") == "[1, 1, min(n, 6)]");
+}
+
+TEST_CASE("a pooling that overhangs has the size that ONNX Runtime gives it") {
+  SmallModel model;
+  model.input("x", {1, 1, "n"});
+  model.node("MaxPool", {"x"}, "halved", {{"kernel_shape", {2}}, {"strides", {2}}});
+  model.node("MaxPool", {"x"}, "padded",
+             {{"kernel_shape", {3}}, {"strides", {2}}, {"pads", {1, 1}}});
+  CHECK(model.shape_of("halved") == "[1, 1, max(n // 2, 1)]");
+  CHECK(model.shape_of("padded") == "[1, 1, (n + 1) // 2]");
 }
 
 TEST_CASE("the default of an input is no constant") {

@@ -146,8 +146,35 @@ class Edits(Case):
         self.assertEqual(
             edit.set_weight(model, "w", numpy_helper.from_array(np.array([3, 1e6]))), {}
         )
-        self.assertEqual(edit.store_weights_as(model, TensorProto.FLOAT16, saturate=True), {"w": 1})
-        self.assert_computes(model, [[[3, 65504]]], x=[[-2, -65503]], unused=0)
+        self.assert_computes(model, [[[3, 1e6]]], x=[[-2, -999999]], unused=0)
+
+    def test_narrowing_says_what_it_left(self):
+        model = from_syntax("g (float[1, 32] x) => (y) { h = MatMul(x, w) y = Div(h, d) }")
+        for name, value in [("w", 0.5), ("d", 0.1)]:
+            array = np.full((32, 32), value, np.float32)
+            model.graph.initializer.append(numpy_helper.from_array(array, name))
+        report = edit.store_weights_as(model, TensorProto.FLOAT16)
+        self.assertEqual(report, (1, 4096, [("d", 4096, "each leads to a divisor")]))
+        large = numpy_helper.from_array(np.full((32, 32), 1e6))
+        with self.assertRaisesRegex(ValueError, "1024 of the new values would overflow.*saturate"):
+            edit.set_weight(model, "w_float16", large)
+        counts = edit.set_weight(model, "w_float16", large, saturate=True)
+        self.assertEqual(counts, {"w_float16": 1024})
+
+    def test_a_reshape_that_holds_the_old_batch(self):
+        model = from_syntax(
+            "g (float[1, 3, 1] x) => (float[1, 3] y) <int64[2] to = {1, 3}> { y = Reshape(x, to) }"
+        )
+        before = copy.deepcopy(model)
+        with self.assertRaisesRegex(ValueError, "Reshape.*do not fit"):
+            edit.set_shape(model, "x", [2, 3, 1])
+        self.assertEqual(model, before)
+        with self.assertWarnsRegex(shape_inference.InferenceWarning, "Reshape.*only with that"):
+            edit.set_shape(model, "x", ["batch", 3, 1])
+        with self.assertRaisesRegex(ValueError, "Reshape.*do not fit"):
+            edit.set_dim(model, "batch", 2)
+        edit.set_dims(model, {"batch": 2}, check=False)
+        self.assertEqual(shape_of(model.graph.input[0]), [2, 3, 1])
 
     def test_functions_attributes_and_metadata(self):
         model = onnxwire.load_from_string(

@@ -262,8 +262,10 @@ def random_window(rng: random.Random) -> onnx.ModelProto:
         attributes += f", dilations = [{rng.randrange(1, 3)}]"
     if "Pool" in operator:
         attributes += f", ceil_mode = {rng.randrange(2)}"
+    extra = 0 if "Pool" in operator else 7  # A pooling also runs where it overhangs.
     weights = "" if "Pool" in operator else ", w"
-    body = filled("w", 2, 2, kernel) + ints("pads", 0, 0, 0, 0, 0, 7) + "wide = Pad(x, pads)"
+    body = filled("w", 2, 2, kernel) + ints("pads", 0, 0, 0, 0, 0, extra)
+    body += "wide = Pad(x, pads)"
     return model_of("float[1, 2, a] x", f"{body} y = {operator}<{attributes}>(wide{weights})", 22)
 
 

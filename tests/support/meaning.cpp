@@ -96,7 +96,7 @@ class Interpreter {
         return call(function, inputs, attributes);
       }
     }
-    if (node.op_type() == "Identity" || node.op_type() == "Cast") return inputs;
+    if (node.op_type() == "Identity") return inputs;
     if (node.op_type() == "Constant") return {meaning_of_attribute(attributes.begin()->second, 0)};
     Meaning meaning = mixed(3, node.op_type());
     for (const Meaning input : inputs) meaning = mixed(meaning, input);

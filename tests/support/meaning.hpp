@@ -13,7 +13,7 @@ namespace onnxwire::test {
 using Meanings = std::map<std::string, std::size_t, std::less<>>;
 
 /// Of each value in the main graph. Values have one meaning if the same operators make them from
-/// the same inputs and numbers; Identity, Cast and calls of functions make no difference. A value
+/// the same inputs and numbers; Identity and calls of functions make no difference. A value
 /// in `given` has that meaning for all who read it. The nodes must be in order, and all weights
 /// FLOAT.
 Meanings meanings_in(const ModelProto& model, const Meanings& given);

@@ -26,8 +26,8 @@ class RandomEditor {
         {"add_output", &RandomEditor::expose},   {"remove_output", &RandomEditor::hide},
         {"prune", &RandomEditor::prune_it},      {"sort", &RandomEditor::shuffle_and_sort},
         {"dedupe", &RandomEditor::dedupe},       {"lift", &RandomEditor::lift},
-        {"inline", &RandomEditor::inline_calls}, {"store_as", &RandomEditor::narrow},
-        {"extract", &RandomEditor::cut},         {"merge", &RandomEditor::join}};
+        {"inline", &RandomEditor::inline_calls}, {"extract", &RandomEditor::cut},
+        {"merge", &RandomEditor::join}};
     EditOutcome outcome;
     if (const std::string fault = first_error(); !fault.empty()) {
       outcome.broken_promise = "a random model is valid: " + fault + "\n" + printable_model(model_);
@@ -167,11 +167,6 @@ class RandomEditor {
   Result<void> dedupe() { return dedupe_weights(model_); }
   Result<void> lift() { return lift_constants(model_); }
   Result<void> inline_calls() { return inline_functions(model_); }
-
-  Result<void> narrow() {
-    const auto stored = store_weights_as(model_, TensorProto::FLOAT16);
-    return stored ? Result<void>() : stored.error();
-  }
 
   Result<void> cut() {
     std::vector<std::string> inputs, outputs;

@@ -25,6 +25,7 @@ ONNXWIRE_API Result<void> dedupe_weights(ModelProto& model);
 ONNXWIRE_API Result<void> lift_constants(ModelProto& model);
 
 struct ConversionOptions {
+  /// For `set_weight`, which refuses a value that overflows unless this is `saturate`.
   Overflow overflow = Overflow::standard;
 
   /// Where to keep large results until the document is destroyed, in a file without a name. Give
@@ -32,22 +33,51 @@ struct ConversionOptions {
   Path scratch_folder = {};
 };
 
-/// How many finite values of a weight were beyond the range of its new type.
+/// Why a weight stays FLOAT. Later releases may add reasons.
+enum class KeepReason {
+  small,        ///< It takes less than 1 KiB.
+  replaceable,  ///< It is trained, or the default of an input.
+  not_dense,    ///< It is sparse, or a Constant's list of numbers.
+  angle,        ///< The input of a sine, cosine or tangent is computed from it.
+  index,        ///< Likewise an index, a size or a whole number.
+  divisor,      ///< Likewise a divisor, unless that is a statistic such as a norm.
+  other_use,    ///< Not only matrix products, convolutions and embeddings use it.
+  overflow,     ///< One of its values is too large for the type.
+  underflow,    ///< Over a tenth of its values other than zero are too small to keep their digits.
+  integers,     ///< It holds only whole numbers, such as labels, and some would change.
+};
+
+/// Words that follow "because", such as "a value would overflow".
+ONNXWIRE_API std::string_view describe(KeepReason reason) noexcept;
+
+struct KeptWeight {
+  std::string name;
+  std::uint64_t bytes;
+  KeepReason reason;
+};
+
+struct NarrowingReport {
+  std::size_t narrowed = 0;
+  std::uint64_t narrowed_bytes = 0;   ///< What those weights took as FLOAT.
+  std::vector<KeptWeight> kept = {};  ///< Every FLOAT weight that is left.
+};
+
+/// Stores the large FLOAT weights of matrix products, convolutions and embeddings as FLOAT16 or
+/// BFLOAT16. Each gets a fresh name, and a Cast that makes the old value, so the model still
+/// computes in FLOAT. Fails if the opset's Cast lacks the type.
+ONNXWIRE_API Result<NarrowingReport> store_weights_as(ModelProto& model, std::int32_t data_type,
+                                                      const ConversionOptions& options = {});
+
+/// How many values of a weight were beyond the range of its type, and were saturated.
 struct WeightOverflow {
   std::string name;
   std::uint64_t count;
 };
 
-/// Stores FLOAT initializers and Constant tensors as FLOAT16 or BFLOAT16, each under a fresh name
-/// and followed by a Cast that makes the old value, so the model still computes in FLOAT. It leaves
-/// single numbers, what sizes and the scales of quantization are made from, and what is sparse,
-/// trained or the default of an input. Fails if the opset's Cast lacks the type.
-ONNXWIRE_API Result<std::vector<WeightOverflow>> store_weights_as(
-    ModelProto& model, std::int32_t data_type, const ConversionOptions& options = {});
-
 /// Gives an initializer or Constant the elements of `values`, whose shape must be the same. The
 /// weight keeps its type: floating-point numbers convert to one another, and so do integers that
 /// fit. If the types are equal, the bytes are shared, not copied. A sparse weight becomes dense.
+/// If shapes follow from the elements, those that are declared are inferred again.
 ONNXWIRE_API Result<std::vector<WeightOverflow>> set_weight(ModelProto& model,
                                                             std::string_view name,
                                                             const TensorProto& values,

@@ -38,7 +38,8 @@ class Engine {
   // For the rules of control flow.
 
   enum class Visit {
-    normal,
+    certain,      ///< It runs whenever its node does.
+    normal,       ///< It may or may not run.
     unreachable,  ///< It never runs, so only its nodes' signatures count.
     trial,        ///< One of several passes, of which nothing is reported or kept.
   };
@@ -54,6 +55,9 @@ class Engine {
   bool can_expand(const Place& place);
 
   bool is_in_main_graph() const { return nesting_ == 0; }
+
+  /// Adds a node that is told its result's shape to the log of sizes, if one is kept.
+  void log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted);
 
   void count(const Size& multiply_adds);
   void count(const Work& work, const Size& times);
@@ -166,6 +170,7 @@ class Engine {
   int nesting_ = 0;
   bool is_trial_ = false;
   bool is_unreachable_ = false;
+  bool is_certain_ = true;                        // Every run of the model gets here.
   std::uint64_t expansion_steps_ = 0;             // Of the expansions that have ended.
   std::optional<std::uint64_t> expanding_since_;  // A count of the store's steps.
 };

@@ -113,12 +113,14 @@ Engine::Body Engine::enter_graph(const GraphProto& graph, const Place& place, co
   const bool was_trial = std::exchange(is_trial_, is_trial_ || visit == Visit::trial);
   const bool was_unreachable =
       std::exchange(is_unreachable_, is_unreachable_ || visit == Visit::unreachable);
+  const bool was_certain = std::exchange(is_certain_, is_certain_ && visit == Visit::certain);
   const Work outer_work = std::exchange(work_, {});
   ++nesting_;
   Values outputs = infer_graph(graph, place, &inputs);
   --nesting_;
   is_trial_ = was_trial;
   is_unreachable_ = was_unreachable;
+  is_certain_ = was_certain;
 
   return {std::move(outputs), std::exchange(work_, outer_work)};
 }
@@ -153,7 +155,7 @@ void Engine::define_sources(const GraphProto& graph, const Values* inputs, Level
   // From IR version 4, an initializer of an input is only a default, which a caller may replace.
   DeclaredTypes defaulted;
   const auto is_replaceable = [&](std::string_view name) {
-    return defaulted.find(name) != nullptr;
+    return !outcome_.log && defaulted.find(name) != nullptr;
   };
 
   std::size_t position = 0;
@@ -161,6 +163,10 @@ void Engine::define_sources(const GraphProto& graph, const Values* inputs, Level
     Value value;
     if (inputs == nullptr) {
       value = declarations.read_input(input.type());
+      if (outcome_.log && value.shape &&
+          outcome_.log->only_input.value_or(input.name()) != input.name()) {
+        value.shape = keep_shape(Sizes(value.shape->size()), store);
+      }
       if (model_.ir_version() >= 4 && value.kind != TypeKind::unknown) defaulted.add(input);
     } else {
       // A loop's body often declares the shapes of its first turn.

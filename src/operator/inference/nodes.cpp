@@ -33,6 +33,21 @@ void Engine::report(const Call& call, Severity severity, std::string_view cause,
   findings_.add_once({cause, " ", call.place.string()}, severity, call.place, {error.cause()});
 }
 
+void Engine::log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted) {
+  if (!outcome_.log || is_trial_ || is_unreachable_ || !call.shape(0)) return;
+  const auto logged = [](SizeSpan sizes) {
+    std::vector<std::int64_t> numbers;
+    for (const Size& size : sizes)
+      numbers.push_back(
+          size.number().value_or(is_determined(size) ? SizeLog::named : SizeLog::unknown));
+    return numbers;
+  };
+  outcome_.log->targets.push_back({{&call.node, call.place.string(), is_certain_},
+                                   kind,
+                                   logged(*call.shape(0)),
+                                   logged(wanted)});
+}
+
 void Engine::gather_arguments(Call& call) {
   for (const std::string_view name : call.node.input()) call.inputs.push_back(find_value(name));
   call.outputs.resize(call.node.output().size());
@@ -162,8 +177,13 @@ void Engine::apply_operator(Call& call, const Resolved& resolved) {
     if (!done) call.fail({done.error().cause()});
   }
   if (call.fault) {
-    if (judges_types() && !is_trial_)
-      report(call, resolved.of_rule, "rule", {*call.fault, inputs_text(call)});
+    if (judges_types() && !is_trial_) {
+      const std::string cause = *call.fault + inputs_text(call);
+      report(call, resolved.of_rule, "rule", {cause});
+      const bool is_sure = is_certain_ && resolved.of_rule == Severity::error;
+      if (outcome_.log)
+        outcome_.log->faults.push_back({{&call.node, call.place.string(), is_sure}, cause});
+    }
     for (Value& output : call.outputs) output = type_alone(output, store);
   } else if (const auto fault = check_output_types(call, known)) {
     if (judges_types()) report(call, severity, "output", {*fault});

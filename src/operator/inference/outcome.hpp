@@ -1,12 +1,14 @@
 // What a run of inference leaves behind.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "onnxwire/shapes.hpp"
 #include "operator/inference/declarations.hpp"
+#include "operator/inference/size_log.hpp"
 #include "operator/inference/value_names.hpp"
 
 namespace onnxwire::detail::inference {
@@ -37,7 +39,12 @@ struct Outcome {
   DeclarationWriter writer;
   CheckReport report;
   std::optional<ShapeTotals> totals;
+  std::optional<SizeLog> log;
 };
+
+/// `log` is empty, and asks for one to be kept.
+std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
+                                       const std::optional<SizeLog>& log = {});
 
 /// Fills in the activations.
 void find_largest_activations(Outcome& outcome, ShapeTotals& totals);

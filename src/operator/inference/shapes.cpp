@@ -39,16 +39,15 @@ Result<void> check_bound_dimensions(const GraphProto& graph, const ShapeOptions&
   return {};
 }
 
-/// Exporters often compute a size before the window that bounds it, which takes a second pass.
-std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
-                                       const Outcome* first_pass = nullptr) {
+std::unique_ptr<Outcome> run_pass(const ModelProto& model, const ShapeOptions& options,
+                                  const std::optional<SizeLog>& log, const Outcome* first_pass) {
   auto outcome = std::make_unique<Outcome>();
   outcome->model = &model;
   outcome->options = options;
+  outcome->log = log;
   if (first_pass != nullptr) outcome->pool.take_bounds_from(first_pass->pool);
   Engine(*outcome).run();
-  if (first_pass != nullptr || !outcome->pool.has_learned_late()) return outcome;
-  return run_inference(model, options, outcome.get());
+  return outcome;
 }
 
 void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
@@ -101,6 +100,20 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
 }
 
 }  // namespace
+
+std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
+                                       const std::optional<SizeLog>& log) {
+  std::unique_ptr<Outcome> first = run_pass(model, options, log, nullptr);
+  if (!first->pool.has_learned_late()) return first;
+  // Exporters often compute a size before the window that bounds it, which takes a second pass.
+  return run_pass(model, options, log, first.get());
+}
+
+SizeLog log_sizes(const ModelProto& model, std::optional<std::string_view> only_input) {
+  const ShapeOptions options = {.ignore_declared_shapes = true, .max_findings = 0};
+  return *std::move(run_inference(model, options, SizeLog{only_input})->log);
+}
+
 }  // namespace detail::inference
 
 Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options) {

@@ -36,8 +36,9 @@ void infer_if(Call& call) {
     return;
   const std::optional<std::int64_t> condition = call.integer(0).number();
   const auto branch = [&](std::string_view name, bool runs_if) {
-    const bool can_run = !condition || (*condition != 0) == runs_if;
-    return run_graph(call, name, {}, count, can_run ? Visit::normal : Visit::unreachable);
+    const Visit if_known =
+        (condition.value_or(0) != 0) == runs_if ? Visit::certain : Visit::unreachable;
+    return run_graph(call, name, {}, count, condition ? if_known : Visit::normal);
   };
   const Engine::Body yes = branch("then_branch", true);
   const Engine::Body no = branch("else_branch", false);
@@ -119,11 +120,13 @@ void infer_loop(Call& call) {
   for (std::size_t i = 0; i < carried; ++i)
     inputs.push_back(outlasting(call.input(i + 2), last_atom, store));
   settle_carried(call, inputs, last_atom);
-  const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size() + 1);
+  const bool starts = !call.has(1) || call.integer(1).is(1);
+  const bool takes_a_turn = starts && (!call.has(0) || is_above(call.integer(0), 0));
+  const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size() + 1,
+                                      takes_a_turn ? Visit::certain : Visit::normal);
 
   const SizeSpan goes_on = call.engine.constants.elements_of(body.outputs[0]);
-  const bool runs_to_the_end =
-      (!call.has(1) || call.integer(1).is(1)) && goes_on.size() == 1 && goes_on[0].is(1);
+  const bool runs_to_the_end = starts && goes_on.size() == 1 && goes_on[0].is(1);
   Size turns = runs_to_the_end ? larger_of(call.integer(0), 0) : Size();
   call.engine.count(body.work, turns);
   if (!turns.is_known()) turns = call.fresh_size();
@@ -190,7 +193,8 @@ void infer_scan(Call& call) {
     if (has_batch) value = without_axis(call, value, 0, batch);
     inputs.push_back(i < states ? value : without_axis(call, value, input_axes[i - states], turns));
   }
-  const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size());
+  const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size(),
+                                      is_above(turns, 0) ? Visit::certain : Visit::normal);
   call.engine.count(body.work, batch * turns);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     const Value each = outlasting(body.outputs[i], last_atom, call.store());

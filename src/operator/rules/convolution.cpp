@@ -49,9 +49,9 @@ class Window {
     const Size room = size + padding(axis) - reach(axis);
     // Runtimes disagree on a window that overhangs by less than a stride.
     if (is_above(0, room) && is_above(room + stride, 0) && !rounds_up_) return {};
+    if (!rounds_up_ && use == Use::pooling) return pooling_places(size, room, stride);
     if (!rounds_up_) {
-      // A pooling that overhangs may still run, so it proves less about other values.
-      call_.assume_not_negative(use == Use::pooling ? room + stride - 1 : room);
+      call_.assume_not_negative(room);
       return floor_divide(room, stride) + 1;
     }
     // No place may start in the padding at the end.
@@ -67,6 +67,18 @@ class Window {
   Sizes sizes;
 
  private:
+  /// `room` is what the window leaves of the padded size. Where that is negative, ONNX Runtime
+  /// rounds toward zero, and so runs a pooling that overhangs. It trusts declared sizes when it
+  /// reuses buffers, so the expression has to hold there too.
+  Size pooling_places(const Size& size, const Size& room, const Size& stride) const {
+    call_.assume_not_negative(room + 2 * stride - 1);
+    const Size within = floor_divide(room, stride) + 1;
+    const Size least_room = room - size + 1;  // An axis that is pooled cannot be empty.
+    if (stride.is(1) || is_at_least(least_room, 0)) return within;
+    if (is_above(least_room + stride, 0)) return larger_of(within, 1);
+    return larger_of(within, smaller_of(ceil_divide(room, stride) + 1, 1));
+  }
+
   Size reach(std::size_t axis) const { return (sizes[axis] - 1) * dilations_[axis] + 1; }
   Size padding(std::size_t axis) const { return pads_[axis] + pads_[axis + sizes.size()]; }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "operator/inference/engine.hpp"
 #include "operator/rules/elements.hpp"
 #include "operator/rules/rules.hpp"
 
@@ -80,6 +81,8 @@ void infer_resize(Call& call) {
     return policy.starts_with("not_") ? with_aspect_ratio(given, wanted, policy == "not_larger")
                                       : wanted;
   });
+  if (const auto& shape = call.output(0).shape)
+    call.engine.log_target(call, SizeLog::Target::Kind::resize, *shape);
 }
 
 void infer_upsample(Call& call) {

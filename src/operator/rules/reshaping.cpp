@@ -1,6 +1,7 @@
 // Operators that give the same elements another shape or order, or repeat or join them.
 #include <algorithm>
 
+#include "operator/inference/engine.hpp"
 #include "operator/rules/elements.hpp"
 #include "operator/rules/rules.hpp"
 
@@ -53,10 +54,11 @@ void infer_reshape(Call& call) {
         return call.fail({"the 0 at position ", i, " of the shape has no size to copy"});
       size = given ? (*given)[i] : Size();
     } else if (!is_at_least(size, 0)) {
-      size = {};
       open.push_back(i);
     }
   }
+  call.engine.log_target(call, SizeLog::Target::Kind::reshape, *target);
+  for (const std::size_t i : open) (*target)[i] = {};
   if (given && open.size() <= 1) {
     balance_reshape(call, part_of(*given, 0, given->size()), *target,
                     open.empty() ? std::nullopt : std::optional(open[0]));

@@ -2,20 +2,9 @@
 
 #include <algorithm>
 
+#include "base/word_list.hpp"
+
 namespace onnxwire::detail::inference {
-namespace {
-
-bool has_word(std::string_view words, std::string_view word) {
-  for (std::size_t at = words.find(word); at != std::string_view::npos;
-       at = words.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-      return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 Rule find_rule(std::string_view domain, std::string_view name) {
   for (const auto family :

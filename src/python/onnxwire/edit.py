@@ -5,16 +5,21 @@ the graph, so give many changes to one call where it takes several.
 """
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from onnxwire import _core, helper
 from onnxwire._files import FileName
+from onnxwire._findings import summary
 from onnxwire._schema import ModelProto, NodeProto, TensorProto, TypeProto
 from onnxwire.helper._models import HasMetadata
 from onnxwire.helper._types import Shape
+from onnxwire.shape_inference import InferenceWarning
 
 __all__ = [
+    "KeptWeight",
+    "NarrowingReport",
     "add_output",
     "add_outputs",
     "dedupe_weights",
@@ -28,11 +33,13 @@ __all__ = [
     "remove_node",
     "remove_nodes",
     "remove_output",
+    "remove_outputs",
     "rename_value",
     "rename_values",
     "replace_all_uses",
     "set_attribute",
     "set_dim",
+    "set_dims",
     "set_metadata",
     "set_shape",
     "set_weight",
@@ -117,18 +124,37 @@ def add_outputs(model: ModelProto, names: Iterable[str]) -> None:
 
 def remove_output(model: ModelProto, name: str) -> None:
     """The nodes that make it stay, until `prune`."""
-    _core.remove_output(model, name)
+    remove_outputs(model, [name])
 
 
-def set_dim(model: ModelProto, name: str, size: int) -> None:
-    """Gives every dimension of that name the size."""
-    _core.set_dim(model, name, size)
+def remove_outputs(model: ModelProto, names: Iterable[str]) -> None:
+    _core.remove_outputs(model, _names(names))
 
 
-def set_shape(model: ModelProto, name: str, shape: Shape) -> None:
-    """Declares a new shape for an input, and infers those of the outputs again."""
+def _warn_of(misfits: list[tuple[str, str]]) -> None:
+    if misfits:
+        findings = [(False, path, text) for path, text in misfits]
+        warnings.warn(summary(findings), InferenceWarning, stacklevel=3)
+
+
+def set_dim(model: ModelProto, name: str, size: int, *, check: bool = True) -> None:
+    """Gives every dimension of that name the size. `check` is as in `set_shape`."""
+    _warn_of(_core.set_dims(model, {name: size}, bool(check)))
+
+
+def set_dims(model: ModelProto, sizes: Mapping[str, int], *, check: bool = True) -> None:
+    """The same for several at once."""
+    _warn_of(_core.set_dims(model, dict(sizes), bool(check)))
+
+
+def set_shape(model: ModelProto, name: str, shape: Shape, *, check: bool = True) -> None:
+    """Declares a new shape for an input, and infers those of the outputs again.
+
+    With `check`, it refuses a shape with which the model cannot run, or would mix samples. A node
+    that only may fail is an InferenceWarning.
+    """
     declared = helper.make_tensor_type_proto(TensorProto.UNDEFINED, shape)
-    _core.set_shape(model, name, declared.tensor_type)
+    _warn_of(_core.set_shape(model, name, declared.tensor_type, bool(check)))
 
 
 def extract(model: ModelProto, inputs: Iterable[str] = (), outputs: Iterable[str] = ()) -> None:
@@ -163,15 +189,29 @@ def lift_constants(model: ModelProto) -> None:
     _core.lift_constants(model)
 
 
-def store_weights_as(
-    model: ModelProto, data_type: int, *, saturate: bool = False, scratch_folder: FileName = ""
-) -> dict[str, int]:
-    """Stores FLOAT weights as FLOAT16 or BFLOAT16, each with a Cast back.
+class KeptWeight(NamedTuple):
+    """A weight that stays FLOAT."""
 
-    Returns how many values were out of range, by weight. With a `scratch_folder`, large results
-    are kept in a nameless file there instead of in memory.
+    name: str
+    bytes: int
+    reason: str
+
+
+class NarrowingReport(NamedTuple):
+    narrowed: int
+    narrowed_bytes: int
+    kept: list[KeptWeight]
+
+
+def store_weights_as(
+    model: ModelProto, data_type: int, *, scratch_folder: FileName = ""
+) -> NarrowingReport:
+    """Stores the FLOAT weights that bear it as FLOAT16 or BFLOAT16, each with a Cast back.
+
+    With a `scratch_folder`, large results are kept in a nameless file there instead of in memory.
     """
-    return _core.store_weights_as(model, data_type, bool(saturate), os.fsencode(scratch_folder))
+    count, size, kept = _core.store_weights_as(model, data_type, os.fsencode(scratch_folder))
+    return NarrowingReport(count, size, [KeptWeight(*each) for each in kept])
 
 
 def set_weight(
@@ -182,7 +222,11 @@ def set_weight(
     saturate: bool = False,
     scratch_folder: FileName = "",
 ) -> dict[str, int]:
-    """Gives a weight new elements, converted to its type. The rest is as in `store_weights_as`."""
+    """Gives a weight new elements, converted to its type.
+
+    A value that overflows is refused, unless `saturate` is set; the result then has their count
+    under the weight's name. `scratch_folder` is as in `store_weights_as`.
+    """
     return _core.set_weight(model, name, values, bool(saturate), os.fsencode(scratch_folder))
 
 
