@@ -3,41 +3,36 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <new>
 #include <utility>
 #include <vector>
 
 #include "bindings.hpp"
-#include "held_list.hpp"
 #include "values.hpp"
 
 namespace onnxwire::python {
 namespace {
 
-nb::handle list_class;  // A subclass, which is kept to the end.
+std::size_t size_in(const ListObject& list, const Message& message) {
+  return take(field_size(message, list.field()));
+}
 
-class ListObject : public HeldList {
- public:
-  using HeldList::HeldList;
+std::size_t list_size(ListObject& list) { return size_in(list, list.read()); }
 
-  std::size_t size_in(const Message& message) const { return take(field_size(message, field)); }
-  std::size_t size() { return size_in(owner().read()); }
+nb::object element_at(const ListObject& list, const Message& message, std::size_t position) {
+  return value_object(list, *list.field(), take(get_field(message, list.field(), position)));
+}
 
-  nb::object at(const Message& message, std::size_t position) const {
-    return value_object(owner(), *field, take(get_field(message, field, position)));
-  }
-
-  /// A negative index counts from the end.
-  std::size_t position_in(const Message& message, Py_ssize_t index) const {
-    const auto count = static_cast<Py_ssize_t>(size_in(message));
-    if (index < -count || index >= count) raise(PyExc_IndexError, "list index out of range");
-    return static_cast<std::size_t>(index < 0 ? index + count : index);
-  }
-};
+/// A negative index counts from the end.
+std::size_t position_in(const ListObject& list, const Message& message, Py_ssize_t index) {
+  const auto count = static_cast<Py_ssize_t>(size_in(list, message));
+  if (index < -count || index >= count) raise(PyExc_IndexError, "list index out of range");
+  return static_cast<std::size_t>(index < 0 ? index + count : index);
+}
 
 /// Like a list's, it goes by position, and so is safe whatever is edited meanwhile.
 struct ListIterator {
-  ListObject list;
+  nb::object kept;
+  ListObject* list;
   std::size_t next = 0;
 };
 
@@ -46,9 +41,9 @@ PyObject* next_element(PyObject* self) noexcept {
   return guard<PyObject*>(nullptr, [&]() -> PyObject* {
     if (!nb::inst_ready(self)) return nullptr;
     ListIterator& iterator = *nb::inst_ptr<ListIterator>(self);
-    const Message& message = iterator.list.owner().read();
-    if (iterator.next >= iterator.list.size_in(message)) return nullptr;
-    return iterator.list.at(message, iterator.next++).release().ptr();
+    const Message& message = iterator.list->read();
+    if (iterator.next >= size_in(*iterator.list, message)) return nullptr;
+    return element_at(*iterator.list, message, iterator.next++).release().ptr();
   });
 }
 
@@ -60,11 +55,11 @@ Py_ssize_t index_in(nb::handle key) {
 
 nb::object get_item(ListObject& self, nb::handle key) {
   const auto element = [&](Py_ssize_t index) {
-    const Message& message = self.owner().read();
-    return self.at(message, self.position_in(message, index));
+    const Message& message = self.read();
+    return element_at(self, message, position_in(self, message, index));
   };
   if (!PySlice_Check(key.ptr())) return element(index_in(key));
-  const auto [start, stop, step, count] = nb::borrow<nb::slice>(key).compute(self.size());
+  const auto [start, stop, step, count] = nb::borrow<nb::slice>(key).compute(list_size(self));
   nb::list elements;
   for (Py_ssize_t i = 0; i < static_cast<Py_ssize_t>(count); ++i)
     elements.append(element(start + i * step));
@@ -73,17 +68,16 @@ nb::object get_item(ListObject& self, nb::handle key) {
 
 void replace(ListObject& self, nb::handle key, nb::handle object) {
   const Py_ssize_t index = index_in(key);
-  const Given given(*self.field, object);
-  self.owner().edit(given.source(self.owner()), [&](Message& message) {
-    take(set_field(message, self.field, given.value(), self.position_in(message, index)));
+  const Given given(*self.field(), object);
+  self.edit(given.source(self), [&](Message& message) {
+    take(set_field(message, self.field(), given.value(), position_in(self, message, index)));
   });
 }
 
 void append(ListObject& self, nb::handle object) {
-  const Given given(*self.field, object);
-  self.owner().edit(given.source(self.owner()), [&](Message& message) {
-    take(add_to_field(message, self.field, given.value()));
-  });
+  const Given given(*self.field(), object);
+  self.edit(given.source(self),
+            [&](Message& message) { take(add_to_field(message, self.field(), given.value())); });
 }
 
 void reverse(Message& message, const FieldDescriptor* field, std::size_t first, std::size_t end) {
@@ -112,27 +106,26 @@ void insert_all(Message& message, const FieldDescriptor* field, std::size_t posi
 void splice(ListObject& self, std::size_t first, std::size_t end, const nb::tuple& objects) {
   std::vector<Given> values;
   values.reserve(objects.size());
-  for (const nb::handle object : objects) values.emplace_back(*self.field, object);
-  const Place& owner = self.owner();
-  const auto is_busy = [&](const Given& given) { return !given.source(owner).tree()->can_read(); };
+  for (const nb::handle object : objects) values.emplace_back(*self.field(), object);
+  const auto is_busy = [&](const Given& given) { return !given.source(self).tree()->can_read(); };
   while (true) {
-    wait_to_edit(*owner.tree(), *owner.tree());
+    wait_to_edit(*self.tree(), *self.tree());
     const auto busy = std::find_if(values.begin(), values.end(), is_busy);
     if (busy == values.end()) break;
-    pause_for(*busy->source(owner).tree());
+    pause_for(*busy->source(self).tree());
   }
-  self.owner().edit(self.owner(), [&](Message& message) {
-    first = std::min(first, self.size_in(message));
-    end = std::clamp(end, first, self.size_in(message));
-    insert_all(message, self.field, end, values);
-    take(remove_from_field(message, self.field, first, end - first));
+  self.edit(self, [&](Message& message) {
+    first = std::min(first, size_in(self, message));
+    end = std::clamp(end, first, size_in(self, message));
+    insert_all(message, self.field(), end, values);
+    take(remove_from_field(message, self.field(), first, end - first));
   });
 }
 
 /// Keeps the elements at these positions, in this order. No message is copied.
 void select(ListObject& self, const std::vector<std::size_t>& positions) {
-  self.owner().edit(self.owner(), [&](Message& message) {
-    const std::size_t size = self.size_in(message);
+  self.edit(self, [&](Message& message) {
+    const std::size_t size = size_in(self, message);
     std::vector<std::size_t> targets(size, size);
     for (std::size_t target = 0; target < positions.size(); ++target) {
       if (positions[target] >= size || std::exchange(targets[positions[target]], target) != size)
@@ -140,39 +133,32 @@ void select(ListObject& self, const std::vector<std::size_t>& positions) {
     }
     for (std::size_t at = 0; at < size; ++at) {
       while (targets[at] != at && targets[at] != size) {
-        take(swap_in_field(message, self.field, at, targets[at]));
+        take(swap_in_field(message, self.field(), at, targets[at]));
         std::swap(targets[at], targets[targets[at]]);
       }
     }
-    take(remove_from_field(message, self.field, positions.size(), size - positions.size()));
+    take(remove_from_field(message, self.field(), positions.size(), size - positions.size()));
   });
 }
 
 const Descriptor& element_type(const ListObject& self) {
-  if (self.field->type != FieldType::message)
+  if (self.field()->type != FieldType::message)
     raise(PyExc_AttributeError, "only a list of messages has add; use append");
-  return *self.field->message_type;
+  return *self.field()->message_type;
 }
 
 /// Appends a copy of `contents`, or an empty message for None, and returns it.
 nb::object add_message(ListObject& self, nb::handle contents) {
   if (contents.is_none()) {
-    take(add_submessage(self.owner().open(), self.field));
+    take(add_submessage(self.present(), self.field()));
   } else {
     append(self, contents);
   }
-  const Message& message = self.owner().read();
-  return self.at(message, self.position_in(message, -1));
+  const Message& message = self.read();
+  return element_at(self, message, position_in(self, message, -1));
 }
 
 }  // namespace
-
-nb::object list_object(const Place& owner, const FieldDescriptor& field) {
-  nb::object object = nb::inst_alloc(list_class);
-  new (nb::inst_ptr<ListObject>(object)) ListObject(owner, field);
-  nb::inst_mark_ready(object);
-  return object;
-}
 
 void bind_lists(nb::module_& module) {
   const PyType_Slot iterator_slots[] = {{Py_tp_iter, reinterpret_cast<void*>(PyObject_SelfIter)},
@@ -181,22 +167,20 @@ void bind_lists(nb::module_& module) {
   const nb::class_<ListIterator> iterator(module, "_Iterator", nb::type_slots(iterator_slots),
                                           nb::is_final());
 
-  list_class = nb::class_<ListObject>(module, "Repeated", nb::is_generic())
-                   .def("__len__", &ListObject::size)
-                   .def("__getitem__", get_item, nb::arg().none())
-                   .def("__iter__", [](const ListObject& self) { return ListIterator{self}; })
-                   .def("append", append, nb::arg("value").none())
-                   .def("_replace", replace, nb::arg(), nb::arg().none())
-                   .def("_splice", splice)
-                   .def("_select", select)
-                   .def("_element_class",
-                        [](const ListObject& self) { return class_of(element_type(self)); })
-                   .def("_add", add_message, nb::arg().none())
-                   .release();
-  module.def("use_list_class", [](nb::handle subclass) {
-    require_subclass(subclass, nb::type<ListObject>());
-    list_class = subclass.inc_ref();
-  });
+  nb::class_<ListObject>(module, "Repeated", nb::is_generic())
+      .def("__len__", list_size)
+      .def("__getitem__", get_item, nb::arg().none())
+      .def("__iter__",
+           [](nb::pointer_and_handle<ListObject> self) {
+             return ListIterator{nb::borrow(self.h), self.p};
+           })
+      .def("append", append, nb::arg("value").none())
+      .def("_replace", replace, nb::arg(), nb::arg().none())
+      .def("_splice", splice)
+      .def("_select", select)
+      .def("_element_class", [](const ListObject& self) { return class_of(element_type(self)); })
+      .def("_add", add_message, nb::arg().none());
+  module.def("use_list_class", use_list_class);
 }
 
 }  // namespace onnxwire::python

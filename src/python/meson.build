@@ -28,7 +28,6 @@ python_module = python.extension_module(
   'errors.cpp',
   'files.cpp',
   'graphs.cpp',
-  'held_list.cpp',
   'lists.cpp',
   'long_call.cpp',
   'messages.cpp',

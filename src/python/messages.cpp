@@ -14,10 +14,8 @@ namespace {
 
 nb::object get_value(MessageObject& self, const Descriptor& type, const FieldDescriptor& field) {
   self.require(type);
-  if (field.type == FieldType::message && !field.repeated) return self.child(field);
-  const Message& message = self.read();  // A list must start from where the message is now.
-  if (field.repeated) return list_object(self, field);
-  return value_object(self, field, take(get_field(message, field)));
+  if (field.repeated || field.type == FieldType::message) return self.object_for(field);
+  return value_object(self, field, take(get_field(self.read(), field)));
 }
 
 void set_value(MessageObject& self, const Descriptor& type, const FieldDescriptor& field,
@@ -30,7 +28,7 @@ void set_value(MessageObject& self, const Descriptor& type, const FieldDescripto
   const Given given(field, object);
   if (&type == &TensorProto::descriptor() && field.name == "raw_data") {
     const Bytes shared = copy_of_buffer(object);  // So that arrays and copies need no other.
-    return self.open_as<TensorProto>().set_raw_data(shared);
+    return static_cast<TensorProto&>(self.present()).set_raw_data(shared);
   }
   self.edit(self, [&](Message& message) { take(set_field(message, field, given.value())); });
 }
@@ -62,10 +60,12 @@ bool has_field(MessageObject& self, std::string_view name) {
 }
 
 void clear_field_or_oneof(MessageObject& self, std::string_view name) {
-  if (is_oneof(self.type(), name))
-    return self.edit(self, [&](Message& message) { take(clear_oneof(message, name)); });
-  self.clear(self, self.type().find_field(name),
-             [&](Message& message) { take(clear_field(message, name)); });
+  if (!is_oneof(self.type(), name)) {
+    take(field_size(self.read(), name));  // It refuses an unknown name.
+    self.clear(self.type().find_field(name));
+  } else if (const FieldDescriptor* member = take(which_oneof(self.present(), name))) {
+    self.clear(member);
+  }
 }
 
 nb::object member_of_oneof(MessageObject& self, std::string_view name) {
@@ -73,15 +73,10 @@ nb::object member_of_oneof(MessageObject& self, std::string_view name) {
   return field == nullptr ? nb::none() : text_object(field->name);
 }
 
-void copy_from(MessageObject& self, MessageObject& other) {
+template <void (Place::*Edit)(Place&)>
+void edit_from(MessageObject& self, MessageObject& other) {
   other.require(self.type());
-  if (&self.read() == &other.read()) return self.edit(self, [](Message& /*same*/) {});
-  self.clear(other, nullptr, [&](Message& message) { message.copy_from(other.read()); });
-}
-
-void merge_from(MessageObject& self, MessageObject& other) {
-  other.require(self.type());
-  self.edit(other, [&](Message& message) { message.merge_from(other.read()); });
+  (self.*Edit)(other);
 }
 
 nb::object equals(MessageObject& self, nb::handle other) {
@@ -96,22 +91,22 @@ nb::object equals(MessageObject& self, nb::handle other) {
 void bind_messages(nb::module_& module) {
   nb::class_<MessageObject>(module, "Message")
       .def("__init__",
-           [](MessageObject* self, std::string_view type_name) {
-             new (self) MessageObject(Place(Document<Message>(type_named(type_name))));
+           [](nb::pointer_and_handle<MessageObject> self, std::string_view type_name) {
+             new (self.p) MessageObject(self.h, Document<Message>(type_named(type_name)));
            })
       .def("__eq__", equals, nb::arg().none())
       .def("HasField", has_field, nb::arg("field_name"))
+      .def("_size_of", [](MessageObject& self,
+                          std::string_view name) { return take(field_size(self.read(), name)); })
       .def("ClearField", clear_field_or_oneof, nb::arg("field_name"))
       .def("WhichOneof", member_of_oneof, nb::arg("oneof_group"))
-      .def("CopyFrom", copy_from, nb::arg("other_msg"))
-      .def("MergeFrom", merge_from, nb::arg("other_msg"))
-      .def("Clear",
-           [](MessageObject& self) {
-             self.clear(self, nullptr, [](Message& message) { message.clear(); });
-           })
-      .def("SetInParent", [](MessageObject& self) { self.open(); })
+      .def("CopyFrom", edit_from<&Place::copy_from>, nb::arg("other_msg"))
+      .def("MergeFrom", edit_from<&Place::merge_from>, nb::arg("other_msg"))
+      .def("_clear_and_merge_from", edit_from<&Place::clear_and_merge_from>)
+      .def("Clear", [](MessageObject& self) { self.clear(nullptr); })
+      .def("SetInParent", [](MessageObject& self) { self.present(); })
       .def("DiscardUnknownFields", [](MessageObject& self) {
-        walk_mutable<Message>(self.open(), [](Message& each) { each.clear_unknown_fields(); });
+        walk_mutable<Message>(self.present(), [](Message& each) { each.clear_unknown_fields(); });
       });
 
   module.def("accessors", accessors);

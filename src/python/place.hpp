@@ -1,9 +1,19 @@
-// What a Python message refers to.
+// What a Python message or repeated field refers to. Scripts hold these across edits, and what they
+// then see is what protobuf shows them:
+//
+//     shape = value.type.tensor_type.shape  # It is absent, as is all that leads to it.
+//     shape.dim.add()                       # Now they are present.
+//
+//     old = graph.node; graph.ClearField("node")  # `old` keeps the nodes, apart from the graph.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxwire/reflection.hpp"
@@ -11,22 +21,31 @@
 
 namespace onnxwire::python {
 
-/// A message in a tree, or where one would be. As in protobuf, `value.type.tensor_type` may be read
-/// though it is absent, and writing to it makes it present, with all that leads to it.
+/// The contents of one Python object: a message in a tree, or a repeated field of one. It needs the
+/// GIL.
+///
+/// The place of an absent message is absent too, and so is that of a field of an absent message. It
+/// reads as empty until it is written, or until its parent gets the field by a copy or a merge.
 class Place {
  public:
-  explicit Place(Document<Message> document);
+  Place(nb::handle object, Document<Message> document);
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+  ~Place();
 
   const std::shared_ptr<Tree>& tree() const { return tree_; }
+  /// For a repeated field, here and below, the message is the one that has its elements.
   const Descriptor& type() const { return *type_; }
 
   /// Raises TypeError unless it is of this type.
   void require(const Descriptor& wanted) const;
 
-  /// These wait their turn. `source` is another that is to be read at the same time.
+  // All that follows waits its turn. `source` is another place that is to be read at the same time.
+
   const Message& read();
-  Message& open() { return open(*this); }
-  Message& open(const Place& source);
+
+  /// For an edit by the library, which may fill any field below.
+  Message& open();
 
   template <class M>
   const M& read_as() {
@@ -40,69 +59,98 @@ class Place {
     return static_cast<M&>(open());
   }
 
-  /// Calls `change(message)`. An absent message stays so if that raises.
+  /// Calls `change(message)`. An absent place stays so if that raises.
   template <class Change>
   void edit(const Place& source, Change change) {
-    edit_through(source, change, [](Message& /*message*/, const auto& work) { work(); });
+    wait_to_edit(*tree_, *source.tree_);
+    read();
+    if (!is_absent()) return change(*message_);
+    Document<Message> made(type());
+    change(*made);
+    make_present();
+    message_->merge_from(*made);
   }
 
-  /// Like `edit`, for a change that lets go of one field, or with null of all.
-  void clear(const Place& source, const FieldDescriptor* field,
-             const std::function<void(Message&)>& change);
+  /// Makes it present if it is absent, and returns the message, for a change to its own fields.
+  Message& present();
+
+  /// Clears one field, or with null all. What a script holds of them is cut loose.
+  void clear(const FieldDescriptor* field);
+
+  // `source` must be of the same type.
+  void copy_from(Place& source);
+  void merge_from(Place& source);
+  /// `clear` and `merge_from` in one turn.
+  void clear_and_merge_from(Place& source);
 
   /// The object for a message that is in this tree.
   nb::object object_for(const Message& message, const Descriptor& type) const;
 
-  /// The object for one of this message's singular fields.
-  nb::object child(const FieldDescriptor& field);
+  /// The object for a field that is repeated, or is a message.
+  nb::object object_for(const FieldDescriptor& field);
+
+ protected:
+  /// For a field that is repeated, or absent.
+  Place(nb::handle object, Place& parent, const FieldDescriptor& field);
+
+  const FieldDescriptor* field_ = nullptr;
 
  private:
-  friend class HeldList;
+  struct Registry;
+  /// By the field's number, and the parent if the place is absent, or else the message.
+  using Fields = std::multimap<std::pair<const void*, int>, Place*>;
 
-  Place(std::shared_ptr<Tree> tree, Message& message, const Descriptor& type)
-      : tree_(std::move(tree)), base_(&message), type_(&type) {}
+  Place(nb::handle object, std::shared_ptr<Tree> tree, Message& message, const Descriptor& type);
 
-  /// `run(message, work)` is to call `work`, which changes the message in the tree.
-  template <class Change, class Run>
-  void edit_through(const Place& source, Change& change, Run run) {
-    wait_to_edit(*tree_, *source.tree_);
-    read();
-    if (absent_.empty()) return run(*base_, [&] { change(*base_); });
-    Document<Message> made(type());
-    change(*made);
-    run(open(), [&] { base_->copy_from(*made); });
-  }
+  Registry& registry() const;
+  bool is_absent() const { return parent_ != nullptr; }
+  bool is_list() const { return field_ != nullptr && field_->repeated; }
 
-  /// Moves the base on by one message, if that has become present.
-  bool step_down();
+  /// Those that are listed under `owner`, for one field, or with null for all.
+  std::vector<Place*> places_under(const void* owner, const FieldDescriptor* field) const;
+  /// Null unless the field has one already, or is a message that is present.
+  nb::object find_object(const FieldDescriptor& field);
 
+  void make_present();
+  /// Has absent places below this one refer to the fields that are present now.
+  void attach_absent_places();
+  /// Calls `change`, which drops one field, or with null all. Lists that are held keep the
+  /// elements.
+  void detach_lists(const FieldDescriptor* field, const std::function<void()>& change);
+  void move_to(Message& message);
+  void register_message();
+
+  nb::handle object_;
   std::shared_ptr<Tree> tree_;
-  Message* base_;                               // Is present.
-  std::vector<const FieldDescriptor*> absent_;  // The way on from there, when last seen.
+  Message* message_;        // The type's default instance while it is absent.
   const Descriptor* type_;  // Kept here, as even asking a message must wait its turn.
+  Place* parent_ = nullptr;
+  nb::object parent_object_;  // Kept to the end, as letting go may run Python code.
+  std::optional<Fields::iterator> entry_;
+  std::uint64_t library_edits_seen_ = 0;
+  bool has_rival_ = false;  // It is an absent list, and the field has another object.
 };
 
 /// The contents of a `_core.Message`.
-class MessageObject : public Place {
+using MessageObject = Place;
+
+/// The contents of a `_core.Repeated`.
+class ListObject : public Place {
  public:
-  explicit MessageObject(Place place) : Place(std::move(place)) {}
-  MessageObject(const MessageObject&) = delete;
-  MessageObject& operator=(const MessageObject&) = delete;
-  ~MessageObject();
+  ListObject(nb::handle object, Place& parent, const FieldDescriptor& field)
+      : Place(object, parent, field) {}
 
- private:
-  friend class Place;
-  const Message* listed_as_ = nullptr;  // Its key in the tree's `objects`.
+  const FieldDescriptor* field() const { return field_; }
 };
-
-/// Raises TypeError unless it is one.
-void require_subclass(nb::handle subclass, nb::handle base);
 
 /// Raises TypeError unless it is a message of this type.
 MessageObject& as_message(nb::handle object, const Descriptor& type);
 
 /// Has the messages of a type appear as objects of a subclass of `_core.Message`.
 void use_class(const Descriptor& type, nb::handle subclass);
+
+/// The same for repeated fields, and `_core.Repeated`.
+void use_list_class(nb::handle subclass);
 
 nb::handle class_of(const Descriptor& type);
 

@@ -9,7 +9,8 @@ from collections.abc import MutableSequence
 
 import onnx
 import onnxwire
-from support import ONNX_DATA, SAMPLE, Case
+from random_programs import differing_program
+from support import ONNX_DATA, SAMPLE, Case, from_syntax
 
 LINES = """
     node.name, node.HasField("name"), node.HasField("domain"), node.domain
@@ -67,6 +68,12 @@ LINES = """
     old = iter(node.input); node.ClearField("input"); list(old)
     a = node.input; node.Clear(); node.input.append("z"); b = node.input; node.Clear(); a, b, node
     old = node.attribute; first = old[0]; node.ClearField("attribute"); first.i = 1; old, node
+    a = AttributeProto(); a.t.CopyFrom(a.t); a, a.t is a.t, a.ints is a.ints
+    a = AttributeProto(); a.t.dims.clear(); a.t.dims.sort(); a
+    a = AttributeProto(); old = a.t.dims; a.t.CopyFrom(TensorProto()); old.append(1); a
+    a = AttributeProto(); old = a.t; a.ClearField("t"); old.name = "n"; a, old
+    a = AttributeProto(); old = a.t; a.MergeFrom(AttributeProto(t={"name": "n"})); a.Clear(); old
+    fails = node.ClearField("nothing"); 0
     fails = node.nothing; 0
     fails = 0; node.nothing = 1; 0
     fails = 0; node.name = 1; 0
@@ -104,6 +111,26 @@ def fresh_names(package):
 class Messages(Case):
     def test_each_line_does_what_it_does_with_onnx(self):
         self.assert_lines_as_onnx(LINES, fresh_names)
+
+    def test_random_programs_do_what_they_do_with_onnx(self):
+        for seed in range(400):
+            self.assertIsNone(differing_program(seed), f"seed {seed}")
+
+    def test_what_is_held_while_absent_sees_an_edit_by_the_library(self):
+        model = from_syntax("g (float[2, 3] x) => (float[] y) { y = Neg(x) }")
+        model.graph.input[0].type.tensor_type.ClearField("shape")
+        dims = model.graph.input[0].type.tensor_type.shape.dim
+        onnxwire.edit.set_shape(model, "x", [4, 5])
+        self.assertEqual([dim.dim_value for dim in dims], [4, 5])
+
+    def test_a_long_way_of_absent_messages_becomes_present_and_is_freed(self):
+        inner = root = onnxwire.TypeProto()
+        for _ in range(50_000):
+            inner = inner.sequence_type.elem_type
+        self.assertFalse(root.HasField("sequence_type"))
+        inner.denotation = "d"
+        del inner
+        self.assertTrue(root.HasField("sequence_type"))
 
     def assert_same_fields(self, ours, theirs):
         self.assertEqual(ours.DESCRIPTOR.full_name, theirs.DESCRIPTOR.full_name)

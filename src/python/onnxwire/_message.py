@@ -53,7 +53,7 @@ class Message(_core.Message):
 
     def ParseFromString(self, serialized: BytesLike) -> int:
         """Returns the number of bytes. If they are refused, nothing changes."""
-        self.CopyFrom(self._parsed(serialized))
+        self._clear_and_merge_from(self._parsed(serialized))
         return memoryview(serialized).nbytes
 
     def MergeFromString(self, serialized: BytesLike) -> int:
@@ -75,7 +75,7 @@ class Message(_core.Message):
         return [
             (field, getattr(self, field.name))
             for field in self.DESCRIPTOR.fields
-            if (getattr(self, field.name) if field.is_repeated else self.HasField(field.name))
+            if self._size_of(field.name)
         ]
 
     def __copy__(self) -> Self:

@@ -77,7 +77,8 @@ class RepeatedField(_Repeated[T]):
         del self[self.index(value)]
 
     def clear(self) -> None:
-        del self[:]
+        if self:
+            del self[:]
 
     def reverse(self) -> None:
         self._select(range(len(self))[::-1])
@@ -87,7 +88,8 @@ class RepeatedField(_Repeated[T]):
         keys: list[Any] = list(self if key is None else map(key, self))
         if len(keys) != len(self):
             raise ValueError("the list changed while it was being sorted")
-        self._select(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
+        if keys:
+            self._select(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
 
     def index(self, value: T, start: int = 0, stop: int = sys.maxsize) -> int:
         for position in range(len(self))[start:stop]:
