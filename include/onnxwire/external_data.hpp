@@ -20,7 +20,9 @@ struct ExternalDataOptions {
   /// too.
   Path base_folder = {};
 
-  /// More folders that a link or an absolute location may lead into.
+  /// More folders that a link or an absolute location may lead into. Naming a folder, here or as
+  /// `base_folder`, also lets a save copy or remove hidden data: a file in that very folder whose
+  /// name starts with a dot, or the files of a folder whose own name does.
   std::vector<Path> allowed_folders = {};
 
   /// Refuses symbolic links and files with several hard links, as the onnx package does.
@@ -30,6 +32,9 @@ struct ExternalDataOptions {
   /// separators that does not leave its folder. It is called by one thread at a time, and not again
   /// for a location once it has succeeded.
   std::function<Result<Bytes>(std::string_view location)> resolver = {};
+
+  /// Refuses only the second kind of link: files with several hard links.
+  bool refuse_hard_links = false;
 };
 
 struct ExternalData {

@@ -98,4 +98,12 @@ Result<Document<Root>> parse(const Bytes& bytes, const LoadOptions& options = {}
   return detail::with_root<Root>(parse(Root::descriptor(), bytes, options));
 }
 
+/// Fails if the bytes view a mapped file that has since been written to. A file that was renamed,
+/// removed, or replaced by renaming has not changed. It touches none of the file's pages.
+ONNXWIRE_API Result<void> check_unchanged(const Bytes& bytes);
+
+/// The same for every file that the message's document views, and the data files that it has
+/// opened. Saving, printing and `view_tensor` check by themselves. Accessors cannot.
+ONNXWIRE_API Result<void> check_unchanged(const Message& message);
+
 }  // namespace onnxwire

@@ -63,9 +63,11 @@ struct SaveOptions {
 
   /// Called every few megabytes with the bytes written and to be written, over all files.
   /// Returning false cancels. Both are zero while the save waits for another in the same folder.
+  /// In `save` they are equal only in the last call, when all is on disk and no name has changed.
   std::function<bool(std::uint64_t done, std::uint64_t total)> progress = {};
 
-  /// Overwrites the files that you named even if other models use them, which breaks those models.
+  /// Overwrites the files that you named even if they are read-only, or if other models use them,
+  /// which breaks those models. A file that cannot be replaced in one step is written in place.
   bool force = false;
 
   /// Afterwards removes the data files that the replaced model used and no model uses any more.
@@ -83,7 +85,8 @@ ONNXWIRE_API Result<void> save(const Message& message, const Path& path,
 /// any address. With `align`, they start at one that suits every element type.
 ONNXWIRE_API Result<Bytes> serialize(const Message& message, const SaveOptions& options = {});
 
-/// Streams the same bytes to `sink`. All refusals come before the first byte.
+/// Streams the same bytes to `sink`. All refusals come before the first byte, unless a mapped file
+/// changes meanwhile.
 ONNXWIRE_API Result<void> serialize_to(const Message& message, const Sink& sink,
                                        const SaveOptions& options = {});
 
@@ -93,11 +96,14 @@ ONNXWIRE_API Result<std::uint64_t> serialized_size(const Message& message,
 
 struct WriteFileOptions {
   /// What the contents are taken from, such as a tensor's model. Its own files are then protected
-  /// wherever they are, and no model is replaced.
+  /// wherever they are, no model is replaced, and nothing is if those files have changed.
   const Message* source = nullptr;
 
-  /// Overwrites the file even if a model uses it.
+  /// As `SaveOptions::force`.
   bool force = false;
+
+  /// As `SaveOptions::progress`, but `total` is zero until the last call.
+  std::function<bool(std::uint64_t done, std::uint64_t total)> progress = {};
 };
 
 /// Replaces a file as safely as `save` does, with whatever `produce` gives its sink.

@@ -7,8 +7,11 @@
 #include <utility>
 
 #include "onnxwire/bytes.hpp"
+#include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
+
+class Privacy;
 
 /// Starts with one reference, and deletes itself when the last is released.
 class Shared {
@@ -23,6 +26,15 @@ class Shared {
 
   /// False if it only stands for bytes that the user lent.
   virtual bool owns_bytes() const noexcept { return true; }
+
+  /// Whether it stands for files, and so has answers to the next two.
+  virtual bool comes_from_files() const noexcept { return false; }
+
+  /// Fails if a file that it has mapped was since written to. It touches none of the file's pages.
+  virtual Result<void> check_unchanged() const { return {}; }
+
+  /// Adds what its files demand of a copy.
+  virtual void add_to(Privacy& /*privacy*/) const {}
 
  private:
   friend Shared* retain(Shared* shared) noexcept;

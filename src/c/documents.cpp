@@ -4,7 +4,6 @@
 
 #include "base/shared.hpp"
 #include "c/call.hpp"
-#include "onnxwire/detail/references.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/save.hpp"
@@ -131,8 +130,6 @@ ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
                                                 onnxwire_buffer** buffer, onnxwire_error* error) {
   return give({message}, buffer, error, [&]() -> Result<onnxwire_buffer*> {
     ONNXWIRE_TRY_VALUE(const SaveOptions& how, save_options_from(options));
-    if (how.placement != DataPlacement::all_inline)
-      ONNXWIRE_TRY(detail::refuse_stale_references(message_of(message)));
     ONNXWIRE_TRY_VALUE(const Bytes& bytes, serialize(message_of(message), how));
     return new onnxwire_buffer{bytes};
   });

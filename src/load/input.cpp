@@ -23,7 +23,7 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
 }
 
 Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const OpenFile& range,
-                         const LoadOptions& options) {
+                         const LoadOptions& options, const std::string& path) {
   ONNXWIRE_TRY_VALUE(const std::uint64_t offset, range.offset ? *range.offset : file.position());
   if (offset > file_size || range.size.value_or(0) > file_size - offset) {
     return failure(ErrorCode::truncated,
@@ -34,11 +34,11 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   constexpr std::uint64_t smallest_mapped_model = 512 << 10;
   const bool copies = options.read_into_memory || size < smallest_mapped_model;
   return copies ? file.copy(offset, size)
-                : file.contents(offset, size, options.internal.mapped_files);
+                : file.contents(offset, size, options.internal.mapped_files, path);
 }
 
 Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
-                          const LoadOptions& options) {
+                          const LoadOptions& options, const std::string& path = {}) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   if (info.kind == os::FileKind::folder) {
     return Error(ErrorCode::not_onnx, "it is a folder (directory); name the .onnx file inside it");
@@ -53,7 +53,7 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
   }
 
   ONNXWIRE_TRY_VALUE(Bytes && bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
-                                          : read_range(file, info.size, range, options));
+                                          : read_range(file, info.size, range, options, path));
   ONNXWIRE_TRY(check_not_empty(type, bytes));
   return Input{std::move(bytes), {.info = info}};
 }
@@ -64,7 +64,15 @@ Result<Document<Message>> decode_read(const Descriptor& type, const Input& input
                      DataSource::create(type, input.file, options.external_data,
                                         options.read_into_memory, options.internal.mapped_files));
   auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
-  if (document && source.get() != nullptr) source->note_data_files(document->root());
+  ONNXWIRE_TRY(check_unchanged(input.bytes));
+  if (!document) return document;
+  // The text formats copy what they read, and keep no mapping.
+  Arena& arena = arena_of(document->root());
+  Shared* const owner = Access::owner_of(input.bytes);
+  const bool is_kept = arena.kept_files() != nullptr && arena.kept_files()->shared == owner;
+  if (is_kept) arena.mapped_input = owner;
+  if (source.get() != nullptr && arena.may_have_references)
+    source->note_data_files(document->root());
   return document;
 }
 
@@ -121,7 +129,8 @@ Result<void> check_path(const Path& path) {
 Result<Input> read_path(const Descriptor& type, const Path& path, const LoadOptions& options) {
   ONNXWIRE_TRY(check_path(path));
   ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path.string()));
-  ONNXWIRE_TRY_VALUE(Input && input, read_opened(type, file, {.offset = 0}, options));
+  ONNXWIRE_TRY_VALUE(Input && input,
+                     read_opened(type, file, {.offset = 0}, options, path.string()));
   input.file.is_stream = !input.file.info.is_regular() || os::descriptor_named(path.string());
   if (!input.file.is_stream) input.file.path = path.string();
   return input;
@@ -148,7 +157,10 @@ Result<Document<Message>> decode_input(const Descriptor& type, const OpenFile& f
 
 Result<Document<Message>> decode_input(const Descriptor& type, const Bytes& bytes,
                                        const LoadOptions& options, Decode decode) {
-  return catch_out_of_memory([&] { return decode_read(type, Input{bytes}, options, decode); });
+  return catch_out_of_memory([&]() -> Result<Document<Message>> {
+    ONNXWIRE_TRY(check_unchanged(bytes));
+    return decode_read(type, Input{bytes}, options, decode);
+  });
 }
 
 }  // namespace onnxwire::detail

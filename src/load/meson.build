@@ -3,4 +3,5 @@ sources += files(
   'load.cpp',
   'load_stream.cpp',
   'recognize.cpp',
+  'unchanged.cpp',
 )

@@ -44,7 +44,9 @@ Arena* Arena::create(std::size_t first_block_size, std::uint64_t budget) noexcep
 }
 
 void Arena::destroy() noexcept {
-  for (const Kept* kept = kept_; kept != nullptr; kept = kept->next) release(kept->shared);
+  for (const Kept* list : {kept_, kept_files_}) {
+    for (const Kept* kept = list; kept != nullptr; kept = kept->next) release(kept->shared);
+  }
   for (Block* block = blocks_.load(std::memory_order_acquire); block != nullptr;) {
     Block* next = block->next;
     os::free_block(block, block->size);
@@ -91,10 +93,12 @@ void* Arena::allocate_concurrently(std::size_t size) noexcept {
 }
 
 bool Arena::try_keep(Shared* shared) noexcept {
-  if (shared == nullptr || (kept_ != nullptr && kept_->shared == shared)) return true;
+  if (shared == nullptr) return true;
+  Kept*& list = shared->comes_from_files() ? kept_files_ : kept_;
+  if (list != nullptr && list->shared == shared) return true;
   void* memory = try_allocate(sizeof(Kept));
   if (memory == nullptr) return false;
-  kept_ = new (memory) Kept{retain(shared), kept_};
+  list = new (memory) Kept{retain(shared), list};
   return true;
 }
 

@@ -56,6 +56,15 @@ class Arena {
   /// Holds a reference to `shared`, if any, until the arena is destroyed. False if out of memory.
   bool try_keep(Shared* shared) noexcept;
 
+  /// A link in a list of what the arena holds. One object can be in several.
+  struct Kept {
+    Shared* shared;
+    Kept* next;
+  };
+
+  /// Those that come from files.
+  const Kept* kept_files() const noexcept { return kept_files_; }
+
   /// Tells an allocation refused by the budget from one refused by the system.
   bool exceeded_budget() const noexcept { return exceeded_budget_; }
   void lift_budget() noexcept { budget_left_ = unlimited; }
@@ -74,6 +83,13 @@ class Arena {
   /// The place that the document came from, or null. Kept with `try_keep`.
   Shared* origin = nullptr;
 
+  /// The file mapping that short texts view or, if it had changed by then, were copied from; or
+  /// null. Kept likewise.
+  Shared* mapped_input = nullptr;
+
+  /// False if no tensor has ever had external_data entries, which spares a walk to find them.
+  bool may_have_references = false;
+
   static constexpr std::size_t round_up(std::size_t size) noexcept {
     return (size + alignment - 1) & ~(alignment - 1);
   }
@@ -91,11 +107,6 @@ class Arena {
 #endif
 
  private:
-  struct Kept {
-    Shared* shared;
-    Kept* next;
-  };
-
   Arena() = default;
   void* allocate_from_new_block(std::size_t size) noexcept;
   std::uint64_t unused_size() const noexcept { return static_cast<std::size_t>(limit_ - cursor_); }
@@ -105,6 +116,7 @@ class Arena {
   Block* current_ = nullptr;
   std::atomic<Block*> blocks_ = nullptr;  // Newest first, so the arena's own block is last.
   Kept* kept_ = nullptr;
+  Kept* kept_files_ = nullptr;
   std::size_t next_block_size_ = 0;
   std::uint64_t budget_left_ = unlimited;
   std::uint64_t content_size_ = 0;  // With the unused rest of the current block.

@@ -26,6 +26,7 @@ class Merger {
       pending_.pop_back();
       merge_fields(*pair.target, *pair.source);
     }
+    if (!same_arena_) inherit_from(arena_of(source));
   }
 
  private:
@@ -33,6 +34,13 @@ class Merger {
     Message* target;
     const Message* source;
   };
+
+  /// Short texts are copied. If their file had changed, the copy is as spoiled as the original.
+  void inherit_from(const Arena& source) {
+    if (source.mapped_input == nullptr || source.mapped_input->check_unchanged()) return;
+    or_throw(arena_.try_keep(source.mapped_input));
+    arena_.mapped_input = source.mapped_input;
+  }
 
   Slot& open(Message& message, SlotIndex index) {
     return *or_throw(try_open_slot(arena_, message, index));

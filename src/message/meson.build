@@ -6,6 +6,7 @@ sources += files(
   'reflection.cpp',
   'schema.cpp',
   'slots.cpp',
+  'sources.cpp',
   'storage.cpp',
   'walk.cpp',
 )

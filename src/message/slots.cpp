@@ -29,6 +29,11 @@ Message* try_new_message(Arena& arena, const Descriptor& type) noexcept {
 
 Slot* try_open_slot(Arena& arena, Message& message, SlotIndex index) noexcept {
   if (index > 0) return slots_of(message) + index;
+  constexpr SlotIndex references =
+      Schema::field<TensorProto, field_tied_to_origin<TensorProto>>().internal.slot;
+  static_assert(references < 0);
+  if (index == references && type_id_of(message) == message_id<TensorProto>())
+    arena.may_have_references = true;
   Slot* extras = Storage::extras(message);
   if (extras == nullptr) {
     const std::size_t size = type_of(message).internal.extra_slots * sizeof(Slot);

@@ -1,7 +1,9 @@
 #include "os/file.hpp"
 
+#include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
+#include "os/path.hpp"
 
 namespace onnxwire::os {
 
@@ -13,15 +15,22 @@ Result<Bytes> File::copy(std::uint64_t offset, std::uint64_t size) const {
   return buffer->first(got);
 }
 
-Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size,
-                             detail::MappedFiles* list) const {
+Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+                             const std::string& path) const {
   // Below this, mapping, the page faults and unmapping cost more than a copy does.
   constexpr std::uint64_t smallest_mapped = 96 << 10;
   if (size >= smallest_mapped) {
-    Result<Bytes> mapped = map(offset, size, list);
+    Result<Bytes> mapped = map(offset, size, list, path);
     if (mapped || mapped.error().code() == ErrorCode::out_of_memory) return mapped;
   }
   return copy(offset, size);
+}
+
+Error changed_in_place_error(std::string_view path) {
+  return detail::failure(
+      ErrorCode::io,
+      {path.empty() ? "a mapped file" : "the file " + detail::quoted_name(file_name_of(path)),
+       " has been changed in place since it was loaded; load it again"});
 }
 
 }  // namespace onnxwire::os

@@ -40,9 +40,14 @@ struct FileInfo {
   bool exists() const noexcept { return kind != FileKind::missing; }
   bool is_regular() const noexcept { return kind == FileKind::regular; }
 
+  /// For two looks at one file.
+  bool was_written_since(const FileInfo& earlier) const noexcept {
+    return size != earlier.size || modified != earlier.modified;
+  }
+
   /// Whether it is one file, with no write in between. An id alone can pass to a new file.
   bool is_unchanged_from(const FileInfo& earlier) const noexcept {
-    return exists() && id == earlier.id && size == earlier.size && modified == earlier.modified;
+    return exists() && id == earlier.id && !was_written_since(earlier);
   }
 };
 
@@ -81,14 +86,17 @@ class File {
   Result<std::size_t> read(char* out, std::size_t size, std::optional<std::uint64_t> offset) const;
 
   /// A read-only view of a range within a regular file. It outlives this handle, and is on
-  /// `list`, if there is one, for as long as it lives.
-  Result<Bytes> map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const;
+  /// `list`, if there is one, for as long as it lives. Its owner tells whether the file has been
+  /// written to since. `path` is what the file was opened by, or empty.
+  Result<Bytes> map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+                    const std::string& path) const;
 
   /// A copy of the range. It is read in full, or else this fails.
   Result<Bytes> copy(std::uint64_t offset, std::uint64_t size) const;
 
   /// The range, mapped unless it is small or the file system cannot map.
-  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const;
+  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+                         const std::string& path = {}) const;
 
   Result<void> write(std::string_view bytes) const;
 
@@ -100,6 +108,9 @@ class File {
 
   Native native_ = closed;
 };
+
+/// For a mapped file that has been written to. `path` may be empty.
+Error changed_in_place_error(std::string_view path);
 
 /// Follows links. The kind is `missing` if the path leads to nothing that we may see. A system that
 /// fails to say is an error, which must not pass for a free name.

@@ -21,6 +21,7 @@ else
   platform_sources = files(
     'posix/descriptor.cpp',
     'posix/file.cpp',
+    'posix/file_watch.cpp',
     'posix/folder.cpp',
     'posix/mapped_files.cpp',
     'posix/mapping.cpp',

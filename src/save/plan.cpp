@@ -10,6 +10,7 @@
 #include "onnxwire/walk.hpp"
 #include "save/data_format.hpp"
 #include "save/movable.hpp"
+#include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
@@ -135,6 +136,12 @@ Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions
   const bool has_folder = destination != nullptr && destination->takes_data_files;
   ONNXWIRE_TRY(Planner(root, options, plan).plan_moves(has_folder));
   return plan;
+}
+
+std::vector<const Shared*> owners_of_moved_data(const SavePlan& plan) {
+  std::vector<const Shared*> owners;
+  for (const auto& [tensor, move] : plan.moves) owners.push_back(RawReader::owner_of(move.view));
+  return owners;
 }
 
 }  // namespace onnxwire::detail

@@ -54,6 +54,9 @@ Result<void> check_save_options(const SaveOptions& options);
 Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
                            const Destination* destination, DataFormat* format = nullptr);
 
+/// What holds the data of the tensors that move. An entry may be null, or come twice.
+std::vector<const Shared*> owners_of_moved_data(const SavePlan& plan);
+
 /// Gives the `outgoing` tensors their places in data files, which have no names yet.
 Result<void> lay_out_data_files(SavePlan& plan, std::span<Move* const> outgoing,
                                 const SaveOptions& options);

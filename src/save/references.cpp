@@ -1,21 +1,40 @@
 #include "onnxwire/detail/references.hpp"
 
+#include <set>
+#include <utility>
+
 #include "base/out_of_memory.hpp"
+#include "message/slots.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/walk.hpp"
 #include "save/survey.hpp"
 
 namespace onnxwire::detail {
 
 Result<void> refuse_stale_references(const Message& root) {
-  return catch_out_of_memory([&]() -> Result<void> {
+  if (is_default_instance(root)) return {};
+  const Arena& arena = arena_of(root);
+  if (!arena.may_have_references || arena.kept_files() == nullptr) return {};
+  std::set<std::pair<const DataSource*, std::string_view>> seen;
+  const auto look_at = [&](const TensorProto& tensor) -> Result<void> {
+    DataSource* const source = DataSource::of(tensor);
+    if (source == nullptr || !has_reference(tensor)) return {};
+    const std::string_view location = *external_entry(tensor, "location");
+    if (!seen.emplace(source, location).second) return {};
+    ONNXWIRE_TRY_VALUE(const bool replaced, source->was_replaced(location));
+    return replaced ? stale_references_error() : Result<void>();
+  };
+  return catch_out_of_memory([&] { return walk<TensorProto>(root, look_at); });
+}
+
+Result<bool> references_survive(const Message& root, const Path& path) {
+  return catch_out_of_memory([&]() -> Result<bool> {
     ONNXWIRE_TRY_VALUE(const Survey& survey,
                        survey_tensors(root, {.max_depth = highest_max_depth}));
-    for (const auto& [source, location] : survey.references) {
-      if (source == nullptr) continue;
-      ONNXWIRE_TRY_VALUE(const bool replaced, source->was_replaced(location));
-      if (replaced) return stale_references_error();
-    }
-    return {};
+    if (survey.references.empty()) return true;
+    ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
+    ONNXWIRE_TRY_VALUE(const Fate fate, fate_of_references(survey, destination));
+    return fate == Fate::survives;
   });
 }
 

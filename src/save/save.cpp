@@ -12,6 +12,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
@@ -70,11 +71,12 @@ Result<void> wait_for_turn(os::FolderLock& lock, const Destination& destination,
 class Saver {
  public:
   Saver(const Message& root, const SavePlan& plan, const Destination& destination,
-        const SaveOptions& options)
+        const SaveOptions& options, const MappedSources& sources)
       : root_(root),
         plan_(plan),
         destination_(destination),
         options_(options),
+        sources_(sources),
         guard_(&root, plan.survey.references, &destination),
         transaction_(destination.file) {}
 
@@ -110,7 +112,7 @@ class Saver {
     for (std::size_t i = 0; i < names_.size(); ++i)
       total += plan_.data_files[i].size * (is_interim(i) ? 2 : 1);
 
-    Progress progress(options_, total);
+    Progress& progress = progress_.emplace(options_.progress, total, true);
     for (std::size_t i = 0; i < names_.size(); ++i)
       ONNXWIRE_TRY(write_data(i, first_names_[i], progress));
     if (has_interim_) {
@@ -127,8 +129,12 @@ class Saver {
   }
 
   Result<void> commit() {
+    const auto last_check = [&]() -> Result<void> {
+      ONNXWIRE_TRY(progress_->finish());
+      return sources_.check_unchanged();
+    };
     ONNXWIRE_TRY_VALUE(const os::FileInfo& before, os::file_info(destination_.file));
-    Result<void> outcome = catch_out_of_memory([&] { return transaction_.commit(); });
+    Result<void> outcome = catch_out_of_memory([&] { return transaction_.commit(last_check); });
     if (outcome) outcome = remove_unused_files();
     if (outcome && names_.empty() && old_data_.empty() && before.hard_links == 1)
       tell_source(before);
@@ -159,9 +165,10 @@ class Saver {
   Result<void> write_through(const std::string& path, const std::string& like, Progress& progress,
                              const std::function<char*(Output&)>& produce) {
     return transaction_.write(path, like, [&](const Sink& file) {
-      return stream(
-          [&](std::string_view piece) { return file(piece) && progress.advance(piece.size()); },
-          produce);
+      const Sink counted = [&](std::string_view piece) {
+        return file(piece) && progress.advance(piece.size());
+      };
+      return stream(sources_.stopping_at_change(counted), produce);
     });
   }
 
@@ -217,8 +224,10 @@ class Saver {
   const SavePlan& plan_;
   const Destination& destination_;
   const SaveOptions& options_;
+  const MappedSources& sources_;
   Guard guard_;
   Transaction transaction_;
+  std::optional<Progress> progress_;
   os::Evictor evictor_;
   std::vector<DataName> names_;
   std::vector<DataName> first_names_;  // An interim name for each that the replaced model uses.
@@ -232,15 +241,19 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
                      DataFormat* format) {
   ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   ONNXWIRE_TRY(check_save_options(options));
+  MappedSources sources(message);
+  ONNXWIRE_TRY(sources.check_unchanged());
   ONNXWIRE_TRY_VALUE(Survey && survey, survey_tensors(message, options));
   os::FolderLock lock;
   ONNXWIRE_TRY(wait_for_turn(lock, destination, survey, options));
+  ONNXWIRE_TRY(sources.check_unchanged());
   ONNXWIRE_TRY_VALUE(const SavePlan& plan,
                      plan_save(message, std::move(survey), options, &destination, format));
+  sources.add(owners_of_moved_data(plan));
 
-  Saver saver(message, plan, destination, options);
+  Saver saver(message, plan, destination, options, sources);
   ONNXWIRE_TRY(saver.claim_files());
-  ONNXWIRE_TRY(saver.write());
+  ONNXWIRE_TRY(sources.read([&] { return saver.write(); }));
   return saver.commit();
 }
 

@@ -1,6 +1,8 @@
 // Writing to a buffer or a sink.
 #include "base/out_of_memory.hpp"
 #include "encode/one_pass.hpp"
+#include "message/sources.hpp"
+#include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "save/streaming.hpp"
@@ -18,27 +20,35 @@ bool needs_survey(const Message& message, const SaveOptions& options) {
   return !plain || options.align || (source != nullptr && source->has_noted_any());
 }
 
-Result<SavePlan> survey_and_plan(const Message& message, const SaveOptions& options) {
-  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
-  return plan_save(message, std::move(survey), options, nullptr);
+Result<void> refuse_unfit(const Message& message, const SaveOptions& options) {
+  if (options.placement == DataPlacement::all_inline) return {};
+  return refuse_stale_references(message);
 }
 
-Result<SavePlan> plan_without_folder(const Message& message, const SaveOptions& options) {
+/// Gives no plan where none is needed, as even an empty one is much of a small model's time. Adds
+/// the data files that the plan reads to `sources`.
+Result<void> plan_without_folder(const Message& message, const SaveOptions& options,
+                                 std::optional<SavePlan>& plan, MappedSources& sources) {
   ONNXWIRE_TRY(check_save_options(options));
-  if (!needs_survey(message, options)) return SavePlan();
-  return survey_and_plan(message, options);
+  if (!needs_survey(message, options)) return {};
+  ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(message, options));
+  ONNXWIRE_TRY_VALUE(plan, plan_save(message, std::move(survey), options, nullptr));
+  sources.add(owners_of_moved_data(*plan));
+  return {};
 }
 
 Result<void> stream_with_progress(PlannedEncoder& encoder, std::uint64_t size, const Sink& sink,
-                                  const SaveOptions& options) {
-  Progress progress(options, size);
-  return stream(
+                                  const SaveOptions& options, const MappedSources& sources) {
+  Progress progress(options.progress, size, false);
+  return sources.stream(
       [&](std::string_view piece) { return sink(piece) && progress.advance(piece.size()); },
-      [&](Output& output) { return encoder.write(output); });
+      [&](const Sink& out) {
+        return stream(out, [&](Output& output) { return encoder.write(output); });
+      });
 }
 
 Result<Bytes> serialize_in_two_passes(const Message& message, const SavePlan& plan,
-                                      const SaveOptions& options) {
+                                      const SaveOptions& options, const MappedSources& sources) {
   PlannedEncoder encoder(message, plan, options);
   ONNXWIRE_TRY_VALUE(const std::uint64_t measured, measure_within_limit(encoder, options));
   ONNXWIRE_TRY_VALUE(const Ref<os::Buffer> buffer,
@@ -53,7 +63,7 @@ Result<Bytes> serialize_in_two_passes(const Message& message, const SavePlan& pl
       written += piece.size();
       return true;
     };
-    ONNXWIRE_TRY(stream_with_progress(encoder, size, append, options));
+    ONNXWIRE_TRY(stream_with_progress(encoder, size, append, options, sources));
   } else {
     Output output(start, size, nullptr);
     const char* end = encoder.write(output);
@@ -63,12 +73,11 @@ Result<Bytes> serialize_in_two_passes(const Message& message, const SavePlan& pl
   return buffer->first(size);
 }
 
-Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options) {
-  ONNXWIRE_TRY(check_save_options(options));
-  std::optional<SavePlan> plan;  // Even an empty one is much of a small model's time.
-  if (needs_survey(message, options)) {
-    ONNXWIRE_TRY_VALUE(plan, survey_and_plan(message, options));
-  }
+Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& options,
+                                  MappedSources& sources) {
+  ONNXWIRE_TRY(refuse_unfit(message, options));
+  std::optional<SavePlan> plan;
+  ONNXWIRE_TRY(plan_without_folder(message, options, plan, sources));
   // One pass ends at any address, which would undo the alignment.
   if ((!plan || plan->moves.empty()) && !options.progress && !options.align) {
     const std::uint64_t limit =
@@ -76,30 +85,45 @@ Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& opt
     if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))
       return *std::move(bytes);
   }
-  return serialize_in_two_passes(message, plan ? *plan : plan.emplace(), options);
+  return serialize_in_two_passes(message, plan ? *plan : plan.emplace(), options, sources);
+}
+
+/// The Result of `work(sources)`, unless the message's files change before it ends.
+template <class Work>
+auto with_sources_of(const Message& message, Work work) {
+  return catch_out_of_memory([&] {
+    MappedSources sources(message);
+    return sources.read([&] { return work(sources); });
+  });
 }
 
 }  // namespace
 }  // namespace detail
 
 Result<Bytes> serialize(const Message& message, const SaveOptions& options) {
-  return detail::catch_out_of_memory([&] { return detail::serialize_to_buffer(message, options); });
+  return detail::with_sources_of(message, [&](detail::MappedSources& sources) {
+    return detail::serialize_to_buffer(message, options, sources);
+  });
 }
 
 Result<void> serialize_to(const Message& message, const Sink& sink, const SaveOptions& options) {
-  return detail::catch_out_of_memory([&]() -> Result<void> {
-    ONNXWIRE_TRY_VALUE(const detail::SavePlan plan, detail::plan_without_folder(message, options));
-    detail::PlannedEncoder encoder(message, plan, options);
+  return detail::with_sources_of(message, [&](detail::MappedSources& sources) -> Result<void> {
+    ONNXWIRE_TRY(detail::refuse_unfit(message, options));
+    std::optional<detail::SavePlan> plan;
+    ONNXWIRE_TRY(detail::plan_without_folder(message, options, plan, sources));
+    detail::PlannedEncoder encoder(message, plan ? *plan : plan.emplace(), options);
     ONNXWIRE_TRY_VALUE(const std::uint64_t size, detail::measure_within_limit(encoder, options));
-    return detail::stream_with_progress(encoder, size, sink, options);
+    return detail::stream_with_progress(encoder, size, sink, options, sources);
   });
 }
 
 Result<std::uint64_t> serialized_size(const Message& message, const SaveOptions& options) {
-  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
-    ONNXWIRE_TRY_VALUE(const detail::SavePlan plan, detail::plan_without_folder(message, options));
-    return detail::PlannedEncoder(message, plan, options).measure();
-  });
+  return detail::with_sources_of(
+      message, [&](detail::MappedSources& sources) -> Result<std::uint64_t> {
+        std::optional<detail::SavePlan> plan;
+        ONNXWIRE_TRY(detail::plan_without_folder(message, options, plan, sources));
+        return detail::PlannedEncoder(message, plan ? *plan : plan.emplace(), options).measure();
+      });
 }
 
 }  // namespace onnxwire

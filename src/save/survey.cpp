@@ -102,7 +102,8 @@ Result<Fate> fate_of_references(const Survey& survey, const Destination& destina
 
 Error stale_references_error() {
   return {ErrorCode::external_data,
-          "a data file has been replaced since loading, so the references would lead to other "
+          "a data file has been replaced or changed since loading, so the references would lead to "
+          "other "
           "weights; load the model again"};
 }
 

@@ -27,8 +27,9 @@ Result<void> Transaction::write(const std::string& path, const std::string& like
   return {};
 }
 
-Result<void> Transaction::commit() {
+Result<void> Transaction::commit(const std::function<Result<void>()>& last_check) {
   for (os::PendingFile& file : files_) ONNXWIRE_TRY(file.close());
+  ONNXWIRE_TRY(last_check());
   for (os::PendingFile& file : files_) {
     const bool is_main = file.target() == main_file_;
     ONNXWIRE_TRY(file.commit());

@@ -28,8 +28,9 @@ class Transaction {
   /// replaces none gets the permissions of `like`, if that exists.
   Result<void> write(const std::string& path, const std::string& like, const Producer& produce);
 
-  /// Puts the files in place, in the order of writing.
-  Result<void> commit();
+  /// Puts the files in place, in the order of writing, if `last_check` passes. That is called when
+  /// all is on disk, just before the first name changes.
+  Result<void> commit(const std::function<Result<void>()>& last_check);
 
   /// Whether any version of the main file is in place, even though `commit` failed.
   bool has_changed_main_file() const noexcept { return changed_main_file_; }

@@ -1,7 +1,9 @@
 // Replacing any one file.
 #include "base/out_of_memory.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/load.hpp"
 #include "save/guard.hpp"
+#include "save/streaming.hpp"
 #include "save/transaction.hpp"
 
 namespace onnxwire {
@@ -20,11 +22,22 @@ Result<void> refuse_file_in_use(const Destination& destination, const Message* s
 Result<void> replace_file(const Path& path, const Producer& produce,
                           const WriteFileOptions& options) {
   ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
+  const auto check_source = [&] {
+    return options.source != nullptr ? check_unchanged(*options.source) : Result<void>();
+  };
+  ONNXWIRE_TRY(check_source());
   if (!options.force && !destination.is_stream)
     ONNXWIRE_TRY(refuse_file_in_use(destination, options.source));
   Transaction transaction(destination.file);
-  ONNXWIRE_TRY(transaction.write(destination.file, destination.file, produce));
-  return transaction.commit();
+  Progress progress(options.progress, 0, true);
+  ONNXWIRE_TRY(transaction.write(destination.file, destination.file, [&](const Sink& file) {
+    return produce(
+        [&](std::string_view piece) { return file(piece) && progress.advance(piece.size()); });
+  }));
+  return transaction.commit([&]() -> Result<void> {
+    ONNXWIRE_TRY(progress.finish());
+    return check_source();
+  });
 }
 
 }  // namespace

@@ -24,13 +24,14 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
   if (resolver_ || !path) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
   if (!now.exists()) return false;
-  if (const std::optional<os::FileInfo>& then = by_path_[*path].info)
-    return then->exists() && !now.is_unchanged_from(*then) &&
-           !os::is_surely_same_file(*path, now, *then);
-  // Where all files were noted, this is one that the host has named since.
-  if (mappings_ != nullptr) return false;
-  ONNXWIRE_TRY_VALUE(const bool vouched_for, is_model_unchanged());
-  return !vouched_for;
+  const std::optional<os::FileInfo> then = by_path_[*path].info;
+  if (then && !then->exists()) return false;
+  if (mappings_ != nullptr) {
+    // All files were noted, so any other is one that the host has named since.
+    return then && !now.is_unchanged_from(*then) && !os::is_surely_same_file(*path, now, *then);
+  }
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(now, by_path_[*path]));
+  return !meant;
 }
 
 Result<std::uint64_t> data_file_size(const TensorProto& tensor) {

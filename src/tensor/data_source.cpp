@@ -30,6 +30,7 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
   Ref<DataSource> source(new DataSource(root_type, mappings));
   source->resolver_ = options.resolver;
   source->refuse_links_ = options.refuse_links;
+  source->refuse_hard_links_ = options.refuse_hard_links;
   source->read_into_memory_ = read_into_memory;
   if (options.resolver) return source;
 
@@ -95,6 +96,15 @@ Result<Bytes> DataSource::open(std::string_view location) {
   }
   known.contents = contents;
   return contents;
+}
+
+Result<void> DataSource::check_unchanged() const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [path, known] : by_path_) {
+    const Shared* owner = known.contents ? Access::owner_of(*known.contents) : nullptr;
+    if (owner != nullptr) ONNXWIRE_TRY(owner->check_unchanged());
+  }
+  return {};
 }
 
 Result<bool> DataSource::confirm(std::string_view location) {
@@ -215,6 +225,8 @@ Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Kn
   if (refuse_links_ && (!os::same_spelling(real, path) || info.hard_links > 1)) {
     return refusal("it is a link, which refuse_links forbids");
   }
+  if (refuse_hard_links_ && info.hard_links > 1)
+    return refusal("it has several hard links, which refuse_hard_links forbids");
   ONNXWIRE_TRY_VALUE(const bool meant, accept(info, known));
   if (!meant)
     return refusal("it or the model has been replaced since loading; load the model again");
@@ -227,11 +239,12 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
   if (twin != nullptr && twin->contents && checked.info.is_unchanged_from(*twin->info))
     return *twin->contents;
 
-  // Linux allows a process about 65,000 mappings, and our host needs some.
-  constexpr std::size_t most_mapped = 32'000;
+  // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
+  constexpr std::size_t most_mapped = 16'000;
   if (read_into_memory_ || mapped_files_ == most_mapped)
     return checked.file.copy(0, checked.info.size);
-  ONNXWIRE_TRY_VALUE(Bytes && contents, checked.file.contents(0, checked.info.size, mappings_));
+  ONNXWIRE_TRY_VALUE(Bytes && contents,
+                     checked.file.contents(0, checked.info.size, mappings_, path));
   const Shared* owner = Access::owner_of(contents);
   if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
   return contents;
@@ -240,6 +253,8 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
 /// A save replaces the model before any file that it uses. So a file that was found before the
 /// model is seen to be unchanged is one that belongs with it.
 Result<bool> DataSource::accept(const os::FileInfo& now, Known& known) const {
+  const Shared* owner = known.contents ? Access::owner_of(*known.contents) : nullptr;
+  if (owner != nullptr && !owner->check_unchanged()) return false;
   const bool was_there = known.info && known.info->exists();
   if (was_there ? now.is_unchanged_from(*known.info) : known.info && !now.exists()) return true;
   // It may have been appended to in place, but only the model can vouch for that.

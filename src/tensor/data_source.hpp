@@ -51,7 +51,7 @@ class DataSource final : public Shared {
   /// has. If so it goes on doing that after the model's own file is replaced.
   Result<bool> confirm(std::string_view location);
 
-  /// Whether another file is in the place of the one that the document means.
+  /// Whether other data is in the place of that which the document means.
   Result<bool> was_replaced(std::string_view location);
 
   /// The absolute path that `location` stands for. It may be a link, or lead nowhere.
@@ -69,6 +69,9 @@ class DataSource final : public Shared {
   /// Says that the document was saved over the file `before`, and that no data file changed. If
   /// that was its own file, the new one vouches for its data from now on.
   void model_was_saved(const os::FileInfo& before, const os::FileInfo& after);
+
+  bool comes_from_files() const noexcept override { return true; }
+  Result<void> check_unchanged() const override;
 
   const Descriptor& root_type() const noexcept { return root_type_; }
 
@@ -109,6 +112,7 @@ class DataSource final : public Shared {
   MappedFiles* mappings_;
   bool folder_was_named_ = false;
   bool refuse_links_ = false;
+  bool refuse_hard_links_ = false;
   bool read_into_memory_ = false;
   bool noted_any_ = false;
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "message/sources.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "os/paging.hpp"
 #include "tensor/element_types.hpp"
@@ -37,6 +38,12 @@ class RawReader {
 
   /// What holds the stored elements, or null.
   const Shared* owner() const noexcept { return owner_; }
+  static const Shared* owner_of(const TensorView& view) noexcept { return view.owner_; }
+
+  /// The mapped file that the view's elements may be in.
+  static MappedSources source_of(const TensorView& view) {
+    return MappedSources(view.owner_ != nullptr ? view.owner_ : mapped_input_of(view.tensor()));
+  }
 
   /// Passes over all that is left, as though it had been read.
   void skip_rest() noexcept {

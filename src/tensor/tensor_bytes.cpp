@@ -19,15 +19,19 @@ Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
                                   {"it has ", byte_size_, " bytes, but the buffer has ", size},
                                   ErrorCode::invalid_argument);
     }
-    detail::RawReader(*this).read(static_cast<char*>(out), size);
-    return {};
+    return detail::RawReader::source_of(*this).read([&] {
+      detail::RawReader(*this).read(static_cast<char*>(out), size);
+      return Result<void>();
+    });
   });
 }
 
 Result<Bytes> TensorView::share_bytes() const {
-  if (bytes_ && owner_ != nullptr && owner_->owns_bytes())
-    return detail::Access::share(*bytes_, owner_);
   return detail::catch_out_of_memory([&]() -> Result<Bytes> {
+    if (bytes_ && owner_ != nullptr && owner_->owns_bytes()) {
+      ONNXWIRE_TRY(owner_->check_unchanged());
+      return detail::Access::share(*bytes_, owner_);
+    }
     ONNXWIRE_TRY_VALUE(const auto buffer, os::Buffer::create(byte_size_));
     const auto size = static_cast<std::size_t>(byte_size_);
     ONNXWIRE_TRY(copy_bytes(buffer->data(), size));
@@ -37,14 +41,16 @@ Result<Bytes> TensorView::share_bytes() const {
 
 Result<void> TensorView::write_bytes(const Sink& sink) const {
   if (data_type() == TensorProto::STRING) return copy_bytes(nullptr, 0);
-  return detail::catch_out_of_memory([&]() -> Result<void> {
+  const auto write = [&](const Sink& out) -> Result<void> {
     os::Evictor evictor;
     detail::RawReader reader(*this, &evictor);
     for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
-      if (!sink(piece)) return Error(ErrorCode::cancelled, "cancelled");
+      if (!out(piece)) return Error(ErrorCode::cancelled, "cancelled");
     }
     return {};
-  });
+  };
+  return detail::catch_out_of_memory(
+      [&] { return detail::RawReader::source_of(*this).stream(sink, write); });
 }
 
 }  // namespace onnxwire

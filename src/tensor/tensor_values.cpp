@@ -63,7 +63,7 @@ Result<std::size_t> TensorView::count_as(TensorProto::DataType type) const {
 
 Result<void> TensorView::convert_into(TensorProto::DataType type, void* out, std::size_t count,
                                       std::optional<std::uint64_t> first) const {
-  return detail::catch_out_of_memory([&]() -> Result<void> {
+  const auto convert = [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(const std::size_t total, count_as(type));
     const std::uint64_t start = first.value_or(0);
     if (first ? start > total || count > total - start : count != total) {
@@ -89,7 +89,9 @@ Result<void> TensorView::convert_into(TensorProto::DataType type, void* out, std
     }
     detail::swap_scalars_on_big_endian(to, out, size);
     return {};
-  });
+  };
+  return detail::catch_out_of_memory(
+      [&] { return detail::RawReader::source_of(*this).read(convert); });
 }
 
 Result<void> TensorView::fill_vector(TensorProto::DataType type, void* vector,

@@ -5,6 +5,7 @@
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "tensor/data_source.hpp"
@@ -19,7 +20,13 @@ using detail::tensor_error;
 Result<TensorView> view_tensor(const TensorProto& tensor) {
   TensorView view;
   view.tensor_ = &tensor;
-  ONNXWIRE_TRY(detail::catch_out_of_memory([&] { return view.locate_values(); }));
+  ONNXWIRE_TRY(detail::catch_out_of_memory([&]() -> Result<void> {
+    const detail::Shared* input = detail::mapped_input_of(tensor);
+    if (input != nullptr) ONNXWIRE_TRY(input->check_unchanged());
+    ONNXWIRE_TRY(view.locate_values());
+    const bool is_checked = view.owner_ == nullptr || view.owner_ == input;
+    return is_checked ? Result<void>() : view.owner_->check_unchanged();
+  }));
   return view;
 }
 

@@ -1,4 +1,5 @@
 unit_sources += files(
+  'changed_source_test.cpp',
   'guard_test.cpp',
   'save_test.cpp',
   'turns_test.cpp',

@@ -4,15 +4,19 @@
 #include <string>
 
 #include "onnxwire/message.hpp"
+#include "onnxwire/path.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
 
-/// Fails if a tensor refers to a data file that has been replaced since it was loaded. The tensor
-/// may still read the old file, but a copy of its reference would lead into the new one. A file
-/// that is known to have been changed in place does not count: whoever did that is in charge of the
-/// references.
+/// Fails if a tensor refers to a data file that has been replaced or rewritten since it was loaded,
+/// as a copy of its reference would lead to other weights. Where the load had a `MappedFiles`, a
+/// file that is known to have been changed in place does not count: the host did that, and is in
+/// charge of the references.
 ONNXWIRE_API Result<void> refuse_stale_references(const Message& root);
+
+/// Whether the references, written as they are into a file at `path`, would lead to their data.
+ONNXWIRE_API Result<bool> references_survive(const Message& root, const Path& path);
 
 /// The real path of the folder in which a tensor looks for its data, or empty.
 ONNXWIRE_API std::string data_folder_of(const Message& tensor);

@@ -10,6 +10,7 @@
 #include "format/dot/labels.hpp"
 #include "format/pieces.hpp"
 #include "graph/wiring.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/try.hpp"
 
@@ -270,7 +271,10 @@ Result<void> draw_root(const Message& root, const Sink& sink, const DotOptions& 
 }  // namespace detail::dot
 
 Result<void> print_dot(const Message& root, const Sink& sink, const DotOptions& options) {
-  return detail::catch_out_of_memory([&] { return detail::dot::draw_root(root, sink, options); });
+  return detail::catch_out_of_memory([&] {
+    return detail::MappedSources(root).stream(
+        sink, [&](const Sink& out) { return detail::dot::draw_root(root, out, options); });
+  });
 }
 
 }  // namespace onnxwire

@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "base/limits.hpp"
-#include "base/out_of_memory.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "format/json/base64.hpp"
@@ -13,6 +12,7 @@
 #include "onnxwire/json.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/paging.hpp"
+#include "save/references.hpp"
 #include "tensor/residency.hpp"
 
 namespace onnxwire {
@@ -159,11 +159,11 @@ class JsonPrinter {
 }  // namespace detail
 
 Result<void> print_json(const Message& message, const Sink& sink, const JsonOptions& options) {
-  return detail::catch_out_of_memory([&]() -> Result<void> {
+  return detail::print_faithfully(message, sink, [&](const Sink& out) -> Result<void> {
     ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
     if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
     ONNXWIRE_TRY(detail::require_fit_for_json(message, options));
-    return detail::JsonPrinter(sink, options).print(message);
+    return detail::JsonPrinter(out, options).print(message);
   });
 }
 

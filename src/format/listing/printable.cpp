@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "format/listing/python_repr.hpp"
 #include "format/text/numbers.hpp"
+#include "message/sources.hpp"
 #include "message/values.hpp"
 #include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/escape.hpp"
@@ -338,24 +339,34 @@ class Lister {
   Subgraphs named_;  // By what was appended last.
 };
 
+/// What `list()` returns, or an error in its place if the message's files have changed.
+template <class List>
+std::string listing_of(const Message& message, List list) {
+  Result<std::string> text =
+      detail::MappedSources(message).read([&] { return Result<std::string>(list()); });
+  return text ? *std::move(text) : concat({"<error: ", text.error().message(), ">"});
+}
+
 }  // namespace
 
 std::string printable_model(const ModelProto& model) {
-  std::string out = concat({show_imports(model.opset_import()), "\n\n",
-                            Lister(OperatorNames::qualified).list(model.graph(), "")});
-  for (const FunctionProto& function : model.functions()) {
-    out += "\n\n" + Lister(OperatorNames::qualified).list(function);
-  }
-  return out;
+  return listing_of(model, [&] {
+    std::string out = concat({show_imports(model.opset_import()), "\n\n",
+                              Lister(OperatorNames::qualified).list(model.graph(), "")});
+    for (const FunctionProto& function : model.functions()) {
+      out += "\n\n" + Lister(OperatorNames::qualified).list(function);
+    }
+    return out;
+  });
 }
 
 std::string printable_graph(const GraphProto& graph, std::string_view prefix) {
-  return Lister(OperatorNames::bare).list(graph, prefix);
+  return listing_of(graph, [&] { return Lister(OperatorNames::bare).list(graph, prefix); });
 }
 
 std::string printable_node(const NodeProto& node, std::string_view prefix,
                            std::vector<const GraphProto*>* subgraphs) {
-  return show_node(node, prefix, OperatorNames::bare, subgraphs);
+  return listing_of(node, [&] { return show_node(node, prefix, OperatorNames::bare, subgraphs); });
 }
 
 std::string printable_attribute(const AttributeProto& attribute,

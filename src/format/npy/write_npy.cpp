@@ -94,7 +94,10 @@ Result<void> write_array(const TensorView& view, const Sink& sink) {
 
 Result<void> write_npy(const TensorView& view, const Sink& sink) {
   if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
-  return detail::catch_out_of_memory([&] { return detail::write_array(view, sink); });
+  return detail::catch_out_of_memory([&] {
+    return detail::RawReader::source_of(view).stream(
+        sink, [&](const Sink& out) { return detail::write_array(view, out); });
+  });
 }
 
 }  // namespace onnxwire

@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "base/out_of_memory.hpp"
 #include "format/onnx_syntax/literals.hpp"
 #include "format/onnx_syntax/vocabulary.hpp"
 #include "format/onnx_syntax/write_values.hpp"
 #include "onnxwire/detail/attribute_fields.hpp"
+#include "save/references.hpp"
 
 namespace onnxwire {
 namespace detail::syntax {
@@ -287,9 +287,9 @@ Result<void> write_root(Output& out, const Message& root) {
 
 Result<void> print_onnx_syntax(const Message& root, const Sink& sink,
                                const OnnxSyntaxOptions& options) {
-  return detail::catch_out_of_memory([&]() -> Result<void> {
+  return detail::print_faithfully(root, sink, [&](const Sink& checked) -> Result<void> {
     ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
-    detail::syntax::Output out(sink, options);
+    detail::syntax::Output out(checked, options);
     ONNXWIRE_TRY(detail::syntax::write_root(out, root));
     out.new_line();
     return out.flush();

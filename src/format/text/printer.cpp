@@ -8,6 +8,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/text_format.hpp"
 #include "os/paging.hpp"
+#include "save/references.hpp"
 #include "wire/varint.hpp"
 
 namespace onnxwire {
@@ -253,13 +254,22 @@ class TextPrinter {
 }  // namespace detail
 
 Result<void> print_text(const Message& message, const Sink& sink, const TextOptions& options) {
+  const auto print = [&](const Sink& out) {
+    return detail::TextPrinter(out, options).print(message);
+  };
+  if (!options.shorten_to) return detail::print_faithfully(message, sink, print);
   return detail::catch_out_of_memory(
-      [&] { return detail::TextPrinter(sink, options).print(message); });
+      [&] { return detail::MappedSources(message).stream(sink, print); });
 }
 
 bool detail::print_text_or_error(const Message& message, const Sink& sink,
                                  const TextOptions& options) {
-  const Result<void> printed = TextPrinter(sink, options).print(message);
+  // Stale references are worth seeing, and the error after them keeps the text from parsing.
+  const Result<void> printed =
+      MappedSources(message).stream(sink, [&](const Sink& out) -> Result<void> {
+        ONNXWIRE_TRY(TextPrinter(out, options).print(message));
+        return options.shorten_to ? Result<void>() : refuse_stale_references(message);
+      });
   if (!printed && printed.error().code() != ErrorCode::cancelled) {
     sink(concat({"<error: ", printed.error().message(), ">\n"}));
   }

@@ -8,6 +8,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
+#include "os/posix/file_watch.hpp"
 
 namespace onnxwire::os {
 namespace {
@@ -31,15 +32,26 @@ class Mapping final : public detail::Shared {
     return {static_cast<const char*>(start_), size_};
   }
 
+  Result<void> watch(const File& file, std::uint64_t end, const std::string& path) {
+    return list_ != nullptr ? list_->add(mapped_bytes(), file) : watch_.start(file, end, path);
+  }
+
+  bool comes_from_files() const noexcept override { return true; }
+  Result<void> check_unchanged() const override {
+    return list_ != nullptr ? Result<void>() : watch_.check_unchanged();
+  }
+
  private:
   void* start_;
   std::size_t size_;
-  detail::MappedFiles* list_;
+  detail::MappedFiles* list_;  // If there is one, it does the watching.
+  FileWatch watch_;
 };
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list) const {
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+                        const std::string& path) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % system_page_size());
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
@@ -54,7 +66,7 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::Mapped
     ::munmap(start, length);
     return detail::out_of_memory_error();
   }
-  if (list != nullptr) ONNXWIRE_TRY(list->add(mapping->mapped_bytes(), *this));
+  ONNXWIRE_TRY(mapping->watch(*this, offset + size, path));
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 

@@ -28,16 +28,30 @@ class Mapping final : public detail::Shared {
     return {static_cast<const char*>(start_), size_};
   }
 
+  Result<void> watch(const std::string& path) {
+    path_ = path;
+    ONNXWIRE_TRY_VALUE(first_, file_.info());
+    return {};
+  }
+
+  bool comes_from_files() const noexcept override { return true; }
+  Result<void> check_unchanged() const override {
+    ONNXWIRE_TRY_VALUE(const FileInfo& now, file_.info());
+    return now.was_written_since(first_) ? changed_in_place_error(path_) : Result<void>();
+  }
+
  private:
   File file_;  // A replaced file is deleted when its last handle closes, which must be after this.
   const void* start_;
   std::size_t size_;
+  std::string path_;
+  FileInfo first_;
 };
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size,
-                        detail::MappedFiles* /*list*/) const {
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* /*list*/,
+                        const std::string& path) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % view_granularity());
   if (size > std::numeric_limits<std::size_t>::max() / 2 - lead) {
@@ -59,6 +73,7 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size,
     ::UnmapViewOfFile(start);
     return detail::out_of_memory_error();
   }
+  ONNXWIRE_TRY(mapping->watch(path));
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 
