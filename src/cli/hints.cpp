@@ -32,6 +32,8 @@ constexpr Hint hints[] = {
     {"with DataPlacement::external", "--external NAME"},
     {"with DataPlacement::keep_references", "--keep-references"},
     {"or insist with force", "--force"},
+    {"ask to saturate", "--saturate"},
+    {"turn the check of sizes off", "--no-size-check"},
     {"or set allow_over_2gib", "--allow-over-2gib"},
 };
 

@@ -32,7 +32,8 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   const std::uint64_t size = range.size.value_or(file_size - offset);
   // Decoding visits most pages of a model this small, and copying them costs less than the faults.
   constexpr std::uint64_t smallest_mapped_model = 512 << 10;
-  const bool copies = options.read_into_memory || size < smallest_mapped_model;
+  const bool copies = options.read_into_memory || size < smallest_mapped_model ||
+                      (options.internal.mapped_files != nullptr && size <= MappedFiles::most_read);
   return copies ? file.copy(offset, size)
                 : file.contents(offset, size, options.internal.mapped_files, path);
 }

@@ -122,8 +122,13 @@ bool is_single_tensor(std::string_view input, const DecodeLimits& limits) {
 }  // namespace
 
 bool is_safetensors(std::string_view input) {
-  return input.size() > 9 &&
-         load_little<std::uint64_t>(input.data()) <= longest_safetensors_header && input[8] == '{';
+  if (input.size() <= 9 || load_little<std::uint64_t>(input.data()) > longest_safetensors_header)
+    return false;
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t brace = input.find_first_not_of(blanks, 8);
+  if (brace == std::string_view::npos || input[brace] != '{') return false;
+  const std::size_t next = input.find_first_not_of(blanks, brace + 1);
+  return next == std::string_view::npos || input[next] == '"' || input[next] == '}';
 }
 
 const char* recognize_format(std::string_view input) {

@@ -34,8 +34,7 @@ struct FileInfo {
   std::uint64_t size = 0;
   std::uint64_t hard_links = 1;
   FileId id = {};
-  std::uint64_t modified = 0;        ///< In the system's finest unit.
-  std::uint64_t status_changed = 0;  ///< Unlike that, no one can set it. It may be 0.
+  std::uint64_t modified = 0;  ///< In the system's finest unit.
 
   bool exists() const noexcept { return kind != FileKind::missing; }
   bool is_regular() const noexcept { return kind == FileKind::regular; }
@@ -115,10 +114,6 @@ Error changed_in_place_error(std::string_view path);
 /// Follows links. The kind is `missing` if the path leads to nothing that we may see. A system that
 /// fails to say is an error, which must not pass for a free name.
 Result<FileInfo> file_info(const std::string& path);
-
-/// Whether the file at `path` is surely the `earlier` one, written to or not. An id can pass to a
-/// new file, so this is false wherever the system does not say when a file was made.
-bool is_surely_same_file(const std::string& path, const FileInfo& now, const FileInfo& earlier);
 
 /// Calls `visit` with the name of each entry, until it fails. A folder that is missing or that we
 /// may not read has none.

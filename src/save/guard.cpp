@@ -32,11 +32,11 @@ std::string path_meant_by(std::string_view location, const std::string& folder) 
 Result<bool> is_foreign_checkpoint(const std::string& path) {
   ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open_if_readable(path));
   if (!file.is_open()) return false;
-  char start[80];
+  char start[8192];
   ONNXWIRE_TRY_VALUE(const std::size_t size, file.read(start, sizeof start, 0));
   const std::string_view text(start, size);
-  return is_safetensors(text) && text[9] == '"' &&
-         text.find(own_safetensors_metadata) == std::string_view::npos;
+  return is_safetensors(text) &&
+         text.substr(0, 80).find(own_safetensors_metadata) == std::string_view::npos;
 }
 
 }  // namespace

@@ -24,14 +24,29 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
   if (resolver_ || !path) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
   if (!now.exists()) return false;
-  const std::optional<os::FileInfo> then = by_path_[*path].info;
-  if (then && !then->exists()) return false;
-  if (mappings_ != nullptr) {
-    // All files were noted, so any other is one that the host has named since.
-    return then && !now.is_unchanged_from(*then) && !os::is_surely_same_file(*path, now, *then);
+  Known& known = by_path_[*path];
+  // A host's load notes all files, so any other is one that the host has named since.
+  if (known.info ? !known.info->exists() : mappings_ != nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(now, known));
+  if (meant || mappings_ == nullptr) return !meant;
+  ONNXWIRE_TRY_VALUE(const bool appended_to, was_appended_to(*path, known, now));
+  return !appended_to;
+}
+
+/// A host may append to a data file and rewrite the model's file, which then vouches for nothing.
+Result<bool> detail::DataSource::was_appended_to(const std::string& path, Known& known,
+                                                 const os::FileInfo& now) {
+  if (now.id != known.info->id || now.size <= known.info->size) return false;
+  if (!known.contents) {
+    // An empty model file is one that the host has just opened, to write these very references.
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_.path));
+    return model.exists() && model.size == 0;
   }
-  ONNXWIRE_TRY_VALUE(const bool meant, accept(now, by_path_[*path]));
-  return !meant;
+  const Shared* owner = Access::owner_of(*known.contents);
+  if (owner != nullptr && !owner->check_unchanged()) return false;
+  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path));
+  ONNXWIRE_TRY_VALUE(const Bytes& start, file.contents(0, known.contents->size(), nullptr));
+  return start == *known.contents;
 }
 
 Result<std::uint64_t> data_file_size(const TensorProto& tensor) {

@@ -71,6 +71,7 @@ void DataSource::note_data_files(const Message& root) {
       Known& known = by_path_[*path];
       if (known.info) return;
       if (const Result<os::FileInfo> info = os::file_info(*path)) known.info = *info;
+      if (known.info) noted_size_ += known.info->size;
     }
   };
   // A walk would add a fifth to every load. For what this misses, the model's own file vouches.
@@ -241,7 +242,9 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
 
   // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
   constexpr std::size_t most_mapped = 16'000;
-  if (read_into_memory_ || mapped_files_ == most_mapped)
+  const bool host_reads =
+      mappings_ != nullptr && std::max(noted_size_, checked.info.size) <= MappedFiles::most_read;
+  if (read_into_memory_ || host_reads || mapped_files_ == most_mapped)
     return checked.file.copy(0, checked.info.size);
   ONNXWIRE_TRY_VALUE(Bytes && contents,
                      checked.file.contents(0, checked.info.size, mappings_, path));

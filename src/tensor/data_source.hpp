@@ -102,6 +102,7 @@ class DataSource final : public Shared {
   Result<Checked> open_checked(const std::string& path, Known& known);
   Result<Bytes> read(const std::string& path, Known& known);
   Result<bool> accept(const os::FileInfo& now, Known& known) const;
+  Result<bool> was_appended_to(const std::string& path, Known& known, const os::FileInfo& now);
   bool allows(const std::string& real_path) const;
 
   const Descriptor& root_type_;
@@ -115,6 +116,7 @@ class DataSource final : public Shared {
   bool refuse_hard_links_ = false;
   bool read_into_memory_ = false;
   bool noted_any_ = false;
+  std::uint64_t noted_size_ = 0;
 
   std::mutex own_mutex_;
   std::mutex& mutex_;

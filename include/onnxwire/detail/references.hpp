@@ -10,9 +10,7 @@
 namespace onnxwire::detail {
 
 /// Fails if a tensor refers to a data file that has been replaced or rewritten since it was loaded,
-/// as a copy of its reference would lead to other weights. Where the load had a `MappedFiles`, a
-/// file that is known to have been changed in place does not count: the host did that, and is in
-/// charge of the references.
+/// as a copy of its reference would lead to other weights.
 ONNXWIRE_API Result<void> refuse_stale_references(const Message& root);
 
 /// Whether the references, written as they are into a file at `path`, would lead to their data.

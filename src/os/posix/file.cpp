@@ -37,7 +37,6 @@ FileInfo info_from(const struct stat& status) {
   info.modified = nanoseconds_in(status.st_mtimespec);
 #else
   info.modified = nanoseconds_in(status.st_mtim);
-  info.status_changed = nanoseconds_in(status.st_ctim);
 #endif
   return info;
 }
@@ -134,19 +133,6 @@ Result<FileInfo> file_info(const std::string& path) {
   if (::stat(path.c_str(), &status) == 0) return info_from(status);
   if (is_out_of_reach(errno)) return FileInfo{.kind = FileKind::missing};
   return last_error();
-}
-
-bool is_surely_same_file([[maybe_unused]] const std::string& path, const FileInfo& now,
-                         const FileInfo& earlier) {
-  std::optional<std::uint64_t> made;
-#if defined(ONNXWIRE_LINUX) && defined(STATX_BTIME) && \
-    !defined(__ANDROID__)  // It may forbid statx.
-  struct statx status = {};
-  if (::statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &status) == 0 &&
-      (status.stx_mask & STATX_BTIME) != 0)
-    made = nanoseconds_in(status.stx_btime);
-#endif
-  return now.id == earlier.id && made && *made <= earlier.status_changed;
 }
 
 Result<void> remove_file(const std::string& path) {

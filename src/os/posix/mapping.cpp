@@ -33,12 +33,14 @@ class Mapping final : public detail::Shared {
   }
 
   Result<void> watch(const File& file, std::uint64_t end, const std::string& path) {
-    return list_ != nullptr ? list_->add(mapped_bytes(), file) : watch_.start(file, end, path);
+    if (list_ != nullptr) return list_->add(mapped_bytes(), descriptor_of(file));
+    return watch_.start(file, end, path);
   }
 
   bool comes_from_files() const noexcept override { return true; }
   Result<void> check_unchanged() const override {
-    return list_ != nullptr ? Result<void>() : watch_.check_unchanged();
+    if (list_ == nullptr) return watch_.check_unchanged();
+    return list_->is_intact(mapped_bytes()) ? Result<void>() : changed_in_place_error("");
   }
 
  private:

@@ -154,11 +154,6 @@ Result<FileInfo> file_info(const std::string& path) {
   return file.is_open() ? file.info() : FileInfo{.kind = FileKind::missing};
 }
 
-bool is_surely_same_file(const std::string& /*path*/, const FileInfo& /*now*/,
-                         const FileInfo& /*earlier*/) {
-  return false;  // A new file may even be given the time at which its predecessor was made.
-}
-
 Result<void> remove_file(const std::string& path) {
   ONNXWIRE_TRY_VALUE(const std::wstring& wide, system_path(path));
   return discard(wide) ? Result<void>() : last_error();
