@@ -2,11 +2,8 @@
 
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
-#include "onnxwire/json.hpp"
-#include "onnxwire/onnx_syntax.hpp"
-#include "onnxwire/save.hpp"
+#include "onnxwire/file_format.hpp"
 #include "onnxwire/schema.hpp"
-#include "onnxwire/text_format.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -23,6 +20,14 @@ const Descriptor& type_for(std::string_view kind) {
   if (kind == "optional") return OptionalProto::descriptor();
   if (kind == "opset") return OperatorSetProto::descriptor();
   return ModelProto::descriptor();
+}
+
+FileFormat format_for(std::string_view choice) {
+  if (choice == "binary") return FileFormat::binary;
+  if (choice == "text") return FileFormat::text;
+  if (choice == "json") return FileFormat::json;
+  if (choice == "onnxtxt") return FileFormat::onnx_syntax;
+  return FileFormat::by_extension;
 }
 
 }  // namespace
@@ -43,6 +48,7 @@ LoadOptions load_options(const Arguments& arguments) {
 
 std::vector<Flag> loading_flags() {
   return {
+      {"--from", "binary|text|json|onnxtxt", "the format of the input (default: by its extension)"},
       {"--max-depth", "N", "levels of nesting allowed (default: 100)"},
       {"--max-memory", "BYTES",
        "memory that decoding may use (default: 16M plus 32 times the input, at most 2G)"},
@@ -67,14 +73,9 @@ int max_depth(const Arguments& arguments) {
 Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file) {
   const Descriptor& type = type_for(arguments.value("--as").value_or("model"));
   const LoadOptions options = load_options(arguments);
-  const auto read = [&](const auto& source) {
-    if (arguments.value("--from") == "json") return load_json(type, source, options);
-    if (arguments.value("--from") == "onnxtxt") return load_onnx_syntax(type, source, options);
-    return arguments.value("--from") == "text" ? load_text(type, source, options)
-                                               : load(type, source, options);
-  };
-  if (file != "-") return read(Path(file));
-  auto document = read(OpenFile{.fd = 0});
+  const FileFormat format = format_for(arguments.value("--from").value_or(""));
+  if (file != "-") return load_as(format, type, Path(file), options);
+  auto document = load_as(format, type, OpenFile{.fd = 0}, options);
   if (document) return document;
   const Error& error = document.error();
   return Error(error.code(), display_name(file) + ": " + std::string(error.cause()), error.offset(),

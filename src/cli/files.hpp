@@ -23,7 +23,8 @@ inline constexpr Flag kind_flag = {
 LoadOptions load_options(const Arguments& arguments);
 int max_depth(const Arguments& arguments);
 
-/// Loads `file` as the kind that `--as` names, in the format that `--from` names.
+/// Loads `file` as the kind that `--as` names, in the format that `--from` or else its extension
+/// names.
 Result<Document<Message>> load_message(const Arguments& arguments, const std::string& file);
 
 /// For subcommands without `--as`.

@@ -7,7 +7,7 @@
 #include "format.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
-#include "onnxwire/safetensors.hpp"
+#include "onnxwire/file_format.hpp"
 #include "onnxwire/walk.hpp"
 #include "progress_bar.hpp"
 #include "terminal.hpp"
@@ -59,7 +59,7 @@ Result<void> save_as_checkpoint(const Message& root, const std::string& output,
   const std::filesystem::path single = as_path(output).parent_path() / as_path(options.data_file);
   std::error_code missing;
   const auto before = std::filesystem::last_write_time(single, missing);
-  ONNXWIRE_TRY(save_with_safetensors(root, output, options));
+  ONNXWIRE_TRY(save_as(FileFormat::by_extension, root, output, options));
   if (std::filesystem::last_write_time(single, missing) == before && !missing) {
     warn(quote(options.data_file) + " is from an earlier save, and the model does not use it");
   }
@@ -111,9 +111,8 @@ Result<void> Output::write(const Message& root) const {
   }
   if (output != "-") {
     catch_interrupts_for(output);
-    if (!simplified(options.data_file).ends_with(".safetensors"))
-      return save(root, output, options);
-    return save_as_checkpoint(root, output, options);
+    if (is_safetensors_name(options.data_file)) return save_as_checkpoint(root, output, options);
+    return save_as(FileFormat::by_extension, root, output, options);
   }
   return print_binary([&](const Sink& sink) { return serialize_to(root, sink, options); });
 }

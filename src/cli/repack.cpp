@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "files.hpp"
+#include "onnxwire/file_format.hpp"
 #include "onnxwire/reflection.hpp"
 #include "output.hpp"
 #include "terminal.hpp"
@@ -22,7 +23,8 @@ bool would_blank_a_model(const Message& root, const Arguments& arguments) {
       !std::filesystem::is_regular_file(as_path(output), missing)) {
     return false;
   }
-  const auto old = load(output, {.read_into_memory = arguments.has("--read-into-memory")});
+  const auto old = load_as(FileFormat::by_extension, output,
+                           {.read_into_memory = arguments.has("--read-into-memory")});
   return old && old->root().has_graph();
 }
 
@@ -49,16 +51,13 @@ Status run_repack(const Arguments& arguments) {
 Command repack_command() {
   return {"repack",
           {"IN", "OUT"},
-          "Write a file again, perhaps with its weights moved or aligned",
-          with_storage_flags({
-              kind_flag,
-              {"--from", "binary|text|json|onnxtxt", "the format of IN (default: binary)"},
-          }),
+          "Write a file again, perhaps in another format or with its weights moved or aligned",
+          with_storage_flags({kind_flag}),
           {
               "repack model.onnx aligned.onnx --align 64",
               "repack model.onnx out/model.onnx --external weights.data --shard-size 2G",
               "repack out/model.onnx single.onnx --inline",
-              "repack model.txtpb model.onnx --from text",
+              "repack model.txtpb model.onnx",
           },
           run_repack};
 }

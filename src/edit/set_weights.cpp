@@ -10,6 +10,7 @@
 #include "edit/in_place.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/set_weight.hpp"
+#include "edit/take_reference.hpp"
 #include "edit/weight_names.hpp"
 #include "edit/weights.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -147,15 +148,6 @@ class WeightBinder {
         found.insert(&tensor);
     });
     return found;
-  }
-
-  /// A merge brings along where the reference is to be looked up.
-  static void take_reference(TensorProto& weight, const TensorProto& values) {
-    Document<TensorProto> reference = values.clone();
-    for (const FieldDescriptor& field : TensorProto::descriptor().fields) {
-      Storage::clear(is_storage_field(field) ? weight : *reference, field.number);
-    }
-    weight.merge_from(reference);
   }
 
   ModelProto& model_;

@@ -1,4 +1,7 @@
 sources += files(
+  'any/extensions.cpp',
+  'any/load_as.cpp',
+  'any/save_as.cpp',
   'dot/labels.cpp',
   'dot/print_dot.cpp',
   'json/base64.cpp',
@@ -20,6 +23,7 @@ sources += files(
   'onnx_syntax/target.cpp',
   'onnx_syntax/vocabulary.cpp',
   'onnx_syntax/write_values.cpp',
+  'safetensors/index.cpp',
   'safetensors/load_safetensors.cpp',
   'safetensors/save_safetensors.cpp',
   'text/load_text.cpp',

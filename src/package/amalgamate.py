@@ -19,7 +19,7 @@ OPTIONAL_SOURCES = {
     "onnxwire_shapes.cpp": ["operator"],
     "onnxwire_edit.cpp": ["edit"],
     "onnxwire_formats.cpp": [
-        f"format/{name}" for name in ["dot", "json", "npy", "onnx_syntax", "safetensors"]
+        f"format/{name}" for name in ["any", "dot", "json", "npy", "onnx_syntax", "safetensors"]
     ],
     "onnxwire_c.cpp": ["c"],
 }

@@ -44,6 +44,8 @@ Result<bool> is_foreign_checkpoint(const std::string& path) {
 Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.is_regular()) return std::string();
+  if (os::without_case(path).ends_with(".safetensors.index.json"))
+    return std::string("it is the index of a checkpoint");
   ONNXWIRE_TRY_VALUE(const bool is_checkpoint, is_foreign_checkpoint(path));
   if (is_checkpoint) return std::string("it is a checkpoint that another program wrote");
   ONNXWIRE_TRY(look_at_references());

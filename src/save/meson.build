@@ -10,6 +10,7 @@ sources += files(
   'save.cpp',
   'serialize.cpp',
   'skim.cpp',
+  'skim_text.cpp',
   'streaming.cpp',
   'survey.cpp',
   'transaction.cpp',

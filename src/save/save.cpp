@@ -71,11 +71,12 @@ Result<void> wait_for_turn(os::FolderLock& lock, const Destination& destination,
 class Saver {
  public:
   Saver(const Message& root, const SavePlan& plan, const Destination& destination,
-        const SaveOptions& options, const MappedSources& sources)
+        const SaveOptions& options, const PlannedPrinter& print, const MappedSources& sources)
       : root_(root),
         plan_(plan),
         destination_(destination),
         options_(options),
+        print_(print),
         sources_(sources),
         guard_(&root, plan.survey.references, &destination),
         transaction_(destination.file) {}
@@ -89,9 +90,12 @@ class Saver {
     if (is_own_data && plan_.keeps_references)
       return Error(ErrorCode::invalid_argument, "refusing to overwrite the model's own data file");
 
+    if (plan_.format != nullptr) {
+      ONNXWIRE_TRY_VALUE(is_indexed_, plan_.format->claim_index(names_, destination_.file));
+    }
     first_names_ = names_;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      ONNXWIRE_TRY_VALUE(const bool in_use, guard_.replaced_model_uses(names_[i].path));
+      ONNXWIRE_TRY_VALUE(const bool in_use, is_in_use(names_[i].path));
       if (in_use) first_names_[i] = interim_name_for(names_[i], i);
       has_interim_ = has_interim_ || in_use;
     }
@@ -104,10 +108,10 @@ class Saver {
     std::uint64_t total = 0;
     if (has_interim_) {
       use_names(names_);
-      ONNXWIRE_TRY_VALUE(total, measure_within_limit(last_model, options_));
+      ONNXWIRE_TRY_VALUE(total, measure(last_model));
     }
     use_names(first_names_);
-    ONNXWIRE_TRY_VALUE(const std::uint64_t first_size, measure_within_limit(first_model, options_));
+    ONNXWIRE_TRY_VALUE(const std::uint64_t first_size, measure(first_model));
     total += first_size;
     for (std::size_t i = 0; i < names_.size(); ++i)
       total += plan_.data_files[i].size * (is_interim(i) ? 2 : 1);
@@ -117,14 +121,13 @@ class Saver {
       ONNXWIRE_TRY(write_data(i, first_names_[i], progress));
     if (has_interim_) {
       ONNXWIRE_TRY(write_model(first_model, progress));
+      if (is_indexed_) ONNXWIRE_TRY(write_index(first_names_));
       use_names(names_);
     }
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (is_interim(i)) ONNXWIRE_TRY(write_data(i, names_[i], progress));
     }
-    if (plan_.format != nullptr) {
-      ONNXWIRE_TRY(plan_.format->write_companions(names_, destination_.file, guard_, transaction_));
-    }
+    if (plan_.format != nullptr) ONNXWIRE_TRY(write_index(names_));
     return write_model(has_interim_ ? last_model : first_model, progress);
   }
 
@@ -146,6 +149,22 @@ class Saver {
   }
 
  private:
+  /// Whether the replaced model, or the replaced index of the data files, leads to this file.
+  Result<bool> is_in_use(const std::string& path) {
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info,
+                       is_indexed_ ? os::file_info(path) : os::FileInfo());
+    return info.exists() ? true : guard_.replaced_model_uses(path);
+  }
+
+  Result<void> write_index(const std::vector<DataName>& names) {
+    return plan_.format->write_index(names, destination_.file, transaction_);
+  }
+
+  /// The size of a text is not known beforehand, so it counts for nothing in the progress.
+  Result<std::uint64_t> measure(PlannedEncoder& encoder) const {
+    return print_ ? std::uint64_t{0} : measure_within_limit(encoder, options_);
+  }
+
   bool is_interim(std::size_t index) const {
     return first_names_[index].path != names_[index].path;
   }
@@ -173,6 +192,12 @@ class Saver {
   }
 
   Result<void> write_model(PlannedEncoder& encoder, Progress& progress) {
+    if (print_) {
+      return transaction_.write(destination_.file, destination_.file, [&](const Sink& file) {
+        return print_(plan_,
+                      [&](std::string_view piece) { return file(piece) && progress.advance(0); });
+      });
+    }
     return write_through(destination_.file, destination_.file, progress,
                          [&](Output& output) { return encoder.write(output); });
   }
@@ -224,6 +249,7 @@ class Saver {
   const SavePlan& plan_;
   const Destination& destination_;
   const SaveOptions& options_;
+  const PlannedPrinter& print_;  // Empty for a binary model.
   const MappedSources& sources_;
   Guard guard_;
   Transaction transaction_;
@@ -232,13 +258,14 @@ class Saver {
   std::vector<DataName> names_;
   std::vector<DataName> first_names_;  // An interim name for each that the replaced model uses.
   bool has_interim_ = false;
+  bool is_indexed_ = false;  // An old index lists data files of the new ones' names.
   std::vector<OldFile> old_data_;
 };
 
 }  // namespace
 
 Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options,
-                     DataFormat* format) {
+                     DataFormat* format, const PlannedPrinter& print) {
   ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   ONNXWIRE_TRY(check_save_options(options));
   MappedSources sources(message);
@@ -251,7 +278,7 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
                      plan_save(message, std::move(survey), options, &destination, format));
   sources.add(owners_of_moved_data(plan));
 
-  Saver saver(message, plan, destination, options, sources);
+  Saver saver(message, plan, destination, options, print, sources);
   ONNXWIRE_TRY(saver.claim_files());
   ONNXWIRE_TRY(sources.read([&] { return saver.write(); }));
   return saver.commit();

@@ -7,6 +7,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/limits.hpp"
 #include "os/file.hpp"
+#include "save/skim_text.hpp"
 #include "wire/varint.hpp"
 
 namespace onnxwire::detail {
@@ -60,6 +61,7 @@ class Skimmer {
     visit_ = &visit;
     skim(type, whole_, 0);
     ONNXWIRE_TRY(outcome_);
+    if (file_.is_open()) ONNXWIRE_TRY(skim_text(file_, type, visit));
     return !forbidden_;
   }
 

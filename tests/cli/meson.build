@@ -1,5 +1,14 @@
 # These run the command as a user would. They need Linux, strace, setfacl and Python.
-foreach name : ['editing', 'interrupted', 'reading', 'shapes', 'syntax_and_drawing', 'writing']
+foreach name : [
+  'checkpoints',
+  'editing',
+  'formats',
+  'interrupted',
+  'reading',
+  'shapes',
+  'syntax_and_drawing',
+  'writing',
+]
   test(
     'cli_' + name,
     find_program('python3'),

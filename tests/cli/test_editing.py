@@ -155,21 +155,6 @@ class EditingTest(CommandTest):
             self.write("w.npy", content)
             self.refused(cause, "--set-tensor", "bias", "w.npy")
 
-    def test_a_checkpoint_says_what_does_not_match(self):
-        storage = ("--external", "w.SafeTensors", "--threshold", 0)
-        self.command(
-            "edit", "m.onnx", "c.onnx", "--lift-constants", "--rename", "bias", "b", *storage
-        )
-        warnings = self.edit("--set-tensors", "w.SafeTensors")
-        self.assertIn(
-            "1 weight missing from the checkpoint, and left unchanged:\n  bias\n", warnings
-        )
-        self.assertIn("1 tensor left over in the checkpoint:\n  b\n", warnings)
-        self.refused("no tensor of", "--rename", "two", "t", "--set-tensors", "w.SafeTensors")
-        self.fails("edit --set-tensors", "info", "w.SafeTensors")
-        self.write("m.json", self.command("print", "m.onnx", "--format", "json").stdout)
-        self.fails("repack --from json", "info", "m.json")
-
     def test_cut_and_join_again(self):
         self.command("repack", "m.onnx", "e.onnx", "--external", "w.data", "--threshold", 0)
         self.command("extract", "e.onnx", "a.onnx", "--output", "sum")

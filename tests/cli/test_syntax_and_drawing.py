@@ -34,7 +34,7 @@ class SyntaxAndDrawing(CommandTest):
         self.command("diff", "m.onnx", "whole.onnx")
 
     def test_refusals_name_the_flag(self):
-        self.fails("load_onnx_syntax (repack --from onnxtxt)", "info", "m.onnxtxt")
+        self.fails("--from onnxtxt)", "info", "m.onnxtxt", "--from", "binary")
         self.fails("(repack --from onnxtxt)", "repack", "m.onnxtxt", "o.onnx", "--from", "text")
         self.fails("(without --from)", "repack", "m.onnx", "o.onnx", "--from", "onnxtxt")
         self.write("sparse.onnx", model(field(15, b"")))

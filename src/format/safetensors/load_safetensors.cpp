@@ -1,7 +1,6 @@
 // From safetensors files to tensors.
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <set>
 
 #include "base/endian.hpp"
@@ -9,6 +8,7 @@
 #include "base/strings.hpp"
 #include "format/json/json_reader.hpp"
 #include "format/safetensors/dtypes.hpp"
+#include "format/safetensors/index.hpp"
 #include "load/input.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/safetensors.hpp"
@@ -189,25 +189,6 @@ class CheckpointReader {
   std::uint64_t input_size_ = 0;
   std::uint64_t shared_size_ = 0;  // What the arena counts for weights that it only views.
 };
-
-/// From each tensor's name to its file.
-Result<std::map<std::string, std::string>> read_index(std::string_view text) {
-  JsonReader json(text);
-  std::map<std::string, std::string> files;
-  Result<void> read = json.take_object([&](std::string_view key) {
-    if (key != "weight_map") return json.skip_value();
-    return json.take_object([&](std::string_view name) -> Result<void> {
-      std::string& file = files[std::string(name)];
-      ONNXWIRE_TRY_VALUE(file, json.take_string());
-      return {};
-    });
-  });
-  if (read) read = json.take_end();
-  if (!read) return json.located(read.error());
-  if (files.empty())
-    return damaged({"it is JSON, but has no weight_map as an index of safetensors files does"});
-  return files;
-}
 
 Result<void> add_shards(CheckpointReader& reader, std::string_view index, DataSource* source) {
   ONNXWIRE_TRY_VALUE(const auto& files, read_index(index));

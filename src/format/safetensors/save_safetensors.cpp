@@ -1,4 +1,6 @@
 // Data files that are safetensors files too.
+#include "format/safetensors/save_safetensors.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -9,6 +11,7 @@
 #include "edit/in_place.hpp"
 #include "edit/weight_names.hpp"
 #include "format/safetensors/dtypes.hpp"
+#include "format/safetensors/index.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -16,7 +19,6 @@
 #include "onnxwire/escape.hpp"
 #include "onnxwire/safetensors.hpp"
 #include "os/path.hpp"
-#include "save/data_format.hpp"
 #include "tensor/read_budget.hpp"
 #include "tensor/shape.hpp"
 
@@ -171,32 +173,48 @@ class Format final : public DataFormat {
     return {};
   }
 
-  Result<void> write_companions(std::span<const DataName> names, const std::string& like,
-                                Guard& guard, Transaction& transaction) override {
-    if (names.empty()) return {};
-    ONNXWIRE_TRY_VALUE(const std::string& location,
-                       normalize_location(options_.data_file + ".index.json"));
-    const std::string path =
-        os::join_path(os::folder_of(names[0].path), os::file_name_of(location));
-    const auto write = [&]() -> Result<void> {
-      // One file needs no index, but an old one must not go on leading to the old weights.
-      ONNXWIRE_TRY_VALUE(const os::FileInfo& old, os::file_info(path));
-      if (names.size() == 1 && !old.is_regular()) return {};
-      ONNXWIRE_TRY_VALUE(const std::string& objection,
-                         guard.objection_to(path, Guard::Writing::data));
-      if (!objection.empty() && !options_.force) return overwrite_refusal(objection);
-      if (os::without_case(path) == os::without_case(like))
-        return overwrite_refusal("it is the model");
-      const std::string index = index_of(names);
-      return transaction.write(path, like, [&](const Sink& sink) {
-        return sink(index) ? Result<void>() : Error(ErrorCode::cancelled, "cancelled");
-      });
-    };
-    const Result<void> written = write();
-    return written ? written : about_data_file(location, written.error());
+  Result<bool> claim_index(std::span<const DataName> names, const std::string& model) override {
+    if (names.empty()) return false;
+    const std::string path = index_path_for(names);
+    Result<bool> is_there = check_old_index(path, model);
+    if (!is_there.has_value()) return about_data_file(os::file_name_of(path), is_there.error());
+    // One file needs no index, but an old one must not go on leading to the old weights.
+    if (*is_there || names.size() > 1) index_path_ = path;
+    return *is_there && names.size() > 1;
+  }
+
+  Result<void> write_index(std::span<const DataName> names, const std::string& like,
+                           Transaction& transaction) override {
+    if (index_path_.empty()) return {};
+    const std::string index = index_of(names);
+    const Result<void> written = transaction.write(index_path_, like, [&](const Sink& sink) {
+      return sink(index) ? Result<void>() : Error(ErrorCode::cancelled, "cancelled");
+    });
+    return written ? written : about_data_file(os::file_name_of(index_path_), written.error());
   }
 
  private:
+  /// The first file's path, without the number that a shard has.
+  static std::string index_path_for(std::span<const DataName> names) {
+    std::string path = names[0].path;
+    if (names.size() > 1) {
+      const std::size_t number = path.rfind("-00001-of-");
+      path.erase(number, path.find('.', number) - number);
+    }
+    return path += ".index.json";
+  }
+
+  /// Whether there is one. Fails if it must stay.
+  Result<bool> check_old_index(const std::string& path, const std::string& model) const {
+    if (os::without_case(path) == os::without_case(model))
+      return Error(ErrorCode::invalid_argument, "that is the model's own name");
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& old, os::file_info(path));
+    if (!old.is_regular() || options_.force) return old.is_regular();
+    ONNXWIRE_TRY_VALUE(const bool is_ours, is_own_index(path));
+    if (is_ours) return true;
+    return overwrite_refusal("it is the index of a checkpoint that another program wrote");
+  }
+
   Result<void> collect_entries(std::span<Move* const> outgoing) {
     std::map<std::pair<std::uintptr_t, std::uint64_t>, std::size_t> by_range;
     ReadBudget budget;
@@ -233,24 +251,12 @@ class Format final : public DataFormat {
   std::string index_of(std::span<const DataName> names) const {
     std::uint64_t total = 0;
     for (const Entry& entry : entries_) total += entry.view().byte_size();
-    JsonWriter json(JsonWriter::Layout::indented);
-    json.open('{');
-    json.key("metadata");
-    json.open('{');
-    json.key("total_size");
-    json.number(total);
-    json.close('}');
-    json.key("weight_map");
-    json.open('{');
+    std::vector<std::pair<std::string_view, std::string_view>> files;
     for (std::size_t i = 0; i < shards_.size(); ++i) {
-      for (const Entry* entry : shards_[i].entries) {
-        json.key(entry->name);
-        json.string(os::file_name_of(names[i].location));
-      }
+      for (const Entry* entry : shards_[i].entries)
+        files.emplace_back(entry->name, os::file_name_of(names[i].location));
     }
-    json.close('}');
-    json.close('}');
-    return json.text + "\n";
+    return index_text(files, total);
   }
 
   const Message& root_;
@@ -258,9 +264,17 @@ class Format final : public DataFormat {
   FreshNames names_;
   std::vector<Entry> entries_;
   std::vector<Shard> shards_;
+  std::string index_path_;  // Empty if there is to be no index.
 };
 
 }  // namespace
+
+Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options,
+                     const PlannedPrinter& print) {
+  Format format(message, options);
+  return detail::save_to(message, path, options, &format, print);
+}
+
 }  // namespace detail::safetensors
 
 Result<void> save_with_safetensors(const Message& message, const Path& path,
@@ -271,8 +285,7 @@ Result<void> save_with_safetensors(const Message& message, const Path& path,
     if (options.data_file.empty()) {
       external.data_file = detail::concat({os::file_name_of(path.string()), ".safetensors"});
     }
-    detail::safetensors::Format format(message, external);
-    return detail::naming_output(path, detail::save_to(message, path, external, &format));
+    return detail::naming_output(path, detail::safetensors::save_to(message, path, external, {}));
   });
 }
 

@@ -1,0 +1,13 @@
+// What skim.hpp does, for a file in text format, JSON or ONNX's syntax.
+#pragma once
+
+#include "os/file.hpp"
+#include "save/skim.hpp"
+
+namespace onnxwire::detail {
+
+/// Calls `visit` with the locations of external tensors. It reads no further than the first word,
+/// unless that names a field of `type`.
+Result<void> skim_text(const os::File& file, const Descriptor& type, const LocationVisitor& visit);
+
+}  // namespace onnxwire::detail
