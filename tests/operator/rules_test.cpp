@@ -1,0 +1,105 @@
+// The shape rules, with a table of cases for each family. The expected shapes are those of ONNX's
+// specification, and of ONNX Runtime for its own operators.
+#include <set>
+
+#include "onnxwire/operators.hpp"
+#include "operator/rule_cases.hpp"
+#include "support/catch.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+constexpr const char* attention_cases =
+#include "operator/rules/attention.inc"
+    ;
+constexpr const char* control_flow_cases =
+#include "operator/rules/control_flow.inc"
+    ;
+constexpr const char* convolution_cases =
+#include "operator/rules/convolution.inc"
+    ;
+constexpr const char* elements_cases =
+#include "operator/rules/elements.inc"
+    ;
+constexpr const char* elementwise_cases =
+#include "operator/rules/elementwise.inc"
+    ;
+constexpr const char* generator_cases =
+#include "operator/rules/generator.inc"
+    ;
+constexpr const char* image_cases =
+#include "operator/rules/image.inc"
+    ;
+constexpr const char* indexing_cases =
+#include "operator/rules/indexing.inc"
+    ;
+constexpr const char* matrix_cases =
+#include "operator/rules/matrix.inc"
+    ;
+constexpr const char* normalization_cases =
+#include "operator/rules/normalization.inc"
+    ;
+constexpr const char* reduction_cases =
+#include "operator/rules/reduction.inc"
+    ;
+constexpr const char* reshaping_cases =
+#include "operator/rules/reshaping.inc"
+    ;
+constexpr const char* sequence_cases =
+#include "operator/rules/sequence.inc"
+    ;
+constexpr const char* signal_cases =
+#include "operator/rules/signal.inc"
+    ;
+constexpr const char* traditional_cases =
+#include "operator/rules/traditional.inc"
+    ;
+constexpr const char* training_cases =
+#include "operator/rules/training.inc"
+    ;
+
+void check_rule_table(std::string_view table) {
+  const std::vector<RuleCase> cases = read_rule_cases(table);
+  REQUIRE_FALSE(cases.empty());
+  for (const RuleCase& each : cases) check_rule_case(each);
+}
+
+TEST_CASE("shape rules: attention") { check_rule_table(attention_cases); }
+TEST_CASE("shape rules: control flow") { check_rule_table(control_flow_cases); }
+TEST_CASE("shape rules: convolution") { check_rule_table(convolution_cases); }
+TEST_CASE("shape rules: elements") { check_rule_table(elements_cases); }
+TEST_CASE("shape rules: elementwise") { check_rule_table(elementwise_cases); }
+TEST_CASE("shape rules: generator") { check_rule_table(generator_cases); }
+TEST_CASE("shape rules: image") { check_rule_table(image_cases); }
+TEST_CASE("shape rules: indexing") { check_rule_table(indexing_cases); }
+TEST_CASE("shape rules: matrix") { check_rule_table(matrix_cases); }
+TEST_CASE("shape rules: normalization") { check_rule_table(normalization_cases); }
+TEST_CASE("shape rules: reduction") { check_rule_table(reduction_cases); }
+TEST_CASE("shape rules: reshaping") { check_rule_table(reshaping_cases); }
+TEST_CASE("shape rules: sequence") { check_rule_table(sequence_cases); }
+TEST_CASE("shape rules: signal") { check_rule_table(signal_cases); }
+TEST_CASE("shape rules: traditional") { check_rule_table(traditional_cases); }
+TEST_CASE("shape rules: training") { check_rule_table(training_cases); }
+
+TEST_CASE("shape rules: every operator has a case that succeeds") {
+  std::set<std::string> tested;
+  for (const char* table : {attention_cases, control_flow_cases, convolution_cases, elements_cases,
+                            elementwise_cases, generator_cases, image_cases, indexing_cases,
+                            matrix_cases, normalization_cases, reduction_cases, reshaping_cases,
+                            sequence_cases, signal_cases, traditional_cases, training_cases}) {
+    for (const RuleCase& each : read_rule_cases(table)) {
+      if (each.expected.starts_with("error: ")) continue;
+      for (const NodeProto& node : each.model->graph().node())
+        tested.insert(std::string(node.domain()).append(":").append(node.op_type()));
+    }
+  }
+  std::set<std::string> untested;
+  for (const OperatorSignature& signature : Operators().all()) {
+    const std::string name = signature.domain + ":" + signature.name;
+    if (!tested.contains(name)) untested.insert(name);
+  }
+  CHECK(untested == std::set<std::string>());
+}
+
+}  // namespace
+}  // namespace onnxwire::test
