@@ -93,12 +93,11 @@ TEST_CASE("shape rules: every operator has a case that succeeds") {
         tested.insert(std::string(node.domain()).append(":").append(node.op_type()));
     }
   }
-  std::set<std::string> untested;
   for (const OperatorSignature& signature : Operators().all()) {
     const std::string name = signature.domain + ":" + signature.name;
-    if (!tested.contains(name)) untested.insert(name);
+    INFO(name);
+    CHECK(tested.contains(name));
   }
-  CHECK(untested == std::set<std::string>());
 }
 
 }  // namespace
