@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import unittest
 from pathlib import Path
 
 import onnx
@@ -24,7 +25,16 @@ def onnx_test_models() -> list[Path]:
 def extra_models(pattern: str = "*.onnx") -> list[Path]:
     """Real models to compare on too: those in the folder that ONNXWIRE_MODELS names, if any."""
     folder = os.environ.get("ONNXWIRE_MODELS")
+    assert not folder or Path(folder).is_dir(), f"ONNXWIRE_MODELS names no folder: {folder}"
     return sorted(Path(folder).glob(pattern)) if folder else []
+
+
+def extra_models_or_skip(pattern: str) -> list[Path]:
+    """For a test that has no other input."""
+    models = extra_models(pattern)
+    if not models:
+        raise unittest.SkipTest(f"ONNXWIRE_MODELS names no folder that has {pattern}")
+    return models
 
 
 def run(*arguments: object, stdin: bytes | None = None, status: int = 0) -> bytes:

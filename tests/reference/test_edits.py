@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from cases import Runner, variants
 from onnx import helper, numpy_helper
-from support import COMMAND, extra_models, onnx_test_models, onnxruntime_digests, run
+from support import COMMAND, extra_models_or_skip, onnx_test_models, onnxruntime_digests, run
 
 TIDYING = ("--inline-functions", "--lift-constants", "--dedupe", "--prune", "--sort")
 
@@ -83,7 +83,7 @@ class EditsTest(unittest.TestCase):
         self.assertGreater(with_functions, 150)
 
     def test_real_models(self):
-        for path in extra_models("**/*.onnx"):
+        for path in extra_models_or_skip("**/*.onnx"):
             with self.subTest(model=path.name):
                 model = onnx.load(path, load_external_data=False)
                 run(COMMAND, "edit", path, self.edited, *renamings(model), *TIDYING)
@@ -110,7 +110,7 @@ class EditsTest(unittest.TestCase):
 
     def test_real_models_cut_in_two_and_joined(self):
         first, second = self.scratch / "first.onnx", self.scratch / "second.onnx"
-        for path in extra_models("exports/*dynamo.onnx"):
+        for path in extra_models_or_skip("exports/*dynamo.onnx"):
             with self.subTest(model=path.name):
                 graph = onnx.load(path, load_external_data=False).graph
                 half = len(graph.node) // 2

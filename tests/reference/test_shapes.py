@@ -13,7 +13,15 @@ from pathlib import Path
 import numpy as np
 import onnx
 from shape_cases import DETERMINED, OPEN, random_models
-from support import BUILD, COMMAND, REFERENCE, extra_models, onnx_test_models, run
+from support import (
+    BUILD,
+    COMMAND,
+    REFERENCE,
+    extra_models,
+    extra_models_or_skip,
+    onnx_test_models,
+    run,
+)
 
 Models = dict[str, onnx.ModelProto]
 Sizes = dict[str, int]
@@ -316,7 +324,7 @@ class RealRuns(Case):
         self.assertGreater(known, 0.9)
 
     def test_real_models(self) -> None:
-        for path in extra_models("**/*.onnx"):
+        for path in extra_models_or_skip("**/*.onnx"):
             model = onnx.load(path)
             if path.name.startswith("silero"):
                 self.compare_voice_detector(model)
