@@ -111,10 +111,18 @@ void compare_cold_loading(const Setting& setting) {
     cold_loading(weights)(contender);
     return 100 * share_in_page_cache(weights);
   };
-  print_header("cold cache");
-  print_row("load graph, ms", compare(cold_loading(workload(setting.folder, "graph"))));
-  print_row("load weights, ms", compare(cold_loading(weights), 3));
-  print_row("load weights, % of the file read", compare(percent_read, 1));
+  // A cold load is the first in its process. The repeated loads of `compare_loading` start from a
+  // heap that earlier ones have left in pieces, so only another first load compares with it.
+  const std::string graph = workload(setting.folder, "graph");
+  const Trial warm_first_loading = [&](const Contender& contender) {
+    load_into_page_cache(graph);
+    return milliseconds_for([&] { contender.load(graph); });
+  };
+  print_header("first load in a process");
+  print_row("graph, warm cache, ms", compare(warm_first_loading));
+  print_row("graph, cold cache, ms", compare(cold_loading(graph)));
+  print_row("weights, cold cache, ms", compare(cold_loading(weights), 3));
+  print_row("weights, % of the file read", compare(percent_read, 1));
   compare_first_passes(weights);
 }
 
