@@ -2,132 +2,120 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
-#include <cstdio>
+#include <cstdint>
 #include <cstdlib>
 #include <iterator>
-#include <string_view>
+#include <limits>
+#include <type_traits>
 
 namespace onnxwire::detail {
 namespace {
 
-/// Reads what `%e` prints, whatever the locale put for a decimal point.
-Decimal decimal_printed_as(std::string_view text) {
-  Decimal decimal;
-  decimal.negative = text.starts_with('-');
-  const std::size_t mark = text.rfind('e');
-  std::string_view mantissa = text.substr(0, mark);
-  const std::size_t last = mantissa.find_last_of("123456789");
-  mantissa = last == std::string_view::npos ? "0" : mantissa.substr(0, last + 1);
-  for (const char c : mantissa) {
-    if (c >= '0' && c <= '9') decimal.digits[decimal.count++] = c;
-  }
-  const std::string_view exponent = text.substr(mark + (text[mark + 1] == '+' ? 2 : 1));
-  std::from_chars(exponent.data(), exponent.data() + exponent.size(), decimal.exponent);
-  return decimal;
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+
+template <class Float>
+int count_shortest_digits(Float value) {
+  char text[32];
+  char* end = std::to_chars(text, std::end(text), value, std::chars_format::scientific).ptr;
+  return static_cast<int>(std::count_if(text, std::find(text, end, 'e'), is_decimal_digit));
 }
 
-double magnitude_of(const Decimal& decimal, bool as_float) {
-  char text[Decimal::most_digits + 8] = {};
-  char* end = std::copy_n(decimal.digits, decimal.count, text);
+bool spells_in_any_case(std::string_view word, std::string_view lower_case) {
+  return std::equal(word.begin(), word.end(), lower_case.begin(), lower_case.end(),
+                    [](char given, char wanted) { return (given | 0x20) == wanted; });
+}
+
+std::string_view take_decimal_digits(std::string_view& text) {
+  const auto size = std::find_if_not(text.begin(), text.end(), is_decimal_digit) - text.begin();
+  const std::string_view digits = text.substr(0, static_cast<std::size_t>(size));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+/// What follows the `e` of a number.
+std::optional<std::int64_t> parse_exponent(std::string_view text) {
+  constexpr std::int64_t beyond_any_text = std::int64_t{1} << 56;
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  const std::string_view digits = take_decimal_digits(text);
+  if (digits.empty() || !text.empty()) return std::nullopt;
+  std::int64_t exponent = 0;
+  for (const char digit : digits) exponent = std::min(exponent * 10 + digit - '0', beyond_any_text);
+  return negative ? -exponent : exponent;
+}
+
+template <class Float>
+Float nearest_real(std::string_view whole, std::string_view fraction, std::int64_t exponent) {
+  // No tie between two doubles has this many digits, so later ones matter only as zero or not.
+  constexpr std::ptrdiff_t deciding_digits = 770;
+  constexpr std::int64_t out_of_range = 9999;
+  char text[deciding_digits + 8];
+  char* end = text;
+  exponent -= static_cast<std::int64_t>(fraction.size());
+  for (const std::string_view part : {whole, fraction}) {
+    for (const char digit : part) {
+      if (end - text == deciding_digits) {
+        if (digit != '0') end[-1] = '1';
+        ++exponent;
+      } else if (end != text || digit != '0') {
+        *end++ = digit;
+      }
+    }
+  }
+  if (end == text) return 0;
   *end++ = 'e';
-  std::to_chars(end, std::end(text) - 1, decimal.exponent + 1 - decimal.count);
-  return as_float ? std::strtof(text, nullptr) : read_double(text);
-}
-
-/// The next number of `digits` digits, away from zero.
-Decimal next_decimal(Decimal decimal, int digits) {
-  while (decimal.count < digits) decimal.digits[decimal.count++] = '0';
-  while (decimal.count > 0 && decimal.digits[decimal.count - 1] == '9') {
-    decimal.digits[--decimal.count] = '\0';
+  exponent = std::clamp(exponent, -out_of_range, out_of_range);
+  *std::to_chars(end, std::end(text) - 1, exponent).ptr = '\0';
+  if constexpr (std::is_same_v<Float, float>) {
+    return std::strtof(text, nullptr);
+  } else {
+    return read_double(text);
   }
-  if (decimal.count == 0) {
-    decimal.digits[decimal.count++] = '0';
-    ++decimal.exponent;
-  }
-  ++decimal.digits[decimal.count - 1];
-  return decimal;
 }
 
 }  // namespace
 
-Decimal rounded_decimal_by_printf(double value, int digits) {
-  char text[2 * Decimal::most_digits];
-  static_cast<void>(std::snprintf(text, sizeof text, "%.*e", digits - 1, value));
-  return decimal_printed_as(text);
-}
+int shortest_digit_count(float value) { return count_shortest_digits(value); }
+int shortest_digit_count(double value) { return count_shortest_digits(value); }
 
-Decimal shortest_decimal_by_printf(double value, bool as_float) {
-  // Rounding a normal number to 6 or 15 digits finds any shorter spelling, followed by zeros.
-  const bool normal = as_float ? std::isnormal(static_cast<float>(value)) : std::isnormal(value);
-  const int always_enough = as_float ? 9 : 17;
-  for (int digits = !normal ? 1 : as_float ? 6 : 15; digits < always_enough; ++digits) {
-    const Decimal nearest = rounded_decimal_by_printf(value, digits);
-    const double read_back = magnitude_of(nearest, as_float);
-    if (read_back == std::abs(value)) return nearest;
-    // Numbers lie twice as far apart above a power of two as below it, so a farther one may do.
-    const Decimal above = next_decimal(nearest, digits);
-    if (magnitude_of(above, as_float) == std::abs(value)) return above;
-  }
-  return rounded_decimal_by_printf(value, always_enough);
-}
-
-// libc++ keeps these in its shared library, and the system that a program runs on may be older.
-#if defined(__cpp_lib_to_chars) && !defined(_LIBCPP_VERSION)
-
-namespace {
-
-template <class Float, class... Precision>
-Decimal decimal_by_to_chars(Float value, Precision... precision) {
-  char text[2 * Decimal::most_digits];
-  const char* end =
-      std::to_chars(text, std::end(text), value, std::chars_format::scientific, precision...).ptr;
-  return decimal_printed_as({text, static_cast<std::size_t>(end - text)});
-}
-
-}  // namespace
-
-// MinGW's strtod rounds twice, so it is only asked for the zero or infinity beyond the range.
+// libc++ 14 has no from_chars for floats. MinGW's strtod rounds twice, so where there is one,
+// strtod is only asked for the zero or infinity beyond the range.
 double read_double(const char* text) {
+#if defined(__cpp_lib_to_chars) && !defined(_LIBCPP_VERSION)
   double value = 0;
   const std::string_view digits = text;
-  const std::errc fault = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec;
-  return fault == std::errc() ? value : std::strtod(text, nullptr);
-}
-
-Decimal shortest_decimal(float value) { return decimal_by_to_chars(value); }
-Decimal shortest_decimal(double value) { return decimal_by_to_chars(value); }
-Decimal rounded_decimal(double value, int digits) { return decimal_by_to_chars(value, digits - 1); }
-
-#else
-
-double read_double(const char* text) { return std::strtod(text, nullptr); }
-
-Decimal shortest_decimal(float value) { return shortest_decimal_by_printf(value, true); }
-Decimal shortest_decimal(double value) { return shortest_decimal_by_printf(value, false); }
-Decimal rounded_decimal(double value, int digits) {
-  return rounded_decimal_by_printf(value, digits);
-}
-
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc())
+    return value;
 #endif
+  return std::strtod(text, nullptr);
+}
 
-void Decimal::append_fixed(std::string& out) const {
-  if (negative) out += '-';
-  const int lowest_power = std::min(exponent + 1 - count, 0);
-  for (int power = std::max(exponent, 0); power >= lowest_power; --power) {
-    const int index = exponent - power;
-    if (power == -1) out += '.';
-    out += index >= 0 && index < count ? digits[index] : '0';
+template <class Float>
+std::optional<Float> parse_real(std::string_view word) {
+  using Limits = std::numeric_limits<Float>;
+  if (spells_in_any_case(word, "nan")) return Limits::quiet_NaN();
+  if (spells_in_any_case(word, "inf") || spells_in_any_case(word, "infinity")) {
+    return Limits::infinity();
   }
+
+  if (word.ends_with('f') || word.ends_with('F')) word.remove_suffix(1);
+  const std::string_view whole = take_decimal_digits(word);
+  std::string_view fraction;
+  if (word.starts_with('.')) {
+    word.remove_prefix(1);
+    fraction = take_decimal_digits(word);
+  }
+  const bool looks_octal = whole.size() > 1 && whole[0] == '0';
+  if (looks_octal || (whole.empty() && fraction.empty())) return std::nullopt;
+  if (word.empty()) return nearest_real<Float>(whole, fraction, 0);
+
+  if (word[0] != 'e' && word[0] != 'E') return std::nullopt;
+  const std::optional<std::int64_t> exponent = parse_exponent(word.substr(1));
+  if (!exponent) return std::nullopt;
+  return nearest_real<Float>(whole, fraction, *exponent);
 }
 
-void Decimal::append_scientific(std::string& out) const {
-  Decimal mantissa = *this;
-  mantissa.exponent = 0;
-  mantissa.append_fixed(out);
-  out += exponent < 0 ? "e-" : "e+";
-  if (std::abs(exponent) < 10) out += '0';
-  out += std::to_string(std::abs(exponent));
-}
+template std::optional<float> parse_real(std::string_view word);
+template std::optional<double> parse_real(std::string_view word);
 
 }  // namespace onnxwire::detail

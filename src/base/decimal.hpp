@@ -1,41 +1,22 @@
-// The decimal digits of floating-point numbers. Every float that becomes text goes through here.
+// The decimal digits of floating-point numbers, the same in every locale.
 #pragma once
 
-#include <string>
+#include <optional>
+#include <string_view>
 
 namespace onnxwire::detail {
 
-/// A finite number as d.ddd times a power of ten. Only zero has a last digit of zero.
-struct Decimal {
-  static constexpr int most_digits = 24;
-
-  bool negative = false;
-  char digits[most_digits] = {};
-  int count = 0;
-  int exponent = 0;
-
-  /// Such as "1250" and "0.0125".
-  void append_fixed(std::string& out) const;
-  /// Such as "1.25e+03".
-  void append_scientific(std::string& out) const;
-
-  bool operator==(const Decimal&) const = default;
-};
+/// The fewest significant digits that identify `value`. Zero if it is not finite.
+int shortest_digit_count(float value);
+int shortest_digit_count(double value);
 
 /// The double nearest to `text`, which is digits, `e` and an exponent. It has no decimal point, as
 /// that is all that a locale could change.
 double read_double(const char* text);
 
-/// The fewest digits that identify `value`, which must be finite.
-Decimal shortest_decimal(float value);
-Decimal shortest_decimal(double value);
-
-/// Rounded to `digits`, from 1 to `most_digits`. `value` must be finite.
-Decimal rounded_decimal(double value, int digits);
-
-/// The same by way of the C library, which is slower. The three above use these where the standard
-/// library may lack std::to_chars for floats.
-Decimal shortest_decimal_by_printf(double value, bool as_float);
-Decimal rounded_decimal_by_printf(double value, int digits);
+/// A decimal number with no sign and an optional `f` after it, or `inf`, `infinity` or `nan` in any
+/// case. It is rounded once, to the nearest float or double, which may be infinity.
+template <class Float = double>
+std::optional<Float> parse_real(std::string_view word);
 
 }  // namespace onnxwire::detail

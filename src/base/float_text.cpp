@@ -1,28 +1,17 @@
 #include "onnxwire/detail/float_text.hpp"
 
+#include <charconv>
 #include <cmath>
-
-#include "base/decimal.hpp"
+#include <iterator>
 
 namespace onnxwire::detail {
 namespace {
 
 template <class Float>
 std::string shortest_text_of(Float value) {
-  if (std::isnan(value)) return std::signbit(value) ? "-nan" : "nan";
-  if (std::isinf(value)) return value < 0 ? "-inf" : "inf";
-
-  const Decimal shortest = shortest_decimal(value);
-  std::string scientific;
-  shortest.append_scientific(scientific);
-  if (shortest.exponent >= Decimal::most_digits) return scientific;
-
-  // A whole number that is written out shows its own digits instead of padding.
-  const int whole_digits = shortest.exponent + 1;
-  std::string fixed;
-  (whole_digits > shortest.count ? rounded_decimal(value, whole_digits) : shortest)
-      .append_fixed(fixed);
-  return fixed.size() <= scientific.size() ? fixed : scientific;
+  if (std::isnan(value)) return std::signbit(value) ? "-nan" : "nan";  // libc++ adds "(ind)".
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), value).ptr};
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "base/decimal.hpp"
 
 #include <bit>
-#include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <limits>
 #include <random>
 #include <vector>
@@ -36,30 +36,24 @@ std::vector<Float> awkward_floats() {
 
 template <class Float>
 void check_digits_of(const std::vector<Float>& values) {
-  char text[64];
+  char printed[64];
   for (const Float value : values) {
-    const std::string expected(text, std::to_chars(text, text + sizeof text, value).ptr);
-    if (detail::shortest_text(value) != expected) FAIL("shortest text of " << expected);
-    if (detail::shortest_decimal_by_printf(value, sizeof value == 4) !=
-        detail::shortest_decimal(value)) {
-      FAIL("shortest digits of " << expected << " by printf");
-    }
+    const std::string text = detail::shortest_text(std::abs(value));
+    if (detail::parse_real<Float>(text) != std::abs(value)) FAIL(text << " reads back otherwise");
     for (const int digits : {6, 9, 15, 17}) {
       std::string rounded;
       detail::append_rounded(rounded, value, digits);
-      const auto general = std::chars_format::general;
-      char* end = std::to_chars(text, text + sizeof text, double{value}, general, digits).ptr;
-      if (rounded != std::string(text, end) || detail::rounded_decimal_by_printf(value, digits) !=
-                                                   detail::rounded_decimal(value, digits)) {
-        FAIL(digits << " digits of " << expected);
-      }
+      static_cast<void>(std::snprintf(printed, sizeof printed, "%.*g", digits, double{value}));
+      if (rounded != printed) FAIL(digits << " digits of " << text);
     }
   }
 }
 
-TEST_CASE("floats have the digits that to_chars gives, with or without it") {
+TEST_CASE("floats have the digits that printf gives, and the shortest read back") {
   check_digits_of(awkward_floats<float, std::uint32_t>());
   check_digits_of(awkward_floats<double, std::uint64_t>());
+  CHECK(detail::shortest_digit_count(-0.125F) == 3);
+  CHECK(detail::shortest_digit_count(1e23) == 1);
   CHECK(detail::shortest_text(-std::numeric_limits<float>::infinity()) == "-inf");
   CHECK(detail::shortest_text(std::numeric_limits<double>::quiet_NaN()) == "nan");
 }

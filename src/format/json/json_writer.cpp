@@ -20,9 +20,9 @@ using namespace std::string_view_literals;
 /// double.
 double short_double_for(float value) {
   // Rounding twice can make do with one digit less than rounding once.
-  for (int digits = std::max(6, shortest_decimal(value).count - 1);; ++digits) {
+  for (int digits = std::max(6, shortest_digit_count(value) - 1);; ++digits) {
     std::string text;
-    rounded_decimal(std::fabs(value), digits).append_scientific(text);
+    append_rounded(text, std::fabs(value), digits);
     const double read_back = std::copysign(parse_real(text).value_or(0), value);
     if (digits >= std::numeric_limits<float>::max_digits10 || round_to_float(read_back) == value)
       return read_back;

@@ -1,11 +1,11 @@
 #include "format/listing/python_repr.hpp"
 
+#include <charconv>
 #include <cmath>
+#include <iterator>
 
-#include "base/decimal.hpp"
 #include "base/utf8.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/escape.hpp"
 
 namespace onnxwire::detail {
@@ -34,15 +34,12 @@ std::string python_literal(std::string_view text, bool is_utf8) {
 }  // namespace
 
 std::string float_repr(double value) {
-  if (!std::isfinite(value)) return std::isnan(value) ? "nan" : shortest_text(value);
-  const Decimal decimal = shortest_decimal(value);
-  std::string text;
-  if (decimal.exponent >= -4 && decimal.exponent < 16) {
-    decimal.append_fixed(text);
-    if (text.find('.') == std::string::npos) text += ".0";
-  } else {
-    decimal.append_scientific(text);
-  }
+  if (std::isnan(value)) return "nan";
+  const bool is_fixed = value == 0 || (std::abs(value) >= 1e-4 && std::abs(value) < 1e16);
+  const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  char digits[32];
+  std::string text(digits, std::to_chars(digits, std::end(digits), value, format).ptr);
+  if (is_fixed && text.find('.') == std::string::npos) text += ".0";
   return text;
 }
 

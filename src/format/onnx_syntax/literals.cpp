@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
+#include <charconv>
+#include <cmath>
+#include <iterator>
 
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -31,32 +33,17 @@ bool could_steer_terminal(std::string_view text) {
   return false;
 }
 
-/// All the digits of `mantissa` over two to the `power`, which are those of `mantissa` times five
-/// to the `power`. onnx.parser refuses a subnormal number that it would have to round.
-void append_every_digit(std::string& out, std::uint64_t mantissa, int power) {
-  constexpr std::uint64_t base = 1'000'000'000;
-  constexpr std::size_t digits_in_limb = 9;
-  constexpr int fives_at_once = 12;  // Their product is below `base`.
-  std::vector<std::uint64_t> limbs = {mantissa % base, mantissa / base};  // Lowest first.
-  for (int left = power; left > 0; left -= fives_at_once) {
-    std::uint64_t factor = 1;
-    for (int i = std::min(left, fives_at_once); i > 0; --i) factor *= 5;
-    std::uint64_t carry = 0;
-    for (std::uint64_t& limb : limbs) {
-      carry += limb * factor;
-      limb = carry % base;
-      carry /= base;
-    }
-    if (carry != 0) limbs.push_back(carry);
-  }
-  std::string digits;
-  for (auto limb = limbs.rbegin(); limb != limbs.rend(); ++limb) {
-    const std::string part = concat({*limb});
-    digits.append(digits_in_limb - part.size(), '0').append(part);
-  }
-  digits.erase(0, digits.find_first_not_of('0'));
-  out += concat({digits.substr(0, 1), ".", digits.substr(1), "e",
-                 static_cast<int>(digits.size()) - 1 - power});
+/// onnx.parser refuses a subnormal number that it would have to round.
+void append_every_digit(std::string& out, double value) {
+  constexpr int most_digits = 767;  // Of any double.
+  char buffer[most_digits + 8];
+  const char* end =
+      std::to_chars(buffer, std::end(buffer), value, std::chars_format::scientific, most_digits)
+          .ptr;
+  const std::string_view text(buffer, static_cast<std::size_t>(end - buffer));
+  const std::size_t exponent = text.find('e');
+  out.append(text.substr(0, text.find_last_not_of('0', exponent - 1) + 1));
+  out.append(text.substr(exponent));
 }
 
 }  // namespace
@@ -99,7 +86,9 @@ bool append_real(std::string& out, std::uint64_t bits, int width) {
 
   if (exponent == 0 && mantissa != 0) {
     if (((bits >> (width - 1)) & 1) != 0) out += '-';
-    append_every_digit(out, mantissa, format.bias - 1 + format.mantissa_bits);
+    const int power = 1 - format.bias - format.mantissa_bits;
+    append_every_digit(out, width == 32 ? std::ldexp(static_cast<double>(mantissa), power)
+                                        : std::bit_cast<double>(mantissa));
   } else if (width == 32) {
     out += shortest_text(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
   } else {

@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/decimal.hpp"
+
 namespace onnxwire::detail {
 
 /// Lower case, padded with zeros to `digits`.
 void append_hex_digits(std::string& out, std::uint64_t value, int digits);
 
-/// As printf's `%.*g`, except that a NaN has no sign.
+/// As printf's `%.*g`, except that a NaN has no sign. `digits` is at most 17.
 void append_rounded(std::string& out, double value, int digits);
 
 /// As protoc: 6 digits if they identify the float, and otherwise 9. For a double, 15 or 17.
@@ -20,11 +22,6 @@ void append_exactly(std::string& out, double value);
 
 /// Decimal, octal after `0`, or hexadecimal after `0x`. Nothing if it needs more than 64 bits.
 std::optional<std::uint64_t> parse_unsigned(std::string_view word);
-
-/// A decimal number with no sign and an optional `f` after it, or `inf`, `infinity` or `nan` in any
-/// case. It is rounded once, to the nearest float or double, which may be infinity.
-template <class Float = double>
-std::optional<Float> parse_real(std::string_view word);
 
 /// Rounds to nearest, which may be infinity.
 float round_to_float(double value);
