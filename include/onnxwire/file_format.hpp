@@ -29,7 +29,8 @@ ONNXWIRE_API Result<Document<Message>> parse_as(FileFormat format, const Descrip
                                                 const LoadOptions& options = {});
 
 /// Calls `load`, `load_text`, `load_json` or `load_onnx_syntax`. With `by_extension`, a binary file
-/// opens whatever it is called.
+/// opens whatever it is called. Unlike protobuf's readers of text and JSON, it refuses an element
+/// that does not fit its tensor's type.
 template <class Root = ModelProto>
 Result<Document<Root>> load_as(FileFormat format, const Path& path,
                                const LoadOptions& options = {}) {

@@ -63,7 +63,43 @@ class FormatsTest(CommandTest):
             self.write(f"m.{extension}", weights(1))
             self.command("diff", "a.onnx", f"m.{extension}")
             self.write(f"m.{extension}", b"xx")  # It is well-formed binary too.
-            self.fails("line 1" if extension != "json" else "", "repack", f"m.{extension}", "o.onnx")
+            self.fails("line 1, column", "repack", f"m.{extension}", "o.onnx")
+
+    def test_an_element_must_fit_its_type(self):
+        ranges = {
+            "bool": (0, 1),
+            "int8": (-128, 127),
+            "int16": (-32768, 32767),
+            "int32": (-(2**31), 2**31 - 1),
+            "int64": (-(2**63), 2**63 - 1),
+            "uint32": (0, 2**32 - 1),
+            "uint64": (0, 2**64 - 1),
+            **dict.fromkeys(["uint16", "float16", "bfloat16"], (0, 65535)),
+            **dict.fromkeys(["uint8", "float8e5m2", "uint4", "uint2", "float4e2m1"], (0, 255)),
+            **dict.fromkeys(["int4", "int2"], (-128, 255)),
+            "float6e2m3": (0, 63),
+        }
+        for name, (least, most) in ranges.items():
+            for value in (least - 1, least, most, most + 1):
+                for body in (f"<{name} w = {{{value}}}> {{}}", f"{{ y = F <t = {name} {{{value}}}> () }}"):
+                    self.write("m.onnxtxt", f"g () => () {body}".encode())
+                    if least <= value <= most:
+                        self.command("info", "m.onnxtxt")
+                    else:
+                        self.fails(f"an integer from {least} to {most}", "info", "m.onnxtxt")
+
+    def test_an_element_must_fit_in_text_format_and_json_too(self):
+        for data_type, holder, fitting, beyond in (
+            (3, "int32_data", -128, 300),
+            (10, "int32_data", 65535, 65536),
+            (12, "uint64_data", 2**32 - 1, 2**32),
+        ):
+            for value, status in ((fitting, 0), (beyond, 1)):
+                self.write("t.txtpb", f"data_type: {data_type} {holder}: {value}".encode())
+                self.write("t.json", json.dumps({"dataType": data_type, holder: [value]}).encode())
+                for name in ("t.txtpb", "t.json"):
+                    said = self.command("print", name, "--as", "tensor", status=status).stderr
+                    self.assertEqual(f"{value} does not fit".encode() in said, bool(status))
 
     def test_a_model_is_not_called_safetensors(self):
         self.fails("--external NAME", "repack", "a.onnx", "w.safetensors")

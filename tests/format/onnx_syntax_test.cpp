@@ -257,6 +257,7 @@ TEST_CASE("faults in ONNX's syntax have a place and a cause") {
   fault("g () => () <float[N] w = {1}> {}", "expected a number for the size of a tensor, not 'N'");
   fault("g () => () <float[] w = {1}> {}", "a scalar has no brackets");
   fault("g () => () <float w = {1e39}> {}", "a number that fits a float");
+  fault("g () => () <float w = {0.01e-60}> {}", "a number that fits a float");
   fault("g () => () <float16 w = {0.5}> {}", "given by their bits");
   fault("g () => () <int32 w = {2147483648}> {}", "from -2147483648 to 2147483647");
   fault("g () => () <uint64 w = {-1}> {}", "from 0 to 18446744073709551615");

@@ -1,5 +1,6 @@
 #include "format/onnx_syntax/read_values.hpp"
 
+#include "format/element_range.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail::syntax {
@@ -48,11 +49,20 @@ Result<void> read_tensor_dims(Scanner& in, const Target& tensor) {
 
 Result<void> read_elements(Scanner& in, const Target& tensor, const ElementType& type) {
   const FieldDescriptor& field = *typed_field_of(type);
-  const bool as_bits = type.kind == ElementKind::floating && field.type == FieldType::int32;
+  const std::optional<EntryRange> range = exact_entries(type);
+  const char* remark = type.bits == 2 || type.bits == 4 ? ", as such elements are packed into bytes"
+                       : type.kind == ElementKind::floating
+                           ? ", as floats narrower than 32 bits are given by their bits"
+                           : "";
   return read_list(in, "{}", [&]() -> Result<void> {
-    Result<void> read = read_scalar(in, tensor, field);
-    if (read || !as_bits || read.error().code() != ErrorCode::malformed) return read;
-    return in.expected("an integer, as floats narrower than 32 bits are given by their bits");
+    if (!range) return read_scalar(in, tensor, field);
+    Scanner after = in;
+    const Result<Slot> entry = after.take_number(FieldType::int64);
+    if (!entry || !range->contains(static_cast<std::int64_t>(*entry))) {
+      return in.expected(concat({"an integer from ", range->least, " to ", range->most, remark}));
+    }
+    in = after;
+    return tensor.put(field, *entry);
   });
 }
 

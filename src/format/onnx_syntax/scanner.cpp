@@ -100,7 +100,10 @@ Result<Slot> Scanner::take_real() {
   const std::string_view digits = word();
   const std::optional<Float> size = parse_real<Float>(without_leading_zeros(digits));
   if (!size) return expected("a number");
-  if (std::isinf(*size) && identifier().empty()) {
+  const std::size_t first_not_zero = digits.find_first_not_of("0.");
+  const bool vanishes = *size == 0 && digits.find_first_of("123456789") == first_not_zero &&
+                        first_not_zero != std::string_view::npos;
+  if (vanishes || (std::isinf(*size) && identifier().empty())) {
     return expected(concat({"a number that fits a ", sizeof(Float) == 4 ? "float" : "double"}));
   }
   skip(digits);

@@ -70,7 +70,7 @@ Result<void> write_numbers(Output& out, const TensorView& view, const Site& site
     } else if (has_sign) {
       Word(static_cast<std::int64_t>(code << (64 - width)) >> (64 - width)).append_to(out.text);
     } else {
-      Word(code).append_to(out.text);
+      Word(type.kind == ElementKind::boolean && code != 0 ? 1 : code).append_to(out.text);
     }
     return {};
   });
