@@ -17,7 +17,8 @@ ONNXWIRE_API Result<void> save_with_safetensors(const Message& message, const Pa
                                                 const SaveOptions& options = {});
 
 /// Reads a safetensors file, or the JSON index of several, as a graph that has only initializers
-/// and `metadata_props`. It reads no weight: the tensors are external, and refer to the files.
+/// and `metadata_props`. It reads no weight: the tensors are external, and refer to the files. One
+/// of a type that ONNX lacks is UNDEFINED and has no data; its `doc_string` names that type.
 ONNXWIRE_API Result<Document<GraphProto>> load_safetensors(const Path& path,
                                                            const LoadOptions& options = {});
 

@@ -4,6 +4,7 @@ sources += files(
   'error.cpp',
   'escape.cpp',
   'float_text.cpp',
+  'json_reader.cpp',
   'limits.cpp',
   'name_map.cpp',
   'near_misses.cpp',

@@ -1,5 +1,6 @@
 sources += files(
   'attributes.cpp',
+  'checkpoints.cpp',
   'declarations.cpp',
   'functions.cpp',
   'graphs.cpp',

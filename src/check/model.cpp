@@ -1,6 +1,7 @@
 // Checking a model: its header, and then each of its graphs and functions.
 #include "base/limits.hpp"
 #include "base/out_of_memory.hpp"
+#include "check/checkpoints.hpp"
 #include "check/graphs.hpp"
 #include "onnxwire/walk.hpp"
 
@@ -90,6 +91,7 @@ void check_bodies(const ModelProto& model, const CheckOptions& options, Findings
     GraphChecker(context, own, error_if(functions.is_called(i))).check_function(function, here);
     own.check_versions();
   }
+  if (tensors.has_seen_checkpoint()) check_against_checkpoints(model, findings);
 }
 
 /// If there is not even memory for the finding, it is only counted.

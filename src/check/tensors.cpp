@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/sha1.hpp"
+#include "check/checkpoints.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/external_data.hpp"
 #include "os/paging.hpp"
@@ -160,6 +161,7 @@ bool TensorChecker::check_external(const TensorProto& tensor, const Place& place
                        {view.error().cause()});
     return false;
   }
+  has_seen_checkpoint_ = has_seen_checkpoint_ || checkpoint_of(tensor).has_value();
   if (options_.verify_checksums && !data->checksum.empty()) {
     verify_checksum(tensor, *data, *location, place);
   }

@@ -30,6 +30,9 @@ class TensorChecker {
   /// For a tensor in a place where ONNX Runtime reads no data file.
   void expect_inline(const TensorProto& tensor, const Place& place);
 
+  /// Whether any tensor so far has its data in a safetensors file.
+  bool has_seen_checkpoint() const { return has_seen_checkpoint_; }
+
  private:
   bool check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
                      const Place& place, Severity strict);
@@ -42,6 +45,7 @@ class TensorChecker {
   Findings& findings_;
   const CheckOptions& options_;
   bool newer_model_;
+  bool has_seen_checkpoint_ = false;
   IndexScanner indices_;
   std::map<const char*, std::string> checksums_;  // By the address of the file's contents.
 };

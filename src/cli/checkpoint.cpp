@@ -14,6 +14,7 @@
 namespace onnxwire::cli {
 namespace {
 
+constexpr Flag partial_flag = {"--partial", "", "accept a checkpoint that fits only in part"};
 constexpr Flag refer_flag = {
     "--refer-in-place", "",
     "make OUT read the checkpoint beside it, which must then never change, in place of a copy"};
@@ -26,10 +27,24 @@ void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
   warn(text);
 }
 
+/// As in model-00002-of-00003.safetensors.
+bool is_one_of_several_shards(const std::string& file) {
+  const std::string name = Path(as_path(file).stem()).string();
+  const std::size_t mark = name.rfind("-of-");
+  if (mark == std::string::npos) return false;
+  const std::string count = name.substr(mark + 4);
+  return count.size() == 5 && count.find_first_not_of("0123456789") == std::string::npos &&
+         count != "00001";
+}
+
 Result<void> require_files_beside(const GraphProto& checkpoint, const std::string& file,
                                   const Output& output) {
   std::set<std::string_view> locations;
   for (const TensorProto& tensor : checkpoint.initializer()) {
+    if (!tensor.raw_data().empty()) {
+      return Error(ErrorCode::invalid_argument, "OUT cannot refer to " + quote(file) +
+                                                    " by that name; leave out --refer-in-place");
+    }
     const Result<ExternalData> data = external_data_of(tensor);
     if (!data || !locations.insert(data->location).second) continue;
     const Path shard = as_path(file).parent_path() / as_path(std::string(data->location));
@@ -44,7 +59,7 @@ Result<void> require_files_beside(const GraphProto& checkpoint, const std::strin
 }  // namespace
 
 std::vector<Flag> with_checkpoint_flags(std::vector<Flag> own) {
-  own.push_back(refer_flag);
+  own.insert(own.end(), {partial_flag, refer_flag});
   return own;
 }
 
@@ -53,6 +68,8 @@ Result<void> check_checkpoint_flags(const Arguments& arguments) {
     if (arguments.has(flag.name) && !arguments.has(set_tensors_flag.name))
       return usage_error(std::string(flag.name) + " needs --set-tensors FILE");
   }
+  for (const std::string_view copying : {"--inline", "--external", "--read-into-memory"})
+    ONNXWIRE_TRY(arguments.allow_one_of({refer_flag.name, copying}));
   return {};
 }
 
@@ -62,9 +79,17 @@ Result<void> set_tensors(ModelProto& model, const std::string& file, const Argum
   options.external_data.base_folder = {};  // That is the model's.
   ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(file, options));
   const bool refers = arguments.has(refer_flag.name);
+  const bool is_partial = arguments.has(partial_flag.name);
   if (refers) ONNXWIRE_TRY(require_files_beside(checkpoint, file, output));
   ONNXWIRE_TRY_VALUE(const BindingReport& report,
-                     set_weights(model, checkpoint->initializer(), {.refer_in_place = refers}));
+                     set_weights(model, checkpoint->initializer(),
+                                 {.refer_in_place = refers, .allow_partial = is_partial}));
+  if (!is_partial && !report.missing.empty() && is_one_of_several_shards(file)) {
+    return Error(ErrorCode::invalid_argument,
+                 quote(file) + " is one shard of a checkpoint, and lacks " +
+                     count_of(report.missing.size(), "weight") +
+                     "; give the index, whose name ends in .index.json, or add --partial");
+  }
   warn_of_names(report.missing, "weight", "missing from the checkpoint, and left unchanged");
   warn_of_names(report.left_over, "tensor", "left over in the checkpoint");
   if (report.bound > 0) return {};

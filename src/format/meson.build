@@ -5,7 +5,6 @@ sources += files(
   'dot/labels.cpp',
   'dot/print_dot.cpp',
   'json/base64.cpp',
-  'json/json_reader.cpp',
   'json/json_writer.cpp',
   'json/parse_json.cpp',
   'json/print_json.cpp',

@@ -4,4 +4,5 @@ sources += files(
   'load_stream.cpp',
   'recognize.cpp',
   'unchanged.cpp',
+  'safetensors_header.cpp',
 )

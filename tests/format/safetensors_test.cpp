@@ -99,6 +99,8 @@ TEST_CASE("our own file binds back, with namesakes and tied weights") {
   must(save_with_safetensors(model, scratch / "m.onnx", {.threshold = 0}));
   auto checkpoint = must(load_safetensors(scratch / "m.onnx.safetensors"));
   REQUIRE(checkpoint->initializer_size() == 3);
+  for (const Finding& finding : check(must(load(scratch / "m.onnx"))).findings)
+    CHECK_FALSE(contains(finding.message, "safetensors"));
   for (TensorProto& tensor : *checkpoint->mutable_initializer()) {
     must(set_tensor_bytes(
         tensor,
@@ -162,8 +164,11 @@ TEST_CASE("a damaged safetensors file is refused") {
   check_fails(read(entry("a", "[3]", "[0, 2]"), "xy"), ErrorCode::malformed, "needs 3 bytes");
   check_fails(read(entry("a", "[-1]", "[0, 2]"), "xy"), ErrorCode::malformed,
               "expected an integer");
-  check_fails(read(entry("a", "[4]", "[0, 3]", "F6_E2M3"), "xyz"), ErrorCode::invalid_tensor,
-              "no type for 'F6_E2M3'");
+  const auto foreign = must(read(entry("a", "[4]", "[0, 3]", "F6_E2M3"), "xyz"));
+  CHECK(foreign->initializer(0).doc_string() == "F6_E2M3");
+  CHECK_FALSE(view_tensor(foreign->initializer(0)));
+  check_fails(read(entry("a", "[4]", "[3, 0]", "F6_E2M3"), "xyz"), ErrorCode::malformed,
+              "runs backwards");
   check_fails(parse_safetensors(safetensors_file("{" + a + "}", "").substr(0, 20)),
               ErrorCode::truncated, "inside its header");
   check_fails(parse_safetensors(std::string("PK\3\4 and so on")), ErrorCode::malformed,
@@ -188,8 +193,11 @@ TEST_CASE("a checkpoint's tensors are bound by name") {
   const bool in_place = GENERATE(false, true);
   {
     auto checkpoint = must(load_safetensors(scratch / "w.safetensors"));
-    const BindingReport report =
-        must(set_weights(model, checkpoint->initializer(), {.refer_in_place = in_place}));
+    check_fails(set_weights(model, checkpoint->initializer()), ErrorCode::invalid_argument,
+                "allow_partial");
+    CHECK(wire_bytes(model) == wire_bytes(mixed_weights(1)));
+    const BindingReport report = must(set_weights(
+        model, checkpoint->initializer(), {.refer_in_place = in_place, .allow_partial = true}));
     CHECK(report.bound == 2);
     CHECK(report.missing == std::vector<std::string>{"bytes"});
     CHECK(report.left_over == std::vector<std::string>{"spare"});
@@ -208,6 +216,26 @@ TEST_CASE("a checkpoint's tensors are bound by name") {
     CHECK(is_external(saved->graph().initializer(1)) == in_place);
     CHECK(values_of(saved->graph().initializer(2)) == std::vector<float>{9, 7, 8});
   }
+}
+
+TEST_CASE("a weight is missing if it could have been trained") {
+  const auto missing_beside = [](const std::string& left_over) {
+    auto model = from_text(R"(graph {
+      initializer { name: "bias" data_type: 1 dims: 2 float_data: [1, 2] }
+      initializer { name: "epsilon" data_type: 1 float_data: 1 }
+      initializer { name: "axis" data_type: 7 int64_data: 1 }
+      initializer { name: "shape" data_type: 7 dims: 2 int64_data: [1, 2] }
+      node { op_type: "Constant" output: "scales"
+             attribute { name: "value" t { data_type: 1 dims: 3 float_data: [1, 2, 3] } } } })");
+    const auto checkpoint = from_text("graph { initializer { name: 'x' " + left_over + " } }");
+    return must(set_weights(model, checkpoint->graph().initializer(), {.allow_partial = true}))
+        .missing;
+  };
+  using Names = std::vector<std::string>;
+  CHECK(missing_beside("data_type: 7") == Names{"bias"});
+  CHECK(missing_beside("data_type: 1 dims: 1") == Names{"bias", "epsilon"});
+  CHECK(missing_beside("data_type: 6 dims: 2") == Names{"bias", "shape"});
+  CHECK(missing_beside("data_type: 10 dims: [3, 1]") == Names{"bias", "scales"});
 }
 
 TEST_CASE("arrays are written and read as .npy") {

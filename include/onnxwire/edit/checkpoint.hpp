@@ -12,14 +12,21 @@ namespace onnxwire {
 
 struct BindingOptions {
   /// A new tensor that is external stays so: the weight then refers to its file, if ONNX Runtime
-  /// can read it from there. Otherwise a weight shares the bytes, and is saved where it was before.
+  /// can read it from there, and that file must never change. Otherwise a weight shares the bytes,
+  /// and a save copies them to where it was before.
   bool refer_in_place = false;
+
+  /// Binds the tensors that have a weight, even if that mixes old weights and new.
+  bool allow_partial = false;
 };
 
 struct BindingReport {
   std::size_t bound = 0;
-  std::vector<std::string> missing =
-      {};  ///< Initializers, and Constants of 1 KiB or more, that got nothing.
+
+  /// The weights that got nothing. Tensors under 1 KiB count only if they could have been trained:
+  /// not sizes, indices, single numbers or Constants, unless a left-over tensor looks like them.
+  std::vector<std::string> missing = {};
+
   std::vector<std::string> left_over = {};  ///< The new tensors that no weight is named like.
 };
 
@@ -27,6 +34,9 @@ struct BindingReport {
 /// several weights with one name, the inner ones go by `name_1` and so on. Weights that share a
 /// range of a data file stay equal, unless each gets its own tensor. Nothing is converted: it
 /// fails, and lists them, if any tensor has another type or shape than its weight.
+///
+/// Exporters rename weights, and merge equal ones. So it also fails if tensors are left over while
+/// weights are missing, or if one looks like a second value for a weight that several nodes read.
 ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
                                                const Repeated<TensorProto>& tensors,
                                                const BindingOptions& options = {});

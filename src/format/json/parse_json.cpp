@@ -2,12 +2,12 @@
 #include <cmath>
 #include <limits>
 
+#include "base/json_reader.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
 #include "base/strings.hpp"
 #include "format/json/base64.hpp"
 #include "format/json/json_names.hpp"
-#include "format/json/json_reader.hpp"
 #include "format/text/fields.hpp"
 #include "format/text/not_text.hpp"
 #include "format/text/numbers.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "format/json/json_reader.hpp"
+#include "base/json_reader.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/detail/try.hpp"

@@ -144,12 +144,4 @@ Error TextScanner::expected(std::string_view what) const {
                  {"expected ", what, ", not ", at_quote() ? "a string" : quoted_name(next)});
 }
 
-std::string line_and_column(std::string_view text, std::size_t offset) {
-  const std::string_view before = after_byte_order_mark(text.substr(0, offset));
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
-  return concat({"line ", 1 + std::count(before.begin(), before.end(), '\n'), ", column ",
-                 1 + std::count_if(line.begin(), line.end(), starts_character)});
-}
-
 }  // namespace onnxwire::detail

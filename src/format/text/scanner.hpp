@@ -5,12 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/line_and_column.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
-
-/// Such as "line 3, column 14". Both count from 1, and columns are characters.
-std::string line_and_column(std::string_view text, std::size_t offset);
 
 /// A position in a text, always past any blanks and comments. Copy it to come back to a place.
 class TextScanner {

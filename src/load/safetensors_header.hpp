@@ -1,9 +1,14 @@
-// What the safetensors format calls things.
+// The header of a safetensors file, which says where each tensor lies.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
+#include "onnxwire/result.hpp"
 #include "onnxwire/schema/tensor.hpp"
 
 namespace onnxwire::detail::safetensors {
@@ -44,5 +49,23 @@ inline constexpr std::string_view metadata_key = "__metadata__";
 
 /// How the names of our own tensors start, which fill the gaps between aligned weights.
 inline constexpr std::string_view padding_prefix = "__padding_";
+
+struct HeaderEntry {
+  std::string name;
+  std::string dtype = {};
+  TensorProto::DataType data_type = TensorProto::UNDEFINED;  ///< It stays so if ONNX lacks `dtype`.
+  std::vector<std::int64_t> dims = {};
+  std::uint64_t begin = 0, end = 0;  ///< From the start of the data.
+};
+
+struct Header {
+  std::uint64_t data_start = 0;  ///< In the file.
+  std::vector<HeaderEntry> entries;
+  std::vector<std::pair<std::string, std::string>> metadata;
+};
+
+/// Fails unless the entries fit their shapes, and cover the rest of `file` without gap or overlap.
+/// `max_memory` is as in LoadOptions.
+Result<Header> read_header(std::string_view file, std::optional<std::uint64_t> max_memory);
 
 }  // namespace onnxwire::detail::safetensors

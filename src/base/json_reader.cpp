@@ -1,4 +1,4 @@
-#include "format/json/json_reader.hpp"
+#include "base/json_reader.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,12 +6,12 @@
 #include <optional>
 
 #include "base/blanks.hpp"
+#include "base/decimal.hpp"
 #include "base/endian.hpp"
+#include "base/line_and_column.hpp"
 #include "base/plain_text.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "format/text/numbers.hpp"
-#include "format/text/scanner.hpp"
 
 namespace onnxwire::detail {
 namespace {
