@@ -35,8 +35,8 @@ class SyntaxAndDrawing(CommandTest):
 
     def test_refusals_name_the_flag(self):
         self.fails("--from onnxtxt)", "info", "m.onnxtxt", "--from", "binary")
-        self.fails("(repack --from onnxtxt)", "repack", "m.onnxtxt", "o.onnx", "--from", "text")
-        self.fails("(without --from)", "repack", "m.onnx", "o.onnx", "--from", "onnxtxt")
+        self.fails("--from onnxtxt)", "repack", "m.onnxtxt", "o.onnx", "--from", "text")
+        self.fails("it is binary", "repack", "m.onnx", "o.onnx", "--from", "onnxtxt")
         self.write("sparse.onnx", model(field(15, b"")))
         self.fails("(--format text)", "print", "sparse.onnx", "--format", "onnxtxt")
         self.fails("or function", "print", "m.onnx", "--format", "dot", "--as", "node", status=2)
