@@ -107,8 +107,9 @@ class HeaderReader {
     if (outcome && keys.size() < 3)
       outcome = damaged({"one of dtype, shape and data_offsets is missing"});
     if (outcome) outcome = require_fitting_size(entry);
+    if (outcome && !names_.insert(entry.name).second) outcome = damaged({"it is there twice"});
     if (!outcome) return about(quoted_name(entry.name), outcome.error());
-    return spend(sizeof entry + entry.name.size() + entry.dtype.size());
+    return spend(sizeof entry + 2 * entry.name.size() + entry.dtype.size());
   }
 
   Result<void> read_dtype(HeaderEntry& entry) {
@@ -139,6 +140,7 @@ class HeaderReader {
 
   JsonReader json_;
   Header header_;
+  std::set<std::string> names_;
   std::uint64_t budget_;
   std::uint64_t spent_ = 0;
 };

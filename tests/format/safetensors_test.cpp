@@ -235,7 +235,7 @@ TEST_CASE("a weight is missing if it could have been trained") {
   CHECK(missing_beside("data_type: 7") == Names{"bias"});
   CHECK(missing_beside("data_type: 1 dims: 1") == Names{"bias", "epsilon"});
   CHECK(missing_beside("data_type: 6 dims: 2") == Names{"bias", "shape"});
-  CHECK(missing_beside("data_type: 10 dims: [3, 1]") == Names{"bias", "scales"});
+  CHECK(missing_beside("data_type: 10 dims: [3, 1]") == Names{"scales", "bias"});
 }
 
 TEST_CASE("arrays are written and read as .npy") {

@@ -137,7 +137,7 @@ class FormatsTest(unittest.TestCase):
                         )
                 self.assertEqual(*onnxruntime_digests([path, out]))
 
-    def test_a_checkpoint_of_the_package_is_used_in_place(self):
+    def test_a_checkpoint_of_the_package_is_copied_or_used_in_place(self):
         sample = Path(__file__).parents[2] / "docs/examples/sample.onnx"
         model = onnx.load(sample)
         arrays = {each.name: numpy_helper.to_array(each) * 2 for each in model.graph.initializer}

@@ -38,7 +38,7 @@ class CheckpointReader {
       TensorProto& tensor = *graph_.add_initializer();
       tensor.set_name(entry.name);
       if (!names_.insert(tensor.name()).second)
-        return failure(ErrorCode::malformed, {quoted_name(entry.name), ": it is there twice"});
+        return failure(ErrorCode::malformed, {quoted_name(entry.name), " is in another shard too"});
       tensor.set_data_type(entry.data_type);
       tensor.mutable_dims()->assign(entry.dims);
       if (entry.data_type == TensorProto::UNDEFINED) {
