@@ -20,6 +20,7 @@ sources += files(
   'nodes.cpp',
   'opsets.cpp',
   'outputs.cpp',
+  'partial_binding.cpp',
   'redeclare.cpp',
   'set_weight.cpp',
   'set_weights.cpp',

@@ -2,12 +2,14 @@
 #include "onnxwire/edit/checkpoint.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
 
 #include "base/strings.hpp"
 #include "edit/in_place.hpp"
+#include "edit/partial_binding.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/set_weight.hpp"
 #include "edit/take_reference.hpp"
@@ -24,39 +26,6 @@
 namespace onnxwire {
 namespace detail {
 namespace {
-
-std::string typed_dims(const TensorProto& tensor) {
-  // That is how a checkpoint's reader gives a type that ONNX lacks.
-  const bool is_foreign = tensor.data_type() == TensorProto::UNDEFINED && tensor.has_doc_string();
-  return (is_foreign ? quoted_name(tensor.doc_string()) : data_type_name(tensor.data_type())) +
-         listed_dims({tensor.dims().data(), tensor.dims().size()});
-}
-
-/// What stays when an exporter transposes, reshapes or casts a tensor: whether its type is one of
-/// sizes, indices and masks, and the number of its elements.
-using Likeness = std::pair<bool, std::uint64_t>;
-
-Likeness likeness_of(const TensorProto& tensor) {
-  const std::int32_t type = tensor.data_type();
-  return {type == TensorProto::INT64 || type == TensorProto::INT32 || type == TensorProto::BOOL,
-          element_count(tensor).value_or(0)};
-}
-
-/// Such as "'a', 'b', 'c' and 12 more".
-std::string some_of(const std::vector<std::string>& names) {
-  const std::size_t shown = std::min<std::size_t>(names.size(), 3);
-  std::string text;
-  for (std::size_t i = 0; i < shown; ++i)
-    text += concat({i > 0 ? ", " : "", quoted_name(names[i])});
-  return shown == names.size() ? text : concat({text, " and ", names.size() - shown, " more"});
-}
-
-Error mixture_error(std::string_view cause) {
-  return failure(ErrorCode::invalid_argument,
-                 {cause,
-                  "; the model would get only some of its new weights, so name the tensors "
-                  "as it does, or accept that with allow_partial"});
-}
 
 /// Checks all tensors before it binds any.
 class WeightBinder {
@@ -83,12 +52,13 @@ class WeightBinder {
                       misfit_count_ > most_misfits ? "; and more" : ""});
     }
     bind_tied_weights();
-    report_.bound = bindings_.size();
-    ONNXWIRE_TRY(find_missing_weights());
-    if (!options.allow_partial && !left_over_.empty()) {
-      ONNXWIRE_TRY(refuse_missing_weights());
-      ONNXWIRE_TRY(refuse_merged_weights());
-    }
+    std::vector<NamedValue> unbound;
+    std::copy_if(weights_.begin(), weights_.end(), std::back_inserter(unbound),
+                 [&](const NamedValue& weight) { return !is_bound_[weight.first]; });
+    const Matching matching = {wiring_, bindings_, unbound, left_over_};
+    ONNXWIRE_TRY_VALUE(BindingReport report, report_on(matching));
+    if (!options.allow_partial) ONNXWIRE_TRY(refuse_partial_binding(matching, report));
+
     const std::set<const TensorProto*> movable =
         options.refer_in_place ? movable_tensors() : std::set<const TensorProto*>();
     for (const Binding& binding : bindings_) {
@@ -99,22 +69,15 @@ class WeightBinder {
         ONNXWIRE_TRY(fill_weight(weight, *binding.values, binding.bytes));
       }
     }
-    return std::move(report_);
+    return report;
   }
 
  private:
   static constexpr std::size_t most_misfits = 10;
 
-  struct Binding {
-    Wiring::Id weight;
-    const TensorProto* values;
-    Bytes bytes;
-  };
-
   Result<void> match(const TensorProto& values) {
     const auto named = by_name_.find(values.name());
     if (named == by_name_.end()) {
-      report_.left_over.emplace_back(values.name());
       left_over_.push_back(&values);
       return {};
     }
@@ -163,61 +126,6 @@ class WeightBinder {
     }
   }
 
-  Result<void> find_missing_weights() {
-    std::set<Likeness> left_over;
-    for (const TensorProto* tensor : left_over_) left_over.insert(likeness_of(*tensor));
-    for (const auto& [value, name] : weights_) {
-      if (is_bound_[value]) continue;
-      Document<TensorProto> outline;
-      ONNXWIRE_TRY(outline_weight(wiring_, value, outline));
-      const Likeness own = likeness_of(outline);
-      const auto [holds_sizes, count] = own;
-      const bool is_initializer = wiring_.value(value).initializer != nullptr;
-      // Every graph has single integers, and many checkpoints count their steps in one.
-      const bool has_double = left_over.contains(own) && count > (holds_sizes ? 1U : 0U);
-      if (byte_size(outline).value_or(0) >= 1024 || has_double ||
-          (is_initializer && !holds_sizes && count > 1))
-        report_.missing.push_back(name);
-    }
-    return {};
-  }
-
-  Result<void> refuse_missing_weights() const {
-    if (report_.missing.empty()) return {};
-    return mixture_error(
-        concat({"weights are missing from the checkpoint (", some_of(report_.missing),
-                ") and tensors are left over in it (", some_of(report_.left_over),
-                "), as when an exporter renames them"}));
-  }
-
-  /// Exporters keep one of several equal weights, which training may then have set apart.
-  Result<void> refuse_merged_weights() const {
-    std::vector<std::size_t> uses(wiring_.value_count());
-    wiring_.for_each_use([&](Wiring::Id value, Wiring::Id, std::size_t) { ++uses[value]; });
-    std::map<std::string, std::vector<const Binding*>> shared;  // By type and shape.
-    for (const Binding& binding : bindings_) {
-      if (uses[binding.weight] > 1 && !likeness_of(*binding.values).first)
-        shared[typed_dims(*binding.values)].push_back(&binding);
-    }
-    std::map<std::string, std::set<std::string_view>> contents;  // Of those, once they are needed.
-    for (const TensorProto* tensor : left_over_) {
-      const auto alike = shared.find(typed_dims(*tensor));
-      if (alike == shared.end() || tensor->data_type() == TensorProto::STRING) continue;
-      const auto [known, is_new] = contents.try_emplace(alike->first);
-      if (is_new) {
-        for (const Binding* binding : alike->second) known->second.insert(binding->bytes.view());
-      }
-      ONNXWIRE_TRY_VALUE(const TensorView view, view_tensor(*tensor));
-      ONNXWIRE_TRY_VALUE(const Bytes& bytes, view.share_bytes());
-      if (known->second.contains(bytes.view())) continue;
-      return mixture_error(concat({quoted_name(tensor->name()),
-                                   " is left over in the checkpoint, and has the shape of ",
-                                   quoted_name(alike->second[0]->values->name()),
-                                   ", which several nodes read, as when an exporter merges them"}));
-    }
-    return {};
-  }
-
   std::set<const TensorProto*> movable_tensors() const {
     const MovableTensors movable(model_);
     std::set<const TensorProto*> found;
@@ -231,12 +139,11 @@ class WeightBinder {
 
   ModelProto& model_;
   const Wiring wiring_;
-  std::vector<std::pair<Wiring::Id, std::string>> weights_;
+  std::vector<NamedValue> weights_;
   NameMap<Wiring::Id> by_name_;
   std::vector<bool> is_bound_;
   std::vector<Binding> bindings_;
   std::vector<const TensorProto*> left_over_;
-  BindingReport report_;
   std::string misfits_;
   std::size_t misfit_count_ = 0;
 };

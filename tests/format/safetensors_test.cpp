@@ -238,6 +238,24 @@ TEST_CASE("a weight is missing if it could have been trained") {
   CHECK(missing_beside("data_type: 10 dims: [3, 1]") == Names{"scales", "bias"});
 }
 
+TEST_CASE("a transposed copy of a weight is not left with the old values") {
+  const auto matrix = [](const char* name, const char* dims, const char* values) {
+    return std::string("initializer { data_type: 1 name: '") + name + "' dims: " + dims +
+           " float_data: " + values + " }";
+  };
+  const auto bind = [&](const char* head, const char* new_embedding) {
+    auto model = from_text("graph {" + matrix("embedding", "[2, 3]", "[1, 2, 3, 4, 5, 6]") +
+                           matrix("head", "[3, 2]", head) + "}");
+    const auto checkpoint =
+        from_text("graph {" + matrix("embedding", "[2, 3]", new_embedding) + "}");
+    return set_weights(model, checkpoint->graph().initializer());
+  };
+  check_fails(bind("[1, 4, 2, 5, 3, 6]", "[1, 2, 3, 4, 5, 7]"), ErrorCode::invalid_argument,
+              "'head' is missing from the checkpoint, and is a transposed copy of 'embedding'");
+  CHECK(bind("[1, 4, 2, 5, 3, 6]", "[1, 2, 3, 4, 5, 6]"));
+  CHECK(bind("[1, 2, 3, 4, 5, 6]", "[1, 2, 3, 4, 5, 7]"));
+}
+
 TEST_CASE("arrays are written and read as .npy") {
   const auto tensor = must(make_tensor("", TensorProto::INT4, {1, 3}, {-8, 0, 7}));
   std::string file;

@@ -35,8 +35,9 @@ struct BindingReport {
 /// range of a data file stay equal, unless each gets its own tensor. Nothing is converted: it
 /// fails, and lists them, if any tensor has another type or shape than its weight.
 ///
-/// Exporters rename weights, and merge equal ones. So it also fails if tensors are left over while
-/// weights are missing, or if one looks like a second value for a weight that several nodes read.
+/// Exporters rename, merge and transpose weights. So it also fails if tensors are left over while
+/// weights are missing, if one looks like a second value for a weight that several nodes read, or
+/// if a missing weight is a transposed copy of one that changes.
 ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
                                                const Repeated<TensorProto>& tensors,
                                                const BindingOptions& options = {});
