@@ -103,7 +103,7 @@ class CheckpointChecker {
 
   std::string mismatch_of(const Use& use) const {
     if (use.entry == nullptr) return "its safetensors header has no entry with the tensor's range";
-    const std::string there = concat(
+    std::string there = concat(
         {"its safetensors header gives the tensor's range to ", quoted_name(use.entry->name)});
     const bool has_moved = use.file->names.contains(use.name) && is_misplaced(use.name);
     if (has_moved || is_misplaced(use.entry->name)) return there;
