@@ -127,11 +127,11 @@ Result<void> export_binary(const Message& source, const std::string& file,
                            const std::function<Result<void>(const Sink&)>& produce) {
   if (file == "-") return print_binary(produce);
   catch_interrupts_for(file);
-  const auto until_interrupted = [&](const Sink& sink) {
-    return produce([&](std::string_view piece) { return !interrupted() && sink(piece); });
+  const auto goes_on = [](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+    return !interrupted();
   };
-  return write_file(file, until_interrupted,
-                    {.source = &source, .force = arguments.has("--force")});
+  return write_file(file, produce,
+                    {.source = &source, .force = arguments.has("--force"), .progress = goes_on});
 }
 
 bool are_in_one_folder(const std::string& a, const std::string& b) {

@@ -3,6 +3,6 @@ sources += files(
   'load.cpp',
   'load_stream.cpp',
   'recognize.cpp',
-  'unchanged.cpp',
   'safetensors_header.cpp',
+  'unchanged.cpp',
 )

@@ -52,7 +52,9 @@ class BindingTest(CheckpointTest):
 
     def test_renamed_weights_are_refused_unless_partial(self):
         said = self.bind(tensors(5, "abx"), status=1)
-        self.assertIn("missing from the checkpoint ('c') and tensors are left over in it ('x')", said)
+        self.assertIn(
+            "missing from the checkpoint ('c') and tensors are left over in it ('x')", said
+        )
         self.assertFalse((self.folder / "out.onnx").exists())
         said = self.bind(tensors(5, "abx"), "--partial")
         self.assertIn("1 weight missing from the checkpoint, and left unchanged:\n  c\n", said)
@@ -131,7 +133,10 @@ class CheckTest(CheckpointTest):
             ("the tensor's range to 'b'", checkpoint(tensors(5, "bac"))),
             ("the tensor's range to 'b'", checkpoint(tensors(5, "bcx"))),
             ("'b', with another type or shape", checkpoint(NEW, {"b": "I32"})),
-            ("'a', with another type or shape", checkpoint(NEW).replace(b' "shape": [500]', b'"shape":[5,100]')),
+            (
+                "'a', with another type or shape",
+                checkpoint(NEW).replace(b' "shape": [500]', b'"shape":[5,100]'),
+            ),
             ("but 6001 follow", checkpoint(NEW) + b"\0"),
         ):
             with self.subTest(cause):

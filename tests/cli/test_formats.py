@@ -81,7 +81,10 @@ class FormatsTest(CommandTest):
         }
         for name, (least, most) in ranges.items():
             for value in (least - 1, least, most, most + 1):
-                for body in (f"<{name} w = {{{value}}}> {{}}", f"{{ y = F <t = {name} {{{value}}}> () }}"):
+                for body in (
+                    f"<{name} w = {{{value}}}> {{}}",
+                    f"{{ y = F <t = {name} {{{value}}}> () }}",
+                ):
                     self.write("m.onnxtxt", f"g () => () {body}".encode())
                     if least <= value <= most:
                         self.command("info", "m.onnxtxt")

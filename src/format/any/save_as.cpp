@@ -6,6 +6,8 @@
 #include "base/out_of_memory.hpp"
 #include "edit/take_reference.hpp"
 #include "format/safetensors/save_safetensors.hpp"
+#include "message/slots.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/json.hpp"
@@ -39,6 +41,8 @@ Result<void> print_to_parse_back(FileFormat format, const Message& root, const S
 Result<void> apply_move(TensorProto& tensor, const Move& move) {
   if (move.reference != nullptr) {
     take_reference(tensor, *move.reference);
+    // It names a new file, which the printers must not look for where the old one was loaded.
+    if (Slot* origin = try_open_slot(arena_of(tensor), tensor, -own_origin)) *origin = 0;
     return {};
   }
   ONNXWIRE_TRY_VALUE(const Bytes& bytes, move.view.share_bytes());
@@ -109,8 +113,10 @@ Result<void> save_as(FileFormat format, const Message& message, const Path& path
 Result<void> serialize_as(FileFormat format, const Message& message, const Sink& sink,
                           const SaveOptions& options) {
   if (!detail::is_text_format(format)) return serialize_to(message, sink, options);
-  return detail::catch_out_of_memory(
-      [&] { return detail::serialize_text(format, message, sink, options); });
+  return detail::catch_out_of_memory([&] {
+    return detail::MappedSources(message).read(
+        [&] { return detail::serialize_text(format, message, sink, options); });
+  });
 }
 
 }  // namespace onnxwire

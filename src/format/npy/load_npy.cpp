@@ -122,6 +122,13 @@ Result<Document<TensorProto>> read_npy(const Bytes& file, const NpyOptions& opti
   return tensor;
 }
 
+/// A copy in another order keeps no mapping, by which a save could tell that the file had changed.
+Result<Document<TensorProto>> read_unchanged_npy(const Bytes& file, const NpyOptions& options) {
+  Result<Document<TensorProto>> tensor = read_npy(file, options);
+  ONNXWIRE_TRY(check_unchanged(file));
+  return tensor;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -129,7 +136,7 @@ Result<Document<TensorProto>> load_npy(const Path& path, const NpyOptions& optio
   return detail::catch_out_of_memory([&]() -> Result<Document<TensorProto>> {
     const Result<detail::Input> input = detail::read_path(
         TensorProto::descriptor(), path, {.read_into_memory = options.read_into_memory});
-    auto tensor = input ? detail::read_npy(input->bytes, options) : input.error();
+    auto tensor = input ? detail::read_unchanged_npy(input->bytes, options) : input.error();
     if (!tensor) return detail::about(path.string(), tensor.error());
     return tensor;
   });

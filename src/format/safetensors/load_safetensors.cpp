@@ -25,6 +25,7 @@ class CheckpointReader {
   /// With a `location` the tensors refer to the file, and otherwise they share its bytes.
   Result<void> add_file(const Bytes& file, std::string_view location) {
     ONNXWIRE_TRY_VALUE(const Header& header, read_header(file.view(), options_.max_memory));
+    ONNXWIRE_TRY(check_unchanged(file));
     input_size_ += header.data_start;
     for (const auto& [key, value] : header.metadata) {
       if (!keys_.insert(key).second) continue;
