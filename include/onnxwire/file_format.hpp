@@ -41,7 +41,7 @@ Result<Document<Root>> load_as(FileFormat format, const Path& path,
 /// takes its data along. A `data_file` whose extension is .safetensors gets that format.
 ///
 /// Text has no offsets, so `align` is refused unless the placement is `external`. Its size is not
-/// known beforehand, so `progress` counts only the bytes of its data files.
+/// known beforehand, so until the last call of `progress` the total is that of its data files.
 ONNXWIRE_API Result<void> save_as(FileFormat format, const Message& message, const Path& path,
                                   const SaveOptions& options = {});
 

@@ -20,7 +20,7 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
   if (total == 0) {
     constexpr int calls_in_a_few_seconds = 500;
-    if (++waits_ == calls_in_a_few_seconds)
+    if (done == 0 && ++waits_ == calls_in_a_few_seconds)
       print_to_errors("onnxwire: waiting for another program, which has locked the folder\n");
     return;
   }

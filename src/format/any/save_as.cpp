@@ -14,6 +14,7 @@
 #include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/text_format.hpp"
 #include "onnxwire/walk.hpp"
+#include "save/streaming.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -94,8 +95,9 @@ Result<void> serialize_text(FileFormat format, const Message& root, const Sink& 
   ONNXWIRE_TRY(refuse_aligned_text(options));
   ONNXWIRE_TRY_VALUE(Survey survey, survey_tensors(root, options));
   ONNXWIRE_TRY_VALUE(const SavePlan& plan, plan_save(root, std::move(survey), options, nullptr));
+  Progress progress(options.progress, 0, true);
   const Sink until_cancelled = [&](std::string_view piece) {
-    return sink(piece) && (!options.progress || options.progress(0, 0));
+    return sink(piece) && progress.advance(piece.size());
   };
   return print_planned(format, root, plan, until_cancelled, options.max_depth);
 }
