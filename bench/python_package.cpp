@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "measure.hpp"
+#include "onnxwire/load.hpp"
+#include "onnxwire/save.hpp"
 #include "programs.hpp"
 #include "sections.hpp"
 #include "workloads.hpp"
@@ -11,15 +13,35 @@
 namespace onnxwire::bench {
 namespace {
 
+/// `weights` with a data file for each tensor, in a folder of its own.
+std::vector<std::string> weights_in_data_files(const std::string& folder) {
+  const std::string own_folder = folder + "/data-files";
+  std::vector<std::string> files = {own_folder + "/weights.onnx"};
+  if (!std::filesystem::exists(files[0])) {
+    std::filesystem::create_directories(own_folder);
+    const std::string whole = workload(folder, "weights");
+    in_child([&] {
+      save(*load(whole).value(), files[0], {.placement = DataPlacement::external, .shard_size = 1})
+          .value();
+      return std::vector<double>();
+    });
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(own_folder)) {
+    if (entry.path().extension() != ".onnx") files.push_back(entry.path().string());
+  }
+  return files;
+}
+
+/// The first of `files` is the model.
 void compare_job(const Setting& setting, const char* label, const std::string& job,
-                 const std::string& model) {
+                 const std::vector<std::string>& files) {
   constexpr const char* script = "python_package.py";
   constexpr const char* packages[] = {"onnxwire", "onnx"};
-  const std::string path = workload(setting.folder, model);
+  const std::string& path = files[0];
   const std::string scratch = setting.folder + "/scratch.onnx";
   const auto start_afresh = [&] {
     std::filesystem::remove(scratch);
-    load_into_page_cache(path);
+    for (const std::string& file : files) load_into_page_cache(file);
   };
 
   std::vector<double> times[2];
@@ -50,9 +72,13 @@ void compare_python_packages(const Setting& setting) {
   std::printf(
       "\n| in Python | onnxwire, ms | onnx, ms | lead | onnxwire, peak MB | onnx, peak MB |\n"
       "| --- | ---: | ---: | ---: | ---: | ---: |\n");
-  compare_job(with_package, "open `weights`, and get each as an array", "arrays", "weights");
-  compare_job(with_package, "load `graph`, and read each node's type and inputs", "nodes", "graph");
-  compare_job(with_package, "change the metadata of `weights`, and save", "metadata", "weights");
+  const std::string weights = workload(setting.folder, "weights");
+  compare_job(with_package, "open `weights`, and get each as an array", "arrays", {weights});
+  compare_job(with_package, "the same, from 300 data files", "arrays",
+              weights_in_data_files(setting.folder));
+  compare_job(with_package, "load `graph`, and read each node's type and inputs", "nodes",
+              {workload(setting.folder, "graph")});
+  compare_job(with_package, "change the metadata of `weights`, and save", "metadata", {weights});
 }
 
 }  // namespace onnxwire::bench
