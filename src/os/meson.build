@@ -23,7 +23,6 @@ else
     'posix/file.cpp',
     'posix/file_watch.cpp',
     'posix/folder.cpp',
-    'posix/mapped_files.cpp',
     'posix/mapping.cpp',
     'posix/pending_file.cpp',
     'posix/permissions.cpp',

@@ -34,6 +34,8 @@ constexpr detail::Rewording in_names_of_python[] = {
     {"with DataPlacement::keep_references", "with keep_references=True"},
     {"ask to saturate", "pass saturate=True"},
     {"turn the check of sizes off", "pass check=False"},
+    {"which refuse_hard_links forbids", "which load accepts only with allow_hard_links=True"},
+    {"insist with force", "insist with force=True"},
     {"or set allow_over_2gib", "or give save allow_over_2gib=True"},
 };
 
@@ -90,6 +92,18 @@ void raise(const Error& error) {
   if (number == 0) raise(exception_for(error.code()), in_python(error.message()));
   // By the number, Python chooses a subclass such as FileNotFoundError.
   PyErr_SetObject(PyExc_OSError, nb::make_tuple(number, decoded(error.message())).ptr());
+  throw nb::python_error();
+}
+
+void raise_with_note(nb::python_error& caught, const char* note) {
+  caught.restore();
+  PyObject* type = nullptr;
+  PyObject* value = nullptr;
+  PyObject* trace = nullptr;
+  PyErr_Fetch(&type, &value, &trace);
+  PyErr_NormalizeException(&type, &value, &trace);  // Until now it may be only a class.
+  Py_XDECREF(PyObject_CallMethod(value, "add_note", "s", note));
+  PyErr_Restore(type, value, trace);
   throw nb::python_error();
 }
 

@@ -16,6 +16,9 @@ namespace nb = nanobind;
 [[noreturn]] void raise(nb::handle exception_type, std::string_view message);
 [[noreturn]] void raise(const Error& error);
 
+/// Raises a caught exception again, with a line added to its traceback.
+[[noreturn]] void raise_with_note(nb::python_error& caught, const char* note);
+
 /// A message of the library, with advice that a script can follow. This needs no GIL.
 std::string in_python(std::string message);
 

@@ -4,7 +4,9 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,10 +15,9 @@
 #include "long_call.hpp"
 #include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/file_format.hpp"
 #include "onnxwire/helper/tensor.hpp"
-#include "onnxwire/json.hpp"
 #include "onnxwire/load.hpp"
-#include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
@@ -29,49 +30,32 @@ namespace {
 
 using Loaded = Result<Document<Message>>;
 
-/// A format that is text, by onnx's name for it.
-struct TextFormat {
-  std::string_view name;
-  Loaded (*load)(const Descriptor&, const Path&, const LoadOptions&);
-  Loaded (*parse)(const Descriptor&, std::string_view, const LoadOptions&);
-  Result<void> (*print)(const Message&, const Sink&, int max_depth);
-};
-
-constexpr TextFormat text_formats[] = {
-    {"textproto", load_text, parse_text,
-     [](const Message& message, const Sink& sink, int max_depth) {
-       return print_text(message, sink, {.max_depth = max_depth, .guess_unknown_messages = false});
-     }},
-    {"json", load_json, parse_json,
-     [](const Message& message, const Sink& sink, int max_depth) {
-       return print_json(message, sink, {.max_depth = max_depth});
-     }},
-    {"onnxtxt", load_onnx_syntax, parse_onnx_syntax,
-     [](const Message& message, const Sink& sink, int max_depth) {
-       return print_onnx_syntax(message, sink, {.max_depth = max_depth});
-     }},
-};
-
-/// Null for the binary format.
-const TextFormat* format_named(std::string_view name) {
-  for (const TextFormat& format : text_formats) {
-    if (format.name == name) return &format;
-  }
-  if (name == "protobuf") return nullptr;
+/// By onnx's name for it. An empty one leaves it to the extension.
+FileFormat format_named(std::string_view name) {
+  if (name.empty()) return FileFormat::by_extension;
+  if (name == "protobuf") return FileFormat::binary;
+  if (name == "textproto") return FileFormat::text;
+  if (name == "json") return FileFormat::json;
+  if (name == "onnxtxt") return FileFormat::onnx_syntax;
   raise(PyExc_ValueError, "the format must be protobuf, textproto, json or onnxtxt");
 }
 
 Path path_in(const nb::bytes& name) { return std::string(name.c_str(), name.size()); }
 
+/// For a file object, whose `name` is empty if it has none.
+FileFormat format_for(std::string_view format_name, const nb::bytes& name) {
+  return format_name.empty() ? format_of(path_in(name)) : format_named(format_name);
+}
+
 struct Reading {
   LoadOptions options;
   bool inlines_data = false;
-  WithoutLease without_lease = WithoutLease::read_if_writable;
+  MappedKinds mapped = MappedKinds::large_and_safe;
 };
 
 /// For a load that may open files.
 Reading with_snapshots(Reading reading) {
-  reading.options.internal.mapped_files = &snapshots(reading.without_lease);
+  reading.options.internal.mapped_files = &snapshots(reading.mapped);
   return reading;
 }
 
@@ -95,44 +79,59 @@ Loaded finish(Loaded document, const Reading& reading) {
 
 nb::object load_file(std::string_view type_name, const nb::bytes& name,
                      std::string_view format_name, const Reading& asked) {
-  return object_for(take(
-      long_call([type = &type_named(type_name), path = path_in(name),
-                 format = format_named(format_name), reading = with_snapshots(asked)](const Stop&) {
-        return finish(format != nullptr ? format->load(*type, path, reading.options)
-                                        : load(*type, path, reading.options),
-                      reading);
-      })));
+  const auto work = [type = &type_named(type_name), path = path_in(name),
+                     format = format_named(format_name),
+                     reading = with_snapshots(asked)](const Stop& /*stop*/) {
+    return finish(load_as(format, *type, path, reading.options), reading);
+  };
+  return object_for(take(long_call(work)));
 }
 
 nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::string_view format_name,
-                        const Reading& asked) {
+                        const Reading& asked, const nb::bytes& name) {
   const Bytes bytes = copy_of_buffer(buffer);
-  const Reading reading =
-      asked.options.external_data.base_folder.empty() ? asked : with_snapshots(asked);
-  const auto work = [type = &type_named(type_name), format = format_named(format_name), bytes,
-                     reading](const Stop& /*stop*/) {
-    return finish(format != nullptr ? format->parse(*type, bytes.view(), reading.options)
-                                    : parse(*type, bytes, reading.options),
-                  reading);
+  const bool has_folder = !asked.options.external_data.base_folder.empty();
+  const auto work = [type = &type_named(type_name), format = format_for(format_name, name), bytes,
+                     reading = has_folder ? with_snapshots(asked) : asked](const Stop& /*stop*/) {
+    return finish(parse_as(format, *type, bytes, reading.options), reading);
   };
   return object_for(take(call_for_size(bytes.size(), work)));
 }
 
 void save_file(MessageObject& source, const nb::bytes& name, std::string_view format_name,
                const SaveOptions& options) {
-  const TextFormat* const format = format_named(format_name);
+  const FileFormat format = format_named(format_name);
   Lease lease(source.tree(), Lease::To::read);
-  take(long_call([lease = std::move(lease), message = &source.read(), path = path_in(name), format,
-                  how = options](const Stop& stop) mutable -> Result<void> {
-    how.progress = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) { return !stop; };
-    if (format == nullptr) return save(*message, path, how);
-    ONNXWIRE_TRY(detail::refuse_stale_references(*message));
-    const auto print = [&](const Sink& file) {
-      const Sink until_stopped = [&](std::string_view piece) { return !stop && file(piece); };
-      return format->print(*message, until_stopped, how.max_depth);
+  const auto is_saved = std::make_shared<std::atomic<bool>>(false);
+  auto work = [lease = std::move(lease), message = &source.read(), path = path_in(name), format,
+               how = options, is_saved](Stop& stop) mutable {
+    // They are equal only in the last call, after which files are replaced.
+    how.progress = [&](std::uint64_t done, std::uint64_t total) {
+      return done == total && total != 0 ? stop.begin_last_step() : !stop;
     };
-    return write_file(path, print, {.force = how.force});
-  }));
+    Result<void> outcome = save_as(format, *message, path, how);
+    *is_saved = outcome.has_value();
+    return outcome;
+  };
+  try {
+    take(long_call(std::move(work)));
+  } catch (nb::python_error& interruption) {
+    if (*is_saved)
+      raise_with_note(interruption, "It came too late to stop the save, which is complete.");
+    throw;
+  }
+}
+
+/// Whether references would be parted from their data in a file object. Those of a message that was
+/// built or parsed have no data that we know of, and are the caller's to place.
+bool would_lose_data(MessageObject& source, const nb::bytes& name) {
+  const Message& message = source.read();
+  bool has_data = false;
+  walk<TensorProto>(message, [&](const TensorProto& tensor) {
+    has_data = has_data || (is_external(tensor) && !detail::data_folder_of(tensor).empty());
+  });
+  return has_data &&
+         (name.size() == 0 || !take(detail::references_survive(message, path_in(name))));
 }
 
 /// `print(message, sink)` writes it.
@@ -154,13 +153,11 @@ nb::object printed(MessageObject& source, Print print) {
 
 /// Straight into the `bytes`, so that it is in memory once.
 nb::object serialized(MessageObject& source, std::string_view format_name,
-                      const SaveOptions& options) {
-  take(detail::refuse_stale_references(source.read()));
-  if (const TextFormat* format = format_named(format_name)) {
-    return printed(source,
-                   [format, depth = options.max_depth](const Message& message, const Sink& sink) {
-                     return format->print(message, sink, depth);
-                   });
+                      const SaveOptions& options, const nb::bytes& name) {
+  if (const FileFormat format = format_for(format_name, name); format != FileFormat::binary) {
+    return printed(source, [format, options](const Message& message, const Sink& sink) {
+      return serialize_as(format, message, sink, options);
+    });
   }
   Lease lease(source.tree(), Lease::To::read);
   const Message& message = source.read();
@@ -179,24 +176,38 @@ nb::object serialized(MessageObject& source, std::string_view format_name,
   return bytes;
 }
 
+/// Text that has a limit is for people, and so may show references that have gone stale.
+nb::object described(MessageObject& source, std::optional<std::size_t> shorten_to) {
+  const TextOptions options = {highest_max_depth,
+                               shorten_to.value_or(std::numeric_limits<std::size_t>::max())};
+  return printed(source, [options](const Message& message, const Sink& sink) {
+    return print_text(message, sink, options);
+  });
+}
+
 void make_reading(Reading* self, bool inlines_data, const nb::bytes& base_folder,
-                  const std::vector<nb::bytes>& allowed_folders, bool read_into_memory,
-                  bool always_map, int max_depth, std::optional<std::uint64_t> max_memory) {
+                  const std::vector<nb::bytes>& allowed_folders, bool allow_hard_links,
+                  bool read_into_memory, bool always_map, bool for_one_tensor, int max_depth,
+                  std::optional<std::uint64_t> max_memory) {
   LoadOptions options = {.max_depth = max_depth,
                          .max_memory = max_memory,
                          .read_into_memory = read_into_memory,
-                         .external_data = {.base_folder = path_in(base_folder)}};
+                         .external_data = {.base_folder = path_in(base_folder),
+                                           .refuse_hard_links = !allow_hard_links}};
   for (const nb::bytes& folder : allowed_folders)
     options.external_data.allowed_folders.push_back(path_in(folder));
   new (self) Reading{std::move(options), inlines_data,
-                     always_map ? WithoutLease::map : WithoutLease::read_if_writable};
+                     always_map       ? MappedKinds::large
+                     : for_one_tensor ? MappedKinds::safe
+                                      : MappedKinds::large_and_safe};
 }
 
-void make_writing(SaveOptions* self, bool moves_data_out, bool keep_references,
+void make_writing(SaveOptions* self, bool moves_data_out, bool moves_data_in, bool keep_references,
                   const nb::bytes& data_file, std::uint64_t threshold,
                   std::optional<std::uint64_t> shard_size, std::optional<std::uint64_t> align,
                   bool allow_over_2gib, int max_depth, bool force, bool remove_old_data) {
   new (self) SaveOptions{.placement = moves_data_out    ? DataPlacement::external
+                                      : moves_data_in   ? DataPlacement::all_inline
                                       : keep_references ? DataPlacement::keep_references
                                                         : DataPlacement::automatic,
                          .data_file = path_in(data_file).string(),
@@ -219,29 +230,25 @@ void bind_files(nb::module_& module) {
 
   nb::class_<Reading>(module, "Reading")
       .def("__init__", make_reading, nb::kw_only(), "inlines_data"_a = false,
-           "base_folder"_a = none, "allowed_folders"_a = nb::tuple(), "read_into_memory"_a = false,
-           "always_map"_a = false, "max_depth"_a = default_max_depth, "max_memory"_a = nb::none());
+           "base_folder"_a = none, "allowed_folders"_a = nb::tuple(), "allow_hard_links"_a = false,
+           "read_into_memory"_a = false, "always_map"_a = false, "for_one_tensor"_a = false,
+           "max_depth"_a = default_max_depth, "max_memory"_a = nb::none());
   nb::class_<SaveOptions>(module, "Writing")
       .def("__init__", make_writing, nb::kw_only(), "moves_data_out"_a = false,
-           "keep_references"_a = false, "data_file"_a = none, "threshold"_a = usual.threshold,
-           "shard_size"_a = nb::none(), "align"_a = nb::none(), "allow_over_2gib"_a = false,
-           "max_depth"_a = default_max_depth, "force"_a = false, "remove_old_data"_a = false);
+           "moves_data_in"_a = false, "keep_references"_a = false, "data_file"_a = none,
+           "threshold"_a = usual.threshold, "shard_size"_a = nb::none(), "align"_a = nb::none(),
+           "allow_over_2gib"_a = false, "max_depth"_a = default_max_depth, "force"_a = false,
+           "remove_old_data"_a = false);
 
   module.def("load", load_file);
-  module.def("parse", parse_buffer);
+  module.def("parse", parse_buffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), "name"_a = none);
   module.def("save", save_file);
-  module.def("serialize", serialized);
+  module.def("would_lose_data", would_lose_data);
+  module.def("serialize", serialized, nb::arg(), nb::arg(), nb::arg(), "name"_a = none);
   module.def("serialized_size", [](MessageObject& message) {
     return take(serialized_size(message.read(), {.max_depth = highest_max_depth}));
   });
-  module.def(
-      "describe",
-      [](MessageObject& source, std::optional<std::size_t> shorten_to) {
-        return printed(source, [shorten_to](const Message& message, const Sink& sink) {
-          return print_text(message, sink, {highest_max_depth, shorten_to});
-        });
-      },
-      nb::arg(), nb::arg().none());
+  module.def("describe", described, nb::arg(), nb::arg().none());
 }
 
 }  // namespace onnxwire::python

@@ -29,8 +29,8 @@ void await(const std::function<bool(std::chrono::milliseconds)>& is_done, Stop& 
   try {
     while (!ends_within(20ms)) answer_signals();
   } catch (...) {
-    stop = true;
-    while (!ends_within(250ms) && on_interrupt == OnInterrupt::wait) continue;
+    const bool waits = !stop.request() || on_interrupt == OnInterrupt::wait;
+    while (!ends_within(250ms) && waits) continue;
     throw;
   }
 }

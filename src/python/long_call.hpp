@@ -24,8 +24,29 @@ void without_gil(const std::function<void()>& work);
 /// Runs the handlers of pending signals, and passes on what one raises.
 void answer_signals();
 
-/// Set once the caller has been interrupted.
-using Stop = std::atomic<bool>;
+/// Is true once the caller has been interrupted.
+class Stop {
+ public:
+  explicit operator bool() const { return state_ == State::stopped; }
+
+  /// For work that is about to do what cannot be undone. If this returns true, the caller waits for
+  /// it whatever happens.
+  bool begin_last_step() { return settle(State::finishing); }
+
+  /// Returns false if the last step has begun.
+  bool request() { return settle(State::stopped); }
+
+ private:
+  enum class State { running, stopped, finishing };
+
+  /// The first to ask wins.
+  bool settle(State wanted) {
+    State found = State::running;
+    return state_.compare_exchange_strong(found, wanted) || found == wanted;
+  }
+
+  std::atomic<State> state_ = State::running;
+};
 
 enum class OnInterrupt {
   leave,  ///< After a moment to clean up. The work owns all that it uses, and may run on.
@@ -40,8 +61,8 @@ void await(const std::function<bool(std::chrono::milliseconds)>& is_done, Stop& 
 /// able to answer signals, so the work gets a thread of its own. It must hold no Python object.
 template <class Work>
 auto long_call(Work work, OnInterrupt on_interrupt = OnInterrupt::leave) {
-  const auto stop = std::make_shared<Stop>(false);
-  std::packaged_task<std::invoke_result_t<Work&, const Stop&>()> task(
+  const auto stop = std::make_shared<Stop>();
+  std::packaged_task<std::invoke_result_t<Work&, Stop&>()> task(
       [held = std::move(work), stop]() mutable {
         Work running = std::move(held);  // So that its leases have ended when the caller wakes.
         return running(*stop);
@@ -59,7 +80,7 @@ auto long_call(Work work, OnInterrupt on_interrupt = OnInterrupt::leave) {
 /// The same, but in this thread and with the GIL if it is about few bytes.
 template <class Work>
 auto call_for_size(std::uint64_t size, Work work, OnInterrupt on_interrupt = OnInterrupt::leave) {
-  return size < smallest_long_work ? work(Stop(false)) : long_call(std::move(work), on_interrupt);
+  return size < smallest_long_work ? work(Stop()) : long_call(std::move(work), on_interrupt);
 }
 
 }  // namespace onnxwire::python

@@ -87,7 +87,7 @@ struct Snapshot {
   std::map<const char*, Region> regions = {};
 };
 
-std::atomic<int> losses = 0;
+std::atomic<bool> any_unguarded = false;
 
 /// Returns the file that the mappings now view, which is closed if they are in memory.
 std::optional<OwnedFile> move_mappings(const Snapshot& snapshot) {
@@ -104,16 +104,21 @@ std::optional<OwnedFile> move_mappings(const Snapshot& snapshot) {
 /// All snapshots of the process.
 class Snapshots {
  public:
-  Result<void> add(std::string_view mapping, int descriptor, WithoutLease choice) {
+  Result<void> add(std::string_view mapping, int descriptor, MappedKinds choice) {
     const std::lock_guard lock(mutex_);
     const std::shared_ptr<Snapshot> snapshot = snapshot_of(descriptor, choice);
     // It may have been rewritten between being mapped and being leased.
-    const bool is_kept = snapshot != nullptr && snapshot->version.size == mapping.size();
-    if (is_kept) list(snapshot, {const_cast<char*>(mapping.data()), mapping.size()});
-    if (is_kept && snapshot->state == Snapshot::State::leased)
+    if (snapshot == nullptr || snapshot->version.size != mapping.size()) {
+      dismiss_idle_watcher();
+      return Error(ErrorCode::io, "the file could change under a mapping");
+    }
+    list(snapshot, {const_cast<char*>(mapping.data()), mapping.size()});
+    if (snapshot->state == Snapshot::State::leased) {
       leased_[snapshot->version] = snapshot;
-    dismiss_idle_watcher();
-    if (!is_kept) return Error(ErrorCode::io, "the file could change under a mapping");
+    } else {
+      any_unguarded = true;
+      dismiss_idle_watcher();
+    }
     return {};
   }
 
@@ -182,7 +187,7 @@ class Snapshots {
   }
 
  private:
-  std::shared_ptr<Snapshot> snapshot_of(int descriptor, WithoutLease choice) {
+  std::shared_ptr<Snapshot> snapshot_of(int descriptor, MappedKinds choice) {
     if (const std::optional<FileVersion> version = version_of(descriptor)) {
       // A second load of a file shares the lease, and so the copy.
       if (const auto known = leased_.find(*version); known != leased_.end()) {
@@ -192,7 +197,7 @@ class Snapshots {
     }
     auto [file, has_writer] = take_lease(descriptor, watcher());
     const bool is_leased = file.is_open();
-    if (!is_leased && (choice == WithoutLease::map || !(has_writer || could_write(descriptor))))
+    if (!is_leased && (choice == MappedKinds::large || !(has_writer || could_write(descriptor))))
       file = OwnedFile(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
     const std::optional<FileVersion> version = version_of(descriptor);
     if (!version || !file.set_aside() || leased_.contains(*version)) return nullptr;
@@ -216,7 +221,7 @@ class Snapshots {
     }
     snapshot.state = copy ? Snapshot::State::copied : Snapshot::State::lost;
     if (!copy) {
-      ++losses;
+      any_unguarded = true;
       bool has_array = false;
       for (const auto& [start, region] : snapshot.regions) {
         fill_with_zeros(region);
@@ -280,8 +285,11 @@ bool prepare_for_forks() {
 /// What the library calls, for all loads that have made the same choice.
 class SnapshotHost final : public detail::MappedFiles {
  public:
-  explicit constexpr SnapshotHost(WithoutLease choice) : choice_(choice) {}
+  explicit constexpr SnapshotHost(MappedKinds choice) : choice_(choice) {}
 
+  bool prefers_reading(std::uint64_t size) const override {
+    return choice_ != MappedKinds::safe && size <= most_read;
+  }
   Result<void> add(std::string_view mapping, int descriptor) override {
     return all_snapshots().add(mapping, descriptor, choice_);
   }
@@ -294,16 +302,16 @@ class SnapshotHost final : public detail::MappedFiles {
   std::mutex& sources_mutex() override { return all_snapshots().sources_mutex(); }
 
  private:
-  WithoutLease choice_;
+  MappedKinds choice_;
 };
 
 }  // namespace
 
-detail::MappedFiles& snapshots(WithoutLease choice) {
+detail::MappedFiles& snapshots(MappedKinds choice) {
   [[maybe_unused]] static const bool is_prepared = prepare_for_forks();
-  static SnapshotHost reading(WithoutLease::read_if_writable);
-  static SnapshotHost mapping(WithoutLease::map);
-  return choice == WithoutLease::map ? mapping : reading;
+  static SnapshotHost hosts[] = {SnapshotHost(MappedKinds::large_and_safe),
+                                 SnapshotHost(MappedKinds::safe), SnapshotHost(MappedKinds::large)};
+  return hosts[static_cast<std::size_t>(choice)];
 }
 
 std::shared_ptr<char> map_privately(std::string_view bytes) {
@@ -319,6 +327,6 @@ std::shared_ptr<char> map_privately(std::string_view bytes) {
   return {array->start + array->size - bytes.size(), unmap};
 }
 
-int lost_snapshots() { return losses; }
+bool has_unguarded_mappings() { return any_unguarded; }
 
 }  // namespace onnxwire::python

@@ -11,21 +11,23 @@
 
 namespace onnxwire::python {
 
-/// What a load does with a file on which it gets no lease.
-enum class WithoutLease {
-  read_if_writable,
-  map,  ///< A later change to the file is then an error.
+/// Which files a load maps. It reads the others.
+enum class MappedKinds {
+  large_and_safe,  ///< Those that are leased, or that this user cannot write.
+  safe,            ///< Small ones too, for a load that needs only a part of them.
+  large,           ///< With or without a lease.
 };
 
 /// For the options of a load. It needs the GIL. The first call registers handlers for `fork`.
-detail::MappedFiles& snapshots(WithoutLease choice);
+detail::MappedFiles& snapshots(MappedKinds choice);
 
 /// A copy-on-write mapping of the same part of a file as `bytes`, which is kept as it is too. Null
 /// if `bytes` are in no mapped file, or are better copied.
 std::shared_ptr<char> map_privately(std::string_view bytes);
 
-/// How many files have been written to before they could be copied. That takes a process that is
-/// stopped until a lease times out, or one that has room neither on disk nor in memory.
-int lost_snapshots();
+/// Whether a write can have reached any mapping of the process. One can if a file was mapped
+/// without a lease, or was not copied in time: the process was stopped until the lease timed out,
+/// or had room neither on disk nor in memory.
+bool has_unguarded_mappings();
 
 }  // namespace onnxwire::python

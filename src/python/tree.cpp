@@ -2,7 +2,11 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "long_call.hpp"
+#include "onnxwire/load.hpp"
+#include "snapshots.hpp"
 
 namespace onnxwire::python {
 namespace {
@@ -14,6 +18,16 @@ void pause_briefly() {
   answer_signals();
 }
 
+/// A check costs a system call a file, so a run of accesses spends only a twentieth of its time so.
+void refuse_changed_files(const Tree& tree) {
+  if (!has_unguarded_mappings()) return;
+  const Clock::time_point start = Clock::now();
+  if (start < tree.trusted_until) return;
+  take(check_unchanged(tree.document.root()));
+  constexpr Clock::duration longest_trust = std::chrono::milliseconds(10);
+  tree.trusted_until = start + std::min(20 * (Clock::now() - start), longest_trust);
+}
+
 }  // namespace
 
 void pause_for(const Tree& tree) {
@@ -23,12 +37,20 @@ void pause_for(const Tree& tree) {
   pause_briefly();
 }
 
+void wait_to_read(const Tree& a, const Tree& b) {
+  while (!a.can_read() || !b.can_read()) pause_for(a.can_read() ? b : a);
+  refuse_changed_files(a);
+  refuse_changed_files(b);
+}
+
 void wait_to_edit(Tree& target, const Tree& source) {
   while (!target.can_edit() || !source.can_read()) {
     target.reserved_until = Clock::now() + std::chrono::milliseconds(100);
     pause_for(target.can_edit() ? source : target);
   }
   target.reserved_until = {};
+  refuse_changed_files(target);
+  refuse_changed_files(source);
 }
 
 Lease::Lease(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(use) {

@@ -3,20 +3,13 @@
 
 #include <atomic>
 #include <chrono>
-#include <map>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 
 #include "errors.hpp"
 #include "onnxwire/document.hpp"
 
 namespace onnxwire::python {
-
-class HeldList;
-
-/// A field of one message.
-using Step = std::pair<const Message*, const FieldDescriptor*>;
 
 /// Brief calls rely on the GIL, and only wait until no long call is in their way. Between that wait
 /// and their use of the document they must run no Python code, and make no Python object.
@@ -36,20 +29,15 @@ struct Tree {
   /// No long read begins before then, so that an edit that is waiting gets its turn.
   std::chrono::steady_clock::time_point reserved_until;
 
-  /// Each by its own field or, while its message is absent, by the first absent one on the way.
-  std::multimap<Step, HeldList*> held_lists;
-
-  /// The live object of each message below the root, so that `is` and `id` work. Needs the GIL.
-  std::unordered_map<const Message*, PyObject*> objects;
+  /// Its files are not checked again before then.
+  mutable std::chrono::steady_clock::time_point trusted_until;
 };
 
 /// For a tree that is busy: lets other threads run for a moment, and answers signals.
 void pause_for(const Tree& tree);
 
-inline void wait_to_read(const Tree& a, const Tree& b) {
-  while (!a.can_read() || !b.can_read()) pause_for(a.can_read() ? b : a);
-}
-
+// These also raise if a write has reached a file that the trees view.
+void wait_to_read(const Tree& a, const Tree& b);
 void wait_to_edit(Tree& target, const Tree& source);
 
 /// A long call's hold on a tree. Making one waits its turn.

@@ -38,7 +38,4 @@ class Given {
   Place* message_ = nullptr;
 };
 
-/// The object for a repeated field.
-nb::object list_object(const Place& owner, const FieldDescriptor& field);
-
 }  // namespace onnxwire::python

@@ -11,6 +11,7 @@ namespace {
 
 #if !defined(_WIN32)
 struct ListingHost final : detail::MappedFiles {
+  bool prefers_reading(std::uint64_t size) const override { return size <= most_read; }
   Result<void> add(std::string_view mapping, int /*descriptor*/) override {
     if (refuses) return Error(ErrorCode::io, "refused");
     mappings.insert(mapping.data());
@@ -39,6 +40,9 @@ TEST_CASE("a host hears of each mapping, and a file that it refuses is read") {
   {
     const Document<ModelProto> mapped = must(load(path, options));
     CHECK(host.mappings.size() == 1);
+    CHECK(check_unchanged(*mapped).has_value());
+    host.vouches = false;
+    CHECK_FALSE(serialize(*mapped).has_value());
   }
   CHECK(host.mappings.empty());
 

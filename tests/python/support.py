@@ -85,7 +85,7 @@ class ScriptCase(Case):
 
     prelude = ""
 
-    def run_script(self, script):
+    def run_script(self, script, under=()):
         start = f"""
 import gc, os, random, shutil, signal, subprocess, sys, threading, time, warnings
 import numpy as np
@@ -102,7 +102,7 @@ def raises(kind, call, *arguments):
     return False
 """
         program = start + self.prelude + textwrap.dedent(script)
-        command = [sys.executable, "-X", "dev", "-c", program]
+        command = [*under, sys.executable, "-B", "-X", "dev", "-c", program]
         done = subprocess.run(
             command, cwd=self.folder, capture_output=True, text=True, timeout=300, check=False
         )

@@ -1,6 +1,7 @@
 """Loading and saving, to and from onnx."""
 
 import io
+import json
 import pickle
 import shutil
 import time
@@ -121,13 +122,97 @@ class Files(Case):
         for write in (
             model.SerializeToString,
             lambda: pickle.dumps(model),
-            lambda: onnxwire.save(model, io.BytesIO()),
-            lambda: onnxwire.save(model, self.folder / "m.json"),
-            lambda: onnxwire.save_tensor(model.graph.initializer[1], io.BytesIO(), "textproto"),
+            lambda: onnxwire.save(model, io.BytesIO(), keep_references=True),
+            lambda: onnxwire.save(model, io.BytesIO(), "textproto", keep_references=True),
+            lambda: onnxwire.save(model, self.folder / "m.json", keep_references=True),
         ):
             self.assertRaisesRegex(ValidationError, "load the model again", write)
+        self.assertTrue(str(model).endswith("}\n"))
         for folder in (self.folder, backup):
             self.assertEqual(to_array(model.graph.initializer[1], folder)[7], 7)
+
+    def test_references_into_a_file_that_was_rewritten_in_place_are_never_written(self):
+        onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
+        model = onnxwire.load(self.path, load_external_data=False)
+        data = self.folder / "m.onnx.data"
+        time.sleep(0.02)  # A file's times may be as coarse as the system's tick.
+        data.write_bytes(data.read_bytes()[::-1])
+        self.assertRaisesRegex(ValidationError, "load the model again", model.SerializeToString)
+
+    def test_what_is_saved_never_reads_another_models_weights(self):
+        def to_file_object(save, message, path):
+            with path.open("wb") as file:
+                save(message, file)
+
+        def through_memory(save, message, path):
+            stream = io.BytesIO()
+            save(message, stream, "json" if path.suffix == ".json" else None)
+            path.write_bytes(stream.getvalue())
+
+        other = weighty_model(elements=999)
+        other.graph.initializer[0].raw_data = bytes(3996)
+        (self.folder / "other").mkdir()
+        onnxwire.save(other, self.folder / "other/m.onnx", save_as_external_data=True)
+        onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
+        model = onnxwire.load(self.path, load_external_data=False)
+        ways = [lambda save, message, path: save(message, path), to_file_object, through_memory]
+        for number, write in enumerate(ways):
+            for extension in ("onnx", "json"):
+                with self.subTest(way=number, extension=extension):
+                    path = self.folder / f"other/model{number}.{extension}"
+                    write(onnxwire.save, model, path)
+                    self.assertEqual(to_array(onnxwire.load(path).graph.initializer[0])[7], 7)
+                    path = path.with_stem(f"tensor{number}")
+                    write(onnxwire.save_tensor, model.graph.initializer[0], path)
+                    self.assertEqual(to_array(onnxwire.load_tensor(path))[7], 7)
+        inferred = self.folder / "other/inferred.textproto"
+        onnxwire.shape_inference.infer_shapes_path(self.path, inferred)
+        self.assertEqual(to_array(onnxwire.load(inferred).graph.initializer[0])[7], 7)
+        self.assertEqual(
+            onnxwire.load(self.folder / "other/m.onnx").graph.initializer[0].raw_data, bytes(3996)
+        )
+
+    def test_a_file_object_keeps_references_beside_their_data_or_on_request(self):
+        onnxwire.save(weighty_model(), self.path, save_as_external_data=True)
+        expected = self.path.read_bytes()
+        model = onnxwire.load(self.path, load_external_data=False)
+        with self.path.open("wb") as file:
+            onnxwire.save(model, file)
+        asked, parsed = io.BytesIO(), io.BytesIO()
+        onnxwire.save(model, asked, keep_references=True)
+        onnxwire.save(onnxwire.load_from_string(expected), parsed)
+        self.assertEqual(
+            [self.path.read_bytes(), asked.getvalue(), parsed.getvalue()], [expected] * 3
+        )
+        (self.folder / "m.onnx.data").unlink()
+        with self.assertRaises(ValidationError) as caught:
+            onnxwire.save(model, io.BytesIO())
+        self.assertIn("keep_references=True", caught.exception.__notes__[0])
+
+    def test_a_data_file_is_safetensors_if_its_name_says_so(self):
+        for name in ("w.safetensors", "V.SafeTensors"):
+            onnxwire.save(weighty_model(), self.path, save_as_external_data=True, location=name)
+            data = (self.folder / name).read_bytes()
+            header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+            self.assertEqual(header["w"]["shape"], [1 << 18])
+            self.assert_has_the_weight(self.path)
+
+    def test_a_hard_link_is_no_data_file_unless_asked(self):
+        onnxwire.save(weighty_model(), self.path, save_as_external_data=True, location="w")
+        (self.folder / "private").hardlink_to(self.folder / "w")
+        self.assertRaises(onnx.checker.ValidationError, onnx.load, self.path)
+        lazy = onnxwire.load(self.path, load_external_data=False)
+        homeless = onnxwire.load_from_string(self.path.read_bytes())
+        for read in (
+            lambda: onnxwire.load(self.path),
+            lambda: onnxwire.checker.check_model(self.path),
+            lambda: to_array(lazy.graph.initializer[0]),
+            lambda: to_array(homeless.graph.initializer[0], self.folder),
+            lambda: onnxwire.save(lazy, io.BytesIO()),
+        ):
+            self.assertRaisesRegex(ValidationError, "allow_hard_links=True", read)
+        model = onnxwire.load(self.path, allow_hard_links=True)
+        self.assertEqual(to_array(model.graph.initializer[0])[7], 7)
 
     def test_a_new_data_file_is_not_taken_for_the_old_one_whose_number_it_got(self):
         onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)

@@ -2,6 +2,7 @@
 
 import unittest
 
+import onnxwire
 from support import ScriptCase
 
 PRELUDE = """
@@ -209,6 +210,34 @@ class Safety(ScriptCase):
             model.doc_string = "This waits until the save has ended."
             assert {name: os.stat(name).st_ino for name in os.listdir()} == before
         """)
+
+    def test_the_exception_from_ctrl_c_says_what_became_of_the_file(self):
+        too_late = ("new", ["It came too late to stop the save, which is complete."])
+        for name, calls, expected in [
+            ("m.onnx", "fsync,fdatasync", ("old", [])),
+            ("m.json", "fsync,fdatasync", ("old", [])),
+            ("m.onnx", "/^rename", too_late),
+        ]:
+            with self.subTest(name=name, calls=calls):
+                onnxwire.save(onnxwire.ModelProto(doc_string="old"), self.folder / name)
+                script = f"""
+                    def interrupt_once_it_is_slow():
+                        while not os.path.getsize("trace"):
+                            time.sleep(0.01)
+                        os.kill(os.getpid(), signal.SIGINT)
+                    model = ModelProto(doc_string="new")
+                    threading.Thread(target=interrupt_once_it_is_slow).start()
+                    try:
+                        save(model, {name!r})
+                    except KeyboardInterrupt as error:
+                        notes = getattr(error, "__notes__", [])
+                    assert (load({name!r}).doc_string, notes) == {expected}
+                    model.Clear()  # This waits until the save has ended.
+                    assert (load({name!r}).doc_string, notes) == {expected}
+                """
+                strace = ["strace", "-f", "-qq", "--seccomp-bpf", "-o", "trace", "--signal=none"]
+                slow = [f"--trace={calls}", f"--inject={calls}:delay_enter=1500ms:when=1"]
+                self.run_script(script, under=strace + slow)
 
     def test_python_may_exit_during_a_call(self):
         for _ in range(5):

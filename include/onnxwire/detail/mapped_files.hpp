@@ -7,24 +7,21 @@
 
 #include "onnxwire/result.hpp"
 
-namespace onnxwire {
-namespace os {
-class File;
-}  // namespace os
-
-namespace detail {
+namespace onnxwire::detail {
 
 /// Guards the mappings of the loads that have it in their options. It must outlive them and their
 /// documents, and be safe to use from several threads. On Windows it hears of no mapping, as no one
 /// can change a mapped file there.
-class ONNXWIRE_API MappedFiles {
+class MappedFiles {
  public:
-  /// A model's file of up to this size is read, and so are its data files if together they are.
+  /// The host's usual limit for `prefers_reading`.
   static constexpr std::uint64_t most_read = std::uint64_t{32} << 20;
+
+  /// Whether to read a model's file of this size, or data files that have it together.
+  virtual bool prefers_reading(std::uint64_t size) const = 0;
 
   /// Comes before any byte of `mapping` is read. If it fails, the file is read instead.
   virtual Result<void> add(std::string_view mapping, int descriptor) = 0;
-  Result<void> add(std::string_view mapping, const os::File& file);
 
   /// Comes before the mapping ends, even if `add` failed.
   virtual void remove(std::string_view mapping) noexcept = 0;
@@ -40,5 +37,4 @@ class ONNXWIRE_API MappedFiles {
   ~MappedFiles() = default;
 };
 
-}  // namespace detail
-}  // namespace onnxwire
+}  // namespace onnxwire::detail

@@ -12,25 +12,22 @@ from onnxwire._schema import ModelProto, TensorProto
 
 FileName = str | os.PathLike[str]
 
-_FORMATS = {
-    **dict.fromkeys([".textproto", ".txtpb", ".prototxt", ".pbtxt"], "textproto"),
-    **dict.fromkeys([".json", ".onnxjson"], "json"),
-    **dict.fromkeys([".onnxtxt", ".onnxtext"], "onnxtxt"),
-}
-
 
 def _name_of(f: IO[bytes] | FileName) -> str:
-    """Empty for a file object that has none, or one such as "<stdin>"."""
+    """Empty for a file object that has none, or one such as "<stdin>" that does not lead to it."""
     if isinstance(f, str | os.PathLike):
         return os.fsdecode(f)
     if isinstance(f, bytes | bytearray):
         raise TypeError("give a path or a file object; load_from_string takes bytes")
-    name = getattr(f, "name", None)
-    return name if isinstance(name, str) and os.path.isfile(name) else ""
+    try:
+        is_named = os.path.isfile(f.name) and os.path.samefile(f.name, f.fileno())
+        return os.fsdecode(f.name) if is_named else ""
+    except (AttributeError, OSError, TypeError):
+        return ""
 
 
-def _format_of(name: str, chosen: str | None) -> str:
-    return (chosen or _FORMATS.get(os.path.splitext(name)[1].lower(), "protobuf")).lower()
+def _format_named(format: str | None) -> str:
+    return (format or "").lower()
 
 
 def _bytes_in(keyword: str, size: Any) -> int:
@@ -53,8 +50,11 @@ def as_model(model: ModelProto | bytes) -> ModelProto:
     return model
 
 
-def _parse(type_name: str, data: bytes | str, format: str, reading: _core.Reading) -> Any:
-    return _core.parse(type_name, data.encode() if isinstance(data, str) else data, format, reading)
+def _parse(
+    type_name: str, data: bytes | str, format: str | None, reading: _core.Reading, name: str = ""
+) -> Any:
+    encoded = data.encode() if isinstance(data, str) else data
+    return _core.parse(type_name, encoded, _format_named(format), reading, os.fsencode(name))
 
 
 def _read(
@@ -75,19 +75,27 @@ def _read(
         **options,
     )
     if not isinstance(f, str | os.PathLike):
-        return _parse(type_name, f.read(), _format_of(name, format), reading)
+        return _parse(type_name, f.read(), format, reading, name)
     os.stat(name)  # Its error has the `filename` that scripts look at.
-    return _core.load(type_name, os.fsencode(name), _format_of(name, format), reading)
+    return _core.load(type_name, os.fsencode(name), _format_named(format), reading)
 
 
-def _write(
-    message: Message, f: IO[bytes] | FileName, format: str | None, writing: _core.Writing
-) -> None:
-    name = _name_of(f)
+def _write(message: Message, f: IO[bytes] | FileName, format: str | None, **options: Any) -> None:
+    name = os.fsencode(_name_of(f))
     if isinstance(f, str | os.PathLike):
-        _core.save(message, os.fsencode(name), _format_of(name, format), writing)
+        _core.save(message, name, _format_named(format), _core.Writing(**options))
         return
-    rest = _core.serialize(message, _format_of(name, format), writing)
+    takes_data = not options.get("keep_references") and _core.would_lose_data(message, name)
+    writing = _core.Writing(moves_data_in=takes_data, **options)
+    try:
+        rest = _core.serialize(message, _format_named(format), writing, name)
+    except ValueError as error:
+        if takes_data:
+            error.add_note(
+                "A file object gets the contents of the data files too. Save to a path, or write "
+                "only the references with keep_references=True."
+            )
+        raise
     while rest:
         taken = f.write(rest)
         rest = rest[taken:] if isinstance(f, io.RawIOBase) else b""  # That may take only a part.
@@ -100,6 +108,7 @@ def load(
     *,
     base_folder: FileName = "",
     allowed_folders: FileName | Iterable[FileName] = (),
+    allow_hard_links: bool = False,
     read_into_memory: bool = False,
     always_map: bool = False,
     max_depth: int = _core.default_max_depth,
@@ -125,6 +134,7 @@ def load(
         load_external_data,
         base_folder,
         allowed_folders=[os.fsencode(folder) for folder in allowed_folders],
+        allow_hard_links=bool(allow_hard_links),
         read_into_memory=bool(read_into_memory),
         always_map=bool(always_map),
         max_depth=max_depth,
@@ -139,12 +149,12 @@ def load_tensor(f: IO[bytes] | FileName, format: str | None = None) -> TensorPro
 
 
 def load_from_string(s: bytes | str, format: str = "protobuf") -> ModelProto:
-    model: ModelProto = _parse("ModelProto", s, _format_of("", format), _core.Reading())
+    model: ModelProto = _parse("ModelProto", s, format, _core.Reading())
     return model
 
 
 def load_tensor_from_string(s: bytes | str, format: str = "protobuf") -> TensorProto:
-    tensor: TensorProto = _parse("TensorProto", s, _format_of("", format), _core.Reading())
+    tensor: TensorProto = _parse("TensorProto", s, format, _core.Reading())
     return tensor
 
 
@@ -168,17 +178,18 @@ def save(
 ) -> None:
     """Writes a model, and does not change it. Given a path, it streams, and replaces safely.
 
+    References to data files stay only if they will lead to their data. Otherwise that goes along:
+    to a data file beside a path, or into the model for a file object.
+
     Tensors in attributes move out whatever `convert_attribute` says, if ONNX Runtime can read them
     from a data file.
     """
-    is_binary_file = isinstance(f, str | os.PathLike) and (
-        _format_of(_name_of(f), format) == "protobuf"
-    )
-    if save_as_external_data and (keep_references or not is_binary_file):
-        raise ValueError(
-            "save_as_external_data needs a path and the protobuf format, and no keep_references"
-        )
-    writing = _core.Writing(
+    if save_as_external_data and (keep_references or not isinstance(f, str | os.PathLike)):
+        raise ValueError("save_as_external_data needs a path, and no keep_references")
+    _write(
+        proto if isinstance(proto, Message) else as_model(proto),
+        f,
+        format,
         moves_data_out=bool(save_as_external_data),
         keep_references=bool(keep_references),
         data_file=os.fsencode(location or ""),
@@ -190,11 +201,10 @@ def save(
         force=bool(force),
         remove_old_data=bool(remove_old_data),
     )
-    _write(proto if isinstance(proto, Message) else as_model(proto), f, format, writing)
 
 
 def save_tensor(proto: TensorProto, f: IO[bytes] | FileName, format: str | None = None) -> None:
-    _write(proto, f, format, _core.Writing())
+    _write(proto, f, format)
 
 
 load_model = load

@@ -29,7 +29,7 @@ _Container = TypeVar("_Container", SequenceProto, MapProto, OptionalProto)
 def _looking_in(folder: str | os.PathLike[str], tensor: TensorProto) -> TensorProto:
     """A copy would remember its own folder, so this one is built from the fields."""
     reference = TensorProto(**{field.name: value for field, value in tensor.ListFields()})
-    reading = _core.Reading(base_folder=os.fsencode(folder))
+    reading = _core.Reading(base_folder=os.fsencode(folder), for_one_tensor=True)
     moved: TensorProto = _core.parse(
         "TensorProto", reference.SerializeToString(), "protobuf", reading
     )
