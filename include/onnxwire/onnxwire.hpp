@@ -1,4 +1,5 @@
-// All of onnxwire, but for compat.hpp.
+// Loading, saving, building, checking, comparing and printing. The graph, shapes, edits and other
+// formats have headers of their own.
 #pragma once
 
 #include "onnxwire/bytes.hpp"
@@ -8,7 +9,6 @@
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper.hpp"
-#include "onnxwire/initializer_index.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/reflection.hpp"

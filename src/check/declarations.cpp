@@ -1,6 +1,6 @@
 #include "check/declarations.hpp"
 
-#include "check/types.hpp"
+#include "onnxwire/type_checks.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -2,7 +2,7 @@
 #include "check/graphs.hpp"
 
 #include "base/compiler.hpp"
-#include "check/types.hpp"
+#include "onnxwire/type_checks.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -10,5 +10,4 @@ sources += files(
   'scope.cpp',
   'sparse_indices.cpp',
   'tensors.cpp',
-  'types.cpp',
 )

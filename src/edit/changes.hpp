@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "edit/mentions.hpp"
 #include "edit/opsets.hpp"
+#include "graph/mentions.hpp"
 #include "graph/wiring.hpp"
 #include "onnxwire/edit/values.hpp"
 

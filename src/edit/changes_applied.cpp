@@ -1,7 +1,7 @@
 // The half of Changes that edits the model. Nothing here can be refused.
 #include "edit/changes.hpp"
-#include "edit/in_place.hpp"
 #include "edit/opsets.hpp"
+#include "graph/in_place.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "edit/changes.hpp"
 #include "edit/equal_tensors.hpp"
-#include "edit/in_place.hpp"
 #include "edit/needs.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/weights.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/weights.hpp"
 

@@ -4,19 +4,19 @@
 #include <set>
 
 #include "base/strings.hpp"
-#include "check/types.hpp"
 #include "edit/dimension_names.hpp"
-#include "edit/in_place.hpp"
 #include "edit/redeclare.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/size_check.hpp"
 #include "edit/value_finder.hpp"
 #include "edit/weights.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/near_misses.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/interface.hpp"
+#include "onnxwire/type_checks.hpp"
 #include "onnxwire/walk.hpp"
-#include "operator/size/size.hpp"
+#include "shape/size/size.hpp"
 
 namespace onnxwire {
 namespace detail {

@@ -4,10 +4,10 @@
 
 #include "base/strings.hpp"
 #include "edit/changes.hpp"
-#include "edit/in_place.hpp"
 #include "edit/instantiate.hpp"
 #include "edit/opsets.hpp"
 #include "edit/run_edit.hpp"
+#include "graph/in_place.hpp"
 #include "helper/describe_node.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/detail/try.hpp"

@@ -5,11 +5,11 @@
 
 #include "base/strings.hpp"
 #include "edit/changes.hpp"
-#include "edit/in_place.hpp"
 #include "edit/opsets.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
 #include "graph/function_table.hpp"
+#include "graph/in_place.hpp"
 #include "helper/describe_node.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/nodes.hpp"

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "base/strings.hpp"
-#include "edit/in_place.hpp"
-#include "edit/mentions.hpp"
 #include "graph/function_table.hpp"
+#include "graph/in_place.hpp"
+#include "graph/mentions.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire::detail {

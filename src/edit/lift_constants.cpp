@@ -1,8 +1,8 @@
 // Constant nodes to initializers.
 #include "edit/changes.hpp"
-#include "edit/in_place.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/weights.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/weights.hpp"

@@ -3,16 +3,16 @@
 #include <map>
 
 #include "base/strings.hpp"
-#include "check/types.hpp"
 #include "edit/changes.hpp"
-#include "edit/in_place.hpp"
 #include "edit/merge_parts.hpp"
 #include "edit/needs.hpp"
 #include "edit/outputs.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/nodes.hpp"
+#include "onnxwire/type_checks.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire {

@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 #include "edit/dimension_names.hpp"
-#include "edit/in_place.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/values.hpp"
 #include "onnxwire/external_data.hpp"

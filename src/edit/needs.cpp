@@ -1,6 +1,6 @@
 #include "edit/needs.hpp"
 
-#include "edit/mentions.hpp"
+#include "graph/mentions.hpp"
 #include "onnxwire/detail/try.hpp"
 
 namespace onnxwire::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "edit/in_place.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/operators.hpp"
 #include "onnxwire/walk.hpp"
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "check/types.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
 #include "edit/value_types.hpp"
 #include "edit/weights.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/interface.hpp"
+#include "onnxwire/type_checks.hpp"
 
 namespace onnxwire {
 namespace detail {

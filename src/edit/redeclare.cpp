@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "edit/in_place.hpp"
 #include "graph/dependencies.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/walk.hpp"
-#include "operator/inference/outcome.hpp"
+#include "shape/inference/outcome.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -3,17 +3,17 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "check/types.hpp"
 #include "edit/conversion.hpp"
-#include "edit/in_place.hpp"
 #include "edit/redeclare.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/value_finder.hpp"
 #include "edit/value_roles.hpp"
 #include "edit/weights.hpp"
+#include "graph/in_place.hpp"
 #include "helper/describe_node.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/tensor.hpp"
+#include "onnxwire/type_checks.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {

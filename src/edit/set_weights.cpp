@@ -8,13 +8,13 @@
 #include <tuple>
 
 #include "base/strings.hpp"
-#include "edit/in_place.hpp"
 #include "edit/partial_binding.hpp"
 #include "edit/run_edit.hpp"
 #include "edit/set_weight.hpp"
 #include "edit/take_reference.hpp"
 #include "edit/weight_names.hpp"
 #include "edit/weights.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "onnxwire/edit/interface.hpp"
-#include "operator/inference/size_log.hpp"
+#include "shape/inference/size_log.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,9 +1,9 @@
 #include "edit/value_types.hpp"
 
 #include "base/strings.hpp"
-#include "check/types.hpp"
 #include "edit/weights.hpp"
 #include "onnxwire/detail/try.hpp"
+#include "onnxwire/type_checks.hpp"
 
 namespace onnxwire::detail {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/utf8.hpp"
-#include "edit/in_place.hpp"
+#include "graph/in_place.hpp"
 #include "onnxwire/detail/constants.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/walk.hpp"

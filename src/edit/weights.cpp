@@ -1,8 +1,8 @@
 #include "edit/weights.hpp"
 
-#include "check/types.hpp"
 #include "edit/needs.hpp"
 #include "onnxwire/detail/constants.hpp"
+#include "onnxwire/type_checks.hpp"
 
 namespace onnxwire::detail {
 

@@ -9,14 +9,9 @@
 #include <vector>
 
 #include "graph/dependencies.hpp"
-#include "onnxwire/schema/model.hpp"
+#include "onnxwire/opsets.hpp"
 
 namespace onnxwire::detail {
-
-/// "" for both spellings of the default domain.
-inline std::string_view canonical_domain(std::string_view domain) {
-  return is_default_domain(domain) ? "" : domain;
-}
 
 /// Functions go by their positions in `ModelProto::functions`. Of several with one name, domain and
 /// overload, the last counts, as in ONNX Runtime.

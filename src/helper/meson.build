@@ -9,8 +9,10 @@ sources += files(
   'metadata.cpp',
   'model.cpp',
   'operator_set.cpp',
+  'opsets.cpp',
   'shape.cpp',
   'tensor.cpp',
   'type.cpp',
+  'type_checks.cpp',
   'versions.cpp',
 )

@@ -7,6 +7,7 @@
 #include <functional>
 #include <new>
 
+#include "onnxwire/graph_index.hpp"
 #include "onnxwire/helper.hpp"
 #include "support/catch.hpp"
 
@@ -37,6 +38,11 @@ void check_aborts(std::string_view message, const std::function<void()>& bug) {
   INFO("got: " << said);
   CHECK((WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT));
   CHECK(contains(said, "onnxwire: " + std::string(message) + "\n"));
+}
+
+TEST_CASE("a number that a graph lacks aborts") {
+  const Document<GraphProto> graph;
+  check_aborts("the graph has no item with that number", [&] { GraphIndex(*graph).node(0); });
 }
 
 TEST_CASE("an index out of range aborts") {

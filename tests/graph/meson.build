@@ -1,4 +1,3 @@
 unit_sources += files(
   'graph_index_test.cpp',
-  'initializer_index_test.cpp',
 )

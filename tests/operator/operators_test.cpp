@@ -1,8 +1,8 @@
 #include "onnxwire/operators.hpp"
 
-#include "operator/rules/rules.hpp"
-#include "operator/signature/table.hpp"
 #include "operator/support.hpp"
+#include "operator/table.hpp"
+#include "shape/rules/rules.hpp"
 
 namespace onnxwire::test {
 namespace {

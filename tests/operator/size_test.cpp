@@ -1,4 +1,4 @@
-#include "operator/size/size.hpp"
+#include "shape/size/size.hpp"
 
 #include <algorithm>
 #include <array>

@@ -22,7 +22,7 @@ MISTAKES = {
     'const ModelProto& model = load("m")->root();': DANGLING,
     "const NodeProto& copy = node->clone();": DANGLING,
     "auto view = view_tensor(Document<TensorProto>());": DANGLING,
-    "InitializerIndex index(*Document<GraphProto>());": DANGLING,
+    "GraphIndex index(*Document<GraphProto>());": DANGLING,
     "walk<NodeProto>(*node, [](NodeProto&) {});": "use walk_mutable",
     "walk<NodeProto>(*node, [](const NodeProto&) { return 1; });": "must return",
     "node->add_attribute()->mutable_ints()->assign(std::vector{0.5});": "holds integers",

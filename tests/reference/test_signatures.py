@@ -9,7 +9,7 @@ import onnx
 from google.protobuf import text_format
 from support import BUILD, REFERENCE, run
 
-REFRESH = Path(__file__).parents[2] / "src/operator/signature/refresh.py"
+REFRESH = Path(__file__).parents[2] / "src/operator/refresh.py"
 
 
 def parameters_of(declared: list, least_count: int) -> list[list]:

@@ -1,0 +1,23 @@
+// Which version of each domain a model or function imports.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+
+#include "onnxwire/schema/model.hpp"
+
+namespace onnxwire {
+
+/// "" for both spellings of the default domain.
+inline std::string_view canonical_domain(std::string_view domain) {
+  return is_default_domain(domain) ? "" : domain;
+}
+
+/// By canonical domain.
+using OpsetVersions = std::map<std::string_view, std::int64_t>;
+
+/// Of several imports of one domain, the last counts.
+ONNXWIRE_API OpsetVersions opset_versions(const Repeated<OperatorSetIdProto>& imports);
+
+}  // namespace onnxwire

@@ -1,0 +1,23 @@
+// Holding a node against its operator's signature.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "operator/catalog.hpp"
+#include "shape/inference/call.hpp"
+
+namespace onnxwire::detail::inference {
+
+// Each gives the first fault, as words to follow the name of the node.
+
+/// In the number of inputs and outputs, and in the attributes.
+std::optional<std::string> check_form(const Call& call);
+
+/// In the types of the inputs. It gives the outputs the types that follow from those.
+std::optional<std::string> bind_types(Call& call, const KnownOperator& known);
+
+/// In the types that a rule gave the outputs.
+std::optional<std::string> check_output_types(const Call& call, const KnownOperator& known);
+
+}  // namespace onnxwire::detail::inference
