@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <vector>
 
@@ -31,14 +31,23 @@ bool fits_in_memory(std::size_t size) {
          static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES)) / 2;
 }
 
-/// Only the pages that differ come to take memory.
-void copy_written_pages(const Region& array, char* fresh) {
+/// Gives `fresh` the pages in which the array differs from `original`, and touches no others.
+void copy_written_pages(const Region& array, const char* original, char* fresh) {
   const auto page = static_cast<std::size_t>(::getpagesize());
   for (std::size_t at = 0; at < array.size; at += page) {
     const std::size_t size = std::min(page, array.size - at);
-    if (std::memcmp(fresh + at, array.start + at, size) != 0)
+    if (std::memcmp(original + at, array.start + at, size) != 0)
       std::memcpy(fresh + at, array.start + at, size);
   }
+}
+
+/// Compares through a mapping of its own, so that the pages do not stay resident.
+bool copy_written_pages(const Region& array, const OwnedFile& copy, char* fresh) {
+  Region original = array;
+  if (!map(original, copy)) return false;
+  copy_written_pages(array, original.start, fresh);
+  ::munmap(original.start, original.size);
+  return true;
 }
 
 /// One call does it, so no reader meets a gap.
@@ -84,8 +93,8 @@ OwnedFile temporary_copy(const OwnedFile& file, std::size_t size, const std::str
 bool move_to_copy(const Region& region, const OwnedFile& copy) {
   Region fresh = region;
   if (!map(fresh, copy)) return false;
-  if (region.is_array) copy_written_pages(region, fresh.start);
-  if (put_in_place(fresh.start, region)) return true;
+  const bool is_ready = !region.is_array || copy_written_pages(region, copy, fresh.start);
+  if (is_ready && put_in_place(fresh.start, region)) return true;
   ::munmap(fresh.start, fresh.size);
   return false;
 }
@@ -98,7 +107,7 @@ bool move_to_memory(const Region& region, const OwnedFile& file) {
   if (memory == MAP_FAILED) return false;
   char* const fresh = static_cast<char*>(memory);
   if (read_fully(file, fresh, region.size, region.offset)) {
-    if (region.is_array) copy_written_pages(region, fresh);
+    if (region.is_array) copy_written_pages(region, fresh, fresh);
     if (::mprotect(fresh, region.size, protection_of(region)) == 0 && put_in_place(fresh, region))
       return true;
   }
