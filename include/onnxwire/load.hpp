@@ -32,8 +32,8 @@ struct LoadOptions {
   /// end.
   std::uint64_t max_pipe_size = std::uint64_t{8} << 30;
 
-  /// Copies the file and its data files into memory instead of mapping them. Use it if someone may
-  /// truncate or rewrite them while they are in use.
+  /// Copies the file and its data files into memory instead of mapping them. The document then
+  /// stays usable if someone rewrites them.
   bool read_into_memory = false;
 
   ExternalDataOptions external_data = {};

@@ -94,7 +94,7 @@ typedef struct onnxwire_buffer onnxwire_buffer;
 typedef struct onnxwire_load_options {
   const char* type;                   /* Of the root. By default "ModelProto". */
   const char* base_folder;            /* Of data files. By default that of the path, or none. */
-  const char* const* allowed_folders; /* More that links may lead into. It ends with NULL. */
+  const char* const* allowed_folders; /* For links and hidden data. It ends with NULL. */
   int max_depth;                      /* By default 100, and at most 500. */
   uint64_t max_memory;                /* For decoding. By default it depends on the input's size. */
   bool read_into_memory; /* Copies files that someone may truncate, instead of mapping them. */
@@ -146,7 +146,7 @@ typedef struct onnxwire_save_options {
   uint64_t align;      /* A power of two, for the offsets of weights. */
   int max_depth;
   bool allow_over_2gib;
-  bool force; /* Overwrites files that other models use. */
+  bool force; /* Overwrites files that other models use, are read-only or cannot be renamed onto. */
   bool remove_old_data;
   uint64_t reserved[8];
 } onnxwire_save_options;
@@ -156,7 +156,7 @@ ONNXWIRE_API onnxwire_status onnxwire_save(const onnxwire_message* message, cons
                                            const onnxwire_save_options* options,
                                            onnxwire_error* error);
 
-/* References to data files stay as they are. It fails if such a file has been replaced since. */
+/* References to data files stay as they are. It fails if such a file has changed since. */
 ONNXWIRE_API onnxwire_status onnxwire_serialize(const onnxwire_message* message,
                                                 const onnxwire_save_options* options,
                                                 onnxwire_buffer** buffer, onnxwire_error* error);

@@ -78,6 +78,8 @@ struct SaveOptions {
 /// old weights or to the new ones, so saving over the files that the message was loaded from is
 /// safe. Replaced files keep their permissions. It refuses to overwrite a file that another model
 /// uses. If `path` is a symbolic link, the file that it leads to is replaced.
+///
+/// Like all that follow, it fails if a mapped file of the message has been written to.
 ONNXWIRE_API Result<void> save(const Message& message, const Path& path,
                                const SaveOptions& options = {});
 

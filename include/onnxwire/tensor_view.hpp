@@ -28,7 +28,8 @@ enum class TensorStorage { raw_data, typed_field, external };
 class TensorView;
 
 /// Checks the tensor's data against its shape and type, and maps its data file if it has one.
-/// The view is valid while the tensor's document lives and the tensor is not edited.
+/// The view is valid while the tensor's document lives and the tensor is not edited. If a mapped
+/// file has been written to, this fails, and so do the view's functions that return a Result.
 ONNXWIRE_API Result<TensorView> view_tensor(const TensorProto& tensor ONNXWIRE_BOUND);
 
 /// A tensor whose data is known to be all there. From cheapest to most general: `span` and `bytes`

@@ -9,6 +9,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "os/file.hpp"
 #include "os/memory.hpp"
+#include "os/privacy.hpp"
 #include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
@@ -56,6 +57,10 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
   ONNXWIRE_TRY_VALUE(Bytes && bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
                                           : read_range(file, info.size, range, options, path));
   ONNXWIRE_TRY(check_not_empty(type, bytes));
+  if (!pipe && !info.all_may_read) {
+    const std::string whole = path.empty() ? path : os::absolute_path(path).value_or("");
+    bytes = SourceFile{whole, info}.mark(bytes);
+  }
   return Input{std::move(bytes), {.info = info}};
 }
 
@@ -71,7 +76,7 @@ Result<Document<Message>> decode_read(const Descriptor& type, const Input& input
   Arena& arena = arena_of(document->root());
   Shared* const owner = Access::owner_of(input.bytes);
   const bool is_kept = arena.kept_files() != nullptr && arena.kept_files()->shared == owner;
-  if (is_kept) arena.mapped_input = owner;
+  if (is_kept && !owner->mapped_bytes().empty()) arena.mapped_input = owner;
   if (source.get() != nullptr && arena.may_have_references)
     source->note_data_files(document->root());
   return document;

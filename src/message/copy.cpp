@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "message/values.hpp"
+#include "os/privacy.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -36,7 +37,13 @@ class Merger {
   };
 
   /// Short texts are copied. If their file had changed, the copy is as spoiled as the original.
+  /// Nor must a copy forget that its values may have been computed from hidden data.
   void inherit_from(const Arena& source) {
+    if (source.origin != nullptr && source.may_have_references) {
+      Privacy privacy = {.document_size = source.content_size(), .lists_files = false};
+      source.origin->add_to(privacy);
+      if (!privacy.hidden_file.empty()) or_throw(arena_.try_keep(source.origin));
+    }
     if (source.mapped_input == nullptr || source.mapped_input->check_unchanged()) return;
     or_throw(arena_.try_keep(source.mapped_input));
     arena_.mapped_input = source.mapped_input;

@@ -1,5 +1,8 @@
 #include "os/file.hpp"
 
+#include <cerrno>
+#include <cstring>
+
 #include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
@@ -24,6 +27,12 @@ Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, detail::M
     if (mapped || mapped.error().code() == ErrorCode::out_of_memory) return mapped;
   }
   return copy(offset, size);
+}
+
+Error read_only_error() {
+  return detail::failure(
+      ErrorCode::io,
+      {std::strerror(EACCES), ": it is read-only; choose another name, or insist with force"});
 }
 
 Error changed_in_place_error(std::string_view path) {

@@ -19,7 +19,8 @@ class MappedFiles;
 
 namespace onnxwire::os {
 
-/// The same for all names of one file.
+/// On most file systems, the same for all names of one file and for no other. Some give one number
+/// to several files, or a new one to each spelling and after each mount, so it never decides alone.
 struct FileId {
   std::uint64_t volume = 0;
   std::uint64_t index = 0;
@@ -34,7 +35,11 @@ struct FileInfo {
   std::uint64_t size = 0;
   std::uint64_t hard_links = 1;
   FileId id = {};
-  std::uint64_t modified = 0;  ///< In the system's finest unit.
+  std::uint64_t modified = 0;        ///< In the system's finest unit.
+  std::uint64_t status_changed = 0;  ///< Unlike that, no one can set it. It may be 0.
+  std::uint32_t group = 0;
+  bool group_may_read = true;
+  bool all_may_read = true;  ///< Always false on Windows, where only access lists tell.
 
   bool exists() const noexcept { return kind != FileKind::missing; }
   bool is_regular() const noexcept { return kind == FileKind::regular; }
@@ -114,6 +119,20 @@ Error changed_in_place_error(std::string_view path);
 /// Follows links. The kind is `missing` if the path leads to nothing that we may see. A system that
 /// fails to say is an error, which must not pass for a free name.
 Result<FileInfo> file_info(const std::string& path);
+
+/// Whether the file system that holds `path` may give a file another id later.
+bool may_renumber_files(const std::string& path);
+
+/// Whether the file's time is so coarse and so recent that a write just now could leave it as it
+/// is.
+bool has_unsettled_time(const FileInfo& info);
+
+/// Fails if a plain write to the file would, or if no one has the right to write it. A symbolic
+/// link passes.
+Result<void> refuse_read_only(const std::string& path);
+
+/// The error for that.
+Error read_only_error();
 
 /// Calls `visit` with the name of each entry, until it fails. A folder that is missing or that we
 /// may not read has none.

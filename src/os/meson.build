@@ -1,9 +1,12 @@
 sources += files(
   'file.cpp',
+  'file_keys.cpp',
+  'file_stamp.cpp',
   'memory.cpp',
   'paging.cpp',
   'path.cpp',
   'pending_file.cpp',
+  'privacy.cpp',
   'spool.cpp',
 )
 
@@ -27,5 +30,6 @@ else
     'posix/pending_file.cpp',
     'posix/permissions.cpp',
     'posix/scratch_file.cpp',
+    'posix/write_through.cpp',
   )
 endif

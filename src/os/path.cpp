@@ -36,4 +36,10 @@ bool is_beneath(std::string_view path, std::string_view folder) {
   return path.starts_with(join_path(folder, ""));
 }
 
+bool is_plainly_beneath(std::string_view path, std::string_view folder) {
+  if (folder.empty() || !is_beneath(path, folder)) return false;
+  const char hidden_name[] = {separators[0], '.', '\0'};
+  return path.find(hidden_name, join_path(folder, "").size() - 1) == std::string_view::npos;
+}
+
 }  // namespace onnxwire::os

@@ -30,4 +30,7 @@ bool same_spelling(const std::string& a, const std::string& b);
 /// Both must come from `real_path`.
 bool is_beneath(std::string_view path, std::string_view folder);
 
+/// The same, and no name on the way down starts with a dot. False if `folder` is empty.
+bool is_plainly_beneath(std::string_view path, std::string_view folder);
+
 }  // namespace onnxwire::os

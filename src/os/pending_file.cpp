@@ -7,6 +7,14 @@
 
 namespace onnxwire::os {
 
+PendingFile::PendingFile(std::string target, std::string like, const Lineage& lineage, bool force)
+    : target_(std::move(target)),
+      like_(std::move(like)),
+      sources_(lineage.data_files),
+      force_(force) {
+  if (like_ != target_) sources_.insert(lineage.loaded_files.begin(), lineage.loaded_files.end());
+}
+
 std::string unique_mark() {
   return detail::concat({std::chrono::system_clock::now().time_since_epoch().count()});
 }

@@ -24,6 +24,7 @@ std::string fit_for_onnx(std::string name) {
 
 std::string default_location(std::string model_name) {
   for (char& c : model_name) c = c == ':' || c == '\\' ? '_' : c;
+  if (model_name.starts_with('.')) model_name[0] = '_';  // Hidden data would not go along later.
   return fit_for_onnx(model_name += ".data");
 }
 
@@ -83,6 +84,8 @@ Result<std::optional<Error>> fault_of(const std::string& path, const SavePlan& p
     if (kept) return Fault(Error(ErrorCode::invalid_argument, "the model still needs it"));
   }
   if (force) return Fault();
+  if (const Result<void> writable = os::refuse_read_only(path); !writable)
+    return Fault(writable.error());
   ONNXWIRE_TRY_VALUE(const std::string& objection, guard.objection_to(path, Guard::Writing::data));
   return objection.empty() ? Fault() : overwrite_refusal(objection);
 }

@@ -11,15 +11,6 @@
 namespace onnxwire::detail {
 namespace {
 
-std::string key_for(const os::FileId& id) { return concat({id.volume, " ", id.index}); }
-
-/// A file that is missing goes by its path, in the one spelling that any file system takes as it.
-Result<std::string> key_for(const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
-  if (info.exists()) return key_for(info.id);
-  return os::without_case(with_real_folder(path).value_or(path));
-}
-
 /// A location that leaves its folder is taken to mean its last part, as a repair would take it.
 std::string path_meant_by(std::string_view location, const std::string& folder) {
   if (os::is_beneath(location, folder)) return std::string(location);
@@ -62,8 +53,10 @@ Result<std::string> Guard::objection_to(const std::string& path, Writing writing
     }
     ONNXWIRE_TRY(look_in(os::folder_of(path), true));
   }
-  const auto found = objections_.find(key_for(info.id));
-  if (found != objections_.end()) return found->second;
+  if (!objections_.empty()) {
+    ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
+    if (const auto found = objections_.find(key); found != objections_.end()) return found->second;
+  }
   return std::string(is_message && writing == Writing::data ? "it is a model" : "");
 }
 
@@ -79,14 +72,14 @@ Result<void> Guard::allow(const Destination& destination, Writing writing) {
 
 Result<bool> Guard::is_referenced(const std::string& path) {
   ONNXWIRE_TRY(look_at_references());
-  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
   return referenced_.contains(key);
 }
 
 Result<bool> Guard::replaced_model_uses(const std::string& path) {
   ONNXWIRE_TRY(look_at_replaced_model());
   if (used_by_replaced_.empty()) return replaced_is_unreadable_;
-  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
   return used_by_replaced_.contains(key);
 }
 
@@ -115,14 +108,17 @@ Result<bool> Guard::is_replaced(const std::string& model) {
   if (replaced_ == nullptr) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& theirs, os::file_info(model));
   ONNXWIRE_TRY_VALUE(const os::FileInfo& ours, os::file_info(replaced_->file));
-  if (!ours.exists() || theirs.id != ours.id) return false;
-  return ours.hard_links == 1 || os::real_path(model).value_or("") == replaced_->file;
+  if (!ours.is_regular() || !theirs.is_regular()) return false;
+  ONNXWIRE_TRY_VALUE(const std::string& their_key, key_of(model));
+  ONNXWIRE_TRY_VALUE(const std::string& our_key, key_of(replaced_->file));
+  return their_key == our_key;
 }
 
 Result<void> Guard::note_use(const std::string& path, const std::string& model) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.exists()) return {};
-  std::string& objection = objections_[key_for(info.id)];
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
+  std::string& objection = objections_[key];
   if (!objection.empty()) return {};
   objection = model.empty() ? "it is a data file that the source model still needs"
                             : concat({"it is a data file that the model '",
@@ -136,7 +132,7 @@ Result<void> Guard::look_at_replaced_model() {
     const Result<std::string> normal = normalize_location(location);
     const std::string path = path_meant_by(location, replaced_->folder);
     if (path.empty()) return {};
-    ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path));
+    ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
     std::string& named = used_by_replaced_[key];
     if (normal) named = path;
     return {};
@@ -148,7 +144,7 @@ Result<void> Guard::look_at_references() {
   if (std::exchange(knows_references_, true)) return {};
   for (const auto& [source, location] : references_) {
     if (const auto normal = normalize_location(location); normal && replaced_ != nullptr) {
-      ONNXWIRE_TRY_VALUE(const std::string& key, key_for(path_in(replaced_->folder, *normal)));
+      ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path_in(replaced_->folder, *normal)));
       referenced_[key] = location;
     }
     const std::string path = source == nullptr ? "" : source->path_of(location).value_or("");
@@ -170,7 +166,7 @@ Result<void> Guard::look_at_source(DataSource* source) {
   if (!is_first_look(model, "as a source")) return {};
   ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));
   if (goes) return {};
-  ONNXWIRE_TRY_VALUE(const std::string& key, key_for(model));
+  ONNXWIRE_TRY_VALUE(const std::string& key, key_of(model));
   objections_[key] = "it is the source model";
   ONNXWIRE_TRY(skim_locations(model, source->root_type(), [&](std::string_view location) {
     return note_use(source->path_of(location).value_or(""), model);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "os/file_keys.hpp"
 #include "save/skim.hpp"
 #include "save/survey.hpp"
 
@@ -38,8 +39,11 @@ class Guard {
   /// The paths that it names. One is empty if its location leaves the folder.
   Result<std::vector<std::string>> replaced_model_files();
 
+  /// The same for all names that lead to one file.
+  Result<std::string> key_of(const std::string& path) { return keys_.key_of(path); }
+
  private:
-  /// By a key that is the same for all names of a file.
+  /// By `key_of`.
   using FileMap = std::map<std::string, std::string>;
 
   bool is_first_look(const std::string& path, std::string_view how);
@@ -55,6 +59,7 @@ class Guard {
   std::span<const Reference> references_;
   const Destination* replaced_;
 
+  os::FileKeys keys_;
   FileMap objections_;        // Gives the reason, for the users that have been found so far.
   FileMap referenced_;        // Gives the location.
   FileMap used_by_replaced_;  // Gives the path.

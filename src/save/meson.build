@@ -2,6 +2,7 @@ sources += files(
   'data_names.cpp',
   'destination.cpp',
   'guard.cpp',
+  'hidden_data.cpp',
   'layout.cpp',
   'movable.cpp',
   'plan.cpp',

@@ -9,6 +9,7 @@
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/data_format.hpp"
+#include "save/hidden_data.hpp"
 #include "save/movable.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
@@ -69,6 +70,11 @@ class Planner {
                                            "references with DataPlacement::keep_references"});
     }
     ONNXWIRE_TRY(view);
+    if (const Shared* owner = RawReader::owner_of(*view)) {
+      Privacy& privacy = to_file ? plan_.privacy_of_data_files : plan_.privacy_of_inlined_data;
+      owner->add_to(privacy);
+      ONNXWIRE_TRY(refuse_hidden_file(privacy));
+    }
     Move& move = plan_.moves.emplace(&tensor, Move{*view}).first->second;
     if (to_file) outgoing_.push_back(&move);
     for (const Message* message = &tensor; message != nullptr;) {

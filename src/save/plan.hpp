@@ -42,6 +42,8 @@ struct SavePlan {
   Survey survey;
   std::unordered_map<const Message*, Move> moves;
   std::vector<DataFile> data_files;
+  Privacy privacy_of_data_files;
+  Privacy privacy_of_inlined_data;
   Fate fate = Fate::survives;
   bool keeps_references = true;  ///< Those of the survey are written as they are.
   std::optional<Document<SequenceProto>> references;  ///< Holds what `Move::reference` points to.

@@ -4,16 +4,18 @@
 #include "base/out_of_memory.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/detail/references.hpp"
+#include "save/hidden_data.hpp"
 
 namespace onnxwire::detail {
 
 /// For a format that can be read back. `print(sink)` runs only if the message's references still
-/// lead to its data, and succeeds only if its files have not changed.
+/// lead to its data and it holds no hidden data, and succeeds only if its files have not changed.
 template <class Print>
 Result<void> print_faithfully(const Message& message, const Sink& sink, Print print) {
   return catch_out_of_memory([&] {
     return MappedSources(message).stream(sink, [&](const Sink& out) -> Result<void> {
       ONNXWIRE_TRY(refuse_stale_references(message));
+      ONNXWIRE_TRY(refuse_inline_hidden_data(message));
       return print(out);
     });
   });

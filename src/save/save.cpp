@@ -8,6 +8,7 @@
 #include "onnxwire/save.hpp"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "base/out_of_memory.hpp"
@@ -17,6 +18,7 @@
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
 #include "save/data_format.hpp"
+#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
 #include "tensor/raw_reader.hpp"
@@ -68,10 +70,18 @@ Result<void> wait_for_turn(os::FolderLock& lock, const Destination& destination,
   }
 }
 
+/// For a file that has what the document holds, and what the plan moves into it.
+os::Lineage lineage_of(const Privacy& held, const Privacy& moved) {
+  os::Lineage lineage = {held.loaded_files, held.data_files};
+  lineage.data_files.insert(moved.data_files.begin(), moved.data_files.end());
+  return lineage;
+}
+
 class Saver {
  public:
   Saver(const Message& root, const SavePlan& plan, const Destination& destination,
-        const SaveOptions& options, const PlannedPrinter& print, const MappedSources& sources)
+        const SaveOptions& options, const PlannedPrinter& print, const MappedSources& sources,
+        const Privacy& held)
       : root_(root),
         plan_(plan),
         destination_(destination),
@@ -79,13 +89,18 @@ class Saver {
         print_(print),
         sources_(sources),
         guard_(&root, plan.survey.references, &destination),
-        transaction_(destination.file) {}
+        transaction_(destination.file, options.force),
+        model_lineage_(lineage_of(held, plan.privacy_of_inlined_data)),
+        data_lineage_(lineage_of(held, plan.privacy_of_data_files)) {}
 
   /// Chooses the names, and refuses if another model would suffer.
   Result<void> claim_files() {
     ONNXWIRE_TRY_VALUE(names_, name_data_files(plan_, destination_, options_, guard_));
     if (destination_.is_stream) return {};
-    if (!options_.force) ONNXWIRE_TRY(guard_.allow(destination_, Guard::Writing::model));
+    if (!options_.force) {
+      ONNXWIRE_TRY(guard_.allow(destination_, Guard::Writing::model));
+      ONNXWIRE_TRY(os::refuse_read_only(destination_.file));
+    }
     ONNXWIRE_TRY_VALUE(const bool is_own_data, guard_.is_referenced(destination_.file));
     if (is_own_data && plan_.keeps_references)
       return Error(ErrorCode::invalid_argument, "refusing to overwrite the model's own data file");
@@ -141,7 +156,8 @@ class Saver {
     if (outcome) outcome = remove_unused_files();
     if (outcome && names_.empty() && old_data_.empty() && before.hard_links == 1)
       tell_source(before);
-    if (outcome || !transaction_.has_changed_main_file()) return outcome;
+    if (outcome || !transaction_.has_changed_main_file() || transaction_.has_spoiled_file())
+      return outcome;
     return failure(outcome.error().code(),
                    {outcome.error().cause(),
                     "; the new model is in place and whole, but its folder "
@@ -151,16 +167,15 @@ class Saver {
  private:
   /// Whether the replaced model, or the replaced index of the data files, leads to this file.
   Result<bool> is_in_use(const std::string& path) {
-    ONNXWIRE_TRY_VALUE(const os::FileInfo& info,
-                       is_indexed_ ? os::file_info(path) : os::FileInfo());
-    return info.exists() ? true : guard_.replaced_model_uses(path);
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
+    return is_indexed_ && info.exists() ? true : guard_.replaced_model_uses(path);
   }
 
   Result<void> write_index(const std::vector<DataName>& names) {
     return plan_.format->write_index(names, destination_.file, transaction_);
   }
 
-  /// The size of a text is not known beforehand, so it counts for nothing in the progress.
+  /// The size of a text is not known beforehand, so it adds nothing to the progress's total.
   Result<std::uint64_t> measure(PlannedEncoder& encoder) const {
     return print_ ? std::uint64_t{0} : measure_within_limit(encoder, options_);
   }
@@ -181,24 +196,32 @@ class Saver {
       set_location(plan_.data_files[i], names[i].location);
   }
 
-  Result<void> write_through(const std::string& path, const std::string& like, Progress& progress,
+  Result<void> write_through(const std::string& path, const std::string& like,
+                             const os::Lineage& lineage, Progress& progress,
                              const std::function<char*(Output&)>& produce) {
-    return transaction_.write(path, like, [&](const Sink& file) {
-      const Sink counted = [&](std::string_view piece) {
-        return file(piece) && progress.advance(piece.size());
-      };
-      return stream(sources_.stopping_at_change(counted), produce);
-    });
+    return transaction_.write(
+        path, like,
+        [&](const Sink& file) {
+          const Sink counted = [&](std::string_view piece) {
+            return file(piece) && progress.advance(piece.size());
+          };
+          return stream(sources_.stopping_at_change(counted), produce);
+        },
+        lineage);
   }
 
   Result<void> write_model(PlannedEncoder& encoder, Progress& progress) {
     if (print_) {
-      return transaction_.write(destination_.file, destination_.file, [&](const Sink& file) {
-        return print_(plan_,
-                      [&](std::string_view piece) { return file(piece) && progress.advance(0); });
-      });
+      return transaction_.write(
+          destination_.file, destination_.file,
+          [&](const Sink& file) {
+            return print_(plan_, [&](std::string_view piece) {
+              return file(piece) && progress.advance(piece.size());
+            });
+          },
+          model_lineage_);
     }
-    return write_through(destination_.file, destination_.file, progress,
+    return write_through(destination_.file, destination_.file, model_lineage_, progress,
                          [&](Output& output) { return encoder.write(output); });
   }
 
@@ -206,18 +229,31 @@ class Saver {
     // A new file is as private as the one that it stands in for, or else as the model.
     ONNXWIRE_TRY_VALUE(const os::FileInfo& old, os::file_info(names_[index].path));
     const std::string& like = old.exists() ? names_[index].path : destination_.file;
-    const Result<void> written = write_through(name.path, like, progress, [&](Output& output) {
-      return write_data_file(output, plan_.data_files[index], evictor_);
-    });
+    const Result<void> written = write_through(
+        name.path, like, data_lineage_, progress,
+        [&](Output& output) { return write_data_file(output, plan_.data_files[index], evictor_); });
     return written ? written : about_data_file(names_[index].location, written.error());
   }
 
   /// The replaced model can name anything, so only what is plainly data in its folder is removed.
   Result<void> find_old_data() {
+    std::set<std::string> taken_over;
+    for (const DataName& name : names_) {
+      ONNXWIRE_TRY_VALUE(const std::string& key, guard_.key_of(name.path));
+      taken_over.insert(key);
+    }
+    const DataSource* source = DataSource::of(root_);
+    const auto is_plain = [&](const std::string& path) {
+      return os::is_plainly_beneath(path, destination_.folder) ||
+             (source != nullptr && source->is_in_named_folder(path));
+    };
     ONNXWIRE_TRY_VALUE(const std::vector<std::string>& paths, guard_.replaced_model_files());
     for (const std::string& named : paths) {
       const std::string path = named.empty() ? "" : with_real_folder(named).value_or("");
-      if (!os::is_beneath(path, destination_.folder)) continue;
+      if (!os::is_beneath(path, destination_.folder) || !is_plain(named) || !is_plain(path))
+        continue;
+      ONNXWIRE_TRY_VALUE(const std::string& key, guard_.key_of(path));
+      if (taken_over.contains(key) || !(options_.force || os::refuse_read_only(path))) continue;
       ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
       ONNXWIRE_TRY_VALUE(const bool referenced, guard_.is_referenced(path));
       if (!info.is_regular() || (referenced && plan_.keeps_references)) continue;
@@ -233,9 +269,8 @@ class Saver {
       if (is_interim(i)) ONNXWIRE_TRY(os::remove_file(first_names_[i].path));
     }
     for (const auto& [path, before] : old_data_) {
-      // If it has changed, the name now belongs to one of the new files.
       ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(path));
-      if (now.is_unchanged_from(before)) ONNXWIRE_TRY(os::remove_file(path));
+      if (now.exists() && !now.was_written_since(before)) ONNXWIRE_TRY(os::remove_file(path));
     }
     return {};
   }
@@ -253,6 +288,8 @@ class Saver {
   const MappedSources& sources_;
   Guard guard_;
   Transaction transaction_;
+  os::Lineage model_lineage_;
+  os::Lineage data_lineage_;
   std::optional<Progress> progress_;
   os::Evictor evictor_;
   std::vector<DataName> names_;
@@ -274,11 +311,13 @@ Result<void> save_to(const Message& message, const Path& path, const SaveOptions
   os::FolderLock lock;
   ONNXWIRE_TRY(wait_for_turn(lock, destination, survey, options));
   ONNXWIRE_TRY(sources.check_unchanged());
+  ONNXWIRE_TRY(refuse_inline_hidden_data(message));
+  const Privacy held = privacy_of(message);  // Before the plan opens any data file.
   ONNXWIRE_TRY_VALUE(const SavePlan& plan,
                      plan_save(message, std::move(survey), options, &destination, format));
   sources.add(owners_of_moved_data(plan));
 
-  Saver saver(message, plan, destination, options, print, sources);
+  Saver saver(message, plan, destination, options, print, sources, held);
   ONNXWIRE_TRY(saver.claim_files());
   ONNXWIRE_TRY(sources.read([&] { return saver.write(); }));
   return saver.commit();

@@ -5,6 +5,7 @@
 #include "onnxwire/detail/references.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "os/memory.hpp"
+#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 
 namespace onnxwire {
@@ -21,6 +22,7 @@ bool needs_survey(const Message& message, const SaveOptions& options) {
 }
 
 Result<void> refuse_unfit(const Message& message, const SaveOptions& options) {
+  ONNXWIRE_TRY(refuse_inline_hidden_data(message));
   if (options.placement == DataPlacement::all_inline) return {};
   return refuse_stale_references(message);
 }

@@ -29,9 +29,12 @@ Result<Fate> fate_of(const Reference& reference, const Destination& destination)
   ONNXWIRE_TRY_VALUE(const os::FileInfo& there, os::file_info(path));
   if (!destination.takes_data_files && !destination.is_stream) {
     // The model can be opened at the end of its link too, and must not find other data there.
-    ONNXWIRE_TRY_VALUE(const os::FileInfo& beside,
-                       os::file_info(path_in(os::folder_of(destination.file), *location)));
-    if (beside.exists() && beside.id != there.id) return Fate::is_lost;
+    const std::string other_path = path_in(os::folder_of(destination.file), *location);
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& beside, os::file_info(other_path));
+    const bool same = there.is_unchanged_from(beside) &&
+                      (there.hard_links > 1 || os::real_path(path).value_or(path) ==
+                                                   os::real_path(other_path).value_or(""));
+    if (beside.exists() && !same) return Fate::is_lost;
   }
   if (source == nullptr)
     return survives_if(there.exists());  // The caller wrote it, with this file in mind.

@@ -6,15 +6,16 @@
 namespace onnxwire::detail {
 
 Transaction::~Transaction() {
-  for (std::size_t i = 0; i < committed_ && !changed_main_file_; ++i) files_[i].withdraw();
+  if (changed_main_file_ || has_spoiled_file()) return;
+  for (std::size_t i = 0; i < committed_; ++i) files_[i].withdraw();
 }
 
 Result<void> Transaction::write(const std::string& path, const std::string& like,
-                                const Producer& produce) {
+                                const Producer& produce, const os::Lineage& lineage) {
   // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
   constexpr std::size_t most_open = 32;
   if (files_.size() >= most_open) ONNXWIRE_TRY(files_.back().close());
-  ONNXWIRE_TRY_VALUE(os::PendingFile && file, os::PendingFile::create(path, like));
+  ONNXWIRE_TRY_VALUE(os::PendingFile && file, os::PendingFile::create(path, like, lineage, force_));
   Result<void> written;
   const Result<void> produced = produce([&](std::string_view piece) {
     if (written) written = file.write(piece);

@@ -17,7 +17,8 @@ using Producer = std::function<Result<void>(const Sink&)>;
 /// once the files written before it have theirs, and are on disk.
 class Transaction {
  public:
-  explicit Transaction(const std::string& main_file) : main_file_(main_file) {}
+  /// `force` is that of `PendingFile::create`.
+  Transaction(const std::string& main_file, bool force) : main_file_(main_file), force_(force) {}
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
 
@@ -26,7 +27,8 @@ class Transaction {
 
   /// No name changes yet. The last file that is written must be the main one. A file that
   /// replaces none gets the permissions of `like`, if that exists.
-  Result<void> write(const std::string& path, const std::string& like, const Producer& produce);
+  Result<void> write(const std::string& path, const std::string& like, const Producer& produce,
+                     const os::Lineage& lineage = {});
 
   /// Puts the files in place, in the order of writing, if `last_check` passes. That is called when
   /// all is on disk, just before the first name changes.
@@ -35,8 +37,14 @@ class Transaction {
   /// Whether any version of the main file is in place, even though `commit` failed.
   bool has_changed_main_file() const noexcept { return changed_main_file_; }
 
+  /// Whether `commit` failed while it wrote a file in place.
+  bool has_spoiled_file() const noexcept {
+    return committed_ < files_.size() && files_[committed_].has_spoiled_target();
+  }
+
  private:
   const std::string& main_file_;
+  bool force_;
   std::vector<os::PendingFile> files_;
   std::size_t committed_ = 0;
   bool changed_main_file_ = false;

@@ -1,8 +1,10 @@
 // Replacing any one file.
 #include "base/out_of_memory.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/try.hpp"
 #include "onnxwire/load.hpp"
 #include "save/guard.hpp"
+#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
 
@@ -26,14 +28,19 @@ Result<void> replace_file(const Path& path, const Producer& produce,
     return options.source != nullptr ? check_unchanged(*options.source) : Result<void>();
   };
   ONNXWIRE_TRY(check_source());
+  Privacy privacy;
+  if (options.source != nullptr) add_privacy_of(files_kept_by(*options.source), privacy);
+  ONNXWIRE_TRY(refuse_hidden_file(privacy));
   if (!options.force && !destination.is_stream)
     ONNXWIRE_TRY(refuse_file_in_use(destination, options.source));
-  Transaction transaction(destination.file);
+  Transaction transaction(destination.file, options.force);
   Progress progress(options.progress, 0, true);
-  ONNXWIRE_TRY(transaction.write(destination.file, destination.file, [&](const Sink& file) {
+  const auto counted = [&](const Sink& file) {
     return produce(
         [&](std::string_view piece) { return file(piece) && progress.advance(piece.size()); });
-  }));
+  };
+  ONNXWIRE_TRY(transaction.write(destination.file, destination.file, counted,
+                                 {privacy.loaded_files, privacy.data_files}));
   return transaction.commit([&]() -> Result<void> {
     ONNXWIRE_TRY(progress.finish());
     return check_source();

@@ -26,8 +26,8 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
   if (!now.exists()) return false;
   Known& known = by_path_[*path];
   // A host's load notes all files, so any other is one that the host has named since.
-  if (known.info ? !known.info->exists() : mappings_ != nullptr) return false;
-  ONNXWIRE_TRY_VALUE(const bool meant, accept(now, known));
+  if (known.stamp ? !known.stamp->info().exists() : mappings_ != nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(*path, now, known));
   if (meant || mappings_ == nullptr) return !meant;
   ONNXWIRE_TRY_VALUE(const bool appended_to, was_appended_to(*path, known, now));
   return !appended_to;
@@ -36,14 +36,13 @@ Result<bool> detail::DataSource::was_replaced(std::string_view location) {
 /// A host may append to a data file and rewrite the model's file, which then vouches for nothing.
 Result<bool> detail::DataSource::was_appended_to(const std::string& path, Known& known,
                                                  const os::FileInfo& now) {
-  if (now.id != known.info->id || now.size <= known.info->size) return false;
+  if (now.id != known.stamp->info().id || now.size <= known.stamp->info().size) return false;
   if (!known.contents) {
     // An empty model file is one that the host has just opened, to write these very references.
-    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_.path));
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_path_));
     return model.exists() && model.size == 0;
   }
-  const Shared* owner = Access::owner_of(*known.contents);
-  if (owner != nullptr && !owner->check_unchanged()) return false;
+  if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
   ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path));
   ONNXWIRE_TRY_VALUE(const Bytes& start, file.contents(0, known.contents->size(), nullptr));
   return start == *known.contents;

@@ -36,8 +36,8 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
 
   // A later change of the working directory must do no harm. Links are resolved only for a model
   // that has data files, as that costs more than loading a small one does.
-  source->model_.info = model.info;
-  if (!model.path.empty()) source->model_.path = os::absolute_path(model.path).value_or("");
+  source->model_ = os::FileStamp(model.info);
+  if (!model.path.empty()) source->model_path_ = os::absolute_path(model.path).value_or("");
   if (!options.base_folder.empty()) {
     auto folder = os::real_path(options.base_folder.string());
     if (!folder) return about("the base folder " + options.base_folder.string(), folder.error());
@@ -57,6 +57,7 @@ DataSource* DataSource::of(const Message& tensor) noexcept {
 }
 
 void DataSource::note_data_files(const Message& root) {
+  loaded_size_ = arena_of(root).content_size();
   // A host that lists its mappings may rewrite the model's file, which then vouches for nothing.
   const bool notes_all = mappings_ != nullptr;
   constexpr std::size_t most_noted = 4096;
@@ -69,20 +70,27 @@ void DataSource::note_data_files(const Message& root) {
     if (!notes_all && by_path_.size() >= most_noted) return;
     if (const Result<std::string> path = locate(*location)) {
       Known& known = by_path_[*path];
-      if (known.info) return;
-      if (const Result<os::FileInfo> info = os::file_info(*path)) known.info = *info;
-      if (known.info) noted_size_ += known.info->size;
+      if (known.stamp) return;
+      if (const Result<os::FileInfo> info = os::file_info(*path)) {
+        known.stamp.emplace(*info, *path);
+        noted_size_ += info->size;
+      }
     }
   };
   // A walk would add a fifth to every load. For what this misses, the model's own file vouches.
-  if (!notes_all && !model_.path.empty() && &root_type_ == &ModelProto::descriptor()) {
+  if (!notes_all && !model_path_.empty() && &root_type_ == &ModelProto::descriptor()) {
     for (const TensorProto& tensor : static_cast<const ModelProto&>(root).graph().initializer())
       note(tensor);
   } else {
     walk<TensorProto>(root, note);
   }
-  if (by_path_.empty() || is_model_unchanged().value_or(false)) return;
-  for (auto& [path, known] : by_path_) known.info.reset();
+  // The model is read again for its stamp, so that counts only if it is still the one loaded.
+  const os::FileStamp model(model_.info(), model_path_);
+  if (is_model_unchanged().value_or(false)) {
+    model_ = model;
+    return;
+  }
+  for (auto& [path, known] : by_path_) known.stamp.reset();
 }
 
 Result<Bytes> DataSource::open(std::string_view location) {
@@ -92,7 +100,7 @@ Result<Bytes> DataSource::open(std::string_view location) {
   if (known.contents) return *known.contents;
   ONNXWIRE_TRY_VALUE(Bytes && contents, resolver_ ? resolver_(path) : read(path, known));
   if (is_git_lfs_pointer(contents.view())) {
-    known.info.reset();  // It is meant to be replaced.
+    known.stamp.reset();  // It is meant to be replaced.
     return refusal("it is a Git LFS pointer, not the data; fetch that with `git lfs pull`");
   }
   known.contents = contents;
@@ -102,10 +110,19 @@ Result<Bytes> DataSource::open(std::string_view location) {
 Result<void> DataSource::check_unchanged() const {
   const std::lock_guard lock(mutex_);
   for (const auto& [path, known] : by_path_) {
-    const Shared* owner = known.contents ? Access::owner_of(*known.contents) : nullptr;
-    if (owner != nullptr) ONNXWIRE_TRY(owner->check_unchanged());
+    if (const Shared* owner = known.owner()) ONNXWIRE_TRY(owner->check_unchanged());
   }
   return {};
+}
+
+void DataSource::add_to(Privacy& privacy) const {
+  if (!privacy.lists_files && !has_read_hidden_) return;
+  const std::lock_guard lock(mutex_);
+  if (!model_path_.empty()) SourceFile{model_path_, model_.info()}.add_to(privacy);
+  if (privacy.document_size == loaded_size_) return;
+  for (const auto& [path, known] : by_path_) {
+    if (const Shared* owner = known.owner()) owner->add_to(privacy);
+  }
 }
 
 Result<bool> DataSource::confirm(std::string_view location) {
@@ -113,7 +130,7 @@ Result<bool> DataSource::confirm(std::string_view location) {
   const Result<std::string> path = locate(location);
   if (resolver_ || !path) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
-  return accept(now, by_path_[*path]);
+  return accept(*path, now, by_path_[*path]);
 }
 
 Result<std::string> DataSource::path_of(std::string_view location) {
@@ -130,7 +147,7 @@ const std::string& DataSource::folder() {
 
 const std::string& DataSource::model_path() {
   folder();
-  return model_.path;
+  return model_path_;
 }
 
 Result<bool> DataSource::model_is_unchanged() {
@@ -140,22 +157,22 @@ Result<bool> DataSource::model_is_unchanged() {
 
 void DataSource::model_was_saved(const os::FileInfo& before, const os::FileInfo& after) {
   const std::lock_guard lock(mutex_);
-  if (before.is_unchanged_from(model_.info)) model_.info = after;
+  if (before.is_unchanged_from(model_.info())) model_ = os::FileStamp(after, model_path_);
 }
 
 Result<bool> DataSource::is_model_unchanged() const {
-  if (model_.path.empty()) return true;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(model_.path));
-  return now.is_unchanged_from(model_.info);
+  if (model_path_.empty()) return true;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(model_path_));
+  return model_.matches(now, model_path_);
 }
 
 void DataSource::resolve_folder() {
   if (folder_is_resolved_) return;
   // A model that could be opened may still be in a folder that cannot be resolved. It then has
   // none.
-  if (!model_.path.empty()) {
-    if (Result<std::string> real = os::real_path(os::folder_of(model_.path))) {
-      model_.path = os::join_path(*real, os::file_name_of(model_.path));
+  if (!model_path_.empty()) {
+    if (Result<std::string> real = os::real_path(os::folder_of(model_path_))) {
+      model_path_ = os::join_path(*real, os::file_name_of(model_path_));
       if (!folder_was_named_) folder_ = *std::move(real);
     } else if (real.error().code() == ErrorCode::out_of_memory) {
       throw_out_of_memory();
@@ -228,26 +245,37 @@ Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Kn
   }
   if (refuse_hard_links_ && info.hard_links > 1)
     return refusal("it has several hard links, which refuse_hard_links forbids");
-  ONNXWIRE_TRY_VALUE(const bool meant, accept(info, known));
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(path, info, known));
   if (!meant)
     return refusal("it or the model has been replaced since loading; load the model again");
-  return Checked{std::move(file), info};
+  return Checked{std::move(file), info, real};
 }
 
 Result<Bytes> DataSource::read(const std::string& path, Known& known) {
   ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
-  const Known* twin = std::exchange(by_id_[checked.info.id], &known);
-  if (twin != nullptr && twin->contents && checked.info.is_unchanged_from(*twin->info))
+  const bool hidden = is_hidden(path, checked.real_path);
+  if (hidden) has_read_hidden_ = true;
+  ONNXWIRE_TRY_VALUE(const Bytes& contents, read_once(checked, known));
+  return SourceFile{path, checked.info, true, hidden}.mark(contents);
+}
+
+Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) {
+  const os::FileInfo& info = checked.info;
+  const std::string name = info.hard_links > 1 ? "" : os::without_case(checked.real_path);
+  const Known* twin = std::exchange(by_id_[{info.id, name}], &known);
+  if (twin != nullptr && twin->contents && info.is_unchanged_from(twin->stamp->info()) &&
+      info.status_changed == twin->stamp->info().status_changed) {
     return *twin->contents;
+  }
 
   // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
   constexpr std::size_t most_mapped = 16'000;
   const bool host_reads =
-      mappings_ != nullptr && std::max(noted_size_, checked.info.size) <= MappedFiles::most_read;
+      mappings_ != nullptr && std::max(noted_size_, info.size) <= MappedFiles::most_read;
   if (read_into_memory_ || host_reads || mapped_files_ == most_mapped)
-    return checked.file.copy(0, checked.info.size);
+    return checked.file.copy(0, info.size);
   ONNXWIRE_TRY_VALUE(Bytes && contents,
-                     checked.file.contents(0, checked.info.size, mappings_, path));
+                     checked.file.contents(0, info.size, mappings_, checked.real_path));
   const Shared* owner = Access::owner_of(contents);
   if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
   return contents;
@@ -255,27 +283,51 @@ Result<Bytes> DataSource::read(const std::string& path, Known& known) {
 
 /// A save replaces the model before any file that it uses. So a file that was found before the
 /// model is seen to be unchanged is one that belongs with it.
-Result<bool> DataSource::accept(const os::FileInfo& now, Known& known) const {
-  const Shared* owner = known.contents ? Access::owner_of(*known.contents) : nullptr;
-  if (owner != nullptr && !owner->check_unchanged()) return false;
-  const bool was_there = known.info && known.info->exists();
-  if (was_there ? now.is_unchanged_from(*known.info) : known.info && !now.exists()) return true;
+Result<bool> DataSource::accept(const std::string& path, const os::FileInfo& now,
+                                Known& known) const {
+  if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
+  const bool was_there = known.stamp && known.stamp->info().exists();
+  if (was_there ? known.stamp->matches(now, path) : known.stamp && !now.exists()) return true;
   // It may have been appended to in place, but only the model can vouch for that.
-  const bool grew = was_there && now.id == known.info->id && now.size > known.info->size;
-  if (was_there && (!grew || model_.path.empty())) return false;
+  const bool grew =
+      was_there && now.id == known.stamp->info().id && now.size > known.stamp->info().size;
+  if (was_there && (!grew || model_path_.empty())) return false;
   ONNXWIRE_TRY_VALUE(const bool unchanged, is_model_unchanged());
-  if (unchanged) known.info = now;
+  if (unchanged) known.stamp.emplace(now, path);
   return unchanged;
 }
 
 bool DataSource::allows(const std::string& real_path) const {
-  const auto holds = [&](const std::string& folder) { return os::is_beneath(real_path, folder); };
-  if (!folder_.empty() && holds(folder_)) return true;
-  if (std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds)) return true;
-  // In a download cache, the model and its data are both links into one folder.
-  if (model_.path.empty()) return false;
-  const Result<std::string> real_model = os::real_path(model_.path);
-  return real_model && holds(os::folder_of(*real_model));
+  const auto holds = [&](const std::string& folder) {
+    return !folder.empty() && os::is_beneath(real_path, folder);
+  };
+  return holds(folder_) || std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds) ||
+         holds(real_model_folder());
+}
+
+/// In a download cache, the model and its data are both links into one folder.
+std::string DataSource::real_model_folder() const {
+  const std::string real_model = model_path_.empty() ? "" : os::real_path(model_path_).value_or("");
+  return real_model.empty() ? "" : os::folder_of(real_model);
+}
+
+bool DataSource::is_in_named_folder(const std::string& path) const {
+  const auto shows = [&](const std::string& folder) {
+    return os::is_plainly_beneath(path, folder) || os::folder_of(path) == os::join_path(folder, "");
+  };
+  return (folder_was_named_ && shows(folder_)) ||
+         std::any_of(allowed_folders_.begin(), allowed_folders_.end(), shows);
+}
+
+/// A dot counts in the name that the model gives and in the one that its links lead to, but not in
+/// the folders that lead to the model itself.
+bool DataSource::is_hidden(const std::string& path, const std::string& real_path) const {
+  const auto is_plain = [&](const std::string& name) {
+    return os::is_plainly_beneath(name, folder_) || is_in_named_folder(name);
+  };
+  if (!is_plain(real_path) && !os::is_plainly_beneath(real_path, real_model_folder())) return true;
+  // A hidden link is as good as named if the folder that it leads into is.
+  return !is_plain(path) && (os::is_beneath(real_path, folder_) || !is_in_named_folder(real_path));
 }
 
 }  // namespace onnxwire::detail

@@ -2,6 +2,7 @@
 // one that the model meant when it was loaded.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -12,7 +13,8 @@
 #include "base/shared.hpp"
 #include "onnxwire/detail/mapped_files.hpp"
 #include "onnxwire/external_data.hpp"
-#include "os/file.hpp"
+#include "os/file_stamp.hpp"
+#include "os/privacy.hpp"
 #include "tensor/location.hpp"
 
 namespace onnxwire::detail {
@@ -57,6 +59,9 @@ class DataSource final : public Shared {
   /// The absolute path that `location` stands for. It may be a link, or lead nowhere.
   Result<std::string> path_of(std::string_view location);
 
+  /// Whether the caller named the folder of this file, or the last hidden folder that leads to it.
+  bool is_in_named_folder(const std::string& path) const;
+
   /// A real path, or empty if there is none.
   const std::string& folder();
 
@@ -72,21 +77,25 @@ class DataSource final : public Shared {
 
   bool comes_from_files() const noexcept override { return true; }
   Result<void> check_unchanged() const override;
+  void add_to(Privacy& privacy) const override;
 
   const Descriptor& root_type() const noexcept { return root_type_; }
 
  private:
   /// What is known of one path.
   struct Known {
-    std::optional<os::FileInfo> info;  // When it was last found to be what the document means.
+    std::optional<os::FileStamp> stamp;  // When it was last found to be what the document means.
     std::optional<Bytes> contents;
     std::string guessed_for;  // The absolute location that was taken to mean this path.
     bool ambiguous = false;   // There was more than one such.
+
+    const Shared* owner() const { return contents ? Access::owner_of(*contents) : nullptr; }
   };
 
   struct Checked {
     os::File file;
     os::FileInfo info;
+    std::string real_path;
   };
 
   DataSource(const Descriptor& root_type, MappedFiles* mappings)
@@ -101,12 +110,16 @@ class DataSource final : public Shared {
   Result<std::string> locate_absolute(std::string_view location);
   Result<Checked> open_checked(const std::string& path, Known& known);
   Result<Bytes> read(const std::string& path, Known& known);
-  Result<bool> accept(const os::FileInfo& now, Known& known) const;
+  Result<Bytes> read_once(const Checked& checked, const Known& known);
+  Result<bool> accept(const std::string& path, const os::FileInfo& now, Known& known) const;
   Result<bool> was_appended_to(const std::string& path, Known& known, const os::FileInfo& now);
   bool allows(const std::string& real_path) const;
+  std::string real_model_folder() const;
+  bool is_hidden(const std::string& path, const std::string& real_path) const;
 
   const Descriptor& root_type_;
-  ModelFile model_;
+  std::string model_path_;
+  os::FileStamp model_;
   std::string folder_;
   std::vector<std::string> allowed_folders_;
   std::function<Result<Bytes>(std::string_view)> resolver_;
@@ -117,13 +130,17 @@ class DataSource final : public Shared {
   bool read_into_memory_ = false;
   bool noted_any_ = false;
   std::uint64_t noted_size_ = 0;
+  std::uint64_t loaded_size_ = 0;  // The `Arena::content_size` of the document, before any edit.
+  std::atomic<bool> has_read_hidden_ = false;
 
   std::mutex own_mutex_;
   std::mutex& mutex_;
   bool folder_is_resolved_ = false;
   std::size_t mapped_files_ = 0;
-  std::map<std::string, Known> by_path_;      // With a resolver, by normalized location.
-  std::map<os::FileId, const Known*> by_id_;  // So that a file with several names is mapped once.
+  std::map<std::string, Known> by_path_;  // With a resolver, by normalized location.
+  // So that a file with several names is mapped once. Ids may not be unique, so unless the file has
+  // hard links its real path counts too.
+  std::map<std::pair<os::FileId, std::string>, const Known*> by_id_;
 };
 
 /// Whether the tensor is external and says where. One that does not cannot be left dangling.

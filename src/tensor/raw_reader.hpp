@@ -40,10 +40,26 @@ class RawReader {
   const Shared* owner() const noexcept { return owner_; }
   static const Shared* owner_of(const TensorView& view) noexcept { return view.owner_; }
 
-  /// The mapped file that the view's elements may be in.
-  static MappedSources source_of(const TensorView& view) {
-    return MappedSources(view.owner_ != nullptr ? view.owner_ : mapped_input_of(view.tensor()));
+  /// `view_tensor` without the system calls that ask whether the tensor's file has changed.
+  static Result<TensorView> view_unchecked(const TensorProto& tensor) {
+    TensorView view;
+    view.tensor_ = &tensor;
+    ONNXWIRE_TRY(view.locate_values());
+    return view;
   }
+
+  /// The Result of `copy()`, unless the view's file has changed. A small copy takes far less time
+  /// than a check, so it needs none afterwards.
+  template <class Copy>
+  static Result<void> copy_if_unchanged(const TensorView& view, Copy copy) {
+    constexpr std::uint64_t largest_small = 4096;
+    if (view.byte_size() > largest_small) return source_of(view).read(copy);
+    if (const Shared* file = file_of(view)) ONNXWIRE_TRY(file->check_unchanged());
+    return copy();
+  }
+
+  /// The mapped file that the view's elements may be in.
+  static MappedSources source_of(const TensorView& view) { return MappedSources(file_of(view)); }
 
   /// Passes over all that is left, as though it had been read.
   void skip_rest() noexcept {
@@ -52,6 +68,10 @@ class RawReader {
   }
 
  private:
+  static const Shared* file_of(const TensorView& view) noexcept {
+    return view.owner_ != nullptr ? view.owner_ : mapped_input_of(view.tensor());
+  }
+
   void read_values(char* out, std::size_t count, std::size_t width);
   void read_truth_values(char* out, std::size_t count);
   std::size_t value_width() const noexcept;

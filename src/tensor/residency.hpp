@@ -18,7 +18,7 @@ class Residency {
   /// Call it once the text near the tensor has been read.
   void passed(const TensorProto& tensor) {
     if (is_external(tensor) || !element_type(tensor.data_type()).is_numeric()) return;
-    const Result<TensorView> view = view_tensor(tensor);
+    const Result<TensorView> view = RawReader::view_unchecked(tensor);
     if (!view) return;
     RawReader(*view, &evictor_).skip_rest();
     among_weights_ = among_weights_ || view->byte_size() >= smallest_weight;

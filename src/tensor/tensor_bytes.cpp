@@ -19,7 +19,7 @@ Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
                                   {"it has ", byte_size_, " bytes, but the buffer has ", size},
                                   ErrorCode::invalid_argument);
     }
-    return detail::RawReader::source_of(*this).read([&] {
+    return detail::RawReader::copy_if_unchanged(*this, [&] {
       detail::RawReader(*this).read(static_cast<char*>(out), size);
       return Result<void>();
     });

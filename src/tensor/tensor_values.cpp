@@ -91,7 +91,7 @@ Result<void> TensorView::convert_into(TensorProto::DataType type, void* out, std
     return {};
   };
   return detail::catch_out_of_memory(
-      [&] { return detail::RawReader::source_of(*this).read(convert); });
+      [&] { return detail::RawReader::copy_if_unchanged(*this, convert); });
 }
 
 Result<void> TensorView::fill_vector(TensorProto::DataType type, void* vector,

@@ -2,8 +2,10 @@
 foreach name : [
   'checkpoints',
   'editing',
+  'file_systems',
   'formats',
   'interrupted',
+  'private_files',
   'reading',
   'shapes',
   'syntax_and_drawing',

@@ -40,7 +40,7 @@ class WritingTest(CommandTest):
         self.assertTrue((self.folder / "link.onnx").is_symlink())
         self.assertGreater(len(self.read("m.onnx")), len(LARGE))
         self.assertEqual((self.folder / "m.onnx").stat().st_mode & 0o777, 0o640)
-        self.assertEqual((self.folder / "new.onnx").stat().st_mode & 0o777, 0o644)
+        self.assertEqual((self.folder / "new.onnx").stat().st_mode & 0o777, 0o640)
 
     def test_saving_in_the_same_folder_does_not_touch_the_data(self):
         self.command("repack", "m.onnx", "m.onnx", "--external", "w.data")

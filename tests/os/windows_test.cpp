@@ -47,7 +47,7 @@ TEST_CASE("Windows: a path may be longer than 260 characters") {
   path += "model.onnx";
 
   // Not `save`, which resolves the folder: Wine's GetFinalPathNameByHandle fails on long paths.
-  os::PendingFile file = must(os::PendingFile::create(path, path));
+  os::PendingFile file = must(os::PendingFile::create(path, path, {}, false));
   REQUIRE((file.write(model_by("far")) && file.close() && file.commit()));
   CHECK(must(load(path)).root().producer_name() == "far");
 
@@ -67,12 +67,13 @@ TEST_CASE("Windows: a mapped file can be replaced, and goes when its document do
   CHECK(scratch.files() == std::set<std::string>{"model.onnx"});
 }
 
-TEST_CASE("Windows: a read-only file is replaced by another") {
+TEST_CASE("Windows: a read-only file is replaced only with force, and by another") {
   const Scratch scratch;
   const std::string path = scratch.write("model.onnx", model_by("old"));
   const std::wstring wide = must(os::system_path(path));
   REQUIRE(::SetFileAttributesW(wide.c_str(), FILE_ATTRIBUTE_READONLY));
-  save_model_by("new", path).value();
+  CHECK(!save_model_by("new", path));
+  must(save(*must(parse(model_by("new"))), path, {.force = true}));
   CHECK((::GetFileAttributesW(wide.c_str()) & FILE_ATTRIBUTE_READONLY) != 0);
   CHECK(scratch.read("model.onnx") == model_by("new"));
   CHECK(scratch.files() == std::set<std::string>{"model.onnx"});

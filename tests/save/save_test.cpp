@@ -329,5 +329,30 @@ TEST_CASE("cancelling at any point leaves the old files and nothing else") {
   }
 }
 
+TEST_CASE("only the last call of progress has all done, and it can still cancel") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.onnx", "old");
+  const auto until_done = [](std::uint64_t done, std::uint64_t total) { return done != total; };
+  SaveOptions options = external_to("w.data");
+  options.progress = until_done;
+  CHECK(save(*model_with_tensors_everywhere(), path, options).error().code() ==
+        ErrorCode::cancelled);
+  const auto produce = [](const Sink& sink) {
+    CHECK(sink("new"));
+    return Result<void>();
+  };
+  CHECK(write_file(path, produce, {.progress = until_done}).error().code() == ErrorCode::cancelled);
+  CHECK(scratch.files() == Names{"m.onnx"});
+  CHECK(scratch.read("m.onnx") == "old");
+
+  int last_calls = 0;
+  options.progress = [&](std::uint64_t done, std::uint64_t total) {
+    last_calls += done == total ? 1 : 0;
+    return true;
+  };
+  must(save(*model_with_tensors_everywhere(), path, options));
+  CHECK(last_calls == 1);
+}
+
 }  // namespace
 }  // namespace onnxwire::test

@@ -1,8 +1,13 @@
 #include "os/posix/system.hpp"
 
+#if defined(ONNXWIRE_LINUX)
+#include <sys/vfs.h>
+#endif
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <ctime>
 #include <memory>
 
 #include "os/path.hpp"
@@ -21,6 +26,9 @@ std::uint64_t nanoseconds_in(const Time& time) {
          static_cast<std::uint64_t>(time.tv_nsec);
 }
 
+/// FAT and its kin count in steps of at least 10 ms, and so do most network drives.
+bool is_coarse(std::uint64_t nanoseconds) { return nanoseconds % 10'000'000 == 0; }
+
 FileInfo info_from(const struct stat& status) {
   FileInfo info;
   if (S_ISDIR(status.st_mode)) {
@@ -35,9 +43,14 @@ FileInfo info_from(const struct stat& status) {
   info.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
 #if defined(__APPLE__)
   info.modified = nanoseconds_in(status.st_mtimespec);
+  info.status_changed = nanoseconds_in(status.st_ctimespec);
 #else
   info.modified = nanoseconds_in(status.st_mtim);
+  info.status_changed = nanoseconds_in(status.st_ctim);
 #endif
+  info.group = status.st_gid;
+  info.group_may_read = (status.st_mode & S_IRGRP) != 0;
+  info.all_may_read = (status.st_mode & S_IROTH) != 0;
   return info;
 }
 
@@ -133,6 +146,42 @@ Result<FileInfo> file_info(const std::string& path) {
   if (::stat(path.c_str(), &status) == 0) return info_from(status);
   if (is_out_of_reach(errno)) return FileInfo{.kind = FileKind::missing};
   return last_error();
+}
+
+bool may_renumber_files(const std::string& path) {
+#if defined(ONNXWIRE_LINUX)
+  constexpr std::uint32_t fuse = 0x65735546, fat = 0x4d44, exfat = 0x2011bab0, cifs = 0xff534d42,
+                          smb2 = 0xfe534d42, plan9 = 0x01021997, virtualbox = 0x786f4256;
+  constexpr std::uint32_t kinds[] = {fuse, fat, exfat, cifs, smb2, plan9, virtualbox};
+  struct statfs system = {};
+  return ::statfs(path.c_str(), &system) == 0 &&
+         std::count(std::begin(kinds), std::end(kinds),
+                    static_cast<std::uint32_t>(system.f_type)) != 0;
+#else
+  const Result<FileInfo> info = file_info(path);
+  return info && is_coarse(info->status_changed);
+#endif
+}
+
+bool has_unsettled_time(const FileInfo& info) {
+  constexpr std::uint64_t longest_step = 3;  // Seconds. FAT's is two.
+  return is_coarse(info.modified) && is_coarse(info.status_changed) &&
+         info.modified / 1'000'000'000 + longest_step >=
+             static_cast<std::uint64_t>(std::time(nullptr));
+}
+
+Result<void> refuse_read_only(const std::string& path) {
+  struct stat status = {};
+  if (::lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  const bool is_marked = (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
+#if defined(__ANDROID__)
+  constexpr int as_we_are = 0;  // It has no AT_EACCESS.
+#else
+  constexpr int as_we_are = AT_EACCESS;
+#endif
+  if (is_marked || (::faccessat(AT_FDCWD, path.c_str(), W_OK, as_we_are) != 0 && errno == EACCES))
+    return read_only_error();
+  return {};
 }
 
 Result<void> remove_file(const std::string& path) {

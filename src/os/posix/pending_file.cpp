@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/strings.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -28,24 +29,32 @@ std::string path_of_descriptor(const File& file) {
 }
 
 /// A file that vanishes with the process, or a closed one where the system has no such thing.
-File create_unnamed([[maybe_unused]] const std::string& folder, [[maybe_unused]] mode_t mode) {
+File create_unnamed([[maybe_unused]] const std::string& folder, [[maybe_unused]] unsigned mode) {
   // Android lets no app make links, and so none could give such a file its name.
 #if defined(ONNXWIRE_LINUX) && !defined(__ANDROID__)
-  Result<File> file = open_at(AT_FDCWD, folder.c_str(), O_RDWR | O_TMPFILE, mode);
+  Result<File> file =
+      open_at(AT_FDCWD, folder.c_str(), O_RDWR | O_TMPFILE, static_cast<mode_t>(mode));
   if (file && ::access(path_of_descriptor(*file).c_str(), F_OK) == 0) return *std::move(file);
 #endif
   return {};
 }
 
-/// A file that is to get another's permissions is private until it has them.
-mode_t first_mode(const std::string& like) { return like.empty() ? 0666 : 0600; }
+std::string folder_for_temporary_files() {
+  const char* const chosen = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe)
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
 
 }  // namespace
 
-Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
+Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like,
+                                        const Lineage& lineage, bool force) {
   ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target));
   ONNXWIRE_TRY_VALUE(const FileInfo& model, file_info(like));
-  PendingFile pending(target, old.exists() ? target : model.is_regular() ? like : "");
+  PendingFile pending(target,
+                      old.exists()         ? target
+                      : model.is_regular() ? like
+                                           : "",
+                      lineage, force);
   const std::optional<int> descriptor = descriptor_named(target);
   pending.direct_ = descriptor || (old.exists() && !old.is_regular());
   if (pending.direct_) {
@@ -53,28 +62,50 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
                                                  : open_at(AT_FDCWD, target.c_str(), O_WRONLY));
     return pending;
   }
-  pending.file_ = create_unnamed(folder_of(target), first_mode(pending.like_));
-  if (!pending.file_.is_open()) ONNXWIRE_TRY(pending.create_named());
-  ONNXWIRE_TRY(pending.inherit_permissions());
+  if (!force) ONNXWIRE_TRY(refuse_read_only(target));
+  pending.file_ = create_unnamed(folder_of(target), pending.first_mode());
+  const Result<void> created =
+      pending.file_.is_open() ? Result<void>() : pending.create_named(target, pending.first_mode());
+  if (created) {
+    ONNXWIRE_TRY(pending.set_permissions());
+    return pending;
+  }
+
+  // The contents wait elsewhere, as they may be made from the target's own.
+  const auto may_write = [](const std::string& path) { return ::access(path.c_str(), W_OK) == 0; };
+  if (may_write(folder_of(target)) || !may_write(target)) return created.error();
+  ONNXWIRE_TRY(pending.choose_in_place(
+      detail::concat({created.error().cause(), ": no file can be made in its folder"})));
+  const std::string folder = folder_for_temporary_files();
+  if (const Result<void> staged = pending.create_named(join_path(folder, "new"), 0600); !staged)
+    return detail::about("a temporary file in " + detail::quoted_name(folder), staged.error());
   return pending;
 }
 
-Result<void> PendingFile::create_named() {
+/// A file that is to get another's permissions is private until it has them.
+unsigned PendingFile::first_mode() const {
+  const auto shuts_out_group = [](const auto& source) { return !source.second.group_may_read; };
+  if (!like_.empty() || std::any_of(sources_.begin(), sources_.end(), shuts_out_group)) return 0600;
+  return sources_.empty() ? 0666 : 0660;
+}
+
+Result<void> PendingFile::create_named(const std::string& beside, unsigned mode) {
   const auto create = [&](const std::string& name) {
     constexpr int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    const int descriptor = retry([&] { return ::open(name.c_str(), flags, first_mode(like_)); });
+    const int descriptor = retry([&] { return ::open(name.c_str(), flags, mode); });
     if (descriptor >= 0) file_ = File(descriptor);
     return descriptor >= 0;
   };
-  ONNXWIRE_TRY_VALUE(temporary_, claim_temporary_name(target_, create));
+  ONNXWIRE_TRY_VALUE(temporary_, claim_temporary_name(beside, create));
   return {};
 }
 
-Result<void> PendingFile::inherit_permissions() const {
-  if (like_.empty()) return {};
-  struct stat old = {};
-  if (::stat(like_.c_str(), &old) != 0) return last_error();
-  return copy_permissions(like_, old, file_, like_ == target_);
+Result<void> PendingFile::set_permissions() {
+  const bool replaces = like_ == target_;
+  ONNXWIRE_TRY_VALUE(const bool whole, copy_permissions(like_, sources_, file_, replaces));
+  if (whole || !replaces) return {};
+  return choose_in_place(
+      "its access list cannot be given to a new file, as when it names a user who is unknown here");
 }
 
 PendingFile::~PendingFile() {
@@ -100,16 +131,15 @@ Result<void> PendingFile::write(std::string_view bytes) {
   return {};
 }
 
-Result<void> PendingFile::sync() {
-  if (direct_) return {};
+Result<void> sync_file(const File& file) {
 #if defined(F_FULLFSYNC)
-  if (::fcntl(descriptor_of(file_), F_FULLFSYNC) == 0) return {};  // On macOS, fsync is not enough.
+  if (::fcntl(descriptor_of(file), F_FULLFSYNC) == 0) return {};  // On macOS, fsync is not enough.
 #endif
-  if (retry([&] { return ::fsync(descriptor_of(file_)); }) != 0 && errno != EINVAL) {
-    return last_error();
-  }
-  return {};
+  const bool synced = retry([&] { return ::fsync(descriptor_of(file)); }) == 0;
+  return synced || errno == EINVAL || is_unsupported(errno) ? Result<void>() : last_error();
 }
+
+Result<void> PendingFile::sync() { return direct_ ? Result<void>() : sync_file(file_); }
 
 Result<void> PendingFile::close() {
   const File written = std::move(file_);
@@ -125,24 +155,28 @@ Result<void> PendingFile::close() {
   }
 
   // Where links are refused, the contents move to a file that has a name from the start.
-  ONNXWIRE_TRY(create_named());
-  ONNXWIRE_TRY(inherit_permissions());
-  constexpr std::uint64_t piece_size = 1 << 20;
-  const std::uint64_t size = std::exchange(written_, 0);
-  for (flushing_to_ = 0; written_ < size;) {
-    ONNXWIRE_TRY_VALUE(const Bytes& piece,
-                       written.copy(written_, std::min(piece_size, size - written_)));
-    ONNXWIRE_TRY(write(piece.view()));
-  }
-  ONNXWIRE_TRY(sync());
-  file_ = File();
-  return {};
+  ONNXWIRE_TRY(create_named(target_, first_mode()));
+  ONNXWIRE_TRY(set_permissions());
+  return copy_contents(written, std::exchange(file_, File()));
 }
 
 Result<void> PendingFile::commit() {
-  if (!direct_ && std::rename(temporary_.c_str(), target_.c_str()) != 0) return last_error();
-  temporary_.clear();
-  return {};
+  if (direct_) return {};
+  if (!in_place_) {
+    if (std::rename(temporary_.c_str(), target_.c_str()) == 0) {
+      temporary_.clear();
+      return {};
+    }
+    const int code = errno;
+    const Error error = last_error();
+    const bool cannot_rename = code == EBUSY || code == EXDEV || code == EINVAL || code == EACCES ||
+                               code == EPERM || is_unsupported(code);
+    if (!cannot_rename) return error;
+    ONNXWIRE_TRY(choose_in_place(
+        detail::concat({error.cause(), code == EBUSY ? ": the file is a mount point"
+                                                     : ": no file can be renamed onto it"})));
+  }
+  return write_in_place();
 }
 
 void PendingFile::withdraw() noexcept {

@@ -17,6 +17,7 @@
 #include <cstring>
 
 #include "os/file.hpp"
+#include "os/privacy.hpp"
 
 #if defined(__linux__) && !defined(ONNXWIRE_PLAIN_POSIX)
 #define ONNXWIRE_LINUX
@@ -56,9 +57,16 @@ inline Result<File> open_at(int folder, const char* name, int flags, mode_t mode
   return File(descriptor);
 }
 
-/// Gives `file` the owner, mode and access list of the file at `path`, whose status is `old`; with
-/// `attributes`, its extended attributes too. Where that cannot be done, no one gains access.
-Result<void> copy_permissions(const std::string& path, const struct stat& old, const File& file,
-                              bool attributes);
+/// Waits until the contents are on disk, where the file system can say.
+Result<void> sync_file(const File& file);
+
+/// Writes all of `from` to `to`, and syncs that.
+Result<void> copy_contents(const File& from, const File& to);
+
+/// Gives `file` the owner, mode and access list of the file at `like`, unless that is empty; with
+/// `attributes`, its extended attributes too. Readers that one of `sources` lacks are left out.
+/// Where something cannot be set, no one gains access. False if someone on the list loses it.
+Result<bool> copy_permissions(const std::string& like, const PrivateFiles& sources,
+                              const File& file, bool attributes);
 
 }  // namespace onnxwire::os

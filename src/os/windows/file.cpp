@@ -104,6 +104,7 @@ Result<FileInfo> File::info() const {
   if (!::GetFileInformationByHandle(handle_of(*this), &status)) return last_error();
   if ((status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) info.kind = FileKind::folder;
   info.size = join_halves(status.nFileSizeHigh, status.nFileSizeLow);
+  info.all_may_read = false;
   info.hard_links = status.nNumberOfLinks;
   info.id = {status.dwVolumeSerialNumber, join_halves(status.nFileIndexHigh, status.nFileIndexLow)};
   info.modified =
@@ -152,6 +153,19 @@ Result<FileInfo> file_info(const std::string& path) {
   if (names_a_pipe(*wide)) return FileInfo{.kind = FileKind::pipe};
   ONNXWIRE_TRY_VALUE(const File& file, open_within_reach(*wide, 0));
   return file.is_open() ? file.info() : FileInfo{.kind = FileKind::missing};
+}
+
+bool may_renumber_files(const std::string& /*path*/) { return false; }
+
+bool has_unsettled_time(const FileInfo& /*info*/) { return false; }
+
+Result<void> refuse_read_only(const std::string& path) {
+  ONNXWIRE_TRY_VALUE(const std::wstring& wide, system_path(path));
+  const DWORD attributes =
+      names_a_pipe(wide) ? INVALID_FILE_ATTRIBUTES : ::GetFileAttributesW(wide.c_str());
+  const bool is_marked =
+      attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0;
+  return is_marked ? read_only_error() : Result<void>();
 }
 
 Result<void> remove_file(const std::string& path) {

@@ -38,6 +38,15 @@ Permissions permissions_of(const std::wstring& path) {
   return permissions;
 }
 
+/// Whether someone has given the file rights of its own, in place of its folder's.
+bool is_protected(std::vector<char>& access_list) {
+  SECURITY_DESCRIPTOR_CONTROL control = 0;
+  DWORD revision = 0;
+  return !access_list.empty() &&
+         ::GetSecurityDescriptorControl(access_list.data(), &control, &revision) &&
+         (control & SE_DACL_PROTECTED) != 0;
+}
+
 /// Calls `claim` with new names beside `target` until it succeeds, or fails for another reason
 /// than that the name is taken.
 template <class Claim>
@@ -99,10 +108,11 @@ Result<void> rename_over(const std::wstring& from, const std::wstring& to) {
 
 }  // namespace
 
-Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like) {
+Result<PendingFile> PendingFile::create(const std::string& target, const std::string& like,
+                                        const Lineage& lineage, bool force) {
   ONNXWIRE_TRY_VALUE(const std::wstring& path, system_path(target));
   ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target));
-  PendingFile pending(target, old.exists() ? target : like == target ? "" : like);
+  PendingFile pending(target, old.exists() ? target : like == target ? "" : like, lineage, force);
   if (old.exists() && !old.is_regular()) {
     if (old.kind == FileKind::folder) return error_from(ERROR_ACCESS_DENIED);
     ONNXWIRE_TRY_VALUE(pending.file_, open_existing(path, GENERIC_WRITE));
@@ -110,7 +120,14 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
     return pending;
   }
 
+  if (!force) ONNXWIRE_TRY(refuse_read_only(target));
   Permissions permissions = permissions_of(system_path(pending.like_).value_or(path));
+  for (const auto& [source, info] : pending.sources_) {
+    if (is_protected(permissions.access_list)) break;
+    const Result<std::wstring> wide = system_path(source);
+    Permissions theirs = wide ? permissions_of(*wide) : Permissions();
+    if (is_protected(theirs.access_list)) permissions.access_list = std::move(theirs.access_list);
+  }
   SECURITY_ATTRIBUTES security = {sizeof security, nullptr, FALSE};
   if (!permissions.access_list.empty()) {
     security.lpSecurityDescriptor = permissions.access_list.data();
