@@ -104,6 +104,8 @@ struct GraphScope {
       nullptr;  ///< Null for a subgraph that is a function's default attribute.
   const OpsetVersions* opsets = nullptr;  ///< Those of its function, or else of the model.
   GraphValues inputs = {}, outputs = {};
+  GraphValues initializers = {};              ///< The dense ones, and then the sparse ones.
+  std::span<const GraphValue> values = {};    ///< Those that it defines, without an editor's.
   std::span<const GraphNode> nodes = {};      ///< Without those that an editor has added.
   std::span<const GraphScope> defaults = {};  ///< The graphs among a function's default attributes.
   std::uint32_t id = 0;
@@ -127,6 +129,10 @@ struct GraphScope {
 struct IndexOptions {
   /// False leaves each value's `uses` empty, which saves time.
   bool finds_uses = true;
+
+  /// Reading one name in a mapped file can map megabytes of the weights around it. True evicts
+  /// those, and copies such names. A value's `name` is then valid only while the index lives.
+  bool evicts_weights = false;
 };
 
 /// The values, nodes and scopes of a model, a graph or a function, with all their subgraphs. Making

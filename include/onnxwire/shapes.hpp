@@ -19,6 +19,7 @@ struct Outcome;
 }  // namespace detail::inference
 
 class Operators;
+struct GraphValue;
 
 struct ShapeOptions {
   /// Sizes for named dimensions. Each name must be one that the main graph declares.
@@ -88,9 +89,13 @@ class ONNXWIRE_API InferredShapes {
   /// Unlike the names in the model, reading these maps none of the weights around them.
   std::vector<std::string_view> names() const ONNXWIRE_BOUND;
 
-  /// Of one of those. A size that is an expression is a
+  /// The type of the main graph's value of that name. A size that is an expression is a
   /// `dim_param`. Nothing if there is no such value, or not even its element type is known.
   std::optional<Document<TypeProto>> type_of(std::string_view name) const;
+
+  /// The same for a value of the main graph or of a subgraph, from any GraphIndex of the whole
+  /// model as it was inferred. Nothing for one in a function, or one that an editor has added.
+  std::optional<Document<TypeProto>> type_of(const GraphValue& value) const;
 
   /// Unknown operators, nodes that do not fit their signatures, and types and shapes that disagree.
   /// These are errors. Warnings are for what could not be judged.

@@ -1,6 +1,6 @@
 #include "check/functions.hpp"
 
-#include "check/imports.hpp"
+#include "operator/domains.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,41 +1,16 @@
 #include "check/imports.hpp"
 
-#include <algorithm>
-
-#include "onnxwire/helper/model.hpp"
+#include "onnxwire/opsets.hpp"
+#include "operator/domains.hpp"
 
 namespace onnxwire::detail {
 namespace {
-
-constexpr std::string_view standard_domains[] = {"", "ai.onnx.ml", "ai.onnx.training",
-                                                 "ai.onnx.preview.training"};
-
-/// Each has had only version 1.
-constexpr std::string_view vendor_domains[] = {"com.microsoft", "com.microsoft.experimental",
-                                               "com.microsoft.nchwc", "org.pytorch.aten"};
-
-/// Its versions follow those of the default domain.
-constexpr std::string_view channels_last_domain = "com.ms.internal.nhwc";
-
-bool is_among(std::span<const std::string_view> domains, std::string_view domain) {
-  return std::find(domains.begin(), domains.end(), canonical_domain(domain)) != domains.end();
-}
-
-bool is_newer_than_known(const OperatorSetIdProto& opset) {
-  if (is_among(vendor_domains, opset.domain())) return opset.version() > 1;
-  return is_among(standard_domains, opset.domain()) && !find_min_ir_version_for({opset});
-}
 
 std::string domain_name(std::string_view domain) {
   return quoted_name(domain.empty() ? "ai.onnx" : domain);
 }
 
 }  // namespace
-
-bool is_built_in_domain(std::string_view domain) {
-  return is_among(standard_domains, domain) || is_among(vendor_domains, domain) ||
-         domain == channels_last_domain;
-}
 
 Imports::Imports(const ModelProto& model, const Place& place, Findings& findings)
     : opsets_(model.opset_import()), place_(place), findings_(findings), of_function_(false) {

@@ -7,9 +7,6 @@
 
 namespace onnxwire::detail {
 
-/// Whether ONNX Runtime has operators in the domain, and imports it for a model that does not.
-bool is_built_in_domain(std::string_view domain);
-
 class Imports {
  public:
   /// `place` is that of the owner, and outlives this object.

@@ -2,10 +2,12 @@
 
 #include <set>
 
+#include "base/out_of_memory.hpp"
 #include "graph/dependencies.hpp"
 #include "graph/in_place.hpp"
+#include "onnxwire/graph_index.hpp"
+#include "onnxwire/shapes.hpp"
 #include "onnxwire/walk.hpp"
-#include "shape/inference/outcome.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -97,25 +99,22 @@ void restore_output_ranks(ModelProto& model, const GraphProto& old) {
 }  // namespace
 
 void redeclare_shapes(ModelProto& model) {
-  const auto outcome = inference::run_inference(model, {.max_findings = 0});
-  Document<TypeProto> inferred;
-  for (const inference::GraphRecord& record : outcome->records) {
-    inference::ValueNames values;
-    for (const auto& entry : record.entries) {
-      if (entry.is_declared || entry.role == inference::GraphRecord::Role::input)
-        values.set(entry.name, entry.value);
-    }
+  const Result<InferredShapes> shapes = infer_shapes(model, {.max_findings = 0});
+  if (!shapes) throw_out_of_memory();  // With these options, nothing else makes it fail.
+  const GraphIndex index(model, {.finds_uses = false});
+  for (const GraphScope& scope : index.scopes()) {
+    if (scope.function != nullptr) continue;
     const auto refine_all = [&](const Repeated<ValueInfoProto>& declarations) {
       for (const ValueInfoProto& declared : declarations) {
-        const inference::Value& value = *values.find(declared.name());
-        if (!declared.has_type() || !inference::DeclarationWriter::can_write(value)) continue;
-        outcome->writer.write(value, inferred, false);
-        refine_type(editable(declared.type()), inferred);
+        const GraphValue* value = index.find(declared.name(), scope);
+        if (!declared.has_type() || value == nullptr || value->scope != &scope) continue;
+        if (const auto inferred = shapes->type_of(*value))
+          refine_type(editable(declared.type()), *inferred);
       }
     };
-    if (record.graph != &model.graph()) refine_all(record.graph->input());
-    refine_all(record.graph->output());
-    refine_all(record.graph->value_info());
+    if (scope.kind == GraphScope::Kind::subgraph) refine_all(scope.graph->input());
+    refine_all(scope.graph->output());
+    refine_all(scope.graph->value_info());
   }
 }
 

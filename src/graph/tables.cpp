@@ -1,7 +1,11 @@
 #include "graph/tables.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "graph/subgraphs.hpp"
+#include "message/slots.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/detail/constants.hpp"
 
 namespace onnxwire::detail {
@@ -23,6 +27,23 @@ bool is_called(const GraphValue* value, std::string_view name, const GraphScope&
   return value != nullptr && value->scope == &scope && value->name == name && !name.empty();
 }
 
+/// All of a smaller file may as well stay resident.
+bool is_in_large_mapping(const ModelProto& model) {
+  const Shared* input = mapped_input_of(model);
+  return input != nullptr && input->mapped_bytes().size() >= std::size_t{16} << 20;
+}
+
+bool may_be_large(const TensorProto& tensor) {
+  return !tensor.has_raw_data() || tensor.raw_data().size() >= long_text_size;
+}
+
+bool may_hold_weights(const GraphNode& node) {
+  const Repeated<AttributeProto> attributes = node.proto->attribute();
+  return std::any_of(attributes.begin(), attributes.end(), [](const AttributeProto& attribute) {
+    return attribute.has_t() && may_be_large(attribute.t());
+  });
+}
+
 }  // namespace
 
 GraphTables::GraphTables(const ModelProto& model, const IndexOptions& options)
@@ -34,7 +55,9 @@ GraphTables::GraphTables(const ModelProto& model, const IndexOptions& options)
     add_scope(Kind::initialization, &step.initialization(), nullptr);
     add_scope(Kind::algorithm, &step.algorithm(), &main);
   }
+  if (options.evicts_weights && is_in_large_mapping(model)) residency_.emplace();
   build_scopes(0, nullptr);
+  residency_.reset();
   mark_trained_values(model);
   if (options.finds_uses) find_uses();
 }
@@ -67,8 +90,7 @@ std::span<const GraphScope> GraphTables::add_subgraphs(const Repeated<AttributeP
                                                        const GraphScope& parent,
                                                        const GraphNode* owner) {
   std::size_t count = 0;
-  for (const AttributeProto& attribute : attributes)
-    count += (attribute.has_g() ? 1 : 0) + attribute.graphs().size();
+  for (const AttributeProto& attribute : attributes) count += count_graphs(attribute);
   if (count == 0) return {};
   const GraphScope* const first = scopes.make_room(count);
   for (const AttributeProto& attribute : attributes) {
@@ -115,8 +137,11 @@ void GraphTables::build_scopes(std::size_t first, const GraphScope* home) {
   for (std::size_t id = first; id < scopes.size(); ++id) {
     GraphScope& scope = scopes[id];
     const GraphScope& own_home = home != nullptr ? *home : outermost_around(scope);
+    const std::size_t first_own = values.size();
+    const GraphValue* const own = values.make_room(0);
     define_sources(scope);
     define_outputs(scope.nodes);
+    scope.values = {own, values.size() - first_own};
     resolve_inputs(scope.nodes, own_home);
     resolve_outputs(scope, own_home);
     read_declarations(scope);
@@ -129,12 +154,13 @@ std::size_t GraphTables::place_nodes(GraphScope& scope) {
   const GraphProto* graph = scope.graph;
   scope.inputs = entries_.add(graph ? graph->input().size() : scope.function->input().size());
   scope.outputs = entries_.add(graph ? graph->output().size() : scope.function->output().size());
-  std::size_t count = scope.inputs.size() + scope.outputs.size();
   if (graph != nullptr) {
-    count += graph->initializer().size() + graph->sparse_initializer().size();
+    scope.initializers =
+        entries_.add(graph->initializer().size() + graph->sparse_initializer().size());
   } else {
     scope.defaults = add_subgraphs(scope.function->attribute_proto(), scope, nullptr);
   }
+  std::size_t count = scope.inputs.size() + scope.outputs.size() + scope.initializers.size();
   const Repeated<NodeProto> protos = nodes_in(scope);
   scope.nodes = {nodes.make_room(protos.size()), protos.size()};
   entries_.make_room(4 * protos.size());
@@ -142,6 +168,7 @@ std::size_t GraphTables::place_nodes(GraphScope& scope) {
     prefetch_ahead(&proto);
     const GraphNode& node = place_node(scope, proto);
     count += node.inputs.size() + node.outputs.size();
+    if (residency_) evict_weights_of(node);
   }
   return count;
 }
@@ -154,17 +181,19 @@ void GraphTables::define_sources(GraphScope& scope) {
     writable(scope.inputs[i]) = value;
   }
   if (scope.graph == nullptr) return;
-  const auto add = [&](std::string_view name, const TensorProto* dense,
-                       const SparseTensorProto* sparse) {
-    GraphValue* value = define(scope, name);
+  const GraphValue* const* entry = scope.initializers.data();
+  const auto add = [&](const TensorProto& named, const SparseTensorProto* sparse) {
+    GraphValue* value = define(scope, named.name());
+    writable(*entry++) = value;
+    evict(named);
     if (value == nullptr) return;
     value->has_initializer = true;
-    value->constant = dense;
+    value->constant = sparse == nullptr ? &named : nullptr;
     value->sparse_constant = sparse;
   };
-  for (const TensorProto& dense : scope.graph->initializer()) add(dense.name(), &dense, nullptr);
+  for (const TensorProto& dense : scope.graph->initializer()) add(dense, nullptr);
   for (const SparseTensorProto& sparse : scope.graph->sparse_initializer())
-    add(sparse.values().name(), nullptr, &sparse);
+    add(sparse.values(), &sparse);
 }
 
 void GraphTables::define_outputs(std::span<const GraphNode> in_nodes) {
@@ -195,6 +224,10 @@ void GraphTables::define_outputs(std::span<const GraphNode> in_nodes) {
       names.prefetch_entry(*node.scope, key);
       batch[waiting++] = {key, &node, i};
       if (waiting == batch_size) define_waiting();
+    }
+    if (residency_ && may_hold_weights(node)) {
+      define_waiting();
+      evict_weights_of(node);
     }
   }
   define_waiting();
@@ -238,6 +271,7 @@ void GraphTables::resolve_inputs(std::span<const GraphNode> in_nodes, const Grap
       prefetch_ahead(name.data());
       writable(*entry++) = resolve_near(node, name);
     }
+    if (residency_) evict_weights_of(node);
   }
 }
 
@@ -295,6 +329,23 @@ void GraphTables::mark_trained_values(const ModelProto& model) {
   }
 }
 
+void GraphTables::evict(const TensorProto& tensor) {
+  if (residency_ && may_be_large(tensor)) residency_->passed(tensor);
+}
+
+void GraphTables::evict_weights_of(const GraphNode& node) {
+  for (const AttributeProto& attribute : node.proto->attribute()) {
+    if (attribute.has_t()) evict(attribute.t());
+  }
+}
+
+std::string_view GraphTables::name_to_keep(std::string_view name) {
+  if (!residency_ || !residency_->is_among_weights()) return name;
+  const std::span<char> copy = copied_names_.add(name.size());
+  std::copy(name.begin(), name.end(), copy.begin());
+  return {copy.data(), copy.size()};
+}
+
 GraphValue* GraphTables::define(const GraphScope& scope, std::string_view name) {
   return define(scope, names.key_for(name));
 }
@@ -303,7 +354,7 @@ GraphValue* GraphTables::define(const GraphScope& scope, NameTable::Key key) {
   if (key.name.empty()) return nullptr;
   if (GraphValue* known = names.find(scope, key)) return known;
   GraphValue& value = values.add();
-  value.name = key.name;
+  value.name = name_to_keep(key.name);
   value.scope = &scope;
   value.graph = scope.graph;
   names.insert(value, key);

@@ -1,5 +1,6 @@
 sources += files(
   'catalog.cpp',
+  'domains.cpp',
   'input_roles.cpp',
   'operators.cpp',
   'table.cpp',

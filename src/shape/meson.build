@@ -9,7 +9,6 @@ sources += files(
   'inference/nodes.cpp',
   'inference/shapes.cpp',
   'inference/value.cpp',
-  'inference/value_names.cpp',
   'rules/attention.cpp',
   'rules/control_flow.cpp',
   'rules/convolution.cpp',

@@ -1,6 +1,8 @@
 #include "onnxwire/graph_index.hpp"
 
+#include "onnxwire/load.hpp"
 #include "support/graphs.hpp"
+#include "support/scratch.hpp"
 
 namespace onnxwire::test {
 
@@ -79,6 +81,95 @@ TEST_CASE("an index of a function, which an edit leaves as it was") {
   CHECK(index.find("a")->uses[0].node == node);
   CHECK(index.find("b")->is_output);
   CHECK(index.find("b")->graph == nullptr);
+}
+
+TEST_CASE("an index of a model has its nodes, scopes, opsets and callees") {
+  const auto model = from_syntax(R"(<ir_version: 10, opset_import: ["": 18, "ai.onnx": 21, "my": 2]>
+    g (c, x) => (y) <float w = {1}> {
+      h = my.F(x, "", w)
+      y = If(c) <then_branch = a () => (v) { v = Neg(h) }, else_branch = b () => (h) {}> }
+    <domain: "my", opset_import: ["": 13]> F (p) => (q) { q = other.G(p) })");
+  const GraphIndex index(*model);
+  const GraphScope& main = index.main_scope();
+  REQUIRE((index.scope_count() == 4 && index.node_count() == 4 && main.nodes.size() == 2));
+  const GraphNode& call = main.nodes[0];
+  const GraphNode& branch = main.nodes[1];
+
+  CHECK(call.is("F", "my"));
+  CHECK(std::vector(call.inputs.begin(), call.inputs.end()) ==
+        std::vector<const GraphValue*>{index.find("x"), nullptr, index.find("w")});
+  CHECK(call.outputs[0]->maker == &call);
+  REQUIRE(call.callee == &index.scope(1));
+  CHECK(call.callee->function == &model->functions(0));
+  CHECK(branch.callee == nullptr);
+  CHECK(index.find("x", *call.callee) == nullptr);
+
+  CHECK((opset_of(call) == 2 && opset_of(branch) == 21));
+  CHECK(call.callee->opsets->at("") == 13);
+  CHECK(opset_of(call.callee->nodes[0]) == 0);
+
+  REQUIRE(branch.subgraphs.size() == 2);
+  const GraphScope& inner = branch.subgraphs[0];
+  CHECK((inner.owner == &branch && inner.parent == &main && inner.opsets == main.opsets));
+  CHECK((main.encloses(inner) && !inner.encloses(main)));
+  CHECK(main.node_around(inner.nodes[0]) == &branch);
+  CHECK(branch.subgraphs[1].outputs[0] == index.find("h"));
+
+  std::string names;
+  for (const GraphValue& value : main.values) names += value.name;
+  CHECK(names == "cxwhy");
+  CHECK((main.initializers.size() == 1 && main.initializers[0] == index.find("w")));
+  CHECK((inner.values.size() == 1 && branch.subgraphs[1].values.empty()));
+
+  const GraphIndex other(*model, {.finds_uses = false});
+  REQUIRE(other.value_count() == index.value_count());
+  for (const GraphValue& value : index.values()) {
+    CHECK(other.value(value.id).name == value.name);
+    CHECK(other.value(value.id).uses.empty());
+  }
+}
+
+TEST_CASE("an index holds a faulty graph") {
+  const auto graph = from_syntax<GraphProto>(R"(g (x) => (y) {
+    y = Add(late, nowhere)
+    late = Neg(x)
+    late = Abs(x) })");
+  const GraphIndex index(*graph);
+  CHECK(index.made_twice() == index.find("late"));
+  CHECK(index.node(0).inputs[0]->maker == &index.node(2));
+  CHECK_FALSE(index.node(0).inputs[1]->is_defined());
+  CHECK(index.main_scope().values.size() == 3);
+}
+
+TEST_CASE("a constant is fixed unless a caller or training can replace it") {
+  auto model = from_text(R"(ir_version: 4
+    graph { input { name: "d" } initializer [{ name: "d" }, { name: "t" }, { name: "w" }] }
+    training_info { update_binding { key: "t" value: "new" } })");
+  const auto fixed = [&] {
+    const GraphIndex index(*model);
+    std::string names;
+    for (const GraphValue& value : index.values())
+      names += index.fixed_constant(value) != nullptr ? value.name : "";
+    return names;
+  };
+  CHECK(fixed() == "w");
+  model->set_ir_version(3);
+  CHECK(fixed() == "dw");
+}
+
+TEST_CASE("an index that evicts weights copies the names between them") {
+  auto model = model_of("g (x) => (y) { y = Add(x, last) }");
+  for (const char* name : {"first", "last"})
+    model->mutable_graph()->add_initializer(float_weight(name, std::vector<float>(2 << 20)));
+  const Scratch scratch;
+  model = must(load(scratch.write("m.onnx", wire_bytes(*model))));
+  const std::string_view in_file = model->graph().initializer(1).name();
+
+  CHECK(GraphIndex(*model).find("last")->name.data() == in_file.data());
+  const GraphIndex index(*model, {.evicts_weights = true});
+  const GraphValue& last = *index.node(0).inputs[1];
+  CHECK((last.name == in_file && last.name.data() != in_file.data()));
+  CHECK(last.constant == &model->graph().initializer(1));
 }
 
 }  // namespace onnxwire::test

@@ -1,8 +1,8 @@
 #include "onnxwire/operators.hpp"
 
-#include "operator/support.hpp"
 #include "operator/table.hpp"
 #include "shape/rules/rules.hpp"
+#include "shape/support.hpp"
 
 namespace onnxwire::test {
 namespace {

@@ -1,1 +1,6 @@
-# Its tests are in ../operator.
+unit_sources += files(
+  'rule_cases.cpp',
+  'rules_test.cpp',
+  'shapes_test.cpp',
+  'size_test.cpp',
+)

@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "format/dot/labels.hpp"
 #include "format/pieces.hpp"
-#include "graph/wiring.hpp"
+#include "graph/subgraphs.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/detail/constants.hpp"
 #include "onnxwire/detail/try.hpp"
@@ -17,8 +17,6 @@
 namespace onnxwire {
 namespace detail::dot {
 namespace {
-
-using Id = Wiring::Id;
 
 constexpr std::string_view preamble = R"(digraph onnx {
   graph [fontname="Helvetica", fontsize=11, labeljust=l, style=rounded, color="#888888", ranksep=0.3]
@@ -49,24 +47,23 @@ class BoxLines {
 
 class Drawing {
  public:
-  Drawing(const Wiring& wiring, const Sink& sink, int max_depth)
-      : wiring_(wiring), out_(sink), max_depth_(max_depth), values_(wiring.value_count()) {
+  Drawing(const GraphIndex& index, const Sink& sink, int max_depth)
+      : index_(index), out_(sink), max_depth_(max_depth), looks_(index.value_count()) {
     describe_values();
   }
 
-  /// Draws the root, and the first `function_count` functions beside it.
+  /// Draws the main scope, and the first `function_count` functions beside it.
   Result<void> draw(std::size_t function_count) {
     out_.text = preamble;
-    ONNXWIRE_TRY(draw_scope(Wiring::root_scope, 0));
-    for (std::size_t i = 0; i < function_count; ++i) {
-      const Id scope = Wiring::function_scope(i);
-      const FunctionProto& function = *wiring_.scope(scope).function;
+    ONNXWIRE_TRY(draw_scope(index_.main_scope(), 0));
+    for (std::size_t id = 1; id <= function_count; ++id) {
+      const FunctionProto& function = *index_.scope(id).function;
       const std::string title =
           operator_label(function.domain(), function.name(), function.overload());
-      ONNXWIRE_TRY(draw_cluster(scope, concat({"function ", title}), 1));
+      ONNXWIRE_TRY(draw_cluster(index_.scope(id), concat({"function ", title}), 1));
     }
     // An edge inside a cluster would pull both its ends in, so all come last.
-    for (const Id scope : drawn_) ONNXWIRE_TRY(draw_edges(scope));
+    for (const GraphScope* scope : drawn_) ONNXWIRE_TRY(draw_edges(*scope));
     out_.text += "}\n";
     return out_.flush();
   }
@@ -91,43 +88,35 @@ class Drawing {
   }
 
   void describe_values() {
-    for (Id scope = 0; scope < wiring_.scope_count(); ++scope) {
-      wiring_.for_each_declaration(scope, [&](Id value, const ValueInfoProto& declaration) {
-        if (declaration.has_type()) values_[value].type = label_for(declaration.type());
-      });
-      for (const Id result : wiring_.results_of(scope)) {
-        if (result != Wiring::none) values_[result].is_returned = true;
+    for (const GraphValue& value : index_.values()) {
+      if (value.type != nullptr) looks_[value.id].type = label_for(*value.type);
+      if (value.maker != nullptr || !value.has_initializer) continue;
+      mark_as_weight(value, value.constant != nullptr ? label_for(*value.constant)
+                                                      : label_for(*value.sparse_constant));
+    }
+    for (const GraphScope& scope : index_.scopes()) {
+      for (const GraphValue* output : scope.outputs) {
+        if (output != nullptr) looks_[output->id].is_returned = true;
       }
     }
-    for (Id node = 0; node < wiring_.node_count(); ++node) {
-      for (const Id input : wiring_.inputs_of(node)) {
-        if (input != Wiring::none) values_[input].is_read = true;
+    for (const GraphNode& node : index_.nodes()) {
+      for (const GraphValue* input : node.inputs) {
+        if (input != nullptr) looks_[input->id].is_read = true;
       }
-      const AttributeProto* constant = constant_attribute(*wiring_.node(node).proto);
-      if (constant != nullptr && wiring_.outputs_of(node)[0] != Wiring::none) {
-        mark_as_weight(wiring_.outputs_of(node)[0], label_for_constant(*constant));
-      }
-    }
-    for (Id id = 0; id < wiring_.value_count(); ++id) {
-      const Wiring::Value& value = wiring_.value(id);
-      if (value.initializer == nullptr) continue;
-      mark_as_weight(id, value.is_sparse
-                             ? label_for(static_cast<const SparseTensorProto&>(*value.initializer))
-                             : label_for(*value.dense_initializer()));
+      const AttributeProto* constant = constant_attribute(*node.proto);
+      if (constant != nullptr && node.outputs[0] != nullptr)
+        mark_as_weight(*node.outputs[0], label_for_constant(*constant));
     }
   }
 
-  void mark_as_weight(Id value, std::string type) {
-    values_[value].is_weight = true;
-    values_[value].type = std::move(type);
+  void mark_as_weight(const GraphValue& value, std::string type) {
+    looks_[value.id].is_weight = true;
+    looks_[value.id].type = std::move(type);
   }
 
-  std::string name_label(Id value) const { return label_for(wiring_.value(value).name); }
-
-  bool is_folded_constant(Id node) const {
-    const std::span<const Id> outputs = wiring_.outputs_of(node);
-    return outputs.size() == 1 && outputs[0] != Wiring::none && values_[outputs[0]].is_folded() &&
-           constant_attribute(*wiring_.node(node).proto) != nullptr;
+  bool is_folded_constant(const GraphNode& node) const {
+    return constant_attribute(*node.proto) != nullptr && node.outputs[0] != nullptr &&
+           looks_[node.outputs[0]->id].is_folded();
   }
 
   Result<void> statement(std::initializer_list<Word> words) {
@@ -135,9 +124,9 @@ class Drawing {
     return out_.flush_if_full();
   }
 
-  Result<void> draw_cluster(Id scope, std::string_view title, int depth) {
+  Result<void> draw_cluster(const GraphScope& scope, std::string_view title, int depth) {
     if (depth > max_depth_) return too_deep_error(max_depth_);
-    ONNXWIRE_TRY(statement({"subgraph cluster", scope, " {"}));
+    ONNXWIRE_TRY(statement({"subgraph cluster", scope.id, " {"}));
     ++indent_;
     ONNXWIRE_TRY(statement({"label=\"", title, "\""}));
     ONNXWIRE_TRY(draw_scope(scope, depth));
@@ -145,114 +134,108 @@ class Drawing {
     return statement({"}"});
   }
 
-  Result<void> draw_scope(Id id, int depth) {
-    const Wiring::Scope& scope = wiring_.scope(id);
-    drawn_.push_back(id);
-    for (Id value = scope.first_value; value < scope.end_value; ++value) {
-      if (!values_[value].is_folded()) ONNXWIRE_TRY(draw_source(value));
+  Result<void> draw_scope(const GraphScope& scope, int depth) {
+    drawn_.push_back(&scope);
+    for (const GraphValue& value : scope.values) {
+      if (!looks_[value.id].is_folded()) ONNXWIRE_TRY(draw_source(value));
     }
-    for (Id node = scope.first_node; node < scope.end_node; ++node) {
+    for (const GraphNode& node : scope.nodes) {
       if (is_folded_constant(node)) continue;
       ONNXWIRE_TRY(draw_box(node));
       ONNXWIRE_TRY(draw_subgraphs(node, depth));
     }
-    const std::span<const Id> results = wiring_.results_of(id);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      const std::string name = results[i] == Wiring::none ? "" : name_label(results[i]);
-      ONNXWIRE_TRY(statement({"r", id, "_", i, " [label=\"", name, "\"", interface_style, "]"}));
+    for (std::size_t i = 0; i < scope.outputs.size(); ++i) {
+      const std::string name = scope.outputs[i] == nullptr ? "" : label_for(scope.outputs[i]->name);
+      ONNXWIRE_TRY(
+          statement({"r", scope.id, "_", i, " [label=\"", name, "\"", interface_style, "]"}));
     }
     return {};
   }
 
   /// Gives a value a shape of its own, once, unless a node makes it.
-  Result<void> draw_source(Id id) {
-    const Wiring::Value& value = wiring_.value(id);
-    ValueLook& look = values_[id];
-    if (value.producer != Wiring::none || std::exchange(look.is_drawn, true)) return {};
+  Result<void> draw_source(const GraphValue& value) {
+    ValueLook& look = looks_[value.id];
+    if (value.maker != nullptr || std::exchange(look.is_drawn, true)) return {};
+    const std::string name = label_for(value.name);
     if (look.is_weight) {
       return statement(
-          {"v", id, " [label=\"", name_label(id), "\\n", look.type, "\"", weight_style, "]"});
+          {"v", value.id, " [label=\"", name, "\\n", look.type, "\"", weight_style, "]"});
     }
-    return statement({"v", id, " [label=\"", name_label(id), "\"",
+    return statement({"v", value.id, " [label=\"", name, "\"",
                       value.is_input ? interface_style : undefined_style, "]"});
   }
 
-  Result<void> draw_box(Id id) {
-    const NodeProto& node = *wiring_.node(id).proto;
-    std::string title = operator_label(node.domain(), node.op_type(), node.overload());
-    if (!node.name().empty()) title.append("\\n").append(label_for(node.name()));
+  Result<void> draw_box(const GraphNode& node) {
+    const NodeProto& proto = *node.proto;
+    std::string title = operator_label(proto.domain(), proto.op_type(), proto.overload());
+    if (!proto.name().empty()) title.append("\\n").append(label_for(proto.name()));
     BoxLines lines;
-    const std::span<const Id> inputs = wiring_.inputs_of(id);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (inputs[i] == Wiring::none || !values_[inputs[i]].is_weight) continue;
-      lines.add(concat({"[", i, "] ", name_label(inputs[i]), ": ", values_[inputs[i]].type}));
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      const GraphValue* input = node.inputs[i];
+      if (input == nullptr || !looks_[input->id].is_weight) continue;
+      lines.add(concat({"[", i, "] ", label_for(input->name), ": ", looks_[input->id].type}));
     }
-    for (const AttributeProto& attribute : node.attribute()) {
-      if (!attribute.has_g() && attribute.graphs().empty()) lines.add(label_for(attribute));
+    for (const AttributeProto& attribute : proto.attribute()) {
+      if (count_graphs(attribute) == 0) lines.add(label_for(attribute));
     }
-    return statement({"n", id, " [label=\"", title, "\\n", lines.text(), "\"]"});
+    return statement({"n", node.id, " [label=\"", title, "\\n", lines.text(), "\"]"});
   }
 
-  Result<void> draw_subgraphs(Id node, int depth) {
+  Result<void> draw_subgraphs(const GraphNode& node, int depth) {
     constexpr int levels_to_subgraph = 3;  // A node, an attribute and a graph.
-    std::vector<Id> scopes;
-    wiring_.for_each_subgraph(node, [&](Id scope) { scopes.push_back(scope); });
-    auto next = scopes.begin();  // They are numbered in the order of the attributes.
-    for (const AttributeProto& attribute : wiring_.node(node).proto->attribute()) {
-      const std::size_t count = attribute.graphs().size() + (attribute.has_g() ? 1 : 0);
-      for (std::size_t i = 0; i < count; ++i) {
+    std::span<const GraphScope> rest = node.subgraphs;
+    for (const AttributeProto& attribute : node.proto->attribute()) {
+      for (const GraphScope& subgraph : take_subgraphs(rest, attribute)) {
         ONNXWIRE_TRY(
-            draw_cluster(*next++, label_for(attribute.name()), depth + levels_to_subgraph));
+            draw_cluster(subgraph, label_for(attribute.name()), depth + levels_to_subgraph));
       }
     }
     return {};
   }
 
-  Result<void> draw_edges(Id id) {
-    const Wiring::Scope& scope = wiring_.scope(id);
-    for (Id node = scope.first_node; node < scope.end_node; ++node) {
+  Result<void> draw_edges(const GraphScope& scope) {
+    for (const GraphNode& node : scope.nodes) {
       if (is_folded_constant(node)) continue;
-      for (const Id input : wiring_.inputs_of(node)) {
-        if (input == Wiring::none || values_[input].is_weight) continue;
-        ONNXWIRE_TRY(draw_edge(input, concat({"n", node}), true));
+      for (const GraphValue* input : node.inputs) {
+        if (input == nullptr || looks_[input->id].is_weight) continue;
+        ONNXWIRE_TRY(draw_edge(*input, concat({"n", node.id}), true));
       }
     }
-    const std::span<const Id> results = wiring_.results_of(id);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      const std::string result = concat({"r", id, "_", i});
-      if (results[i] != Wiring::none) ONNXWIRE_TRY(draw_edge(results[i], result, false));
-      if (scope.owner != Wiring::none) {
-        ONNXWIRE_TRY(statement({result, " -> n", scope.owner, " [style=dashed]"}));
+    for (std::size_t i = 0; i < scope.outputs.size(); ++i) {
+      const std::string result = concat({"r", scope.id, "_", i});
+      if (scope.outputs[i] != nullptr) ONNXWIRE_TRY(draw_edge(*scope.outputs[i], result, false));
+      if (scope.owner != nullptr) {
+        ONNXWIRE_TRY(statement({result, " -> n", scope.owner->id, " [style=dashed]"}));
       }
     }
     return {};
   }
 
   /// A value's name is on its edge unless the shape at either end shows it.
-  Result<void> draw_edge(Id value, std::string_view to, bool to_box) {
-    ONNXWIRE_TRY(draw_source(value));  // A name that nothing defines is in no scope's range.
-    const Id producer = wiring_.value(value).producer;
-    const bool from_box = producer != Wiring::none;
+  Result<void> draw_edge(const GraphValue& value, std::string_view to, bool to_box) {
+    ONNXWIRE_TRY(draw_source(value));  // A name that nothing defines is among no scope's values.
+    const bool from_box = value.maker != nullptr;
+    const std::string& type = looks_[value.id].type;
     std::string label;
-    if (from_box && to_box) label = concat({" ", name_label(value), "\\l"});
-    if (!values_[value].type.empty()) label += concat({" ", values_[value].type, "\\l"});
-    return statement({from_box ? "n" : "v", from_box ? producer : value, " -> ", to, " [label=\"",
-                      label, "\"]"});
+    if (from_box && to_box) label = concat({" ", label_for(value.name), "\\l"});
+    if (!type.empty()) label += concat({" ", type, "\\l"});
+    return statement({from_box ? "n" : "v", from_box ? value.maker->id : value.id, " -> ", to,
+                      " [label=\"", label, "\"]"});
   }
 
-  const Wiring& wiring_;
+  const GraphIndex& index_;
   Pieces out_;
   int max_depth_;
-  std::vector<ValueLook> values_;
-  std::vector<Id> drawn_;  // Scopes.
+  std::vector<ValueLook> looks_;
+  std::vector<const GraphScope*> drawn_;
   std::size_t indent_ = 1;
 };
 
 Result<void> draw_root(const Message& root, const Sink& sink, const DotOptions& options) {
   ONNXWIRE_TRY(check_depth_option(options.max_depth));
   const auto draw = [&](const auto& body, std::size_t function_count) {
-    const Wiring wiring(body);
-    return Drawing(wiring, sink, options.max_depth).draw(function_count);
+    const GraphIndex index(body);
+    return Drawing(index, sink, options.max_depth).draw(function_count);
   };
   const Descriptor& type = root.descriptor();
   if (&type == &ModelProto::descriptor()) {

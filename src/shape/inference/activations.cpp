@@ -31,13 +31,13 @@ Size with_dimensions_raised(const Size& size) {
   return sum;
 }
 
-struct Rival {
+struct Candidate {
   std::string_view name;
   Size bytes;
   Size raised;
 
-  /// Whether it is as large whenever no named dimension is zero.
-  bool covers(const Rival& other) const {
+  /// Whether it is at least as large as `other` whenever no named dimension is zero.
+  bool covers(const Candidate& other) const {
     return is_at_least(bytes, other.bytes) || is_at_least(raised, other.raised);
   }
 };
@@ -46,16 +46,15 @@ struct Rival {
 
 void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
   /// Sizes in unrelated dimensions cannot be compared. Any beyond so many count as unsized.
-  constexpr std::size_t most_rivals = 16;
+  constexpr std::size_t most_candidates = 16;
 
-  std::vector<Rival> rivals;
+  std::vector<Candidate> candidates;
   std::set<std::pair<const Polynomial*, std::int64_t>> seen;
-  for (const GraphRecord& record : outcome.records) {
-    for (const auto& [name, value, role, is_declared] : record.entries) {
-      if (!record.can_run || role != GraphRecord::Role::result || value->is_constant ||
-          value->inner != nullptr) {
+  for (const auto& [scope, can_run] : outcome.graphs) {
+    for (const GraphValue& handle : scope->values) {
+      const Value* value = outcome.values[handle.id];
+      if (!can_run || handle.maker == nullptr || value->is_constant || value->inner != nullptr)
         continue;
-      }
       outcome.pool.allow_for_names(1);
       const int bits = element_bits(value->element_type);
       const Size bytes =
@@ -66,19 +65,20 @@ void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
       }
       if (!seen.emplace(SizeAccess::polynomial(bytes), SizeAccess::constant(bytes)).second)
         continue;
-      const Rival next = {name, bytes, with_dimensions_raised(bytes)};
-      if (std::any_of(rivals.begin(), rivals.end(), [&](const Rival& r) { return r.covers(next); }))
+      const Candidate next = {handle.name, bytes, with_dimensions_raised(bytes)};
+      if (std::any_of(candidates.begin(), candidates.end(),
+                      [&](const Candidate& candidate) { return candidate.covers(next); }))
         continue;
-      std::erase_if(rivals, [&](const Rival& rival) { return next.covers(rival); });
-      if (rivals.size() == most_rivals) {
+      std::erase_if(candidates, [&](const Candidate& candidate) { return next.covers(candidate); });
+      if (candidates.size() == most_candidates) {
         ++totals.unsized_activations;
       } else {
-        rivals.push_back(next);
+        candidates.push_back(next);
       }
     }
   }
-  for (const Rival& rival : rivals)
-    totals.largest_activations.push_back({std::string(rival.name), rival.bytes.string()});
+  for (const Candidate& candidate : candidates)
+    totals.largest_activations.push_back({std::string(candidate.name), candidate.bytes.string()});
 }
 
 }  // namespace onnxwire::detail::inference

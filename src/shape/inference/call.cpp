@@ -17,9 +17,10 @@ std::optional<Numbers> numbers_in(const std::optional<Sizes>& sizes) {
   return numbers;
 }
 
-Call::Call(Engine& its_engine, const NodeProto& its_node, const Place& its_place, Lists& lists)
+Call::Call(Engine& its_engine, const GraphNode& its_node, const Place& its_place, Lists& lists)
     : engine(its_engine),
-      node(its_node),
+      handle(its_node),
+      node(*its_node.proto),
       place(its_place),
       inputs(lists.inputs),
       attributes(lists.attributes),

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/place.hpp"
-#include "onnxwire/schema/graph.hpp"
+#include "onnxwire/graph_index.hpp"
 #include "shape/inference/value.hpp"
 
 namespace onnxwire {
@@ -35,7 +35,7 @@ class Call {
     const AttributeProto* value;  ///< Null if it comes from a call that is not known.
   };
 
-  /// One set serves node after node, which spares the allocations.
+  /// Reused from node to node, to save allocations.
   struct Lists {
     std::vector<const Value*> inputs;
     std::vector<Attribute> attributes;
@@ -43,7 +43,7 @@ class Call {
   };
 
   /// It starts with no inputs, attributes or outputs.
-  Call(Engine& its_engine, const NodeProto& its_node, const Place& its_place, Lists& lists);
+  Call(Engine& its_engine, const GraphNode& its_node, const Place& its_place, Lists& lists);
 
   Store& store() const;
   std::int64_t version() const;
@@ -122,6 +122,7 @@ class Call {
   std::string input_name(std::size_t i) const;
 
   Engine& engine;
+  const GraphNode& handle;
   const NodeProto& node;
   const Place& place;
   const OperatorSignature* signature = nullptr;

@@ -38,12 +38,6 @@ Value ConstantReader::value_of(const SparseTensorProto& tensor) {
   return constant_of_shape(tensor.values().data_type(), tensor.dims());
 }
 
-std::string_view ConstantReader::keep(std::string_view name) {
-  if (!residency_.is_among_weights()) return name;
-  const std::span<const char> copy = store_.keep_all<char>(name);
-  return {copy.data(), copy.size()};
-}
-
 SizeSpan ConstantReader::elements_of(const Value& value) {
   if (value.unread == nullptr) return value.elements;
   const TensorProto& tensor = *std::exchange(value.unread, nullptr);

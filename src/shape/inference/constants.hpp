@@ -20,9 +20,6 @@ class ConstantReader {
   SizeSpan elements_of(const Value& value);
   static constexpr std::size_t most_scales = 16;
 
-  /// The same text, valid while the model and the store live, but not in a page among the weights.
-  std::string_view keep(std::string_view name);
-
  private:
   Value constant_of_shape(std::int32_t data_type, const Repeated<std::int64_t>& dims);
 

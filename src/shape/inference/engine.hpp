@@ -1,13 +1,14 @@
 // The pass over a model's graphs and functions, in the order of their nodes.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "graph/findings.hpp"
-#include "graph/function_table.hpp"
 #include "operator/catalog.hpp"
 #include "shape/inference/call.hpp"
 #include "shape/inference/constants.hpp"
@@ -18,7 +19,7 @@ namespace onnxwire::detail::inference {
 
 using Values = std::vector<Value>;
 
-/// Graphs and calls within each other. Any deeper are passed over, with a warning.
+/// The deepest nesting of subgraphs and calls. Deeper ones are skipped, with a warning.
 inline constexpr int deepest_nesting = 64;
 
 /// Multiply-adds, and the nodes for which they are unknown.
@@ -29,7 +30,7 @@ struct Work {
 
 class Engine {
  public:
-  /// `outcome` has the model and the options.
+  /// `outcome` has the model, its index and the options.
   explicit Engine(Outcome& outcome);
 
   /// Fills in the rest of the outcome.
@@ -56,7 +57,7 @@ class Engine {
 
   bool is_in_main_graph() const { return nesting_ == 0; }
 
-  /// Adds a node that is told its result's shape to the log of sizes, if one is kept.
+  /// Records a Reshape or Resize and the shape that it asks for, if a SizeLog is kept.
   void log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted);
 
   void count(const Size& multiply_adds);
@@ -69,113 +70,81 @@ class Engine {
   DeclarationReader declarations;
 
  private:
-  /// What a name stands for under one list of imports.
-  struct Resolved {
+  /// What an operator's name means under the imports of one model or function.
+  struct Operator {
+    std::int64_t opset = 0;
     const KnownOperator* known = nullptr;
     Rule rule = nullptr;
-    Severity of_signature = Severity::error;
-    Severity of_rule = Severity::error;
+    Severity signature_severity = Severity::error;  ///< Of a node that does not fit the signature.
+    Severity rule_severity = Severity::error;       ///< Of a fault that the rule finds.
     bool is_official = true;
     bool is_reported = false;
   };
-  struct Domain {
-    std::int64_t opset = 0;
-    NameMap<Resolved> operators = {};
-  };
-  struct Domains {
-    Domain standard;
-    NameMap<Domain> others;
-  };
+  /// The imports, the length of the name, the name and the domain. The length settles most
+  /// comparisons, so few read the name.
+  using OperatorKey =
+      std::tuple<const OpsetVersions*, std::size_t, std::string_view, std::string_view>;
 
-  /// The main graph, or one call of a function, with the subgraphs that are open in it.
-  struct Frame {
-    Domains& domains;
-    ValueNames& values;  ///< Null for an input that the call leaves out.
-    const FunctionProto* function = nullptr;
-    /// Nothing if no call is known.
-    std::optional<NameMap<const AttributeProto*>> attributes = {};
-  };
+  /// The attributes that a call passes to a function, with the function's defaults.
+  using Arguments = NameMap<const AttributeProto*>;
 
-  class DeclaredTypes {
-   public:
-    /// A later one wins, unless it has no type.
-    void add(const ValueInfoProto& declared);
-    const TypeProto* find(std::string_view name) const;
-
-   private:
-    static std::uint64_t mark_of(std::string_view name) {
-      return std::uint64_t{1} << name.size() % 64;
-    }
-
-    NameMap<const TypeProto*> types_;
-    std::uint64_t marks_ = 0;  // Often only outputs are declared, and this spares most hashing.
-  };
-
-  /// One graph, or the body of a function.
-  struct Level {
-    DeclaredTypes declared;
-    GraphRecord record = {};
-    bool is_recorded = false;
-    bool is_subgraph = false;
-    std::vector<std::pair<std::string_view, const Value*>> hidden;
+  struct FunctionState {
+    bool is_running = false;
+    bool is_checked = false;
   };
 
   class Expansion;
 
-  bool judges_types() const { return !is_unreachable_ && !options.report_signatures_only; }
+  bool reports_types() const { return !is_unreachable_ && !options.report_signatures_only; }
 
   // graphs.cpp
-  Values infer_graph(const GraphProto& graph, const Place& place, const Values* inputs);
-  void define_sources(const GraphProto& graph, const Values* inputs, Level& level);
-  void infer_nodes(const Repeated<NodeProto>& nodes, const Place& place, Level& level);
-  void define_results(Call& call, Level& level);
-  Value read_declared(const TypeProto& type);
-  void define(std::string_view name, Value& value, GraphRecord::Role role, Level& level);
-  const Value* find_value(std::string_view name);
-  Body enter_graph(const GraphProto& graph, const Place& place, const Values& inputs, Visit visit);
+  Body enter_graph(const GraphScope& scope, const Place& place, const Values& inputs, Visit visit);
+  Values infer_graph(const GraphScope& scope, const Place& place, const Values& inputs);
+  void define_inputs(const GraphScope& scope, const Values& given);
+  void define_initializers(const GraphScope& scope);
+  void infer_nodes(const GraphScope& scope, const Place& place);
+  void define_outputs(Call& call);
+  Value read_declared(const TypeProto& type, const GraphScope& scope);
+  /// Unknown sizes become fresh symbols of that origin.
+  void define(const GraphValue* handle, const Value& value, Origin origin = inner_value);
+  /// Null for an input that is left out.
+  const Value* value_of(const GraphValue* handle);
+  /// Makes the scope's values unknown again, for the next pass over it.
+  void forget_values(const GraphScope& scope);
   bool can_nest(const Place& place);
 
   // nodes.cpp
   void infer_node(Call& call);
   void gather_arguments(Call& call);
-  Domain& find_domain(std::string_view name);
-  Resolved& resolve(Domain& domain, std::string_view domain_name, std::string_view name);
-  void report_missing(const Call& call, std::string_view domain_name, const Domain& domain,
-                      Resolved& resolved);
-  void apply_operator(Call& call, const Resolved& resolved);
+  Operator& find_operator(const GraphNode& node);
+  void report_missing(const Call& call, Operator& op);
+  void apply_operator(Call& call, const Operator& op);
   void enter_other_subgraphs(Call& call);
   void report(const Call& call, Severity severity, std::string_view cause, Call::Words words);
 
   // functions.cpp
-  static Domains domains_of(const Repeated<OperatorSetIdProto>& imports);
   /// `call` is null to check a function that nothing calls.
-  void infer_function(std::size_t position, Call* call);
-
-  struct FunctionState {
-    std::optional<Domains> domains;
-    bool is_running = false;
-    bool is_checked = false;
-  };
+  void infer_function(const GraphScope& body, Call* call);
 
   Outcome& outcome_;
-  const ModelProto& model_;
   const Operators built_in_;
   Catalog catalog_;
+  std::map<OperatorKey, Operator> operators_;
   Findings findings_;
-  FunctionTable functions_;
-  std::vector<FunctionState> function_states_;
+  std::vector<FunctionState> functions_;  // By their positions in the model.
 
-  Frame* frame_ = nullptr;
+  const Arguments* arguments_ = nullptr;  // Of the innermost call. Null if there is none.
   Work work_;
   int nesting_ = 0;
   bool is_trial_ = false;
   bool is_unreachable_ = false;
   bool is_certain_ = true;                        // Every run of the model gets here.
   std::uint64_t expansion_steps_ = 0;             // Of the expansions that have ended.
-  std::optional<std::uint64_t> expanding_since_;  // A count of the store's steps.
+  std::optional<std::uint64_t> expanding_since_;  // `store.steps` when the current one began.
 };
 
-/// While one lives, the steps that are spent count toward `max_expansion`.
+/// Following a call, or making a trial pass over a loop's body. The steps that are spent while one
+/// lives count toward `max_expansion`.
 class Engine::Expansion {
  public:
   Expansion(Engine& engine, bool counts)

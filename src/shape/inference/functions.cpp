@@ -3,60 +3,43 @@
 
 namespace onnxwire::detail::inference {
 
-Engine::Domains Engine::domains_of(const Repeated<OperatorSetIdProto>& imports) {
-  Domains domains;
-  for (const OperatorSetIdProto& import : imports) {
-    Domain& domain =
-        is_default_domain(import.domain()) ? domains.standard : domains.others[import.domain()];
-    domain.opset = import.version();
-  }
-  return domains;
-}
-
-void Engine::infer_function(std::size_t position, Call* call) {
-  const FunctionProto& function = model_.functions()[position];
-  FunctionState& state = function_states_[position];
+void Engine::infer_function(const GraphScope& body, Call* call) {
+  const std::size_t position = body.id - 1;
+  FunctionState& state = functions_[position];
   const Expansion expansion(*this, call != nullptr);
   // The structural check reports recursion.
   if (call != nullptr && (state.is_running || !can_nest(call->place) || !can_expand(call->place))) {
     ++work_.uncounted_nodes;
     return;
   }
-  if (!state.domains) state.domains = domains_of(function.opset_import());
-  const auto charged = [&](std::string_view name) {
-    store.steps += 1 + name.size() / Store::bytes_in_a_step;
-    return name;
-  };
-
-  ValueNames values;
-  Frame frame = {*state.domains, values, &function};
+  Arguments arguments;
   if (call != nullptr) {
-    auto& attributes = frame.attributes.emplace();
-    for (const AttributeProto& fallback : function.attribute_proto())
-      attributes[charged(fallback.name())] = &fallback;
-    for (const auto& [name, value] : call->attributes) attributes[name] = value;
-    for (std::size_t i = 0; i < function.input().size(); ++i)
-      values.set(charged(function.input(i)), call->has(i) ? call->inputs[i] : nullptr);
-  }
-  Level level;
-  for (const ValueInfoProto& declared : function.value_info()) {
-    charged(declared.name());
-    level.declared.add(declared);
+    for (const AttributeProto& fallback : body.function->attribute_proto()) {
+      store.steps += 1 + fallback.name().size() / Store::bytes_in_a_step;
+      arguments[fallback.name()] = &fallback;
+    }
+    for (const auto& [name, value] : call->attributes) arguments[name] = value;
+    store.steps += body.inputs.size();
+    for (std::size_t i = 0; i < body.inputs.size(); ++i) {
+      if (body.inputs[i] != nullptr)
+        outcome_.values[body.inputs[i]->id] = call->has(i) ? call->inputs[i] : nullptr;
+    }
   }
 
-  Frame* const caller = std::exchange(frame_, &frame);
+  const Arguments* const outer = std::exchange(arguments_, call != nullptr ? &arguments : nullptr);
   state.is_running = true;
   state.is_checked = state.is_checked || !is_trial_;
   ++nesting_;
   const Place root;
-  infer_nodes(function.node(), root.in("functions", position), level);
-  for (std::size_t i = 0;
-       call != nullptr && i < std::min(call->outputs.size(), function.output().size()); ++i) {
-    if (const Value* result = find_value(function.output(i))) call->outputs[i] = *result;
+  infer_nodes(body, root.in("functions", position));
+  const std::size_t count = call != nullptr ? call->outputs.size() : 0;
+  for (std::size_t i = 0; i < std::min(count, body.outputs.size()); ++i) {
+    if (const Value* result = value_of(body.outputs[i])) call->outputs[i] = *result;
   }
+  forget_values(body);
   --nesting_;
   state.is_running = false;
-  frame_ = caller;
+  arguments_ = outer;
 }
 
 }  // namespace onnxwire::detail::inference

@@ -1,17 +1,14 @@
 // The engine's part for one node: finding its operator, checking it, and running the rule.
 #include <algorithm>
 
+#include "graph/subgraphs.hpp"
+#include "operator/domains.hpp"
 #include "shape/inference/engine.hpp"
 #include "shape/inference/fit.hpp"
 #include "shape/rules/rules.hpp"
 
 namespace onnxwire::detail::inference {
 namespace {
-
-/// Early releases of ONNX had these without a version, and its checker still lets them pass.
-constexpr std::string_view experimental_operators[] = {
-    "ATen",        "Affine",          "ConstantFill",       "Crop",  "DynamicSlice", "GRUUnit",
-    "ImageScaler", "GivenTensorFill", "ParametricSoftplus", "Scale", "ScaledTanh"};
 
 std::string inputs_text(const Call& call) {
   constexpr std::size_t most_shown = 5;
@@ -29,7 +26,9 @@ void Engine::report(const Call& call, Severity severity, std::string_view cause,
   if (is_trial_) return;
   const Error error = naming_node(call.node, failure(ErrorCode::invalid_model, words));
   store.steps += error.cause().size() / 4;
-  if (frame_->function == nullptr) return findings_.add(severity, call.place, {error.cause()});
+  if (call.handle.scope->function == nullptr)
+    return findings_.add(severity, call.place, {error.cause()});
+  // A function is inferred for each call, and its faults are listed once.
   findings_.add_once({cause, " ", call.place.string()}, severity, call.place, {error.cause()});
 }
 
@@ -49,22 +48,19 @@ void Engine::log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan w
 }
 
 void Engine::gather_arguments(Call& call) {
-  for (const std::string_view name : call.node.input()) call.inputs.push_back(find_value(name));
-  call.outputs.resize(call.node.output().size());
-  store.steps +=
-      1 + call.outputs.size() +
-      (call.node.op_type().size() + call.node.domain().size() + call.node.overload().size()) /
-          Store::bytes_in_a_step;
+  for (const GraphValue* input : call.handle.inputs) call.inputs.push_back(value_of(input));
+  call.outputs.resize(call.handle.outputs.size());
+  store.steps += 1 + call.outputs.size() +
+                 (call.node.op_type().size() + call.node.domain().size()) / Store::bytes_in_a_step;
 
   for (const AttributeProto& attribute : call.node.attribute()) {
     const std::string_view reference = attribute.ref_attr_name();
     store.steps += 1 + (attribute.name().size() + reference.size()) / Store::bytes_in_a_step;
-    if (reference.empty() || frame_->function == nullptr) {
+    if (reference.empty() || call.handle.scope->function == nullptr) {
       call.attributes.push_back({attribute.name(), &attribute});
-    } else if (!frame_->attributes) {
+    } else if (arguments_ == nullptr) {
       call.attributes.push_back({attribute.name(), nullptr});
-    } else if (const auto found = frame_->attributes->find(reference);
-               found != frame_->attributes->end()) {
+    } else if (const auto found = arguments_->find(reference); found != arguments_->end()) {
       // A graph from the caller would have to see the caller's values.
       const bool is_usable = found->second != nullptr && !found->second->has_g();
       call.attributes.push_back({attribute.name(), is_usable ? found->second : nullptr});
@@ -72,77 +68,69 @@ void Engine::gather_arguments(Call& call) {
   }
 }
 
-Engine::Resolved& Engine::resolve(Domain& domain, std::string_view domain_name,
-                                  std::string_view name) {
-  const auto [entry, is_new] = domain.operators.try_emplace(name);
-  Resolved& resolved = entry->second;
-  if (!is_new) return resolved;
-  resolved.known = catalog_.find(domain_name, name, domain.opset);
-  if (resolved.known == nullptr && domain_name.empty()) {
-    resolved.known = catalog_.find(unofficial_domain, name, domain.opset);
-    resolved.is_official = false;
+Engine::Operator& Engine::find_operator(const GraphNode& node) {
+  const OpsetVersions& imports = *node.scope->opsets;
+  const std::string_view name = node.proto->op_type();
+  const std::string_view domain = canonical_domain(node.proto->domain());
+  const auto [entry, is_new] = operators_.try_emplace({&imports, name.size(), name, domain});
+  Operator& op = entry->second;
+  if (!is_new) return op;
+
+  // ONNX Runtime imports the newest version of a domain that the model leaves out.
+  const std::optional<std::int64_t> newest = newest_opset_of(domain);
+  op.opset = domain.empty() || imports.contains(domain) ? opset_of(node) : newest.value_or(1);
+  op.known = catalog_.find(domain, name, op.opset);
+  if (op.known == nullptr && domain.empty()) {
+    op.known = catalog_.find(unofficial_domain, name, op.opset);
+    op.is_official = false;
   }
-  if (resolved.known == nullptr || resolved.known->added_rule != nullptr) return resolved;
-  resolved.rule = find_rule(domain_name, name);
+  if (op.known == nullptr || op.known->added_rule != nullptr) return op;
+  op.rule = find_rule(domain, name);
   // A newer opset may have changed the operator, and a vendor extends its own without one.
-  const std::optional<std::int64_t> newest = newest_opset_of(domain_name);
-  resolved.of_rule = error_if(domain.opset <= newest.value_or(1));
-  resolved.of_signature = newest && resolved.is_official ? resolved.of_rule : Severity::warning;
-  return resolved;
+  op.rule_severity = error_if(op.opset <= newest.value_or(1));
+  op.signature_severity = newest && op.is_official ? op.rule_severity : Severity::warning;
+  return op;
 }
 
-/// Another domain may well have operators that we do not know.
-void Engine::report_missing(const Call& call, std::string_view domain_name, const Domain& domain,
-                            Resolved& resolved) {
+/// Only ONNX's domains get a finding, as any other may have operators that we do not know.
+void Engine::report_missing(const Call& call, Operator& op) {
   const std::string_view name = call.node.op_type();
-  const std::optional<std::int64_t> newest = newest_opset_of(domain_name);
-  if (is_trial_ || !newest || name.empty() || domain.opset < 1) return;
-  const bool is_experimental =
-      domain_name.empty() &&
-      std::count(std::begin(experimental_operators), std::end(experimental_operators), name) != 0;
+  const std::string_view domain = canonical_domain(call.node.domain());
+  const std::optional<std::int64_t> newest = newest_opset_of(domain);
+  if (is_trial_ || !newest || name.empty() || op.opset < 1) return;
+  const bool is_experimental = is_experimental_operator(domain, name);
   std::string message;
-  const Severity severity = error_if(domain.opset <= *newest && !is_experimental);
+  const Severity severity = error_if(op.opset <= *newest && !is_experimental);
   // Looking for near misses is slow, so it is done only for a finding that may be listed.
-  if (!std::exchange(resolved.is_reported, true) && findings_.has_room_for(severity)) {
-    const bool is_removed = resolved.known != nullptr && resolved.known->signature.deprecated;
-    const std::string cause = is_removed ? concat({"the operator is deprecated from opset ",
-                                                   resolved.known->signature.since_version})
-                              : is_experimental
-                                  ? "the operator is an old experiment, and not part of ONNX"
-                                  : catalog_.why_missing(domain_name, name, domain.opset);
+  if (!std::exchange(op.is_reported, true) && findings_.has_room_for(severity)) {
+    const bool is_removed = op.known != nullptr && op.known->signature.deprecated;
+    const std::string cause =
+        is_removed
+            ? concat({"the operator is deprecated from opset ", op.known->signature.since_version})
+        : is_experimental ? "the operator is an old experiment, and not part of ONNX"
+                          : catalog_.why_missing(domain, name, op.opset);
     message = naming_node(call.node, Error(ErrorCode::not_found, cause)).cause();
   }
-  findings_.add_once({"operator ", domain.opset, " ", domain_name, " ", name}, severity, call.place,
+  findings_.add_once({"operator ", op.opset, " ", domain, " ", name}, severity, call.place,
                      {message});
-}
-
-Engine::Domain& Engine::find_domain(std::string_view name) {
-  if (name.empty()) return frame_->domains.standard;
-  // ONNX Runtime imports the newest version of a domain that the model leaves out.
-  const auto [entry, is_new] = frame_->domains.others.try_emplace(name);
-  if (is_new) entry->second.opset = newest_opset_of(name).value_or(1);
-  return entry->second;
 }
 
 void Engine::infer_node(Call& call) {
   gather_arguments(call);
-  const std::string_view domain_name = canonical_domain(call.node.domain());
-  Domain& domain = find_domain(domain_name);
+  Operator& op = find_operator(call.handle);
+  // An operator that the opset has wins over a function of the same name.
+  const bool is_in_opset = op.known != nullptr && op.is_official && !op.known->signature.deprecated;
+  const GraphScope* callee = is_in_opset ? nullptr : call.handle.callee;
+  if (!is_in_opset && callee == nullptr) report_missing(call, op);
 
-  Resolved& resolved = resolve(domain, domain_name, call.node.op_type());
-  const bool is_standing =
-      resolved.known != nullptr && resolved.is_official && !resolved.known->signature.deprecated;
-  const auto callee = is_standing ? std::nullopt : functions_.callee_of(call.node);
-  if (!is_standing && !callee) report_missing(call, domain_name, domain, resolved);
-
-  if (callee) {
+  if (callee != nullptr) {
     infer_function(*callee, &call);
-  } else if (resolved.known != nullptr) {
-    apply_operator(call, resolved);
+  } else if (op.known != nullptr) {
+    apply_operator(call, op);
   } else {
     ++work_.uncounted_nodes;
   }
-  if (!call.has_entered_subgraphs) enter_other_subgraphs(call);
+  if (!call.has_entered_subgraphs && !call.handle.subgraphs.empty()) enter_other_subgraphs(call);
 
   const auto is_constant = [](const Value* input) {
     return input == nullptr || input->is_constant;
@@ -152,24 +140,24 @@ void Engine::infer_node(Call& call) {
   for (Value& output : call.outputs) output.is_constant = all_constant;
 }
 
-void Engine::apply_operator(Call& call, const Resolved& resolved) {
-  const Severity severity = resolved.of_signature;
-  const KnownOperator& known = *resolved.known;
+void Engine::apply_operator(Call& call, const Operator& op) {
+  const Severity severity = op.signature_severity;
+  const KnownOperator& known = *op.known;
   call.signature = &known.signature;
-  const std::optional<std::string> misfit = check_form(call);
-  if (misfit) report(call, severity, "form", {*misfit});
+  const std::optional<std::string> wrong_form = check_form(call);
+  if (wrong_form) report(call, severity, "form", {*wrong_form});
 
   const std::optional<std::string> wrong_type = bind_types(call, known);
-  if (wrong_type && !misfit && judges_types()) report(call, severity, "type", {*wrong_type});
+  if (wrong_type && !wrong_form && reports_types()) report(call, severity, "type", {*wrong_type});
   const auto is_unresolved = [](const Call::Attribute& own) { return own.value == nullptr; };
-  if (misfit || wrong_type ||
+  if (wrong_form || wrong_type ||
       std::any_of(call.attributes.begin(), call.attributes.end(), is_unresolved)) {
     ++work_.uncounted_nodes;
     return;
   }
 
-  if (resolved.rule != nullptr) {
-    resolved.rule(call);
+  if (op.rule != nullptr) {
+    op.rule(call);
   } else if (known.added_rule != nullptr) {
     ++work_.uncounted_nodes;
     RuleContext context(call);
@@ -177,30 +165,33 @@ void Engine::apply_operator(Call& call, const Resolved& resolved) {
     if (!done) call.fail({done.error().cause()});
   }
   if (call.fault) {
-    if (judges_types() && !is_trial_) {
+    if (reports_types() && !is_trial_) {
       const std::string cause = *call.fault + inputs_text(call);
-      report(call, resolved.of_rule, "rule", {cause});
-      const bool is_sure = is_certain_ && resolved.of_rule == Severity::error;
+      report(call, op.rule_severity, "rule", {cause});
+      const bool is_sure = is_certain_ && op.rule_severity == Severity::error;
       if (outcome_.log)
         outcome_.log->faults.push_back({{&call.node, call.place.string(), is_sure}, cause});
     }
     for (Value& output : call.outputs) output = type_alone(output, store);
   } else if (const auto fault = check_output_types(call, known)) {
-    if (judges_types()) report(call, severity, "output", {*fault});
+    if (reports_types()) report(call, severity, "output", {*fault});
     std::fill(call.outputs.begin(), call.outputs.end(), Value());
   }
 }
 
+/// For the subgraphs of a node that has no rule, or whose rule gave up.
 void Engine::enter_other_subgraphs(Call& call) {
-  const auto visit = [&](const GraphProto& graph, const Place& place) {
-    call.has_entered_subgraphs = true;
-    count(enter_graph(graph, place, {}, Visit::normal).work, Size());
+  call.has_entered_subgraphs = true;
+  store.steps += call.handle.subgraphs.size();
+  std::span<const GraphScope> rest = call.handle.subgraphs;
+  const auto visit = [&](const GraphScope& scope, const Place& place) {
+    count(enter_graph(scope, place, {}, Visit::normal).work, Size());
   };
   for_each_in(call.place, "attribute", call.node.attribute(),
               [&](const AttributeProto& attribute, const Place& here) {
-                if (attribute.has_g()) visit(attribute.g(), here.in("g"));
-                store.steps += attribute.graphs().size();
-                for_each_in(here, "graphs", attribute.graphs(), visit);
+                const std::span<const GraphScope> own = take_subgraphs(rest, attribute);
+                if (attribute.has_g()) visit(own[0], here.in("g"));
+                for_each_in(here, "graphs", own.last(attribute.graphs().size()), visit);
               });
 }
 

@@ -3,39 +3,31 @@
 
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <vector>
 
+#include "onnxwire/graph_index.hpp"
 #include "onnxwire/shapes.hpp"
 #include "shape/inference/declarations.hpp"
 #include "shape/inference/size_log.hpp"
-#include "shape/inference/value_names.hpp"
 
 namespace onnxwire::detail::inference {
 
-/// The values that one graph defines, in order. The graphs in functions have no record, as theirs
-/// differ from call to call.
-struct GraphRecord {
-  enum class Role { input, initializer, result };
-  struct Entry {
-    std::string_view name;
-    const Value* value;
-    Role role;
-    bool is_declared;  ///< As an output, or in `value_info`.
-  };
-
-  const GraphProto* graph;
+/// A graph whose values have results. Those in functions have none, as they differ between calls.
+struct InferredGraph {
+  const GraphScope* scope;
   bool can_run;
-  std::vector<Entry> entries;
 };
 
 struct Outcome {
   const ModelProto* model = nullptr;
+  std::shared_ptr<const GraphIndex> index;
   ShapeOptions options;
   Store store;
   SizePool pool{store};
-  std::vector<GraphRecord> records;  ///< The main graph's is the last.
-  ValueNames main_values;
+
+  /// By the `id` of a GraphValue. During a call, an input that the call leaves out is null.
+  std::vector<const Value*> values;
+  std::vector<InferredGraph> graphs;  ///< Each comes after its subgraphs.
   DeclarationWriter writer;
   CheckReport report;
   std::optional<ShapeTotals> totals;

@@ -45,7 +45,13 @@ std::unique_ptr<Outcome> run_pass(const ModelProto& model, const ShapeOptions& o
   outcome->model = &model;
   outcome->options = options;
   outcome->log = log;
-  if (first_pass != nullptr) outcome->pool.take_bounds_from(first_pass->pool);
+  if (first_pass != nullptr) {
+    outcome->index = first_pass->index;
+    outcome->pool.take_bounds_from(first_pass->pool);
+  } else {
+    outcome->index = std::make_shared<GraphIndex>(
+        model, IndexOptions{.finds_uses = false, .evicts_weights = true});
+  }
   Engine(*outcome).run();
   return outcome;
 }
@@ -59,19 +65,19 @@ void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
   }
 }
 
-void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& graph) {
-  ValueNames declared_values;
-  for (const auto& [name, value, role, is_declared] : record.entries) {
-    if (is_declared || role == GraphRecord::Role::input) declared_values.set(name, value);
-  }
-
-  const bool is_main = &record == &outcome.records.back();
+void write_graph(const Outcome& outcome, const GraphScope& scope) {
+  // The default instance, which all models share, has no values. Any other graph is the model's.
+  if (scope.values.empty()) return;
+  auto& graph = const_cast<GraphProto&>(*scope.graph);
+  const bool is_main = scope.kind == GraphScope::Kind::main;
   const bool keeps_declared = !outcome.options.ignore_declared_shapes;
-  ValueNames other_declared;  // Among them, all that an earlier call added.
+  const std::size_t first_id = scope.values.front().id;
+  std::vector<bool> is_declared(scope.values.size());
   const auto update = [&](ValueInfoProto& declared, bool needs_rank) {
-    const Value* const found = declared_values.find(declared.name());
-    if (found == &unknown_value) other_declared.set(declared.name(), nullptr);
-    Value value = *found;
+    const GraphValue* handle = outcome.index->find(declared.name(), scope);
+    if (handle == nullptr || handle->scope != &scope || !handle->is_defined()) return;
+    is_declared[handle->id - first_id] = true;
+    Value value = *outcome.values[handle->id];
     if (!DeclarationWriter::can_write(value)) return;
     const TypeProto::Tensor& old = declared.type().tensor_type();
     const Sizes blanks(needs_rank ? old.shape().dim().size() : 0);
@@ -87,15 +93,15 @@ void write_graph(const Outcome& outcome, const GraphRecord& record, GraphProto& 
     for (ValueInfoProto& input : *graph.mutable_input()) update(input, false);
   }
 
-  for (const GraphRecord::Entry& entry : record.entries) {
-    if (entry.role != GraphRecord::Role::result || entry.is_declared ||
-        other_declared.find(entry.name) != &unknown_value ||
-        !DeclarationWriter::can_write(*entry.value)) {
+  for (const GraphValue& handle : scope.values) {
+    const Value& value = *outcome.values[handle.id];
+    if (handle.maker == nullptr || is_declared[handle.id - first_id] ||
+        !DeclarationWriter::can_write(value)) {
       continue;
     }
     ValueInfoProto& added = *graph.add_value_info();
-    added.set_name(entry.name);
-    outcome.writer.write(*entry.value, *added.mutable_type(), false);
+    added.set_name(handle.name);
+    outcome.writer.write(value, *added.mutable_type(), false);
   }
 }
 
@@ -130,11 +136,7 @@ Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
     const detail::inference::Outcome& outcome = *shapes.outcome_;
     if (outcome.model != &model)
       return Error(ErrorCode::invalid_argument, "the shapes were inferred for another model");
-    for (const detail::inference::GraphRecord& record : outcome.records) {
-      // A graph with values is part of the model, which is not const. An absent one is shared.
-      if (!record.entries.empty())
-        detail::inference::write_graph(outcome, record, const_cast<GraphProto&>(*record.graph));
-    }
+    for (const auto& graph : outcome.graphs) detail::inference::write_graph(outcome, *graph.scope);
     return {};
   });
 }
@@ -145,18 +147,21 @@ void InferredShapes::Destroy::operator()(detail::inference::Outcome* outcome) co
 
 std::vector<std::string_view> InferredShapes::names() const {
   std::vector<std::string_view> all;
-  for (const auto& entry : outcome_->records.back().entries) {
-    // Before IR version 4, an initializer is an input too, and hides it.
-    if (outcome_->main_values.find(entry.name) == entry.value) all.push_back(entry.name);
-  }
+  for (const GraphValue& value : outcome_->index->main_scope().values) all.push_back(value.name);
   return all;
 }
 
 std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name) const {
-  const detail::inference::Value& value = *outcome_->main_values.find(name);
-  if (!outcome_->writer.can_write(value)) return std::nullopt;
+  const GraphValue* value = outcome_->index->find(name);
+  return value != nullptr ? type_of(*value) : std::nullopt;
+}
+
+std::optional<Document<TypeProto>> InferredShapes::type_of(const GraphValue& value) const {
+  if (value.id >= outcome_->values.size()) return std::nullopt;
+  const detail::inference::Value& inferred = *outcome_->values[value.id];
+  if (!outcome_->writer.can_write(inferred)) return std::nullopt;
   Document<TypeProto> type;
-  outcome_->writer.write(value, type, false);
+  outcome_->writer.write(inferred, type, false);
   return type;
 }
 

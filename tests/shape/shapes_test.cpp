@@ -1,5 +1,7 @@
+#include "onnxwire/graph_index.hpp"
 #include "onnxwire/load.hpp"
-#include "operator/support.hpp"
+#include "shape/support.hpp"
+#include "support/graphs.hpp"
 #include "support/scratch.hpp"
 
 namespace onnxwire::test {
@@ -197,6 +199,35 @@ TEST_CASE("a branch that cannot run has no faults of shape") {
     CHECK(model.shape_of("y") == (taken ? "[2, 3]" : "?"));
     CHECK(model.findings().starts_with("error graph.node[1].attribute[0].g.node[0]") == !taken);
   }
+}
+
+TEST_CASE("a handle gives the type of a value in a subgraph, but not of one in a function") {
+  const auto model = model_of(R"(g (bool c, float[n, 3] x) => (y, z) {
+      y = If(c) <then_branch = a () => (v) { v = Transpose(x) },
+                 else_branch = b () => (v) { v = Concat<axis = 0>(x, x) }>
+      z = F(x) }
+    <domain: "", opset_import: ["": 21]> F (p) => (q) { q = Neg(p) })");
+  const InferredShapes shapes = must(infer_shapes(model));
+  const GraphIndex index(*model);
+  const auto shape_in = [&](const GraphScope& scope, std::string_view name) {
+    const auto type = shapes.type_of(*index.find(name, scope));
+    return type ? SmallModel::spelled(*type) : "nothing";
+  };
+  CHECK(shape_in(index.node(0).subgraphs[0], "v") == "[3, n]");
+  CHECK(shape_in(index.node(0).subgraphs[1], "v") == "[2 * n, 3]");
+  CHECK(shape_in(index.main_scope(), "z") == "[n, 3]");
+  CHECK(shape_in(*index.node(1).callee, "p") == "nothing");
+  CHECK(shape_in(*index.node(1).callee, "q") == "nothing");
+
+  GraphValue added;
+  added.id = static_cast<std::uint32_t>(index.value_count());
+  CHECK_FALSE(shapes.type_of(added));
+}
+
+TEST_CASE("a value that is read before its node keeps nothing from an earlier call") {
+  const auto model = model_of(R"(g (float[2] a, float[3] b) => (y, z) { y = F(a)  z = F(b) }
+    <domain: "", opset_import: ["": 21]> F (p) => (q) { q = Neg(late)  late = Neg(p) })");
+  CHECK_FALSE(must(infer_shapes(model)).type_of("z"));
 }
 
 /// Each function but the last calls the next one `calls` times.

@@ -1,4 +1,4 @@
-#include "operator/rule_cases.hpp"
+#include "shape/rule_cases.hpp"
 
 #include <algorithm>
 #include <cctype>

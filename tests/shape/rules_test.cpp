@@ -3,59 +3,59 @@
 #include <set>
 
 #include "onnxwire/operators.hpp"
-#include "operator/rule_cases.hpp"
+#include "shape/rule_cases.hpp"
 #include "support/catch.hpp"
 
 namespace onnxwire::test {
 namespace {
 
 constexpr const char* attention_cases =
-#include "operator/rules/attention.inc"
+#include "shape/rules/attention.inc"
     ;
 constexpr const char* control_flow_cases =
-#include "operator/rules/control_flow.inc"
+#include "shape/rules/control_flow.inc"
     ;
 constexpr const char* convolution_cases =
-#include "operator/rules/convolution.inc"
+#include "shape/rules/convolution.inc"
     ;
 constexpr const char* elements_cases =
-#include "operator/rules/elements.inc"
+#include "shape/rules/elements.inc"
     ;
 constexpr const char* elementwise_cases =
-#include "operator/rules/elementwise.inc"
+#include "shape/rules/elementwise.inc"
     ;
 constexpr const char* generator_cases =
-#include "operator/rules/generator.inc"
+#include "shape/rules/generator.inc"
     ;
 constexpr const char* image_cases =
-#include "operator/rules/image.inc"
+#include "shape/rules/image.inc"
     ;
 constexpr const char* indexing_cases =
-#include "operator/rules/indexing.inc"
+#include "shape/rules/indexing.inc"
     ;
 constexpr const char* matrix_cases =
-#include "operator/rules/matrix.inc"
+#include "shape/rules/matrix.inc"
     ;
 constexpr const char* normalization_cases =
-#include "operator/rules/normalization.inc"
+#include "shape/rules/normalization.inc"
     ;
 constexpr const char* reduction_cases =
-#include "operator/rules/reduction.inc"
+#include "shape/rules/reduction.inc"
     ;
 constexpr const char* reshaping_cases =
-#include "operator/rules/reshaping.inc"
+#include "shape/rules/reshaping.inc"
     ;
 constexpr const char* sequence_cases =
-#include "operator/rules/sequence.inc"
+#include "shape/rules/sequence.inc"
     ;
 constexpr const char* signal_cases =
-#include "operator/rules/signal.inc"
+#include "shape/rules/signal.inc"
     ;
 constexpr const char* traditional_cases =
-#include "operator/rules/traditional.inc"
+#include "shape/rules/traditional.inc"
     ;
 constexpr const char* training_cases =
-#include "operator/rules/training.inc"
+#include "shape/rules/training.inc"
     ;
 
 void check_rule_table(std::string_view table) {
