@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
       {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
       {"edit", measure_graph_edits},       {"edit-large", measure_large_edits},
       {"shapes", compare_shape_inference}, {"formats", compare_formats},
-      {"python", compare_python_packages},
+      {"python", compare_python_packages}, {"rewrites", measure_rewrites},
   };
 
   constexpr int first_choice = 5;

@@ -42,6 +42,7 @@ executable(
   'programs.cpp',
   'python_package.cpp',
   'real_models.cpp',
+  'rewrites.cpp',
   'shapes.cpp',
   'stand_in.cpp',
   'table.cpp',

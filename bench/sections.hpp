@@ -33,6 +33,7 @@ void measure_large_files(const Setting& setting);
 void compare_formats(const Setting& setting);
 void compare_python_packages(const Setting& setting);
 void measure_graph_edits(const Setting& setting);
+void measure_rewrites(const Setting& setting);
 void measure_large_edits(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
 

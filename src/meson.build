@@ -15,7 +15,8 @@ layers = [
   'shape',
   'check',
   'diff',
-  'edit',
+  'pass',
+  'compose',
   'format',
   'c',
 ]

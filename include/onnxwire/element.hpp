@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -120,6 +121,9 @@ enum class ElementKind {
 };
 
 ONNXWIRE_API ElementKind element_kind(std::int32_t data_type) noexcept;
+
+/// Such as "FLOAT", or "type 99".
+ONNXWIRE_API std::string data_type_name(std::int32_t data_type);
 
 /// The size of one element in `raw_data`. Zero for strings and unknown types.
 ONNXWIRE_API int element_bits(std::int32_t data_type) noexcept;

@@ -20,4 +20,7 @@ using OpsetVersions = std::map<std::string_view, std::int64_t>;
 /// Of several imports of one domain, the last counts.
 ONNXWIRE_API OpsetVersions opset_versions(const Repeated<OperatorSetIdProto>& imports);
 
+/// Makes the model import these versions, and no other domains. Imports that stay keep their order.
+ONNXWIRE_API void set_imports(ModelProto& model, const OpsetVersions& versions);
+
 }  // namespace onnxwire

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire {
@@ -69,8 +69,8 @@ std::string message_for(std::string_view cause, std::optional<std::uint64_t> off
   if (place.size() > 3 * shown_at_each_end) {
     place.replace(shown_at_each_end, place.size() - 2 * shown_at_each_end, " ... ");
   }
-  if (offset) place += detail::concat({place.empty() ? "byte " : ", byte ", *offset});
-  return detail::concat({cause, " (at ", place, ")"});
+  if (offset) place += concat({place.empty() ? "byte " : ", byte ", *offset});
+  return concat({cause, " (at ", place, ")"});
 }
 
 }  // namespace

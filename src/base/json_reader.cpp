@@ -10,8 +10,8 @@
 #include "base/endian.hpp"
 #include "base/line_and_column.hpp"
 #include "base/plain_text.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/result.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,6 +1,6 @@
 #include "base/limits.hpp"
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/blanks.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

@@ -2,6 +2,7 @@ sources += files(
   'bytes.cpp',
   'decimal.cpp',
   'error.cpp',
+  'error_text.cpp',
   'escape.cpp',
   'float_text.cpp',
   'json_reader.cpp',
@@ -10,5 +11,4 @@ sources += files(
   'near_misses.cpp',
   'place.cpp',
   'sha1.cpp',
-  'strings.cpp',
 )

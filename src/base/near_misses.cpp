@@ -1,17 +1,17 @@
-#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/near_misses.hpp"
 
 #include <algorithm>
 
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "onnxwire/error_text.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 namespace {
 
 /// Removes the first character, and gives it in lower case if it is ASCII. Zero at the end.
 char32_t take_folded(std::string_view& text) {
   if (text.empty()) return 0;
-  const CodePoint c = first_code_point(text);
+  const detail::CodePoint c = detail::first_code_point(text);
   text.remove_prefix(c.size);
   return c.value >= 'A' && c.value <= 'Z' ? c.value - 'A' + 'a' : c.value;
 }
@@ -80,4 +80,20 @@ std::string NearMisses::advice(std::string_view otherwise) const {
   return text += '?';
 }
 
-}  // namespace onnxwire::detail
+Error not_among(const std::vector<std::string_view>& names, std::string_view kind,
+                std::string_view name) {
+  constexpr std::size_t most_listed = 8;
+  NearMisses misses(name);
+  std::string listing = names.empty()       ? "; there is none"
+                        : names.size() == 1 ? "; the only one is "
+                                            : "; there are ";
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    misses.consider(names[i]);
+    if (i < most_listed) listing += concat({i > 0 ? ", " : "", quoted_name(names[i])});
+  }
+  if (names.size() > most_listed) listing += " and more";
+  return failure(ErrorCode::not_found,
+                 {"no ", kind, " is called ", quoted_name(name), misses.advice(listing)});
+}
+
+}  // namespace onnxwire

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

@@ -10,9 +10,9 @@
 
 #include "base/out_of_memory.hpp"
 #include "onnxwire/bytes.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/message.hpp"
 #include "onnxwire/onnxwire.h"
+#include "onnxwire/try.hpp"
 
 struct onnxwire_buffer {
   onnxwire::Bytes bytes;

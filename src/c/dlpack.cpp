@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail::dlpack {
 namespace {

@@ -1,8 +1,8 @@
 #include "check/attributes.hpp"
 
-#include "base/strings.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/detail/attribute_fields.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 namespace {

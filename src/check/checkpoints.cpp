@@ -7,7 +7,7 @@
 
 #include "load/recognize.hpp"
 #include "load/safetensors_header.hpp"
-#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/constant_node.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/data_source.hpp"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/name_map.hpp"
-#include "graph/dependencies.hpp"
+#include "onnxwire/dependencies.hpp"
 #include "onnxwire/schema/graph.hpp"
 
 namespace onnxwire::detail {

@@ -4,8 +4,8 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/near_misses.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/near_misses.hpp"
+#include "onnxwire/try.hpp"
 #include "sizes.hpp"
 
 namespace onnxwire::cli {
@@ -26,7 +26,7 @@ Error bad_value(const Flag& flag, std::string_view wanted, std::string_view valu
 
 Result<std::string> choose(const Flag& flag, const std::string& value) {
   const std::string typed = simplified(value);
-  detail::NearMisses misses(typed);
+  NearMisses misses(typed);
   for (std::string_view rest = flag.value; !rest.empty();) {
     const std::string_view choice = rest.substr(0, rest.find('|'));
     if (choice == typed) return typed;
@@ -51,7 +51,7 @@ Result<std::string> checked_value(const Flag& flag, const std::string& value) {
 }
 
 Result<Flag> find_flag(const std::vector<Flag>& flags, const std::string& name) {
-  detail::NearMisses misses(name);
+  NearMisses misses(name);
   for (const Flag& flag : flags) {
     if (flag.name == name) return flag;
     misses.consider(flag.name);

@@ -4,11 +4,11 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/checkpoint.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/safetensors.hpp"
+#include "onnxwire/try.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {

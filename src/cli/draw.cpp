@@ -1,10 +1,10 @@
 #include "draw.hpp"
 
 #include "files.hpp"
-#include "onnxwire/detail/constants.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/constant_node.hpp"
 #include "onnxwire/dot.hpp"
 #include "onnxwire/shapes.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "terminal.hpp"
 
@@ -23,7 +23,7 @@ void warn_if_large(const Message& drawn) {
   constexpr std::size_t most_to_take_in = 500;
   std::size_t boxes = 0;
   walk<NodeProto>(drawn, [&](const NodeProto& node) {
-    if (detail::constant_attribute(node) == nullptr) ++boxes;
+    if (constant_attribute(node) == nullptr) ++boxes;
   });
   if (boxes <= most_to_take_in) return;
   print_to_errors("onnxwire: warning: " + std::to_string(boxes) +

@@ -3,29 +3,53 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <optional>
 
 #include "checkpoint.hpp"
 #include "editing.hpp"
 #include "files.hpp"
 #include "format.hpp"
 #include "narrowing.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
+#include "onnxwire/passes.hpp"
 #include "onnxwire/shapes.hpp"
+#include "onnxwire/try.hpp"
 #include "sizes.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
 namespace {
 
+/// The model, with an editor that stays open from step to step. Each step then costs what it
+/// touches, and not what the whole graph does.
+class EditedModel {
+ public:
+  explicit EditedModel(ModelProto& model) : model_(model) {}
+
+  GraphEditor& graph() { return graph_ ? *graph_ : graph_.emplace(model_); }
+  ValueTypes& types() { return types_ ? *types_ : types_.emplace(model_); }
+
+  /// Call it before a step that works on the messages, and at the end.
+  Result<void> commit() {
+    if (graph_) ONNXWIRE_TRY(graph_->commit());
+    graph_.reset();
+    types_.reset();
+    return {};
+  }
+
+ private:
+  ModelProto& model_;
+  std::optional<GraphEditor> graph_;
+  std::optional<ValueTypes> types_;
+};
+
 /// What a step works on and with.
 struct StepContext {
-  ModelProto& model;
+  EditedModel& edited;
   const std::string& first;
   const std::string& second;
-  std::span<const GivenFlag> run;  ///< It, and the like steps that it does too.
+  std::span<const GivenFlag> earlier, later;  ///< The flags around it.
   const Arguments& arguments;
   const Output& output;
   const ConversionOptions& conversion;
@@ -33,28 +57,16 @@ struct StepContext {
 
 struct Step {
   Flag flag;
-  Result<void> (*apply)(const StepContext& step);
+  Result<void> (*on_model)(ModelProto& model, const StepContext& step);
+  Result<void> (*on_graph)(GraphEditor& graph, const StepContext& step) = nullptr;
 };
 
-Result<void> rename_step(const StepContext& step) {
-  std::vector<NameChange> changes;
-  for (const GivenFlag& given : step.run) changes.push_back({given.value, given.second_value});
-  return rename_values(step.model, changes);
-}
-
-std::vector<std::string> names_in(const StepContext& step) {
-  std::vector<std::string> names;
-  for (const GivenFlag& given : step.run) names.push_back(given.value);
-  return names;
-}
-
-Result<void> set_tensor_step(const StepContext& step) {
+Result<void> set_tensor_step(ModelProto& model, const StepContext& step) {
   ONNXWIRE_TRY_VALUE(
       const auto& values,
       load_npy(step.second, {.scratch_folder = step.conversion.scratch_folder,
                              .read_into_memory = step.arguments.has("--read-into-memory")}));
-  ONNXWIRE_TRY_VALUE(const auto& overflows,
-                     set_weight(step.model, step.first, values, step.conversion));
+  ONNXWIRE_TRY_VALUE(const auto& overflows, set_weight(model, step.first, values, step.conversion));
   for (const auto& [name, count] : overflows) {
     warn(quote(name) + " overflows in " + count_of(count, "value") +
          ", now the largest that the type holds");
@@ -62,57 +74,71 @@ Result<void> set_tensor_step(const StepContext& step) {
   return {};
 }
 
-Result<void> store_as_step(const StepContext& step) {
+Result<void> store_as_step(ModelProto& model, const StepContext& step) {
   const std::int32_t data_type = np_dtype_to_tensor_dtype(step.first);
   ONNXWIRE_TRY_VALUE(const NarrowingReport& report,
-                     store_weights_as(step.model, data_type, step.conversion));
+                     store_weights_as(model, data_type, step.conversion));
   print_to_errors(describe_narrowing(report, data_type));
   return {};
 }
 
 // Sizes are checked after the last step, as a later one may mend the nodes.
 
-Result<void> set_dim_step(const StepContext& step) {
+/// Those in a row are set together, as one may name an expression that another would fill in.
+Result<void> set_dim_step(ModelProto& model, const StepContext& step) {
+  if (!step.earlier.empty() && step.earlier.back().name == "--set-dim") return {};
   std::map<std::string, std::int64_t> sizes;
-  for (const GivenFlag& given : step.run) {
+  ONNXWIRE_TRY_VALUE(sizes[step.first], parse_dimension(step.second));
+  for (const GivenFlag& given : step.later) {
+    if (given.name != "--set-dim") break;
     ONNXWIRE_TRY_VALUE(sizes[given.value], parse_dimension(given.second_value));
   }
-  return set_dims(step.model, sizes, {.check = false});
+  return set_dims(model, sizes, {.check = false});
 }
 
-Result<void> set_shape_step(const StepContext& step) {
+Result<void> set_shape_step(ModelProto& model, const StepContext& step) {
   ONNXWIRE_TRY_VALUE(const std::vector<Dim>& dims, parse_shape(step.second));
-  return set_shape(step.model, step.first, dims, {.check = false});
+  return set_shape(model, step.first, dims, {.check = false});
 }
 
 void warn_of(const Finding& finding) {
   warn(finding.field_path.empty() ? finding.message : finding.field_path + ": " + finding.message);
 }
 
-Result<void> set_metadata_step(const StepContext& step) {
-  set_metadata(step.model, step.first, step.second);
+Result<void> set_metadata_step(ModelProto& model, const StepContext& step) {
+  set_metadata(model, step.first, step.second);
   return {};
 }
 
 /// A fault leaves only what follows from it unknown, so the rest is still worth writing.
-Result<void> infer_shapes_step(const StepContext& step) {
-  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(step.model, {.max_findings = 5}));
+Result<void> infer_shapes_step(ModelProto& model, const StepContext& /*step*/) {
+  ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model, {.max_findings = 5}));
   for (const Finding& finding : shapes.report().findings) warn_of(finding);
-  return write_shapes(step.model, shapes);
+  return write_shapes(model, shapes);
 }
 
-Result<void> inline_step(const StepContext& step) {
+Result<void> inline_step(ModelProto& model, const StepContext& step) {
   InlineOptions options;
   options.max_memory = step.arguments.size("--max-memory").value_or(options.max_memory);
-  return inline_functions(step.model, options);
+  return inline_functions(model, options);
 }
 
 constexpr Step edit_steps[] = {
-    {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"}, rename_step},
+    {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"},
+     nullptr,
+     [](GraphEditor& graph, const StepContext& step) {
+       return pass::rename_value(graph, step.first, step.second);
+     }},
     {{"--add-output", "NAME", "make a value an output"},
-     [](const StepContext& step) { return add_outputs(step.model, names_in(step)); }},
+     nullptr,
+     [](GraphEditor& graph, const StepContext& step) {
+       return pass::add_output(graph, step.first, step.edited.types());
+     }},
     {{"--remove-output", "NAME", "hide an output; its nodes stay until --prune"},
-     [](const StepContext& step) { return remove_outputs(step.model, names_in(step)); }},
+     nullptr,
+     [](GraphEditor& graph, const StepContext& step) {
+       return pass::remove_output(graph, step.first);
+     }},
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
     {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"},
      set_shape_step},
@@ -121,19 +147,19 @@ constexpr Step edit_steps[] = {
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
     {set_tensors_flag,
-     [](const StepContext& step) {
-       return set_tensors(step.model, step.first, step.arguments, step.output);
+     [](ModelProto& model, const StepContext& step) {
+       return set_tensors(model, step.first, step.arguments, step.output);
      }},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
-     [](const StepContext& step) { return prune(step.model); }},
+     [](ModelProto& model, const StepContext&) { return prune(model); }},
     {{"--prune-inputs", "", "the same, and the inputs that nothing reads too"},
-     [](const StepContext& step) { return prune(step.model, {.remove_inputs = true}); }},
+     [](ModelProto& model, const StepContext&) { return prune(model, {.remove_inputs = true}); }},
     {{"--sort", "", "put each node after those that make its inputs"},
-     [](const StepContext& step) { return sort_nodes(step.model); }},
+     [](ModelProto& model, const StepContext&) { return sort_nodes(model); }},
     {{"--dedupe", "", "keep one of each set of equal weights"},
-     [](const StepContext& step) { return dedupe_weights(step.model); }},
+     [](ModelProto& model, const StepContext&) { return dedupe_weights(model); }},
     {{"--lift-constants", "", "turn Constant nodes into initializers"},
-     [](const StepContext& step) { return lift_constants(step.model); }},
+     [](ModelProto& model, const StepContext&) { return lift_constants(model); }},
     {{"--inline-functions", "", "replace calls of the model's functions by their bodies"},
      inline_step},
     {{"--store-as", "float16|bfloat16", "narrow the FLOAT weights that bear it"}, store_as_step},
@@ -162,38 +188,32 @@ Result<void> check_steps(const Arguments& arguments) {
   return check_checkpoint_flags(arguments);
 }
 
-/// How many steps from the first on do the same in one call as one after another. Each call reads
-/// the whole graph, so thousands of them would take minutes.
-std::size_t count_joinable(std::span<const GivenFlag> flags) {
-  const std::string_view kind = flags[0].name;
-  std::set<std::string_view> names;
-  const auto joins = [&](const GivenFlag& given) {
-    if (given.name != kind) return false;
-    if (kind == "--remove-output" || kind == "--set-dim") return names.insert(given.value).second;
-    if (kind != "--rename") return kind == "--add-output";
-    return names.insert(given.value).second && names.insert(given.second_value).second;
-  };
-  std::size_t count = 0;
-  while (count < flags.size() && joins(flags[count])) ++count;
-  return std::max<std::size_t>(count, 1);
-}
-
 Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Output& output) {
   const ConversionOptions conversion = {
       arguments.has("--saturate") ? Overflow::saturate : Overflow::standard,
       output.scratch_folder()};
-  for (std::span<const GivenFlag> rest = arguments.flags(); !rest.empty();) {
-    const std::span<const GivenFlag> run = rest.first(count_joinable(rest));
-    rest = rest.subspan(run.size());
-    const Step* step = find_step(run[0]);
+  EditedModel edited(model);
+  const std::span<const GivenFlag> flags = arguments.flags();
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    const Step* step = find_step(flags[i]);
     if (step == nullptr) continue;
-    const Result<void> applied =
-        step->apply({model, run[0].value, run[0].second_value, run, arguments, output, conversion});
-    if (applied) continue;
-    return Error(applied.error().code(),
-                 std::string(run[0].name) + ": " + applied.error().message());
+    const StepContext context = {edited,
+                                 flags[i].value,
+                                 flags[i].second_value,
+                                 flags.first(i),
+                                 flags.subspan(i + 1),
+                                 arguments,
+                                 output,
+                                 conversion};
+    if (step->on_model != nullptr) ONNXWIRE_TRY(edited.commit());
+    const Result<void> applied = step->on_model != nullptr
+                                     ? step->on_model(model, context)
+                                     : step->on_graph(edited.graph(), context);
+    if (!applied)
+      return Error(applied.error().code(),
+                   std::string(flags[i].name) + ": " + applied.error().message());
   }
-  return {};
+  return edited.commit();
 }
 
 Status run_steps(const Arguments& arguments) {

@@ -5,7 +5,7 @@
 #include "files.hpp"
 #include "format.hpp"
 #include "onnxwire/detail/detach_names.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {

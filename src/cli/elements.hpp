@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::cli {
 

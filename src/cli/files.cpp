@@ -1,9 +1,9 @@
 #include "files.hpp"
 
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/file_format.hpp"
 #include "onnxwire/schema.hpp"
+#include "onnxwire/try.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "format.hpp"
-#include "onnxwire/detail/constants.hpp"
-#include "onnxwire/detail/near_misses.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/constant_node.hpp"
+#include "onnxwire/near_misses.hpp"
 #include "onnxwire/schema/graph.hpp"
 #include "onnxwire/schema/model.hpp"
 #include "onnxwire/sparse_tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire::cli {
@@ -45,7 +45,7 @@ Found expand(const SparseTensorProto& sparse, std::uint64_t max_size) {
 }
 
 Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
-  const AttributeProto* attribute = detail::constant_attribute(node);
+  const AttributeProto* attribute = constant_attribute(node);
   if (attribute == nullptr) {
     return Error(ErrorCode::invalid_tensor,
                  "the Constant node for " + quote(node.output(0)) + " has no value");
@@ -53,7 +53,7 @@ Found constant_value(const NodeProto& node, std::uint64_t max_dense_size) {
   if (attribute->has_t()) return attribute->t().clone();
   if (attribute->has_sparse_tensor()) return expand(attribute->sparse_tensor(), max_dense_size);
   Document<TensorProto> tensor;
-  detail::fill_from_plain_constant(tensor, *attribute);
+  fill_from_plain_constant(tensor, *attribute);
   return tensor;
 }
 
@@ -63,7 +63,7 @@ bool is_named_constant(const NodeProto& node) {
 }
 
 Error tensor_not_found(const Message& root, std::string_view name) {
-  detail::NearMisses misses(name);
+  NearMisses misses(name);
   walk<TensorProto>(root, [&](const TensorProto& tensor) { misses.consider(tensor.name()); });
   walk<NodeProto>(root, [&](const NodeProto& node) {
     if (is_named_constant(node)) misses.consider(node.output(0));

@@ -35,11 +35,6 @@ std::string byte_count(std::uint64_t bytes) {
   return text;
 }
 
-std::string data_type_name(std::int32_t data_type) {
-  const std::string_view name = enum_name(static_cast<TensorProto::DataType>(data_type));
-  return name.empty() ? std::to_string(data_type) : std::string(name);
-}
-
 std::string trimmed(std::string_view typed) {
   std::string text;
   while (!typed.empty()) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "onnxwire/detail/json_writer.hpp"
+#include "onnxwire/element.hpp"
 
 namespace onnxwire::cli {
 
@@ -23,9 +24,6 @@ std::string count_of(std::uint64_t count, std::string_view noun);
 
 /// Such as "512 B" and "1.5 GiB".
 std::string byte_count(std::uint64_t bytes);
-
-/// Such as "FLOAT", or the number if it has no name.
-std::string data_type_name(std::int32_t data_type);
 
 /// A word as it was typed, without the blanks around it. No-break spaces count as ordinary ones.
 std::string trimmed(std::string_view typed);

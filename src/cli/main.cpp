@@ -4,7 +4,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/near_misses.hpp"
 #include "onnxwire/version.hpp"
 #include "terminal.hpp"
 
@@ -78,7 +78,7 @@ Status run(const std::vector<std::string>& words) {
   const auto command = std::find_if(commands.begin(), commands.end(),
                                     [&](const Command& c) { return c.name == name; });
   if (command == commands.end() && !help_first) {
-    detail::NearMisses misses(name);
+    NearMisses misses(name);
     for (const Command& known : commands) misses.consider(known.name);
     return fail_usage(usage_error("unknown command " + quote(name) + misses.advice()));
   }

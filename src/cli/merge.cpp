@@ -1,9 +1,9 @@
 // onnxwire merge
 #include "editing.hpp"
 #include "files.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/edit/models.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "terminal.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/file_format.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "progress_bar.hpp"
 #include "terminal.hpp"

@@ -1,11 +1,11 @@
 // onnxwire print
 #include "draw.hpp"
 #include "files.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/json.hpp"
 #include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/text_format.hpp"
+#include "onnxwire/try.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {

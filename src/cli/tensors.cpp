@@ -3,7 +3,7 @@
 
 #include "editing.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/constant_node.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
@@ -34,7 +34,7 @@ std::string_view name_at(const TensorProto& tensor, const FieldPath& path) {
     return tensor.name();
   }
   const auto& node = static_cast<const NodeProto&>(*holder);
-  const bool goes_by_output = tensor.name().empty() || detail::constant_attribute(node) != nullptr;
+  const bool goes_by_output = tensor.name().empty() || constant_attribute(node) != nullptr;
   return goes_by_output && !node.output().empty() ? node.output(0) : tensor.name();
 }
 
@@ -68,10 +68,10 @@ std::vector<ListedWeight> list_weights(const ModelProto& model) {
     weights.push_back(std::move(weight));
   });
   walk<NodeProto>(model, [&](const NodeProto& node, const FieldPath& path) {
-    const AttributeProto* attribute = detail::constant_attribute(node);
+    const AttributeProto* attribute = constant_attribute(node);
     if (attribute == nullptr || attribute->has_t() || attribute->has_sparse_tensor()) return;
     Document<TensorProto> tensor;
-    detail::fill_from_plain_constant(tensor, *attribute);
+    fill_from_plain_constant(tensor, *attribute);
     weights.push_back(describe_weight(node.output(0), tensor, tensor->dims(), path));
   });
   std::stable_sort(weights.begin(), weights.end(),

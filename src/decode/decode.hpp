@@ -7,9 +7,9 @@
 #include "base/shared.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/bytes.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/document.hpp"
 #include "onnxwire/result.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,7 +1,7 @@
 // Merging wire bytes into a message that already exists.
 #include "decode/decode.hpp"
 #include "decode/rules.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire {
 namespace detail {

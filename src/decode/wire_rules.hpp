@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/strings.hpp"
 #include "message/schema.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/limits.hpp"
 #include "wire/token.hpp"
 #include "wire/varint.hpp"

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "onnxwire/detail/float_text.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 
 namespace onnxwire::detail {

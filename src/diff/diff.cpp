@@ -8,10 +8,10 @@
 #include "diff/describe.hpp"
 #include "diff/elements.hpp"
 #include "diff/pairing.hpp"
-#include "helper/describe_node.hpp"
 #include "message/values.hpp"
+#include "onnxwire/describe_node.hpp"
 #include "onnxwire/detail/float_text.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 
@@ -190,8 +190,8 @@ Result<DiffReport> diff(const Message& a, const Message& b, const DiffOptions& o
   return detail::catch_out_of_memory([&]() -> Result<DiffReport> {
     ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
     if (&a.descriptor() != &b.descriptor()) {
-      return detail::failure(ErrorCode::invalid_argument, {"cannot compare a ", a.descriptor().name,
-                                                           " with a ", b.descriptor().name});
+      return failure(ErrorCode::invalid_argument,
+                     {"cannot compare a ", a.descriptor().name, " with a ", b.descriptor().name});
     }
     detail::Differ differ(options);
     differ.compare(a, b, detail::Place(), options.max_depth);

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "base/strings.hpp"
 #include "graph/function_table.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 namespace {

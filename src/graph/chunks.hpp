@@ -30,6 +30,8 @@ class Chunks {
     return {first, count};
   }
 
+  std::size_t size() const { return size_; }
+
  private:
   std::vector<os::BlockVector<T>> chunks_;
   std::size_t size_ = 0;

@@ -1,8 +1,8 @@
-#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/constant_node.hpp"
 
 #include "onnxwire/schema/model.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 namespace {
 
 /// UNDEFINED unless it is the name of a Constant's attribute for plain values, one or several.
@@ -47,4 +47,4 @@ void fill_from_plain_constant(TensorProto& tensor, const AttributeProto& attribu
   }
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -1,8 +1,8 @@
-#include "graph/dependencies.hpp"
+#include "onnxwire/dependencies.hpp"
 
 #include <algorithm>
 
-namespace onnxwire::detail {
+namespace onnxwire {
 namespace {
 
 /// Searches depth first, along the dependencies or against them, and meets each item only once.
@@ -121,4 +121,4 @@ std::vector<bool> find_needed(std::size_t count, const std::vector<Dependency>& 
   return std::move(search.met);
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/place.hpp"
-#include "base/strings.hpp"
 #include "onnxwire/check.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

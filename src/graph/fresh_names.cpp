@@ -3,8 +3,9 @@
 #include <deque>
 
 #include "base/name_map.hpp"
-#include "base/strings.hpp"
-#include "graph/mentions.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/schema/graph.hpp"
+#include "onnxwire/value_names.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire {
@@ -16,8 +17,7 @@ struct FreshNames::Taken {
 
 FreshNames::FreshNames(const Message& root) {
   auto& names = taken().last_suffixes;
-  detail::for_each_mention_below(
-      root, [&](const detail::Mention& mention) { names.try_emplace(mention.name); });
+  for_each_value_name(root, [&](std::string_view name) { names.try_emplace(name); });
   walk<NodeProto>(root, [&](const NodeProto& node) { names.try_emplace(node.name()); });
 }
 
@@ -36,7 +36,7 @@ std::string FreshNames::make(std::string_view base) {
   auto& names = taken().last_suffixes;
   std::string name(base);
   if (const auto clash = names.find(base); clash != names.end()) {
-    while (names.contains(name)) name = detail::concat({base, "_", ++clash->second});
+    while (names.contains(name)) name = concat({base, "_", ++clash->second});
   }
   reserve(name);
   return name;

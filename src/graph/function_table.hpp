@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "graph/dependencies.hpp"
+#include "onnxwire/dependencies.hpp"
 #include "onnxwire/opsets.hpp"
 
 namespace onnxwire::detail {

@@ -1,10 +1,11 @@
 #include "graph/mentions.hpp"
 
-#include "base/name_map.hpp"
 #include "graph/in_place.hpp"
+#include "onnxwire/value_names.hpp"
 #include "onnxwire/walk.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
+namespace detail {
 namespace {
 
 using Role = Mention::Role;
@@ -49,34 +50,34 @@ struct MentionReporter {
     named(Role::description, function.value_info());
   }
 
-  void in_shardings(const NodeProto& node) const {
-    NameMap<bool> outputs;
-    for (const std::string_view name : node.output()) outputs[name] = true;
+  void in_node(const NodeProto& node) const {
+    list(Role::use, node.input(), node, "input");
+    list(Role::definition, node.output(), node, "output");
     for (const NodeDeviceConfigurationProto& configuration : node.device_configurations()) {
-      for (const ShardingSpecProto& sharding : configuration.sharding_spec()) {
-        one(outputs.contains(sharding.tensor_name()) ? Role::definition : Role::use,
-            sharding.tensor_name(), sharding, "tensor_name");
-      }
+      for (const ShardingSpecProto& sharding : configuration.sharding_spec())
+        one(Role::description, sharding.tensor_name(), sharding, "tensor_name");
     }
   }
 };
 
+void for_each_mention_below(const Message& root, const MentionVisitor& visit) {
+  walk<Message>(root, [&](const Message& message) {
+    if (const auto* node = if_is<NodeProto>(message)) return MentionReporter{visit}.in_node(*node);
+    if (const auto* step = if_is<TrainingInfoProto>(message))
+      return for_each_binding(*step, visit, visit);
+    for_each_mention_outside_nodes(message, visit);
+  });
+}
+
 }  // namespace
 
-void Mention::respell(std::string_view new_name) const {
+void Mention::rename(std::string_view new_name) const {
   if (new_name == name) return;
   Message& message = editable(*holder);
   const int field_number = field_named(message, field).number;
   const Slot text = Storage::store_text(message, new_name);
   if (index == singular) return Storage::set(message, field_number, text);
   static_cast<Slot*>(Storage::mutable_elements(message, field_number))[index] = text;
-}
-
-void for_each_mention(const NodeProto& node, const MentionVisitor& visit) {
-  const MentionReporter report{visit};
-  if (!node.device_configurations().empty()) report.in_shardings(node);
-  report.list(Role::use, node.input(), node, "input");
-  report.list(Role::definition, node.output(), node, "output");
 }
 
 void for_each_mention_outside_nodes(const Message& body, const MentionVisitor& visit) {
@@ -99,14 +100,17 @@ void for_each_binding(const TrainingInfoProto& step, const MentionVisitor& in_in
   report(step.update_binding(), in_algorithm);
 }
 
-void for_each_mention_below(const Message& root, const MentionVisitor& visit) {
-  walk<Message>(root, [&](const Message& message) {
-    if (const auto* node = if_is<NodeProto>(message)) return for_each_mention(*node, visit);
-    if (const auto* step = if_is<TrainingInfoProto>(message)) {
-      return for_each_binding(*step, visit, visit);
-    }
-    for_each_mention_outside_nodes(message, visit);
-  });
+}  // namespace detail
+
+void for_each_value_name(const Message& root, const std::function<void(std::string_view)>& visit) {
+  detail::for_each_mention_below(root,
+                                 [&](const detail::Mention& mention) { visit(mention.name); });
 }
 
-}  // namespace onnxwire::detail
+void change_value_names(Message& root,
+                        const std::function<std::string(std::string_view)>& new_name) {
+  detail::for_each_mention_below(
+      root, [&](const detail::Mention& mention) { mention.rename(new_name(mention.name)); });
+}
+
+}  // namespace onnxwire

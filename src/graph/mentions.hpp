@@ -1,4 +1,4 @@
-// Every place where a message spells the name of a value.
+// Every place where a message names a value.
 #pragma once
 
 #include <cstddef>
@@ -25,13 +25,10 @@ struct Mention {
   std::size_t index;
 
   /// The holder must be one that may be edited.
-  void respell(std::string_view new_name) const;
+  void rename(std::string_view new_name) const;
 };
 
 using MentionVisitor = std::function<void(const Mention&)>;
-
-/// Not those in its subgraphs.
-void for_each_mention(const NodeProto& node, const MentionVisitor& visit);
 
 /// `body` is a graph or a function.
 void for_each_mention_outside_nodes(const Message& body, const MentionVisitor& visit);
@@ -39,8 +36,5 @@ void for_each_mention_outside_nodes(const Message& body, const MentionVisitor& v
 /// A binding's key is a name that the algorithm sees. Its value is an output of either graph.
 void for_each_binding(const TrainingInfoProto& step, const MentionVisitor& in_initialization,
                       const MentionVisitor& in_algorithm);
-
-/// All of the above, at or below `root`, without regard to scopes.
-void for_each_mention_below(const Message& root, const MentionVisitor& visit);
 
 }  // namespace onnxwire::detail

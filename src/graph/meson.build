@@ -1,13 +1,17 @@
 sources += files(
+  'commit.cpp',
   'constants.cpp',
   'dependencies.cpp',
   'detach_names.cpp',
+  'editor_state.cpp',
+  'find_values.cpp',
   'findings.cpp',
   'fresh_names.cpp',
   'function_table.cpp',
+  'graph_editor.cpp',
   'graph_index.cpp',
   'mentions.cpp',
   'name_table.cpp',
   'tables.cpp',
-  'wiring.cpp',
+  'write_edits.cpp',
 )

@@ -6,7 +6,7 @@
 #include "graph/subgraphs.hpp"
 #include "message/slots.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/constant_node.hpp"
 
 namespace onnxwire::detail {
 namespace {

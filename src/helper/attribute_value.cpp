@@ -1,8 +1,8 @@
 #include "onnxwire/helper/attribute_value.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "helper/describe_node.hpp"
+#include "onnxwire/describe_node.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire {
 namespace detail {

@@ -1,9 +1,9 @@
 #include "onnxwire/helper/container.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/reflection.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/element_types.hpp"
 
 namespace onnxwire {

@@ -85,7 +85,7 @@ TensorProto::DataType tensor_dtype_to_storage_tensor_dtype(std::int32_t data_typ
 }
 
 std::string tensor_dtype_to_string(std::int32_t data_type) {
-  return is_defined_data_type(data_type) ? "TensorProto." + detail::data_type_name(data_type) : "";
+  return is_defined_data_type(data_type) ? "TensorProto." + data_type_name(data_type) : "";
 }
 
 std::string_view tensor_dtype_to_np_dtype(std::int32_t data_type) noexcept {

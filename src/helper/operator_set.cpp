@@ -5,9 +5,9 @@
 
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
-#include "base/strings.hpp"
 #include "helper/versions.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire {
 namespace detail {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"

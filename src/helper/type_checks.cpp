@@ -1,13 +1,11 @@
 #include "onnxwire/type_checks.hpp"
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/schema/tensor.hpp"
 #include "tensor/element_types.hpp"
 
 namespace onnxwire {
 namespace {
-
-using detail::concat;
 
 /// The type of what a sequence, optional or map holds. Null for any other kind.
 const TypeProto* contained_type(const TypeProto& type) {
@@ -74,8 +72,7 @@ std::optional<std::string> fault_of_type(const TypeProto& type, bool may_be_newe
       return concat({"has the unknown ", role, " type ", *element});
     }
     if (part->has_map_type() && !can_be_key(*element)) {
-      return concat(
-          {"has ", detail::data_type_name(*element), " keys, but keys are integers or strings"});
+      return concat({"has ", data_type_name(*element), " keys, but keys are integers or strings"});
     }
   }
   return std::nullopt;
@@ -93,8 +90,8 @@ std::optional<std::string> conflict_between(const TypeProto& type, const TypePro
     const std::int32_t ours = own_element_type(*a).value_or(TensorProto::UNDEFINED);
     const std::int32_t theirs = own_element_type(*b).value_or(TensorProto::UNDEFINED);
     if (ours != theirs && ours != TensorProto::UNDEFINED && theirs != TensorProto::UNDEFINED) {
-      return concat({"the element type is ", detail::data_type_name(ours), ", not ",
-                     detail::data_type_name(theirs)});
+      return concat(
+          {"the element type is ", data_type_name(ours), ", not ", data_type_name(theirs)});
     }
     const TensorShapeProto* shape = own_shape(*a);
     const TensorShapeProto* other_shape = own_shape(*b);

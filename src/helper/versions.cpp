@@ -5,7 +5,7 @@
 #include <span>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/helper/model.hpp"
 
 namespace onnxwire {
@@ -57,9 +57,8 @@ Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& o
       if (const auto known = detail::known_ir_version_for(opset.domain(), opset.version())) {
         needed = std::max(needed, *known);
       } else if (!ignore_unknown) {
-        return detail::failure(ErrorCode::invalid_argument,
-                               {"version ", opset.version(), " of the domain ",
-                                detail::quoted_name(opset.domain()), " is unknown"});
+        return failure(ErrorCode::invalid_argument, {"version ", opset.version(), " of the domain ",
+                                                     quoted_name(opset.domain()), " is unknown"});
       }
     }
     return needed;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/file.hpp"
 #include "os/memory.hpp"
 #include "os/privacy.hpp"

@@ -4,8 +4,8 @@
 
 #include "base/blanks.hpp"
 #include "base/endian.hpp"
-#include "base/strings.hpp"
 #include "decode/decode.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/load.hpp"
 #include "tensor/data_source.hpp"
 

@@ -6,10 +6,10 @@
 
 #include "base/endian.hpp"
 #include "base/json_reader.hpp"
-#include "base/strings.hpp"
 #include "decode/decode.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/document.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire::detail::safetensors {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "message/values.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire {
 namespace {
@@ -21,8 +21,8 @@ using detail::Storage;
 enum Needs : unsigned { any_field = 0, a_list = 1, of_messages = 2 };
 
 Error misuse(const Message& message, const FieldDescriptor& field, std::string_view what) {
-  return detail::failure(ErrorCode::invalid_argument,
-                         {message.descriptor().name, ".", field.name, " ", what});
+  return failure(ErrorCode::invalid_argument,
+                 {message.descriptor().name, ".", field.name, " ", what});
 }
 
 std::size_t size_of(const Message& message, const FieldDescriptor& field) {
@@ -31,7 +31,7 @@ std::size_t size_of(const Message& message, const FieldDescriptor& field) {
 
 Error no_element(const Message& message, const FieldDescriptor& field, std::size_t index) {
   return misuse(message, field,
-                detail::concat({"has no element ", index, "; it has ", size_of(message, field)}));
+                concat({"has no element ", index, "; it has ", size_of(message, field)}));
 }
 
 Error unsuitable_value(const Message& message, const FieldDescriptor& field) {
@@ -48,9 +48,9 @@ Error unsuitable_value(const Message& message, const FieldDescriptor& field) {
       case FieldType::float64:
         return "a double";
       case FieldType::enumeration:
-        return detail::concat({"a value of ", field.enum_type->name});
+        return concat({"a value of ", field.enum_type->name});
       case FieldType::message:
-        return detail::concat({"a message of type ", field.message_type->name});
+        return concat({"a message of type ", field.message_type->name});
       default:
         return "a string";
     }
@@ -150,19 +150,18 @@ Result<const FieldDescriptor*> any_member_of(const Descriptor& type, std::string
   for (const FieldDescriptor& field : type.fields) {
     if (!oneof.empty() && field.oneof == oneof) return &field;
   }
-  return detail::failure(ErrorCode::invalid_argument,
-                         {type.name, " has no oneof ", detail::quoted_name(oneof)});
+  return failure(ErrorCode::invalid_argument, {type.name, " has no oneof ", quoted_name(oneof)});
 }
 
 }  // namespace
 
 Result<const FieldDescriptor*> detail::resolve(const FieldRef& ref, const Descriptor& type) {
-  const auto missing = [&](detail::Word field) {
-    return detail::failure(ErrorCode::invalid_argument, {type.name, " has no field ", field});
+  const auto missing = [&](Word field) {
+    return failure(ErrorCode::invalid_argument, {type.name, " has no field ", field});
   };
   if (const auto* name = std::get_if<std::string_view>(&ref.key_)) {
     if (const FieldDescriptor* field = type.find_field(*name)) return field;
-    return missing(detail::quoted_name(*name));
+    return missing(quoted_name(*name));
   }
   if (const auto* number = std::get_if<int>(&ref.key_)) {
     if (const FieldDescriptor* field = type.find_field(*number)) return field;
@@ -171,7 +170,7 @@ Result<const FieldDescriptor*> detail::resolve(const FieldRef& ref, const Descri
   const FieldDescriptor* field = *std::get_if<const FieldDescriptor*>(&ref.key_);
   if (field == nullptr) return missing("for a null descriptor");
   if (type.find_field(field->number) == field) return field;
-  return missing(detail::concat({"with this descriptor of '", field->name, "'"}));
+  return missing(concat({"with this descriptor of '", field->name, "'"}));
 }
 
 std::vector<const FieldDescriptor*> list_fields(const Message& message) {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "base/shared.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/message.hpp"
 #include "onnxwire/sink.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail {
 

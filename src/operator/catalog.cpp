@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/near_misses.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/near_misses.hpp"
 #include "onnxwire/opsets.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail::inference {
 namespace {

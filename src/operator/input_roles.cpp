@@ -1,8 +1,8 @@
-#include "operator/input_roles.hpp"
+#include "onnxwire/operator_facts.hpp"
 
 #include "base/word_list.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 namespace {
 
 struct RoleRow {
@@ -58,10 +58,10 @@ constexpr RoleRow role_table[] = {
 
 InputRoles::InputRoles(std::string_view domain, std::string_view name) {
   for (const RoleRow& row : role_table) {
-    if (row.domain != domain || !has_word(row.operators, name)) continue;
+    if (row.domain != domain || !detail::has_word(row.operators, name)) continue;
     for (std::size_t i = row.first_input; i <= row.last_input && i < roles_.size(); ++i)
       roles_[i] = row.role;
   }
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -3,6 +3,7 @@ sources += files(
   'domains.cpp',
   'input_roles.cpp',
   'operators.cpp',
+  'opset_changes.cpp',
   'table.cpp',
   'types.cpp',
 )

@@ -1,9 +1,9 @@
 #include "onnxwire/operators.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/opsets.hpp"
+#include "onnxwire/try.hpp"
 #include "operator/catalog.hpp"
 
 namespace onnxwire {
@@ -60,7 +60,7 @@ Result<OperatorSignature> Operators::find(const NodeProto& node,
       return *std::move(found);
     const std::string cause =
         opset ? detail::inference::Catalog(*this).why_missing(domain, node.op_type(), *opset)
-              : detail::concat({"the domain ", detail::quoted_name(domain), " is not imported"});
+              : concat({"the domain ", quoted_name(domain), " is not imported"});
     return detail::naming_node(node, Error(ErrorCode::not_found, cause));
   });
 }

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "base/decimal.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail::inference {
 namespace {

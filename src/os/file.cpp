@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "os/path.hpp"
 
@@ -30,16 +30,14 @@ Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, detail::M
 }
 
 Error read_only_error() {
-  return detail::failure(
-      ErrorCode::io,
-      {std::strerror(EACCES), ": it is read-only; choose another name, or insist with force"});
+  return failure(ErrorCode::io, {std::strerror(EACCES),
+                                 ": it is read-only; choose another name, or insist with force"});
 }
 
 Error changed_in_place_error(std::string_view path) {
-  return detail::failure(
-      ErrorCode::io,
-      {path.empty() ? "a mapped file" : "the file " + detail::quoted_name(file_name_of(path)),
-       " has been changed in place since it was loaded; load it again"});
+  return failure(ErrorCode::io,
+                 {path.empty() ? "a mapped file" : "the file " + quoted_name(file_name_of(path)),
+                  " has been changed in place since it was loaded; load it again"});
 }
 
 }  // namespace onnxwire::os

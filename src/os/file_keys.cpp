@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 
 namespace onnxwire::os {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/compiler.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::os {
 namespace {
@@ -37,7 +37,7 @@ void free_block(void* block, std::size_t size) noexcept {
 
 Result<detail::Ref<Buffer>> Buffer::create(std::uint64_t size, Source source) {
   const auto no_memory = [&] {
-    return detail::failure(ErrorCode::out_of_memory, {"out of memory for ", size, " bytes"});
+    return failure(ErrorCode::out_of_memory, {"out of memory for ", size, " bytes"});
   };
   if (size > std::numeric_limits<std::size_t>::max() / 2) return no_memory();
 

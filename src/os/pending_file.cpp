@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "os/path.hpp"
 
 namespace onnxwire::os {
@@ -16,13 +16,12 @@ PendingFile::PendingFile(std::string target, std::string like, const Lineage& li
 }
 
 std::string unique_mark() {
-  return detail::concat({std::chrono::system_clock::now().time_since_epoch().count()});
+  return concat({std::chrono::system_clock::now().time_since_epoch().count()});
 }
 
 std::string temporary_name_for(const std::string& target, unsigned attempt) {
   // The target's own name is left out, as it may already be as long as a name can be.
-  return join_path(folder_of(target),
-                   detail::concat({".onnxwire-", unique_mark(), "-", attempt, ".tmp"}));
+  return join_path(folder_of(target), concat({".onnxwire-", unique_mark(), "-", attempt, ".tmp"}));
 }
 
 bool is_temporary_name(std::string_view name) {

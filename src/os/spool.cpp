@@ -1,7 +1,7 @@
 #include "os/spool.hpp"
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 
@@ -9,7 +9,7 @@ namespace onnxwire::os {
 namespace {
 
 Error scratch_error(const std::string& folder, const Error& cause) {
-  return detail::about("a scratch file in " + detail::quoted_name(folder), cause);
+  return about("a scratch file in " + quoted_name(folder), cause);
 }
 
 }  // namespace

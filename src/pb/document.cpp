@@ -4,8 +4,8 @@
 
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/limits.hpp"
+#include "onnxwire/try.hpp"
 #include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {

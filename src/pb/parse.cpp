@@ -1,7 +1,7 @@
 // The ways to parse that libprotobuf has.
 #include <system_error>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/pb/google/protobuf/io/zero_copy_stream_impl.h"
 #include "pb/decoder.hpp"
 #include "pb/stream_decoder.hpp"
@@ -77,7 +77,7 @@ bool MessageLite::ParseFromBoundedZeroCopyStream(io::ZeroCopyInputStream* input,
     coded.PushLimit(size);
     ONNXWIRE_TRY(pb::merge_stream(*this, coded));
     if (coded.CurrentPosition() == size) return {};
-    return onnxwire::detail::failure(
+    return onnxwire::failure(
         ErrorCode::truncated,
         {"truncated: the stream ended after ", coded.CurrentPosition(), " of ", size, " bytes"});
   });

@@ -1,7 +1,7 @@
 // Parsing a file by its name, which leaves the weights in it.
-#include "base/strings.hpp"
 #include "load/input.hpp"
 #include "load/recognize.hpp"
+#include "onnxwire/error_text.hpp"
 #include "pb/decoder.hpp"
 
 namespace onnxwire::detail::pb {
@@ -42,7 +42,7 @@ bool MessageLite::ParseFromPath(const std::string& path,
   const auto parse = [&]() -> onnxwire::Result<void> {
     Clear();
     const auto merged = pb::merge_file(*this, path, options);
-    return merged ? merged : onnxwire::detail::about(path, merged.error());
+    return merged ? merged : onnxwire::about(path, merged.error());
   };
   return pb::record_verdict(*this, parse, pb::Limits::adjustable);
 }

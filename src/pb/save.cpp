@@ -2,7 +2,7 @@
 #include "onnxwire/save.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "pb/document.hpp"
 #include "pb/errors.hpp"
 

@@ -1,6 +1,6 @@
 // Reading a tensor's bytes where they are.
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/paging.hpp"
 #include "pb/document.hpp"
 #include "pb/errors.hpp"

@@ -14,12 +14,12 @@
 #include "bindings.hpp"
 #include "long_call.hpp"
 #include "onnxwire/check.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/attribute_value.hpp"
 #include "onnxwire/helper/model.hpp"
 #include "onnxwire/operators.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/shapes.hpp"
+#include "onnxwire/try.hpp"
 #include "values.hpp"
 
 namespace onnxwire::python {

@@ -10,10 +10,10 @@
 #include "long_call.hpp"
 #include "onnxwire/detail/dlpack.hpp"
 #include "onnxwire/detail/references.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "snapshots.hpp"
 #include "values.hpp"
 

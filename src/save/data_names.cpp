@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 

@@ -1,8 +1,8 @@
 #include "save/destination.hpp"
 
-#include "base/strings.hpp"
 #include "load/input.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 

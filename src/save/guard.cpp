@@ -1,10 +1,10 @@
 #include "save/guard.hpp"
 
-#include "base/strings.hpp"
 #include "load/recognize.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/schema/model.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 

@@ -1,8 +1,8 @@
 #include "save/hidden_data.hpp"
 
-#include "base/strings.hpp"
 #include "message/slots.hpp"
 #include "message/sources.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/walk.hpp"

@@ -1,7 +1,7 @@
 // Placing tensors in data files, and writing the references that lead to them.
 #include <algorithm>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "save/plan.hpp"
 
 namespace onnxwire::detail {

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "base/limits.hpp"
-#include "base/strings.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/data_format.hpp"
 #include "save/hidden_data.hpp"

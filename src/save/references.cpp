@@ -5,7 +5,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/survey.hpp"
 

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
 #include "save/data_format.hpp"

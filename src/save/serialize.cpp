@@ -3,7 +3,7 @@
 #include "encode/one_pass.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/detail/references.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "save/hidden_data.hpp"
 #include "save/streaming.hpp"

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "message/schema.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/limits.hpp"
+#include "onnxwire/try.hpp"
 #include "os/file.hpp"
 #include "save/skim_text.hpp"
 #include "wire/varint.hpp"

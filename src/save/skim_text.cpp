@@ -12,7 +12,7 @@
 
 #include "base/blanks.hpp"
 #include "base/utf8.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail {
 namespace {

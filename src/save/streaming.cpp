@@ -1,7 +1,7 @@
 #include "save/streaming.hpp"
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 
 namespace onnxwire::detail {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/path.hpp"
 #include "tensor/shape.hpp"

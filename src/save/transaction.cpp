@@ -1,6 +1,6 @@
 #include "save/transaction.hpp"
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 
 namespace onnxwire::detail {

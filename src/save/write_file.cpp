@@ -1,8 +1,8 @@
 // Replacing any one file.
 #include "base/out_of_memory.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/load.hpp"
+#include "onnxwire/try.hpp"
 #include "save/guard.hpp"
 #include "save/hidden_data.hpp"
 #include "save/streaming.hpp"

@@ -1,4 +1,8 @@
 sources += files(
+  'edit/dimensions.cpp',
+  'edit/redeclare.cpp',
+  'edit/size_check.cpp',
+  'edit/value_types.cpp',
   'inference/activations.cpp',
   'inference/call.cpp',
   'inference/constants.cpp',

@@ -8,8 +8,8 @@
 
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "tensor/fast_conversions.hpp"
 #include "tensor/small_float.hpp"

@@ -1,6 +1,6 @@
 // The size of a data file, and whether it was replaced. They are apart, as few programs ask.
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/data_source.hpp"
 
 namespace onnxwire {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/path.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <iterator>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -64,12 +64,12 @@ const ElementType& element_type(std::int32_t data_type) noexcept {
   return element_types[known ? data_type : 0];
 }
 
+}  // namespace detail
+
 std::string data_type_name(std::int32_t data_type) {
   const std::string_view name = enum_name(static_cast<TensorProto::DataType>(data_type));
   return name.empty() ? concat({"type ", data_type}) : std::string(name);
 }
-
-}  // namespace detail
 
 ElementKind element_kind(std::int32_t data_type) noexcept {
   return detail::element_type(data_type).kind;

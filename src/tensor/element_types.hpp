@@ -57,7 +57,4 @@ struct ElementType {
 /// A type that this release lacks has `ElementKind::unknown`.
 const ElementType& element_type(std::int32_t data_type) noexcept;
 
-/// Such as "FLOAT", or "type 99".
-std::string data_type_name(std::int32_t data_type);
-
 }  // namespace onnxwire::detail

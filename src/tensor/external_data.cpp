@@ -3,9 +3,9 @@
 
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 

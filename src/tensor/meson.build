@@ -1,8 +1,10 @@
 sources += files(
   'convert.cpp',
+  'convert_tensors.cpp',
   'data_file_queries.cpp',
   'data_source.cpp',
   'element_types.cpp',
+  'equal_tensors.cpp',
   'external_data.cpp',
   'fast_conversions.cpp',
   'location.cpp',

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "tensor/element_types.hpp"
 
 namespace onnxwire::detail {

@@ -1,6 +1,6 @@
 #include "tensor/sparse_layout.hpp"
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire::detail {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/shape.hpp"
 #include "tensor/sparse_layout.hpp"

@@ -1,7 +1,7 @@
 // The elements of a TensorView as `raw_data` would hold them.
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"

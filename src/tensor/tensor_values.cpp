@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"

@@ -1,7 +1,7 @@
 #include "onnxwire/escape.hpp"
 
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "onnxwire/error_text.hpp"
 #include "support/catch.hpp"
 
 namespace onnxwire::test {
@@ -51,7 +51,7 @@ TEST_CASE("text is cut between characters") {
   for (std::size_t most = 0; most < std::size(sizes); ++most)
     CHECK(detail::whole_characters(text, most) == text.substr(0, sizes[most]));
   const std::string start(199, 'a');
-  CHECK(detail::quoted_name(start + "模") == "'" + start + "...'");
+  CHECK(quoted_name(start + "模") == "'" + start + "...'");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/near_misses.hpp"
 
 #include <initializer_list>
 
@@ -8,7 +8,7 @@ namespace onnxwire::test {
 namespace {
 
 std::string advice_for(std::string_view wanted, std::initializer_list<std::string_view> names) {
-  detail::NearMisses misses(wanted);
+  NearMisses misses(wanted);
   for (const std::string_view name : names) misses.consider(name);
   return misses.advice("nothing");
 }

@@ -7,7 +7,7 @@
 #include <functional>
 #include <new>
 
-#include "onnxwire/graph_index.hpp"
+#include "onnxwire/graph_editor.hpp"
 #include "onnxwire/helper.hpp"
 #include "support/catch.hpp"
 
@@ -43,6 +43,18 @@ void check_aborts(std::string_view message, const std::function<void()>& bug) {
 TEST_CASE("a number that a graph lacks aborts") {
   const Document<GraphProto> graph;
   check_aborts("the graph has no item with that number", [&] { GraphIndex(*graph).node(0); });
+}
+
+TEST_CASE("misusing an editor aborts") {
+  Document<ModelProto> model;
+  model->add_functions()->add_input("a");
+  GraphEditor graph(model);
+  check_aborts("only a value of the main graph can be its input or output",
+               [&] { graph.add_output(graph.value(0), Document<ValueInfoProto>()); });
+  check_aborts("only a function or a step of training can be erased as a scope",
+               [&] { graph.erase(graph.main_scope()); });
+  must(graph.commit());
+  check_aborts("an editor is used after its commit", [&] { graph.sort(); });
 }
 
 TEST_CASE("an index out of range aborts") {

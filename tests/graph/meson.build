@@ -1,3 +1,4 @@
 unit_sources += files(
+  'graph_editor_test.cpp',
   'graph_index_test.cpp',
 )

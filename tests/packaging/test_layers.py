@@ -99,6 +99,18 @@ class Layers(unittest.TestCase):
         ]
         self.assertEqual(faults, [])
 
+    def test_a_pass_includes_only_the_documented_headers(self) -> None:
+        passes = files_in(SOURCES / "pass")
+        self.assertGreater(len(passes), 10)
+        faults = [
+            f"{path.relative_to(ROOT)} includes {name}"
+            for path in passes
+            for name in includes(path)
+            if not name.startswith("onnxwire/") or "/detail/" in name
+        ]
+        faults += [str(path) for path in passes if "detail::" in path.read_text()]
+        self.assertEqual(faults, [])
+
     def test_the_stand_ins_headers_use_only_each_other_and_the_schemas_lists(self) -> None:
         used = {
             (path.parent / name).resolve() for path in files_in(STAND_IN) for name in includes(path)

@@ -32,7 +32,9 @@ def shape_of(value):
 class Checking(Case):
     def test_what_onnx_passes_passes(self):
         warnings.simplefilter("ignore", checker.ValidationWarning)
-        for path in sorted(ONNX_DATA.glob("node/*/model.onnx"))[::7]:
+        paths = sorted(ONNX_DATA.glob("node/*/model.onnx"))[::7]
+        self.assertGreater(len(paths), 200)
+        for path in paths:
             checker.check_model(path, full_check=True)
         checker.check_model(SAMPLE.read_bytes())
 

@@ -16,7 +16,7 @@ namespace onnxwire {
 /// as with `replace_all_uses`, and the node goes into that value's graph. Otherwise it goes into
 /// the innermost graph that one of its inputs belongs to. If another node has its name, it gets a
 /// fresh one. Fails if an input does not exist there, an output's name is taken, or the domain is
-/// not imported.
+/// neither imported nor the default one.
 ONNXWIRE_API Result<void> insert_node(ModelProto& model, const NodeProto& node,
                                       std::string_view replaced = {});
 
@@ -25,8 +25,9 @@ struct NodeInsertion {
   std::string replaced = {};
 };
 
-/// A node may read the outputs of those before it. No input of a new node is replaced, so a chain
-/// of them can start from the very value that its last one replaces.
+/// The same in turn. A node may read the outputs of those before it, and an input that one of those
+/// replaced stands for the replacement. A chain of new nodes can start from the very value that its
+/// last one replaces.
 ONNXWIRE_API Result<void> insert_nodes(ModelProto& model,
                                        const std::vector<NodeInsertion>& insertions);
 

@@ -22,7 +22,7 @@ struct NameChange {
 ONNXWIRE_API Result<void> rename_value(ModelProto& model, std::string_view from,
                                        std::string_view to);
 
-/// All at once, so that two values can swap their names.
+/// The same in turn, but a new name may be one that a later change frees, so two values can swap.
 ONNXWIRE_API Result<void> rename_values(ModelProto& model, const std::vector<NameChange>& changes);
 
 /// Makes all that reads `from` read `to`, and moves nodes as needed. What made `from` stays, until

@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "onnxwire/element.hpp"
-#include "onnxwire/path.hpp"
+#include "onnxwire/convert_tensors.hpp"
 #include "onnxwire/result.hpp"
 #include "onnxwire/schema/model.hpp"
 
@@ -24,27 +23,18 @@ ONNXWIRE_API Result<void> dedupe_weights(ModelProto& model);
 /// becomes an input, as that version demands, and those in subgraphs stay.
 ONNXWIRE_API Result<void> lift_constants(ModelProto& model);
 
-struct ConversionOptions {
-  /// For `set_weight`, which refuses a value that overflows unless this is `saturate`.
-  Overflow overflow = Overflow::standard;
-
-  /// Where to keep large results until the document is destroyed, in a file without a name. Give
-  /// the folder that the model will be saved in. If this is empty, they are kept in memory.
-  Path scratch_folder = {};
-};
-
 /// Why a weight stays FLOAT. Later releases may add reasons.
 enum class KeepReason {
   small,        ///< It takes less than 1 KiB.
   replaceable,  ///< It is trained, or the default of an input.
-  not_dense,    ///< It is sparse, or a Constant's list of numbers.
-  angle,        ///< The input of a sine, cosine or tangent is computed from it.
-  index,        ///< Likewise an index, a size or a whole number.
-  divisor,      ///< Likewise a divisor, unless that is a statistic such as a norm.
-  other_use,    ///< Not only matrix products, convolutions and embeddings use it.
-  overflow,     ///< One of its values is too large for the type.
-  underflow,    ///< Over a tenth of its values other than zero are too small to keep their digits.
-  integers,     ///< It holds only whole numbers, such as labels, and some would change.
+  sparse,
+  angle,      ///< The input of a sine, cosine or tangent is computed from it.
+  index,      ///< Likewise an index, a size or a whole number.
+  divisor,    ///< Likewise a divisor, unless that is a statistic such as a norm.
+  other_use,  ///< Not only matrix products, convolutions and embeddings use it.
+  overflow,   ///< One of its values is too large for the type.
+  underflow,  ///< Over a tenth of its values other than zero are too small to keep their digits.
+  integers,   ///< It holds only whole numbers, such as labels, and some would change.
 };
 
 /// Words that follow "because", such as "a value would overflow".

@@ -5,10 +5,10 @@
 
 #include "base/out_of_memory.hpp"
 #include "format/element_range.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/json.hpp"
 #include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/text_format.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/file.hpp"
 #include "tensor/shape.hpp"
@@ -24,8 +24,8 @@ Result<void> require_entries_in(EntryRange range, const Entries& entries, const 
   for (const auto entry : entries) {
     if (std::cmp_less_equal(entry, range.most) && std::cmp_greater_equal(entry, range.least))
       continue;
-    const Error fault = detail::tensor_error(
-        tensor, {entry, " does not fit ", detail::data_type_name(tensor.data_type())});
+    const Error fault =
+        detail::tensor_error(tensor, {entry, " does not fit ", data_type_name(tensor.data_type())});
     return Error(fault.code(), fault.cause(), std::nullopt, path.string());
   }
   return {};

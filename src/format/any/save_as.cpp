@@ -4,17 +4,17 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
-#include "edit/take_reference.hpp"
 #include "format/safetensors/save_safetensors.hpp"
 #include "message/slots.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/json.hpp"
 #include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/text_format.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/streaming.hpp"
+#include "tensor/take_reference.hpp"
 
 namespace onnxwire {
 namespace detail {

@@ -1,9 +1,9 @@
 #include "format/dot/labels.hpp"
 
-#include "base/strings.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/constants.hpp"
+#include "onnxwire/constant_node.hpp"
 #include "onnxwire/document.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/printable.hpp"

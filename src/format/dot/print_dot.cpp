@@ -6,13 +6,13 @@
 
 #include "base/limits.hpp"
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "format/dot/labels.hpp"
 #include "format/pieces.hpp"
 #include "graph/subgraphs.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/constants.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/constant_node.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire {
 namespace detail::dot {

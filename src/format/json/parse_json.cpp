@@ -5,15 +5,15 @@
 #include "base/json_reader.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
-#include "base/strings.hpp"
 #include "format/json/base64.hpp"
 #include "format/json/json_names.hpp"
 #include "format/text/fields.hpp"
 #include "format/text/not_text.hpp"
 #include "format/text/numbers.hpp"
 #include "load/input.hpp"
-#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/json.hpp"
+#include "onnxwire/near_misses.hpp"
 
 namespace onnxwire {
 namespace detail {

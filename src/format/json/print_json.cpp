@@ -2,14 +2,14 @@
 #include <bit>
 
 #include "base/limits.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "format/json/base64.hpp"
 #include "format/json/json_names.hpp"
 #include "message/values.hpp"
 #include "onnxwire/detail/json_writer.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/json.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/paging.hpp"
 #include "save/references.hpp"

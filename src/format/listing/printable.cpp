@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "format/listing/python_repr.hpp"
 #include "format/text/numbers.hpp"
 #include "message/sources.hpp"
 #include "message/values.hpp"
 #include "onnxwire/detail/attribute_fields.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
@@ -19,7 +19,6 @@
 namespace onnxwire {
 namespace {
 
-using detail::concat;
 using Subgraphs = std::vector<const GraphProto*>;
 
 template <class Items, class Show>
@@ -40,7 +39,7 @@ std::string show_list(const Items& items, const Show& show) {
 
 std::string show_name(std::string_view name) { return concat({"%", escape_for_terminal(name)}); }
 
-std::string show_integer(detail::Word number) { return concat({number}); }
+std::string show_integer(Word number) { return concat({number}); }
 
 std::string show_float(float value) {
   std::string out;
@@ -69,7 +68,7 @@ std::string show_shape(const Dims& dims, const Show& show) {
 /// For dense and sparse tensor types.
 template <class TensorType>
 std::string show_tensor_type(const TensorType& type) {
-  std::string element = detail::data_type_name(type.elem_type());
+  std::string element = data_type_name(type.elem_type());
   if (!type.has_shape()) return element;
   return concat({element, ", ", show_shape(type.shape().dim(), printable_dim)});
 }
@@ -390,7 +389,7 @@ std::string printable_type(const TypeProto& type) {
       out += "optional(";
       inner = &inner->optional_type().elem_type();
     } else if (inner->has_map_type()) {
-      out += concat({"map(", detail::data_type_name(inner->map_type().key_type()), ", "});
+      out += concat({"map(", data_type_name(inner->map_type().key_type()), ", "});
       inner = &inner->map_type().value_type();
     } else {
       return concat({out, show_innermost_type(*inner), std::string(open_count, ')')});
@@ -404,7 +403,7 @@ std::string printable_dim(const TensorShapeProto::Dimension& dim) {
 }
 
 std::string printable_tensor_proto(const TensorProto& tensor) {
-  return concat({show_name(tensor.name()), "[", detail::data_type_name(tensor.data_type()), ", ",
+  return concat({show_name(tensor.name()), "[", data_type_name(tensor.data_type()), ", ",
                  show_shape(tensor.dims(), show_integer), "]"});
 }
 

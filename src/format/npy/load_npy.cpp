@@ -5,12 +5,12 @@
 
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "format/npy/npy_header.hpp"
 #include "load/input.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/tensor_view.hpp"
+#include "onnxwire/try.hpp"
 #include "os/paging.hpp"
 #include "os/spool.hpp"
 
@@ -137,7 +137,7 @@ Result<Document<TensorProto>> load_npy(const Path& path, const NpyOptions& optio
     const Result<detail::Input> input = detail::read_path(
         TensorProto::descriptor(), path, {.read_into_memory = options.read_into_memory});
     auto tensor = input ? detail::read_unchanged_npy(input->bytes, options) : input.error();
-    if (!tensor) return detail::about(path.string(), tensor.error());
+    if (!tensor) return about(path.string(), tensor.error());
     return tensor;
   });
 }

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "base/endian.hpp"
-#include "base/strings.hpp"
 #include "load/recognize.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/helper/dtype.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail {
 namespace {

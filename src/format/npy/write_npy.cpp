@@ -3,8 +3,8 @@
 #include <string>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/npy.hpp"
+#include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 

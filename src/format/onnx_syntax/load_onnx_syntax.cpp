@@ -2,11 +2,11 @@
 #include "onnxwire/onnx_syntax.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "format/onnx_syntax/parser.hpp"
 #include "format/text/not_text.hpp"
 #include "format/text/scanner.hpp"
 #include "load/input.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire {
 namespace {
@@ -34,7 +34,7 @@ Result<Document<Message>> decode_syntax_or_explain(const Descriptor& type, const
   const char* verdict =
       recognize_other_than_syntax(type, input.view(), document.error().offset().value_or(0));
   if (verdict == nullptr) return document;
-  return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
+  return failure(ErrorCode::not_onnx, {"it is ", verdict});
 }
 
 template <class Source>

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
-#include "base/strings.hpp"
 #include "format/onnx_syntax/scanner.hpp"
 #include "format/onnx_syntax/target.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail::syntax {
 

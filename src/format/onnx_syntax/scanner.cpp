@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "base/strings.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::detail::syntax {
 namespace {

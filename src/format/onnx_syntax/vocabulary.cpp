@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail::syntax {
 namespace {

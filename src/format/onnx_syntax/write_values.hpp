@@ -8,8 +8,8 @@
 #include "base/place.hpp"
 #include "format/pieces.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/onnx_syntax.hpp"
+#include "onnxwire/try.hpp"
 #include "os/paging.hpp"
 
 namespace onnxwire::detail::syntax {

@@ -6,7 +6,7 @@
 #include "base/json_reader.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/detail/json_writer.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
 

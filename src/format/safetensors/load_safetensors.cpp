@@ -3,11 +3,11 @@
 
 #include "base/json_reader.hpp"
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "format/safetensors/index.hpp"
 #include "load/input.hpp"
 #include "load/recognize.hpp"
 #include "load/safetensors_header.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/safetensors.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "os/path.hpp"
@@ -136,7 +136,7 @@ Result<Document<GraphProto>> load_safetensors(const Path& path, const LoadOption
   return detail::catch_out_of_memory([&]() -> Result<Document<GraphProto>> {
     const Result<detail::Input> input = detail::read_path(GraphProto::descriptor(), path, options);
     auto graph = input ? detail::safetensors::read_checkpoint(*input, options) : input.error();
-    if (!graph) return detail::about(path.string(), graph.error());
+    if (!graph) return about(path.string(), graph.error());
     return graph;
   });
 }

@@ -7,17 +7,17 @@
 
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
-#include "edit/weight_names.hpp"
+#include "compose/weight_names.hpp"
 #include "format/safetensors/index.hpp"
 #include "graph/in_place.hpp"
 #include "load/recognize.hpp"
 #include "load/safetensors_header.hpp"
 #include "onnxwire/detail/json_writer.hpp"
-#include "onnxwire/detail/try.hpp"
-#include "onnxwire/edit/values.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/fresh_names.hpp"
 #include "onnxwire/safetensors.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "tensor/read_budget.hpp"
 #include "tensor/shape.hpp"
@@ -283,7 +283,7 @@ Result<void> save_with_safetensors(const Message& message, const Path& path,
     SaveOptions external = options;
     external.placement = DataPlacement::external;
     if (options.data_file.empty()) {
-      external.data_file = detail::concat({os::file_name_of(path.string()), ".safetensors"});
+      external.data_file = concat({os::file_name_of(path.string()), ".safetensors"});
     }
     return detail::naming_output(path, detail::safetensors::save_to(message, path, external, {}));
   });

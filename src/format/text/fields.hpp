@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "base/strings.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

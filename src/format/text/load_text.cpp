@@ -2,12 +2,12 @@
 #include "onnxwire/text_format.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "base/strings.hpp"
 #include "format/text/not_text.hpp"
 #include "format/text/parser.hpp"
 #include "format/text/scanner.hpp"
 #include "load/input.hpp"
 #include "load/recognize.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire {
 namespace {
@@ -34,7 +34,7 @@ Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const B
   if (document || document.error().code() != ErrorCode::malformed) return document;
   const char* verdict = recognize_other_format(type, text);
   if (verdict == nullptr) return document;
-  return detail::failure(ErrorCode::not_onnx, {"it is ", verdict});
+  return failure(ErrorCode::not_onnx, {"it is ", verdict});
 }
 
 /// A file with no field in it is far more often an accident than a model, and would replace one.

@@ -5,12 +5,12 @@
 
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
-#include "base/strings.hpp"
 #include "format/text/fields.hpp"
 #include "format/text/numbers.hpp"
 #include "format/text/scanner.hpp"
 #include "message/slots.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "wire/varint.hpp"
 
 namespace onnxwire::detail {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "base/blanks.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 namespace {

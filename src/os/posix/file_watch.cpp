@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/posix/file_watch.hpp"
 
 namespace onnxwire::os {

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/folder_lock.hpp"
 
 namespace onnxwire::os {

@@ -5,7 +5,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "onnxwire/detail/mapped_files.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 #include "os/posix/file_watch.hpp"

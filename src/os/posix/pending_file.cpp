@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/path.hpp"
 #include "os/pending_file.hpp"
 
@@ -25,7 +25,7 @@ Result<std::string> claim_temporary_name(const std::string& target, Claim claim)
 }
 
 std::string path_of_descriptor(const File& file) {
-  return detail::concat({"/proc/self/fd/", descriptor_of(file)});
+  return concat({"/proc/self/fd/", descriptor_of(file)});
 }
 
 /// A file that vanishes with the process, or a closed one where the system has no such thing.
@@ -75,10 +75,10 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
   const auto may_write = [](const std::string& path) { return ::access(path.c_str(), W_OK) == 0; };
   if (may_write(folder_of(target)) || !may_write(target)) return created.error();
   ONNXWIRE_TRY(pending.choose_in_place(
-      detail::concat({created.error().cause(), ": no file can be made in its folder"})));
+      concat({created.error().cause(), ": no file can be made in its folder"})));
   const std::string folder = folder_for_temporary_files();
   if (const Result<void> staged = pending.create_named(join_path(folder, "new"), 0600); !staged)
-    return detail::about("a temporary file in " + detail::quoted_name(folder), staged.error());
+    return about("a temporary file in " + quoted_name(folder), staged.error());
   return pending;
 }
 
@@ -173,8 +173,8 @@ Result<void> PendingFile::commit() {
                                code == EPERM || is_unsupported(code);
     if (!cannot_rename) return error;
     ONNXWIRE_TRY(choose_in_place(
-        detail::concat({error.cause(), code == EBUSY ? ": the file is a mount point"
-                                                     : ": no file can be renamed onto it"})));
+        concat({error.cause(), code == EBUSY ? ": the file is a mount point"
+                                             : ": no file can be renamed onto it"})));
   }
   return write_in_place();
 }

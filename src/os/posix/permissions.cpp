@@ -8,7 +8,7 @@
 #endif
 
 #include "base/endian.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::os {
 namespace {

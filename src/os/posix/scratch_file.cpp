@@ -1,6 +1,6 @@
 #include "os/posix/system.hpp"
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/spool.hpp"
 
 namespace onnxwire::os {

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/try.hpp"
 #include "os/pending_file.hpp"
 
 namespace onnxwire::os {
@@ -24,10 +24,10 @@ Result<void> PendingFile::choose_in_place(std::string_view obstacle) {
   ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target_));
   in_place_ = force_ || old.size == 0;
   if (in_place_) return {};
-  return detail::failure(ErrorCode::io,
-                         {obstacle,
-                          ", so it could only be overwritten in place, and an interruption would "
-                          "spoil it; choose another name, or insist with force"});
+  return failure(ErrorCode::io,
+                 {obstacle,
+                  ", so it could only be overwritten in place, and an interruption would "
+                  "spoil it; choose another name, or insist with force"});
 }
 
 Result<void> PendingFile::write_in_place() {
@@ -55,10 +55,9 @@ Result<void> PendingFile::write_in_place() {
   if (old.exists() ? old.size == 0 && open(O_TRUNC) : ::unlink(target_.c_str()) == 0)
     return written;
   spoiled_target_ = true;
-  return detail::failure(
-      written.error().code(),
-      {written.error().cause(), "; it is half written, and '",
-       escape_for_terminal(std::exchange(temporary_, {})), "' has what it should hold"});
+  return failure(written.error().code(),
+                 {written.error().cause(), "; it is half written, and '",
+                  escape_for_terminal(std::exchange(temporary_, {})), "' has what it should hold"});
 }
 
 }  // namespace onnxwire::os

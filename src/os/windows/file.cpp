@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::os {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "base/strings.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/error_text.hpp"
+#include "onnxwire/try.hpp"
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
 
@@ -26,8 +26,7 @@ Result<void> list_folder(const std::string& folder,
 /// A folder cannot be locked here, so a mutex that is named after it stands in.
 Result<bool> FolderLock::try_take(const std::string& folder) {
   ONNXWIRE_TRY_VALUE(const FileInfo& info, file_info(folder));
-  const std::string name =
-      detail::concat({R"(Global\onnxwire-)", info.id.volume, "-", info.id.index});
+  const std::string name = concat({R"(Global\onnxwire-)", info.id.volume, "-", info.id.index});
   HANDLE handle = ::CreateMutexA(nullptr, FALSE, name.c_str());
   if (handle == nullptr) return true;
   ONNXWIRE_TRY_VALUE(File && mutex, adopt_handle(handle));

@@ -4,7 +4,7 @@
 #include <new>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
 

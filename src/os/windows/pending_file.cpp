@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/pending_file.hpp"
 
 #if defined(_MSC_VER)

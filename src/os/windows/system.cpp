@@ -5,7 +5,7 @@
 #include <cstring>
 #include <iterator>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::os {
 namespace {
@@ -77,7 +77,7 @@ Error error_from(DWORD code) {
       FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
   const DWORD size = ::FormatMessageW(as_one_line, nullptr, code, 0, words,
                                       static_cast<DWORD>(std::size(words)), nullptr);
-  return detail::failure(ErrorCode::io, {to_utf8({words, size}), "(Windows error ", code, ")"});
+  return failure(ErrorCode::io, {to_utf8({words, size}), "(Windows error ", code, ")"});
 }
 
 Result<File> adopt_handle(HANDLE handle) {

@@ -7,9 +7,9 @@
 #include <iterator>
 
 #include "compare.hpp"
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/pb/google/protobuf/stubs/common.h"
+#include "onnxwire/try.hpp"
 #include "request.hpp"
 
 namespace onnxwire::protoc {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "onnxwire/detail/try.hpp"
 #include "onnxwire/escape.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::protoc {
 namespace {

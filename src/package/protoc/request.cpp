@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::protoc {
 namespace {

@@ -1,6 +1,6 @@
 #include "shape/inference/declarations.hpp"
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail::inference {
 namespace {

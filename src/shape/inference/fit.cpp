@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "onnxwire/detail/near_misses.hpp"
+#include "onnxwire/near_misses.hpp"
 
 namespace onnxwire::detail::inference {
 namespace {

@@ -1,8 +1,8 @@
 #include "onnxwire/shapes.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/near_misses.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/near_misses.hpp"
+#include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "shape/inference/engine.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "tensor/element_types.hpp"
 

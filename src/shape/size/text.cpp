@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 #include "shape/size/size.hpp"
 
 namespace onnxwire {

@@ -1,0 +1,46 @@
+// What passes need to know about operators, beyond their signatures.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "onnxwire/detail/api.hpp"
+
+namespace onnxwire {
+
+/// What an operator does with the numbers in an input, which decides how exact they must be.
+enum class InputRole : std::uint8_t {
+  arithmetic,  ///< A small error in it gives a small error in the results. Also if it is unknown.
+  copied,      ///< Its elements reach the results unchanged.
+  factor,      ///< Of a matrix product or a convolution, which sums many products.
+  table,       ///< Rows are looked up in it.
+  magnitude,   ///< The results measure it or are positive, so no error brings them near zero.
+  compared,    ///< Only the order of its elements matters.
+  shape,       ///< Only its shape or its type is read.
+  angle,
+  divisor,
+  index,  ///< It is cut to a whole number, or says where or how large something is.
+};
+
+/// The roles of one operator's inputs.
+class ONNXWIRE_API InputRoles {
+ public:
+  /// The default domain is "".
+  InputRoles(std::string_view domain, std::string_view name);
+
+  InputRole operator[](std::size_t input) const {
+    return roles_[input < roles_.size() ? input : roles_.size() - 1];
+  }
+
+ private:
+  std::array<InputRole, 10> roles_ = {};  // The last is that of all further inputs too.
+};
+
+/// Whether each node that is written for the opset `from` does the same under the opset `to`. It is
+/// false where that is not known.
+ONNXWIRE_API bool keeps_its_meaning(std::string_view domain, std::string_view name,
+                                    std::int64_t from, std::int64_t to);
+
+}  // namespace onnxwire

@@ -1,0 +1,17 @@
+sources += files(
+  'fields.cpp',
+  'inline_functions.cpp',
+  'insert.cpp',
+  'opsets.cpp',
+  'outputs.cpp',
+  'prune.cpp',
+  'remove.cpp',
+  'rename.cpp',
+  'replace.cpp',
+  'sort.cpp',
+  'weights/dedupe.cpp',
+  'weights/lift_constants.cpp',
+  'weights/set_weight.cpp',
+  'weights/store_as.cpp',
+  'weights/value_roles.cpp',
+)
