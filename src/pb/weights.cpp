@@ -38,19 +38,18 @@ void copy_weights(WeightSlot& target, const WeightSlot& source) {
 bool WeightSlot::is_only_in_file() const noexcept { return only_in_file(*this) != nullptr; }
 
 /// Threads that race each make a copy, and all return the first to finish.
-const std::string& WeightSlot::fetch() const {
-  std::string* first = range()->copy;
+const std::string& WeightSlot::fetch(FileRange& range) {
+  std::string* first = range.copy;
   if (first != nullptr) return *first;
   auto copy = std::make_unique<std::string>();
-  copy_from_file(*copy, range()->bytes);
-  return range()->copy.compare_exchange_strong(first, copy.get()) ? *copy.release() : *first;
+  copy_from_file(*copy, range.bytes);
+  return range.copy.compare_exchange_strong(first, copy.get()) ? *copy.release() : *first;
 }
 
-void WeightSlot::drop_range() noexcept {
-  FileRange* const old = range();
-  address_ = reinterpret_cast<std::uintptr_t>(old->copy.load());
-  std::destroy_at(old);
-  deallocate(old);
+void WeightSlot::drop(FileRange& range) noexcept {
+  address_ = reinterpret_cast<std::uintptr_t>(range.copy.load());
+  std::destroy_at(&range);
+  deallocate(&range);
 }
 
 }  // namespace onnxwire::detail::pb

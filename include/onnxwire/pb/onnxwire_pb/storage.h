@@ -121,7 +121,7 @@ class WeightSlot : private TextSlot {
   WeightSlot& operator=(const WeightSlot&) = delete;
   ~WeightSlot() { as_text(); }
 
-  const std::string& get() const { return range() != nullptr ? fetch() : TextSlot::get(); }
+  const std::string& get() const { return range() != nullptr ? fetch(*range()) : TextSlot::get(); }
   std::string* edit() {
     get();
     return as_text().edit();
@@ -142,14 +142,14 @@ class WeightSlot : private TextSlot {
   FileRange* range() const {
     return (address_ & in_file) != 0 ? reinterpret_cast<FileRange*>(address_ - in_file) : nullptr;
   }
-  const std::string& fetch() const;
+  static const std::string& fetch(FileRange& range);
 
   /// Lets go of the file, and keeps the string if one has been made.
   TextSlot& as_text() noexcept {
-    if (range() != nullptr) drop_range();
+    if (range() != nullptr) drop(*range());
     return *this;
   }
-  void drop_range() noexcept;
+  void drop(FileRange& range) noexcept;
 };
 
 ::onnxwire::pb::WeightView view_weights(const MessageLite& tensor);
