@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "decode/rules.hpp"
+#include "decode/decoder.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -2,7 +2,7 @@
 // the rules, in rules.hpp. Positions and `depth` are as they are there.
 #pragma once
 
-#include "decode/rules.hpp"
+#include "decode/decoder.hpp"
 
 namespace onnxwire::detail::fast_path {
 

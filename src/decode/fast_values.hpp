@@ -6,7 +6,7 @@
 #include <cstring>
 #include <new>
 
-#include "decode/rules.hpp"
+#include "decode/decoder.hpp"
 #include "wire/packed.hpp"
 #include "wire/varint.hpp"
 

@@ -1,6 +1,6 @@
 // Merging wire bytes into a message that already exists.
 #include "decode/decode.hpp"
-#include "decode/rules.hpp"
+#include "decode/decoder.hpp"
 #include "onnxwire/try.hpp"
 
 namespace onnxwire {
@@ -29,7 +29,7 @@ Result<void> Decoder::merge_as_unknown(Message& message) {
   Additions additions(*pieces);
   const char* end = input_.data() + input_.size();
   for (const char* at = input_.data(); at != end;) {
-    at = read_unknown(message, wire::read_token(at, end, max_length_size_), at, end, max_depth_);
+    at = read_unknown(message, read_token(at, end), at, end, max_depth_);
     if (at == nullptr) return error();
   }
   additions.keep();

@@ -1,6 +1,7 @@
 sources += files(
   'decode.cpp',
+  'decoder.cpp',
   'fast_paths.cpp',
   'merge.cpp',
-  'rules.cpp',
+  'reader.cpp',
 )

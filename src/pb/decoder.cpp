@@ -1,8 +1,6 @@
 #include "pb/decoder.hpp"
 
-#include "base/place.hpp"
 #include "base/utf8.hpp"
-#include "decode/wire_rules.hpp"
 #include "pb/lists.hpp"
 #include "pb/weights.hpp"
 #include "wire/packed.hpp"
@@ -99,20 +97,17 @@ ONNXWIRE_ALWAYS_INLINE void fill_text(std::string& text, std::string_view bytes)
 
 Decoder::Decoder(const Family& family, const Bytes& input, const DecodeLimits& limits,
                  Shared* origin) noexcept
-    : family_(family),
-      input_(input.view()),
-      owner_(detail::Access::owner_of(input)),
+    : DecodingRules(input, limits.max_depth),
+      family_(family),
       origin_(origin),
-      limits_(limits),
-      max_length_size_(max_length_size_for(input.size())),
+      max_memory_(limits.max_memory),
       pool_(input.size()),
-      read_ahead_(owner_ != nullptr && !owner_->mapped_bytes().empty() ? input_ : ""),
       evicted_to_(input_.data()) {}
 
 Result<void> Decoder::merge_into(MessageLite& message) {
-  ONNXWIRE_TRY(check_depth_option(limits_.max_depth));
+  ONNXWIRE_TRY(check_depth_option(max_depth_));
   const char* const end = input_.data() + input_.size();
-  if (read_fields(message, input_.data(), end, limits_.max_depth) == nullptr) return error();
+  if (read_any_fields(message, input_.data(), end, max_depth_) == nullptr) return error();
   return {};
 }
 
@@ -125,37 +120,40 @@ Decoder::Row Decoder::row_of(const MessageLite& message, const FieldDescriptor& 
           field.number == type.internal.field_tied_to_origin,
           child != nullptr ? child->internal.id : std::uint8_t{0},
           child != nullptr ? size_of(*child) : 0,
-          &Decoder::read_fields};
+          &Decoder::read_any_fields};
 }
 
-ONNXWIRE_ALWAYS_INLINE MessageLite& Decoder::child_for(MessageLite& message, const Row& row,
-                                                       std::string_view rest) {
-  const auto make = [this, id = static_cast<MessageId>(row.child_id), size = row.child_size] {
-    spent_ += size;
-    return family_.construct(id, pool_.take(size));
-  };
+ONNXWIRE_ALWAYS_INLINE MessageLite* Decoder::new_child(const Row& row) {
+  spent_ += row.child_size;
+  return family_.construct(static_cast<MessageId>(row.child_id), pool_.take(row.child_size));
+}
+
+ONNXWIRE_ALWAYS_INLINE MessageLite* Decoder::open_child(MessageLite& message, const Row& row,
+                                                        std::string_view rest) {
   if (!row.field.repeated) {
     MessageLite*& child = open_slot<ChildSlot>(message, row.index).message;
-    if (child == nullptr) child = make();
+    if (child == nullptr) child = new_child(row);
     mark_present(message, row.field);
-    return *child;
+    return within_budget(rest.data()) ? child : nullptr;
   }
   auto& list = open_slot<PointerList>(message, row.index);
   if (Access::block(list) == nullptr) start_message_list(list, run_length(rest), pool_);
   spent_ += 2 * sizeof(void*);
   void* cleared = Access::reuse(list);
   auto& child =
-      *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, make()));
+      *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, new_child(row)));
   if (row.is_tied_to_origin && origin_ != nullptr) {
     spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Rarities);
     set_origin(message, origin_);
     set_origin(child, origin_);
   }
-  return child;
+  return within_budget(rest.data()) ? &child : nullptr;
 }
 
-MessageLite& Decoder::child_for_stream(MessageLite& message, const FieldDescriptor& field) {
-  return child_for(message, row_of(message, field), {});
+ONNXWIRE_ALWAYS_INLINE const char* Decoder::read_fields(MessageLite& child, const Row& row,
+                                                        const char* at, const char* end,
+                                                        int depth) {
+  return (this->*row.read_child)(child, at, end, depth);
 }
 
 ONNXWIRE_ALWAYS_INLINE void Decoder::set_text(TextSlot& text, std::string_view bytes) {
@@ -166,58 +164,43 @@ ONNXWIRE_ALWAYS_INLINE void Decoder::set_text(TextSlot& text, std::string_view b
   fill_text(*text.edit(), bytes);
 }
 
-ONNXWIRE_ALWAYS_INLINE void Decoder::add_text(MessageLite& message, const Row& row,
-                                              std::string_view bytes, std::string_view rest) {
+ONNXWIRE_ALWAYS_INLINE bool Decoder::store_text(MessageLite& message, const Row& row,
+                                                std::string_view text, std::string_view rest) {
   if (row.field.repeated) {
     auto& list = open_slot<PointerList>(message, row.index);
     if (Access::block(list) == nullptr) start_text_list(list, run_length(rest), pool_);
     spent_ += sizeof(std::string) + sizeof(void*);
-    void* text = Access::reuse(list);
-    if (text == nullptr) text = Access::push(list, new std::string);
-    return fill_text(*static_cast<std::string*>(text), bytes);
+    void* element = Access::reuse(list);
+    if (element == nullptr) element = Access::push(list, new std::string);
+    fill_text(*static_cast<std::string*>(element), text);
+  } else if (row.is_raw_data) {
+    read_weights(open_slot<WeightSlot>(message, row.index), text);
+  } else {
+    set_text(open_slot<TextSlot>(message, row.index), text);
   }
-  set_text(open_slot<TextSlot>(message, row.index), bytes);
-  mark_present(message, row.field);
+  if (!row.field.repeated) mark_present(message, row.field);
+  return (!family_.proto3 || has_valid_text(row.field, text, rest.data())) &&
+         within_budget(rest.data());
 }
 
-ONNXWIRE_ALWAYS_INLINE void Decoder::add_number(NumberList& list, FieldType type, Slot value,
-                                                std::string_view rest) {
-  const std::size_t width = element_size(type);
+ONNXWIRE_ALWAYS_INLINE bool Decoder::store_number(MessageLite& message, const Row& row, Slot value,
+                                                  std::string_view rest) {
+  if (!row.field.repeated) {
+    open_slot<NumberSlot>(message, row.index).bits = value;
+    mark_present(message, row.field);
+    return true;
+  }
+  auto& list = open_slot<NumberList>(message, row.index);
+  const std::size_t width = element_size(row.field.type);
   if (Access::block(list) == nullptr) start_list(list, width, run_length(rest), pool_);
   spent_ += width;
-  store_element(type, Access::extend(list, width, 1), 0, value);
+  store_element(row.field.type, Access::extend(list, width, 1), 0, value);
+  return within_budget(rest.data());
 }
 
-ONNXWIRE_ALWAYS_INLINE const char* Decoder::read_known(MessageLite& message, const Row& row,
-                                                       Token token, const char* at, const char* end,
-                                                       int depth) {
-  const FieldDescriptor& field = row.field;
-  const std::string_view rest(at, static_cast<std::size_t>(end - at));
-  bool read = true;
-  if (field.type == FieldType::message) {
-    MessageLite& child = child_for(message, row, rest);
-    read = (depth != 0 ? (this->*row.read_child)(child, token.payload.data(), token.end, depth - 1)
-                       : fail_too_deep(at)) != nullptr;
-  } else if (row.is_raw_data) {
-    read_weights(open_slot<WeightSlot>(message, row.index), token.payload);
-    mark_present(message, field);
-  } else if (is_text(field.type)) {
-    add_text(message, row, token.payload, rest);
-    read = !family_.proto3 || has_valid_text(field, token.payload, at);
-  } else if (is_packed_run(field, token)) {
-    read = read_packed(open_slot<NumberList>(message, row.index), field, token.payload, at);
-  } else {
-    narrow_value(field, token);
-    if (is_unlisted_value(field, token) && !family_.proto3)
-      return read_unknown(message, token, at, end, depth);
-    if (field.repeated) {
-      add_number(open_slot<NumberList>(message, row.index), field.type, token.value, rest);
-    } else {
-      open_slot<NumberSlot>(message, row.index).bits = token.value;
-      mark_present(message, field);
-    }
-  }
-  return read && within_budget(at) ? token.end : fail_within(message, field);
+const char* Decoder::read_one_field(MessageLite& message, const char* at, const char* end,
+                                    int depth) {
+  return read_by_rules(message, at, end, depth);
 }
 
 const char* Decoder::read_known_by_call(MessageLite& message, const Row& row, const Token& token,
@@ -225,14 +208,9 @@ const char* Decoder::read_known_by_call(MessageLite& message, const Row& row, co
   return read_known(message, row, token, at, end, depth);
 }
 
-const char* Decoder::read_one_field(MessageLite& message, const char* at, const char* end,
-                                    int depth) {
-  const Token token = wire::read_token(at, end, max_length_size_);
-  const FieldDescriptor* const field = field_for(type_of(message), token);
-  if (field == nullptr || token.fault != wire::Fault::none) {
-    return read_unknown(message, token, at, end, depth);
-  }
-  return read_known_by_call(message, row_of(message, *field), token, at, end, depth);
+MessageLite* Decoder::enter_child_by_call(MessageLite& message, const FieldDescriptor& field,
+                                          const char* at, int depth) {
+  return enter_child(message, row_of(message, field), {at, 0}, depth);
 }
 
 template <class M, int Number>
@@ -253,7 +231,8 @@ ONNXWIRE_ALWAYS_INLINE bool Decoder::read_expected(MessageLite& message, const c
     } else {
       at = read_known_by_call(message, row, token, at, end, depth);
     }
-    if (at == end || at == nullptr) return false;
+    if (at == nullptr) return fail_within_last(message, field) != nullptr;
+    if (at == end) return false;
     if (!field.repeated) break;
   }
   return true;
@@ -269,18 +248,19 @@ ONNXWIRE_ALWAYS_INLINE void Decoder::read_each_expected(
 template <class M>
 ONNXWIRE_NEVER_INLINE const char* Decoder::read_fields_of(MessageLite& message, const char* at,
                                                           const char* end, int depth) {
-  read_ahead_.reading_to(at);
+  if constexpr (!is_tiny<M> && !is_one_of<M, TypeProto, StringStringEntryProto>) reading_to(at);
   while (at != end && at != nullptr) {
     const char* const start = at;
     if constexpr (is_frequent<M>) {
       read_each_expected<M>(message, at, end, depth, NumbersIn<Schema::all_fields<M>()>());
     }
-    if (at == start) at = read_one_field(message, at, end, depth);
+    if (at == start) at = read_by_rules(message, at, end, depth);
   }
   return at;
 }
 
-const char* Decoder::read_fields(MessageLite& message, const char* at, const char* end, int depth) {
+const char* Decoder::read_any_fields(MessageLite& message, const char* at, const char* end,
+                                     int depth) {
 #define ONNXWIRE_READER(Type, name) &Decoder::read_fields_of<Type>,
   static constexpr ReadFields by_id[] = {ONNXWIRE_ALL_MESSAGES(ONNXWIRE_READER)};
 #undef ONNXWIRE_READER
@@ -303,14 +283,12 @@ void Decoder::evict_to(const char* position) {
     evictor_.done_with({std::exchange(evicted_to_, position), position}, owner_);
 }
 
-bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::string_view payload,
-                          const char* at) {
+bool Decoder::store_packed(MessageLite& message, const Row& row, std::string_view payload,
+                           const wire::VarintCensus& census, const char* at) {
+  const FieldDescriptor& field = row;
+  auto& list = open_slot<NumberList>(message, row.index);
   const std::size_t width = element_size(field.type);
-  read_ahead_.reading_to(payload.data() + payload.size());
-  wire::VarintCensus census = {payload.size() / width, payload.size() % width == 0};
-  if (is_varint(field.type)) census = wire::survey_varints(payload);
-  if (!census.valid) return fail(malformed_error(bad_packed_element), at) != nullptr;
-  if (census.count == 0) return true;
+  reading_to(payload.data() + payload.size());
   if (census.count >
       std::min(longest_list - static_cast<std::size_t>(list.size()), PTRDIFF_MAX / width)) {
     return fail(Error(ErrorCode::too_large, "a list has more elements than an int counts"), at) !=
@@ -327,19 +305,15 @@ bool Decoder::read_packed(NumberList& list, const FieldDescriptor& field, std::s
   return true;
 }
 
-const char* Decoder::read_unknown(MessageLite& message, Token token, const char* at,
+const char* Decoder::read_unknown(MessageLite& message, const Token& token, const char* at,
                                   const char* end, int depth) {
   std::string field;  // Part of one would be malformed.
-  OpenGroups groups;
-  for (;; at = token.end, token = wire::read_token(at, end, max_length_size_)) {
-    if (token.fault != wire::Fault::none) return fail_token(token, at, depth);
-    if (groups.would_exceed(depth, token)) return fail_too_deep(at);
-    if (const char* fault = groups.take(token)) return fail(malformed_error(fault), at);
-    char header[longest_token_header];
-    field.append(header, write_unknown_header(header, token)).append(unknown_body(token));
-    if (groups.empty()) break;
-    if (token.end == end) return fail(malformed_error(endless_group), end);
-  }
+  const auto keep = [&field](const UnknownToken& unknown, std::string_view /*whole*/) {
+    field.append(unknown.header()).append(unknown.body());
+    return true;
+  };
+  const char* const next = read_unknown_tokens(token, at, end, depth, keep);
+  if (next == nullptr) return nullptr;
   spent_ += Access::rarities(message) == nullptr ? sizeof(Rarities) : 0;
   std::string& kept = *message.mutable_unknown_fields();
   if (kept.empty()) {
@@ -347,49 +321,22 @@ const char* Decoder::read_unknown(MessageLite& message, Token token, const char*
   } else {
     kept += field;
   }
-  return token.end;
+  return next;
 }
 
 bool Decoder::has_valid_text(const FieldDescriptor& field, std::string_view text, const char* at) {
   if (!family_.proto3 || field.type != FieldType::string || is_utf8(text)) return true;
-  return fail(malformed_error("a string is not UTF-8, as proto3 demands"), at) != nullptr;
+  return fail_malformed("a string is not UTF-8, as proto3 demands", at) != nullptr;
 }
 
 /// The default limit follows the input, which a stream reveals only as it goes.
 bool Decoder::raise_budget(const char* at) {
-  budget_ = limits_.max_memory.value_or(default_memory_budget(input_offset_ + input_.size()));
+  budget_ = max_memory_.value_or(default_memory_budget(input_offset_ + input_.size()));
   return spent_ <= budget_ || fail(memory_limit_error(budget_), at) != nullptr;
 }
 
-const char* Decoder::fail(const Error& error, const char* at) {
-  error_ = error;
-  error_offset_ = input_offset_ + static_cast<std::size_t>(at - input_.data());
-  return nullptr;
-}
-
-const char* Decoder::fail_too_deep(const char* at) {
-  return fail(too_deep_error(limits_.max_depth), at);
-}
-
-const char* Decoder::fail_token(const Token& token, const char* at, int depth) {
-  if (token.fault != wire::Fault::cut_short || depth != limits_.max_depth) {
-    return fail(malformed_error(wire::describe(token.fault)), at);
-  }
-  return fail(truncated_error(input_offset_ + input_.size(), token.missing_bytes()), at);
-}
-
-const char* Decoder::fail_within(const MessageLite& message, const FieldDescriptor& field) {
-  std::optional<std::size_t> index;
-  if (field.repeated && !is_number(field.type)) index = list_size(message, field) - 1;
-  std::string path;
-  extend_path(path, field.name, index);
-  extend_path(path, error_path_);
-  error_path_ = std::move(path);
-  return nullptr;
-}
-
-Error Decoder::error() const {
-  return {error_->code(), error_->cause(), error_offset_, error_path_};
+const char* Decoder::fail_within_last(const MessageLite& message, const FieldDescriptor& field) {
+  return fail_within(field, field.repeated ? count_of(message, field) - 1 : 0);
 }
 
 }  // namespace onnxwire::detail::pb

@@ -54,7 +54,7 @@ inline void start_message_list(PointerList& list, int capacity, Pool& pool) {
 }
 
 /// Also makes that many empty strings, in one array, for the list to use as it grows.
-inline void start_text_list(PointerList& list, int capacity, Pool& pool) {
+ONNXWIRE_ALWAYS_INLINE void start_text_list(PointerList& list, int capacity, Pool& pool) {
   auto* block =
       new (pool.take(pointer_block_size(capacity, true))) Access::PointerBlock{0, capacity, 0, 0};
   Access::block(list) = block;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "decode/wire_rules.hpp"
+#include "base/strings.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -85,7 +85,7 @@ bool StreamDecoder::read_split_field(MessageLite& message, int end, int depth) {
           open_groups == 0 ? field_for(type_of(message), token) : nullptr;
       if (field != nullptr) {
         return read_known(message, *field, size, depth) ||
-               decoder_.fail_within(message, *field) != nullptr;
+               decoder_.fail_within_last(message, *field) != nullptr;
       }
       if (!read_text(held_, size)) return false;
     } else if (token.fault != wire::Fault::none) {
@@ -95,6 +95,9 @@ bool StreamDecoder::read_split_field(MessageLite& message, int end, int depth) {
     }
     if (open_groups <= 0 || open_groups > depth) break;
   }
+  // If the token is cut short before its message ends, it is the stream that has ended.
+  if (token.fault == wire::Fault::cut_short && !has_length(token) && position() != end)
+    decoder_.truncated_depth_ = depth;
   const std::string_view field = show(held_, start);
   return decoder_.read_one_field(message, field.data(), field.data() + field.size(), depth) !=
          nullptr;
@@ -103,22 +106,20 @@ bool StreamDecoder::read_split_field(MessageLite& message, int end, int depth) {
 bool StreamDecoder::read_known(MessageLite& message, const FieldDescriptor& field, int size,
                                int depth) {
   if (field.type == FieldType::message) {
-    MessageLite& child = decoder_.child_for_stream(message, field);
-    if (depth == 0) return fail(too_deep_error(max_depth_));
-    if (!read_fields(child, position() + size, depth - 1)) return false;
-  } else if (is_number(field.type)) {
-    if (!read_packed(slot<NumberList>(message, field), field, size)) return false;
-  } else {
-    std::string& text = open_text(message, field);
-    decoder_.spent_ += field.repeated ? sizeof(std::string) + sizeof(void*) : 0;
-    text.clear();
-    if (!read_text(text, size)) return false;
-    if (!decoder_.has_valid_text(field, text, show("", position()).data())) return false;
+    MessageLite* child = decoder_.enter_child_by_call(message, field, here(), depth);
+    return child != nullptr && read_fields(*child, position() + size, depth - 1);
   }
-  return decoder_.within_budget(show("", position()).data());
+  if (is_number(field.type)) return read_packed(message, field, size);
+  std::string& text = open_text(message, field);
+  decoder_.spent_ += field.repeated ? sizeof(std::string) + sizeof(void*) : 0;
+  text.clear();
+  return read_text(text, size) && decoder_.has_valid_text(field, text, here()) &&
+         decoder_.within_budget(here());
 }
 
-bool StreamDecoder::read_packed(NumberList& list, const FieldDescriptor& field, int size) {
+bool StreamDecoder::read_packed(MessageLite& message, const FieldDescriptor& field, int size) {
+  auto& list = slot<NumberList>(message, field);
+  const Decoder::Row row = Decoder::row_of(message, field);
   const int end = position() + size;
   const std::size_t width = element_size(field.type);
   const bool fresh = Access::block(list) == nullptr;
@@ -142,7 +143,7 @@ bool StreamDecoder::read_packed(NumberList& list, const FieldDescriptor& field, 
           whole_elements(piece, field.type) == 0 && piece.size() < wire::max_varint_size;
       if (unfinished && position() != end) continue;
     }
-    if (!decoder_.read_packed(list, field, piece, show(piece, start).data())) return false;
+    if (!decoder_.read_packed(message, row, piece, show(piece, start).data())) return false;
     held_.clear();
   }
   return true;
@@ -195,13 +196,10 @@ std::string_view StreamDecoder::show(std::string_view bytes, int position) {
   return decoder_.input_ = bytes;
 }
 
-bool StreamDecoder::fail(const Error& error) {
-  return decoder_.fail(error, show("", position()).data()) != nullptr;
-}
+bool StreamDecoder::fail(const Error& error) { return decoder_.fail(error, here()) != nullptr; }
 
 bool StreamDecoder::fail_short(int end) {
-  return fail(truncated_error(static_cast<std::uint64_t>(position()),
-                              static_cast<std::uint64_t>(end - position())));
+  return decoder_.fail_truncated(static_cast<std::uint64_t>(end - position()), here()) != nullptr;
 }
 
 }  // namespace onnxwire::detail::pb

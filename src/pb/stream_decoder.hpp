@@ -27,7 +27,7 @@ class StreamDecoder {
   bool read_fields(MessageLite& message, int end, int depth);
   bool read_split_field(MessageLite& message, int end, int depth);
   bool read_known(MessageLite& message, const FieldDescriptor& field, int size, int depth);
-  bool read_packed(NumberList& list, const FieldDescriptor& field, int size);
+  bool read_packed(MessageLite& message, const FieldDescriptor& field, int size);
   /// Appends to `held_` a token, without a delimited payload, or all up to its fault.
   wire::Token hold_header(int end);
   /// Appends the next `size` bytes.
@@ -41,6 +41,8 @@ class StreamDecoder {
   std::string_view peek(int end);
   /// Tells the Decoder where `bytes` are in the stream.
   std::string_view show(std::string_view bytes, int position);
+  /// The current position, for the Decoder to put in an error.
+  const char* here() { return show("", position()).data(); }
   int position() const { return input_.CurrentPosition(); }
   bool fail(const Error& error);
   bool fail_short(int end);

@@ -51,10 +51,33 @@ TEST_CASE("the stand-in agrees with documents, in pieces of any size") {
     REQUIRE(whole.ParseFromString(bytes) == document.has_value());
     REQUIRE(streamed.ParseFromZeroCopyStream(&stream) == document.has_value());
     REQUIRE(streamed.ParseError().empty() == document.has_value());
-    if (!document) continue;
+    if (!document) {
+      REQUIRE(whole.ParseError() == document.error().message());
+      continue;
+    }
     REQUIRE((whole.SerializeAsString() == wire_bytes(*document)));
     REQUIRE((streamed.SerializeAsString() == wire_bytes(*document)));
     REQUIRE((whole.DebugString() == to_string(*document)));
+  }
+}
+
+TEST_CASE("the stand-in names the innermost field that is cut short, as documents do") {
+  const std::string attribute = field(1, "name") + number_field(3, 300) + field(8, "\x01\x02\x03");
+  const std::string node = field(1, "x") + field(1, "y") + field(5, "") + field(5, attribute);
+  const std::string bytes = field(7, field(1, "") + field(1, node) + field(5, field(9, "weights")));
+  for (std::size_t size = 1; size < bytes.size(); ++size) {
+    const std::string cut = bytes.substr(0, size);
+    const auto document = parse<ModelProto>(borrow(cut));
+    REQUIRE_FALSE(document);
+    const std::string path = std::string(document.error().field_path());
+    onnx::ModelProto model;
+    CHECK_FALSE(model.ParseFromString(cut));
+    CHECK(contains(model.ParseError(), "truncated"));
+    CHECK(contains(model.ParseError(), path));
+    io::ArrayInputStream stream(cut.data(), static_cast<int>(size), 5);
+    CHECK_FALSE(model.ParseFromZeroCopyStream(&stream));
+    CHECK(contains(model.ParseError(), "truncated"));
+    CHECK(contains(model.ParseError(), path));
   }
 }
 
