@@ -158,6 +158,12 @@ ONNXWIRE_ALWAYS_INLINE const auto& typed_slot(const MessageLite& message) {
   }
 }
 
+inline bool is_external(const MessageLite& tensor) {
+  constexpr int number = 14;
+  static_assert(Schema::field<TensorProto, number>().name == "data_location");
+  return typed_slot<TensorProto, number>(tensor).bits == TensorProto::EXTERNAL;
+}
+
 inline ElementKind element_kind(const FieldDescriptor& field) {
   return is_text(field.type) ? ElementKind::text : ElementKind::message;
 }
@@ -175,7 +181,8 @@ ONNXWIRE_ALWAYS_INLINE void mark_present(MessageLite& message, const FieldDescri
   Access::present(message) |= field_set(field.number);
 }
 
-/// The value of a singular string or bytes field. It leaves weights in their file.
+/// The value of a singular string or bytes field. It leaves weights in their file, and throws if
+/// that has changed.
 std::string_view text_of(const MessageLite& message, const FieldDescriptor& field);
 
 /// The fields that would be serialized. In proto3 that is not those at their defaults.

@@ -144,6 +144,7 @@ ONNXWIRE_ALWAYS_INLINE MessageLite* Decoder::open_child(MessageLite& message, co
       *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, new_child(row)));
   if (row.is_tied_to_origin && origin_ != nullptr) {
     spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Rarities);
+    if (list.size() == 1) tensors_with_entries_.push_back(&message);
     set_origin(message, origin_);
     set_origin(child, origin_);
   }
@@ -174,7 +175,7 @@ ONNXWIRE_ALWAYS_INLINE bool Decoder::store_text(MessageLite& message, const Row&
     if (element == nullptr) element = Access::push(list, new std::string);
     fill_text(*static_cast<std::string*>(element), text);
   } else if (row.is_raw_data) {
-    read_weights(open_slot<WeightSlot>(message, row.index), text);
+    if (!read_weights(open_slot<WeightSlot>(message, row.index), text)) return false;
   } else {
     set_text(open_slot<TextSlot>(message, row.index), text);
   }
@@ -267,15 +268,18 @@ const char* Decoder::read_any_fields(MessageLite& message, const char* at, const
   return (this->*by_id[Access::id(message)])(message, at, end, depth);
 }
 
-void Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
+bool Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
   if (owner_ == nullptr || bytes.size() < shortest_left_in_file) {
-    return set_text(Access::as_text(weights), bytes);
+    set_text(Access::as_text(weights), bytes);
+    return true;
   }
   spent_ += sizeof(FileRange) + sizeof(Provenance);
-  set_from_file(weights, detail::Access::share(bytes, owner_), &pool_);
+  const Result<void> set = set_from_file(weights, detail::Access::share(bytes, owner_), &pool_);
+  if (!set) return fail(set.error(), bytes.data()) != nullptr;
   const char* const landing = bytes.data() + bytes.size();
   if (bytes.size() >= os::ReadAhead::long_hop) read_ahead_.hopped_to(landing);
   evict_to(landing);
+  return true;
 }
 
 void Decoder::evict_to(const char* position) {

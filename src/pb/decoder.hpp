@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/out_of_memory.hpp"
 #include "decode/decode.hpp"
@@ -23,6 +24,11 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
 
   /// Merges the whole input into `message`.
   Result<void> merge_into(MessageLite& message);
+
+  /// The tensors that got the origin, as they have external_data.
+  const std::vector<const MessageLite*>& tensors_with_entries() const {
+    return tensors_with_entries_;
+  }
 
  private:
   friend DecodingRules;
@@ -91,7 +97,7 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
 
   MessageLite* new_child(const Row& row);
   void set_text(TextSlot& text, std::string_view bytes);
-  void read_weights(WeightSlot& weights, std::string_view bytes);
+  bool read_weights(WeightSlot& weights, std::string_view bytes);
 
   /// Lets the pages of a mapped input go, up to `position`.
   void evict_to(const char* position);
@@ -107,6 +113,7 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
 
   const Family& family_;
   Shared* origin_;
+  std::vector<const MessageLite*> tensors_with_entries_;
   std::optional<std::uint64_t> max_memory_;
   Pool pool_;
   std::uint64_t spent_ = 0;

@@ -6,24 +6,13 @@
 #include "message/slots.hpp"
 #include "onnxwire/limits.hpp"
 #include "onnxwire/try.hpp"
+#include "pb/sources.hpp"
 #include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
 
 Result<void> lend_message(Message& target, const MessageLite& source, int depth);
-
-/// Where a tensor's location came from. Its entry knows, if it was copied from another tensor.
-Shared* origin_of_location(const MessageLite& tensor, const FieldDescriptor& entries) {
-  constexpr int key_number = 1;
-  static_assert(Schema::field<StringStringEntryProto, key_number>().name == "key");
-  const FieldDescriptor& key = field_numbered(*entries.message_type, key_number);
-  Shared* origin = nullptr;
-  for (const void* entry : Access::elements(slot<PointerList>(tensor, entries))) {
-    if (text_of(message_at(entry), key) == "location") origin = origin_of(message_at(entry));
-  }
-  return origin != nullptr ? origin : origin_of(tensor);
-}
 
 Result<void> lend_field(Message& target, const MessageLite& source, const FieldDescriptor& field,
                         int depth) {
@@ -69,9 +58,8 @@ Result<void> lend_message(Message& target, const MessageLite& source, int depth)
     if ((used & field_set(field.number)) != 0)
       ONNXWIRE_TRY(lend_field(target, source, field, depth));
   }
-  const int tied = type.internal.field_tied_to_origin;
-  if (Shared* origin =
-          tied != 0 ? origin_of_location(source, field_numbered(type, tied)) : nullptr) {
+  const bool is_tensor = type.internal.field_tied_to_origin != 0;
+  if (Shared* origin = is_tensor ? reference_of(source).origin : nullptr) {
     or_throw(arena_of(target).try_keep(origin));
     *or_throw(try_open_slot(arena_of(target), target, -own_origin)) = slot_for(origin);
   }

@@ -35,8 +35,13 @@ struct SizePass {
     return at + wire::varint_size(tag) + size_of_varint(bytes.size()) + bytes.size();
   }
 
-  static Position bare(Position at, std::string_view bytes, const Shared* /*owner*/) {
+  Position bare(Position at, std::string_view bytes, const Shared* owner) {
+    if (sources != nullptr) sources->add_mapping(owner);
     return at + bytes.size();
+  }
+
+  void note_entries_of(const MessageLite& tensor) {
+    if (sources != nullptr) sources->add_reference(tensor);
   }
 
   struct Opened {
@@ -60,6 +65,7 @@ struct SizePass {
   }
 
   Record& lengths;
+  Sources* sources;  // May be null.
 };
 
 struct WritePass {
@@ -82,6 +88,8 @@ struct WritePass {
   char* bare(char* at, std::string_view bytes, const Shared* owner) {
     return output.write(at, bytes, owner);
   }
+
+  static void note_entries_of(const MessageLite& /*tensor*/) {}
 
   struct Opened {
     char* at;
@@ -193,6 +201,9 @@ struct RowWalker {
       return held.empty() ? at : numbers<type, Number>(at, row.packed || proto3, held);
     } else if constexpr (row.repeated) {
       const std::span<void* const> elements = Access::elements(held);
+      if constexpr (Number == field_tied_to_origin<M>) {
+        if (!elements.empty()) pass.note_entries_of(message);
+      }
       for (void* const& element : elements) {
         if constexpr (is_text(type)) {
           at = text<Aim>(at, tag, text_at(element));
@@ -278,19 +289,25 @@ struct RowWalker {
 };
 
 template <class Record>
-std::uint64_t measure(const MessageLite& message, Record& lengths) {
-  return RowWalker<SizePass<Record>>{{lengths}, Access::family(message).proto3}.root(0, message);
+std::uint64_t measure(const MessageLite& message, Record& lengths, Sources* sources) {
+  return RowWalker<SizePass<Record>>{{lengths, sources}, Access::family(message).proto3}.root(
+      0, message);
 }
 
 }  // namespace
 
 std::uint64_t encoded_size(const MessageLite& message) {
   NoLengths none;
-  return measure(message, none);
+  return measure(message, none, nullptr);
 }
 
 Measured::Measured(const MessageLite& message)
-    : message_(message), size_(measure(message, lengths_)) {}
+    : message_(message), size_(measure(message, lengths_, &sources_)) {}
+
+Result<void> Measured::check() const {
+  if (size_ <= wire::protobuf_size_limit) return sources_.check_unchanged();
+  return Error(ErrorCode::too_large, "it has 2 GiB or more; SerializeToPath writes such a message");
+}
 
 bool Measured::write_to(const Sink& sink) const {
   // It stays in the nearest cache, so passing through it costs less than zeroing a string would.
@@ -299,7 +316,7 @@ bool Measured::write_to(const Sink& sink) const {
   RowWalker<WritePass> walker = {{Output(buffer, staged, &sink), Lengths::Reader(lengths_)},
                                  Access::family(message_).proto3};
   walker.pass.output.flush(walker.root(buffer, message_));
-  return !walker.pass.output.stopped();
+  return !walker.pass.output.stopped() && sources_.check_unchanged();
 }
 
 }  // namespace onnxwire::detail::pb

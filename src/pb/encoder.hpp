@@ -7,6 +7,7 @@
 #include "encode/lengths.hpp"
 #include "onnxwire/sink.hpp"
 #include "pb/access.hpp"
+#include "pb/sources.hpp"
 
 namespace onnxwire::detail::pb {
 
@@ -19,14 +20,17 @@ class Measured {
   explicit Measured(const MessageLite& message);
 
   std::uint64_t size() const { return size_; }
-  bool fits_protobuf() const { return size_ <= wire::protobuf_size_limit; }
 
-  /// False if the sink stopped it.
+  /// Fails if it has 2 GiB or more, or a file that it depends on has changed.
+  Result<void> check() const;
+
+  /// False if the sink stopped it, or a file changed meanwhile. Call `check` first.
   bool write_to(const Sink& sink) const;
 
  private:
   const MessageLite& message_;
   Lengths lengths_;
+  Sources sources_;
   std::uint64_t size_;
 };
 

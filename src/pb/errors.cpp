@@ -1,5 +1,7 @@
 #include "pb/errors.hpp"
 
+#include <stdexcept>
+
 #include "onnxwire/detail/rewording.hpp"
 
 namespace onnxwire::detail::pb {
@@ -27,6 +29,16 @@ std::string message_of(const Error& error, Limits limits) {
   reword(message, for_other_names);
   if (limits == Limits::fixed) reword(message, for_fixed_limits);
   return message;
+}
+
+void require(const Result<void>& outcome) {
+  if (outcome) return;
+  if (outcome.error().code() == ErrorCode::out_of_memory) throw_out_of_memory();
+#if defined(__cpp_exceptions)
+  throw std::runtime_error(message_of(outcome.error()));
+#else
+  panic(message_of(outcome.error()).c_str());
+#endif
 }
 
 }  // namespace onnxwire::detail::pb

@@ -14,6 +14,10 @@ enum class Limits { fixed, adjustable };
 /// Its advice names only functions and options that the stand-in has.
 std::string message_of(const Error& error, Limits limits = Limits::fixed);
 
+/// For a function of libprotobuf's that has no way to fail. If the outcome is an error, it throws
+/// std::runtime_error or, in a build without exceptions, aborts with the message.
+void require(const Result<void>& outcome);
+
 /// Puts the outcome's message, or nothing, in the string that `place()` gives. It never throws.
 template <class Place>
 void report(const Result<void>& outcome, Place place, Limits limits = Limits::fixed) {

@@ -21,6 +21,7 @@ pb_settings = {
     'reflection.cpp',
     'save.cpp',
     'serialize.cpp',
+    'sources.cpp',
     'stream_decoder.cpp',
     'teardown.cpp',
     'text.cpp',

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "pb/access.hpp"
+#include "pb/errors.hpp"
 #include "pb/weights.hpp"
 
 namespace onnxwire::detail::pb {
@@ -74,7 +75,9 @@ std::string_view text_of(const MessageLite& message, const FieldDescriptor& fiel
   if (!is_raw_data(message, field)) return slot<TextSlot>(message, field).get();
   const auto& weights = slot<WeightSlot>(message, field);
   const Bytes* in_file = only_in_file(weights);
-  return in_file != nullptr ? in_file->view() : weights.get();
+  if (in_file == nullptr) return weights.get();
+  require(detail::Access::owner_of(*in_file)->check_unchanged());
+  return in_file->view();
 }
 
 FieldSet used_fields(const MessageLite& message, bool proto3) {
@@ -82,6 +85,7 @@ FieldSet used_fields(const MessageLite& message, bool proto3) {
   FieldSet used = Access::present(message);
   for_each_field(type, proto3 ? used : 0, [&](const FieldDescriptor& field) {
     if (field.type == FieldType::message || !field.oneof.empty()) return;
+    if (is_raw_data(message, field) && slot<WeightSlot>(message, field).is_only_in_file()) return;
     const bool zero = is_text(field.type) ? text_of(message, field).empty()
                                           : slot<NumberSlot>(message, field).bits == 0;
     if (zero) used &= ~field_set(field.number);

@@ -3,6 +3,7 @@
 #include "load/recognize.hpp"
 #include "onnxwire/error_text.hpp"
 #include "pb/decoder.hpp"
+#include "pb/sources.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -25,10 +26,15 @@ Result<void> merge_file(MessageLite& message, const std::string& path,
   set_origin(message, source.get());
 
   const DecodeLimits limits = {options.max_depth, options.max_memory};
-  const Result<void> merged =
-      Decoder(Access::family(message), input.bytes, limits, source.get()).merge_into(message);
-  if (merged) return {};
-  return explain_failure(type, input.bytes.view(), limits, merged.error());
+  Decoder decoder(Access::family(message), input.bytes, limits, source.get());
+  const Result<void> merged = decoder.merge_into(message);
+  ONNXWIRE_TRY(check_unchanged(input.bytes));
+  if (!merged) return explain_failure(type, input.bytes.view(), limits, merged.error());
+
+  Sources sources;
+  for (const MessageLite* tensor : decoder.tensors_with_entries()) sources.add_reference(*tensor);
+  sources.note_data_files();
+  return {};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Reading a tensor's bytes where they are.
 #include "base/out_of_memory.hpp"
+#include "onnxwire/load.hpp"
 #include "onnxwire/try.hpp"
 #include "os/paging.hpp"
 #include "pb/document.hpp"
@@ -12,14 +13,27 @@ namespace detail::pb {
 namespace {
 
 constexpr int raw_data_number = 9;
-constexpr int data_location_number = 14;
 static_assert(Schema::field<TensorProto, raw_data_number>().name == "raw_data");
-static_assert(Schema::field<TensorProto, data_location_number>().name == "data_location");
 
 /// The tensor's origin keeps the file open.
 Result<Bytes> external_bytes(const MessageLite& tensor) {
   ONNXWIRE_TRY_VALUE(const Document<Message> copy, to_document(tensor));
   return read_external_data(static_cast<const TensorProto&>(*copy));
+}
+
+Result<Bytes> find_bytes(const MessageLite& tensor) {
+  const auto& weights = typed_slot<TensorProto, raw_data_number>(tensor);
+  const Bytes* in_file = only_in_file(weights);
+  Bytes bytes = in_file != nullptr ? *in_file : borrow(weights.get());
+  if (is_external(tensor)) {
+    if (!bytes.empty()) {
+      return Error(ErrorCode::external_data,
+                   "the tensor has raw_data, but its data_location is EXTERNAL");
+    }
+    ONNXWIRE_TRY_VALUE(bytes, external_bytes(tensor));
+  }
+  ONNXWIRE_TRY(check_unchanged(bytes));
+  return bytes;
 }
 
 }  // namespace
@@ -34,24 +48,12 @@ onnxwire::pb::WeightView Access::view(std::string_view bytes, Shared* owner, std
 }
 
 onnxwire::pb::WeightView view_weights(const MessageLite& tensor) {
-  const Descriptor& type = type_of(tensor);
-  const auto& location = slot<NumberSlot>(tensor, field_numbered(type, data_location_number));
-  const auto& weights = slot<WeightSlot>(tensor, field_numbered(type, raw_data_number));
-  const Bytes* in_file = only_in_file(weights);
-  if (location.bits == TensorProto::EXTERNAL) {
-    if (in_file != nullptr || !weights.get().empty()) {
-      return Access::view({}, nullptr,
-                          "the tensor has raw_data, but its data_location is EXTERNAL");
-    }
-    const Result<Bytes> bytes = catch_out_of_memory([&] { return external_bytes(tensor); });
-    if (bytes) return Access::view(bytes->view(), detail::Access::owner_of(*bytes), {});
-    std::string reason;
-    report(
-        bytes.error(), [&]() -> auto& { return reason; });
-    return Access::view({}, nullptr, std::move(reason));
-  }
-  if (in_file == nullptr) return Access::view(weights.get(), nullptr, {});
-  return Access::view(in_file->view(), detail::Access::owner_of(*in_file), {});
+  const Result<Bytes> bytes = catch_out_of_memory([&] { return find_bytes(tensor); });
+  if (bytes) return Access::view(bytes->view(), detail::Access::owner_of(*bytes), {});
+  std::string reason;
+  report(
+      bytes.error(), [&]() -> auto& { return reason; });
+  return Access::view({}, nullptr, std::move(reason));
 }
 
 }  // namespace detail::pb

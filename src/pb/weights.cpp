@@ -2,36 +2,44 @@
 
 #include <memory>
 
+#include "onnxwire/detail/try.hpp"
 #include "os/paging.hpp"
+#include "pb/errors.hpp"
 #include "pb/memory.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
 
-/// Pages of the mapping are evicted as they are read.
-void copy_from_file(std::string& text, const Bytes& bytes) {
+/// Pages of the mapping are evicted as they are read. After a failure the text is empty.
+Result<void> copy_from_file(std::string& text, const Bytes& bytes) {
+  const Shared* const owner = detail::Access::owner_of(bytes);
   text.clear();
+  ONNXWIRE_TRY(owner->check_unchanged());
   text.reserve(bytes.size());
   os::Evictor evictor;
   while (text.size() != bytes.size()) {
     const std::string_view piece = bytes.view().substr(text.size(), os::Evictor::stride);
     text.append(piece);
-    evictor.done_with(piece, detail::Access::owner_of(bytes));
+    evictor.done_with(piece, owner);
   }
+  Result<void> unchanged = owner->check_unchanged();
+  if (!unchanged) text.clear();
+  return unchanged;
 }
 
 }  // namespace
 
-void set_from_file(WeightSlot& slot, Bytes bytes, Pool* pool) {
+Result<void> set_from_file(WeightSlot& slot, Bytes bytes, Pool* pool) {
   TextSlot& text = Access::as_text(slot);
   if (Access::is_made(text)) return copy_from_file(*text.edit(), bytes);
   constexpr std::size_t size = whole_words(sizeof(FileRange));
   void* memory = pool != nullptr ? pool->take(size) : allocate(size);
   Access::hold(slot, new (memory) FileRange{std::move(bytes)});
+  return {};
 }
 
 void copy_weights(WeightSlot& target, const WeightSlot& source) {
-  if (const Bytes* in_file = only_in_file(source)) return set_from_file(target, *in_file);
+  if (const Bytes* in_file = only_in_file(source)) return require(set_from_file(target, *in_file));
   assign(target, source.get());
 }
 
@@ -42,7 +50,7 @@ const std::string& WeightSlot::fetch(FileRange& range) {
   std::string* first = range.copy;
   if (first != nullptr) return *first;
   auto copy = std::make_unique<std::string>();
-  copy_from_file(*copy, range.bytes);
+  require(copy_from_file(*copy, range.bytes));
   return range.copy.compare_exchange_strong(first, copy.get()) ? *copy.release() : *first;
 }
 

@@ -1,5 +1,7 @@
 // What the stand-in adds to libprotobuf: files by path, limits and errors' causes.
 #include <google/protobuf/io/zero_copy_stream_impl.h>
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/util/message_differencer.h>
 #include <onnx/onnx-ml.pb.h>
 
 #include <cstdio>
@@ -17,6 +19,12 @@ namespace onnxwire::test {
 namespace {
 
 namespace io = google::protobuf::io;
+
+#if defined(ONNXWIRE_BUILT_WITHOUT_EXCEPTIONS)
+constexpr bool library_throws = false;  // It aborts instead.
+#else
+constexpr bool library_throws = true;
+#endif
 
 /// Large enough for its file to be mapped.
 std::string patterned_weights() { return repeat("0123456789abcdef", 50'000); }
@@ -228,6 +236,121 @@ TEST_CASE("a write that casts away the const of raw_data is seen and saved") {
   CHECK((model.SerializeAsString() == model_holding(weights)));
   REQUIRE(model.SerializeToPath(scratch / "m.onnx"));
   CHECK((scratch.read("m.onnx") == model_holding(weights)));
+}
+
+/// No way of writing the message may succeed, or let a byte out.
+void check_unwritable(const onnx::ModelProto& model, const Scratch& scratch, std::string_view why) {
+  CHECK(contains(model.SerializeError(), why));
+  std::string text = "before";
+  CHECK_FALSE(model.AppendToString(&text));
+  CHECK(text == "before");
+  CHECK_FALSE(model.SerializeToString(&text));
+  CHECK(model.SerializeAsString().empty());
+  std::vector<std::uint8_t> array(model.ByteSizeLong());
+  CHECK_FALSE(model.SerializeToArray(array.data(), static_cast<int>(array.size())));
+  std::ostringstream stream;
+  CHECK_FALSE(model.SerializeToOstream(&stream));
+  {
+    io::OstreamOutputStream output(&stream);
+    CHECK_FALSE(model.SerializeToZeroCopyStream(&output));
+  }
+  CHECK(stream.str().empty());
+  CHECK_FALSE(google::protobuf::TextFormat::PrintToString(model, &text));
+  CHECK(contains(text, why));
+  CHECK(contains(model.DebugString(), why));
+  pb::SerializeOptions options;
+  options.keep_references = true;
+  CHECK_FALSE(model.SerializeToPath(scratch / "refused.onnx", options, &text));
+  CHECK(contains(text, why));
+  CHECK_FALSE(std::filesystem::exists(scratch / "refused.onnx"));
+  if (library_throws) {
+    CHECK_THROWS_AS(model.SerializeWithCachedSizesToArray(array.data()), std::runtime_error);
+  }
+}
+
+#if !defined(_WIN32)  // There a mapped file cannot be changed.
+TEST_CASE("nothing is read or written from a file that has changed since it was parsed") {
+  const Scratch scratch;
+  const std::string weights = patterned_weights();
+  const std::string path = scratch.write("m.onnx", model_holding(weights));
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromPath(path));
+  CHECK(model.SerializeError().empty());
+  const onnx::ModelProto fetched = model;
+  fetched.graph().initializer(0).raw_data();
+
+  std::ofstream file(path, std::ios::binary);
+  if (GENERATE(false, true)) file << model_holding(std::string(weights.size(), 'x')) << std::flush;
+  CHECK_FALSE(model.SerializeToOstream(&file));
+  check_unwritable(model, scratch, "changed in place");
+  check_unwritable(onnx::ModelProto(model), scratch, "changed in place");
+
+  onnx::TensorProto& tensor = *model.mutable_graph()->mutable_initializer(0);
+  CHECK(contains(tensor.raw_data_view().error(), "changed in place"));
+  CHECK(tensor.raw_data_view().empty());
+  if (library_throws) {
+    onnx::TensorProto target;
+    target.set_raw_data("old");
+    CHECK_THROWS_AS(tensor.raw_data(), std::runtime_error);
+    CHECK_THROWS_AS(tensor.mutable_raw_data(), std::runtime_error);
+    CHECK_THROWS_AS(tensor.release_raw_data(), std::runtime_error);
+    CHECK_THROWS_AS(target = tensor, std::runtime_error);
+    CHECK_THROWS_AS(google::protobuf::util::MessageDifferencer::Equals(model, fetched),
+                    std::runtime_error);
+    CHECK(contains(model.SerializeError(), "changed in place"));
+  }
+
+  CHECK((fetched.SerializeAsString() == model_holding(weights)));
+  CHECK(fetched.SerializeToPath(scratch / "fetched.onnx"));
+  tensor.set_raw_data(weights);
+  CHECK((model.SerializeAsString() == model_holding(weights)));
+}
+
+TEST_CASE("a file that changes while the stand-in serializes it is an error") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.onnx", model_holding(patterned_weights()));
+  onnx::ModelProto model;
+  REQUIRE(model.ParseFromPath(path));
+  std::ofstream appended(path, std::ios::binary | std::ios::app);
+  appended << std::unitbuf;
+  CHECK_FALSE(model.SerializeToOstream(&appended));
+  CHECK(appended.good());
+}
+
+TEST_CASE("a data file that has changed in place gives no view") {
+  const Scratch scratch;
+  const onnx::ModelProto model = external_model(scratch / "m.onnx", patterned_weights());
+  const onnx::TensorProto& tensor = model.graph().initializer(0);
+  if (GENERATE(false, true)) REQUIRE(tensor.raw_data_view().ok());
+  std::ofstream(scratch / "w.bin").close();
+  CHECK_FALSE(tensor.raw_data_view().ok());
+  CHECK(model.SerializeAsString().empty());
+}
+#endif
+
+TEST_CASE("the stand-in writes no references into a data file that has been replaced") {
+  const Scratch scratch;
+  const onnx::ModelProto model = external_model(scratch / "m.onnx", std::string(2000, 'a'));
+  onnx::ModelProto other;
+  onnx::TensorProto& tensor = *other.mutable_graph()->add_initializer();
+  tensor.set_data_location(onnx::TensorProto::EXTERNAL);
+  *tensor.mutable_external_data() = model.graph().initializer(0).external_data();
+  external_model(scratch / "m.onnx", std::string(3000, 'b'));
+  check_unwritable(model, scratch, "other weights");
+  CHECK(contains(other.SerializeError(), "other weights"));
+}
+
+TEST_CASE("a model whose data file is unchanged can be written over its own file") {
+  const Scratch scratch;
+  const std::string weights(2000, 'a');
+  onnx::ModelProto model = external_model(scratch / "m.onnx", weights);
+  model.set_producer_name("edited");
+  {
+    std::ofstream file(scratch / "m.onnx", std::ios::binary);
+    CHECK(model.SerializeToOstream(&file));
+  }
+  CHECK((text_in(model.graph().initializer(0).raw_data_view()) == weights));
+  CHECK((raw_bytes(first_weight(must(load(scratch / "m.onnx")))) == weights));
 }
 
 TEST_CASE("errors advise only what the stand-in has") {

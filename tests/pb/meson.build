@@ -5,6 +5,7 @@ test(
     'stand_in',
     'files_test.cpp',
     'semantics_test.cpp',
+    cpp_args: get_option('exceptions') ? [] : '-DONNXWIRE_BUILT_WITHOUT_EXCEPTIONS',
     dependencies: [onnxwire_pb_dep, test_support],
     override_options: unoptimised,
   ),

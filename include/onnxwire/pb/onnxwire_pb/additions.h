@@ -58,7 +58,7 @@ class WeightView {
   const char* begin() const { return data_; }
   const char* end() const { return data_ + size_; }
 
-  /// False if the data is external and cannot be read. The view is then empty.
+  /// False if the data's file cannot be read, or has changed. The view is then empty.
   bool ok() const { return error_.empty(); }
   const std::string& error() const { return error_; }
 

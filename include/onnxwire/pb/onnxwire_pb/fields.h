@@ -142,8 +142,9 @@
     if (!ONNXWIRE_PB_IS_SET(number) &&                                           \
         (!onnxwire_pb::proto3 || (oneof() & onnxwire_pb::bits_of(number)) != 0)) \
       return nullptr;                                                            \
+    std::string* released = name##_.release();                                   \
     ONNXWIRE_PB_UNMARK(number);                                                  \
-    return name##_.release();                                                    \
+    return released;                                                             \
   }                                                                              \
   void set_allocated_##name(std::string* v) {                                    \
     ONNXWIRE_PB_MARK(number);                                                    \

@@ -43,11 +43,16 @@ class alignas(8) MessageLite {
   }
 
   /// Parses a file of any size by mapping it. `raw_data` stays in the file until `raw_data()` is
-  /// called, and `raw_data_view()` never copies it. The file must not be rewritten in place.
+  /// called, and `raw_data_view()` never copies it. If the file is changed in place before then,
+  /// `raw_data()` throws std::runtime_error, and views, serializing and printing fail.
   bool ParseFromPath(const std::string& path, const ::onnxwire::pb::ParseOptions& options = {});
 
   /// Why the last parse into this message failed, on one line. Empty if it did not.
   const std::string& ParseError() const;
+
+  /// Why the message cannot be serialized now, on one line: it has 2 GiB or more, or a file that
+  /// it was parsed from has changed. Empty if it can.
+  std::string SerializeError() const;
 
   /// Replaces the file, and any data file, as safely as `onnxwire::save` does. On failure `error`,
   /// if given, says why.
@@ -99,7 +104,8 @@ class alignas(8) MessageLite {
   int ByteSize() const { return static_cast<int>(ByteSizeLong()); }
   int GetCachedSize() const { return ByteSize(); }
 
-  // These fail if the output refuses the bytes, or if there are 2 GiB or more of them.
+  // These fail if the output refuses the bytes, or for the reason that `SerializeError` gives. Then
+  // `SerializeAsString` is empty, and the two `WithCachedSizes` throw std::runtime_error.
   bool AppendToString(std::string* output) const;
   bool SerializeToString(std::string* output) const;
   std::string SerializeAsString() const;
@@ -108,10 +114,8 @@ class alignas(8) MessageLite {
   bool SerializeToZeroCopyStream(io::ZeroCopyOutputStream* output) const;
   bool SerializeToOstream(std::ostream* output) const;
   bool SerializeToFileDescriptor(int descriptor) const;
-  void SerializeWithCachedSizes(io::CodedOutputStream* out) const { SerializeToCodedStream(out); }
-  std::uint8_t* SerializeWithCachedSizesToArray(std::uint8_t* data) const {
-    return SerializeToArray(data, INT_MAX) ? data + ByteSizeLong() : data;
-  }
+  void SerializeWithCachedSizes(io::CodedOutputStream* output) const;
+  std::uint8_t* SerializeWithCachedSizesToArray(std::uint8_t* data) const;
   bool AppendPartialToString(std::string* output) const { return AppendToString(output); }
   bool SerializePartialToString(std::string* output) const { return SerializeToString(output); }
   std::string SerializePartialAsString() const { return SerializeAsString(); }
