@@ -353,6 +353,30 @@ TEST_CASE("a model whose data file is unchanged can be written over its own file
   CHECK((raw_bytes(first_weight(must(load(scratch / "m.onnx")))) == weights));
 }
 
+TEST_CASE("saving by path copies hidden data only if its folder was named") {
+  const Scratch scratch;
+  const std::string weights(2000, 'a');
+  onnx::ModelProto model = external_model(scratch / "a/m.onnx", weights);
+  scratch.write("a/.netrc", weights);
+  model.mutable_graph()->mutable_initializer(0)->mutable_external_data(0)->set_value(".netrc");
+  const std::string path = scratch.write("a/hidden.onnx", model.SerializeAsString());
+  scratch.write("b/other", "");
+
+  REQUIRE(model.ParseFromPath(path));
+  pb::SerializeOptions options;
+  options.external_data = GENERATE(false, true);
+  std::string error;
+  CHECK_FALSE(model.SerializeToPath(scratch / "b/m.onnx", options, &error));
+  CHECK(contains(error, "allowed_folders"));
+  CHECK_FALSE(std::filesystem::exists(scratch / "b/m.onnx"));
+
+  pb::ParseOptions named;
+  named.allowed_folders = {scratch / "a"};
+  REQUIRE(model.ParseFromPath(path, named));
+  REQUIRE(model.SerializeToPath(scratch / "b/m.onnx", options));
+  CHECK((raw_bytes(first_weight(must(load(scratch / "b/m.onnx")))) == weights));
+}
+
 TEST_CASE("errors advise only what the stand-in has") {
   const Scratch scratch;
   onnx::ModelProto model = external_model(scratch / "a/m.onnx", std::string(2000, 'a'));
