@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/place.hpp"
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,7 +1,7 @@
 #include "pb/sources.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "save/survey.hpp"
 #include "tensor/data_source.hpp"
 

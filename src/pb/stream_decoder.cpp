@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "onnxwire/detail/try.hpp"
+#include "onnxwire/try.hpp"
 #include "os/paging.hpp"
 #include "pb/errors.hpp"
 #include "pb/memory.hpp"
