@@ -1,7 +1,7 @@
 // Checking the types that a graph declares for its inputs, outputs and other values.
 #pragma once
 
-#include "check/scope.hpp"
+#include "check/values.hpp"
 #include "graph/findings.hpp"
 #include "onnxwire/document.hpp"
 
@@ -10,21 +10,24 @@ namespace onnxwire::detail {
 class DeclarationChecker {
  public:
   /// A model of a newer IR version may have element types that we lack.
-  DeclarationChecker(Findings& findings, bool newer_model)
-      : findings_(findings), newer_model_(newer_model) {}
+  DeclarationChecker(const GraphIndex& index, GraphStates& states, Findings& findings,
+                     bool newer_model)
+      : index_(index), states_(states), findings_(findings), newer_model_(newer_model) {}
 
-  /// For a graph whose nodes have been checked in `scope`. `refused` is the severity of what ONNX
-  /// Runtime refuses.
-  void check(const GraphProto& graph, const Place& place, const Scope& scope, Severity refused);
+  /// For a graph whose nodes have been checked. `refused` is the severity of what ONNX Runtime
+  /// refuses.
+  void check(const GraphScope& scope, const Place& place, Severity refused);
 
  private:
-  void check_input(const ValueInfoProto& input, const Place& place, const Scope& scope,
-                   Severity refused);
+  void check_input(const ValueInfoProto& input, const Place& place, const ValueState& state,
+                   const GraphScope& scope, Severity refused);
   void check_other(std::string_view role, const ValueInfoProto& value, const Place& place,
-                   Definition* definition, const Scope& scope, Severity refused);
+                   ValueState* state, const GraphScope& scope, Severity refused);
   const TypeProto& type_of_initializer(const Message& initializer);
-  const TypeProto* known_type(Definition& definition);
+  const TypeProto* known_type(ValueState& state);
 
+  const GraphIndex& index_;
+  GraphStates& states_;
   Findings& findings_;
   bool newer_model_;
   Document<GraphProto> initializer_types_;

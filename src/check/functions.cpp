@@ -1,22 +1,24 @@
 #include "check/functions.hpp"
 
+#include "graph/function_table.hpp"
 #include "operator/domains.hpp"
 
 namespace onnxwire::detail {
 
-Functions::Functions(const ModelProto& model, Findings& findings)
-    : functions_(model.functions()), findings_(findings), table_(model) {
+Functions::Functions(const ModelProto& model, const GraphIndex& index, Findings& findings)
+    : functions_(model.functions()), findings_(findings) {
   if (functions_.empty()) return;
-  read_identities();
-  follow_calls(model.graph());
+  check_names(model);
+  follow_calls(index);
 }
 
-void Functions::read_identities() {
+void Functions::check_names(const ModelProto& model) {
   const Place root;
+  const FunctionTable table(model);
   std::vector<bool> seen(functions_.size());
   for (std::size_t i = 0; i < functions_.size(); ++i) {
     const FunctionProto& function = functions_[i];
-    const std::size_t last = *table_.namesake_of(function);
+    const std::size_t last = *table.namesake_of(function);
     by_name_.emplace(function.name(), i);
     domains_.emplace(canonical_domain(function.domain()), true);
     if (function.name().empty()) {
@@ -30,29 +32,35 @@ void Functions::read_identities() {
   }
 }
 
-void Functions::follow_calls(const GraphProto& graph) {
-  const std::size_t main_graph = functions_.size();
+void Functions::follow_calls(const GraphIndex& index) {
+  // For each scope, the top graph or function that it lies in. Function `i` is scope `i + 1`.
+  std::vector<std::size_t> outermost(index.scope_count());
   std::vector<Dependency> calls;
-  for (std::size_t i = 0; i < functions_.size(); ++i) table_.add_calls(i, functions_[i], calls);
-  table_.add_calls(main_graph, graph, calls);
-  called_ = find_needed(main_graph + 1, calls, main_graph);
+  for (const GraphScope& scope : index.scopes()) {
+    const bool is_inner = scope.kind == GraphScope::Kind::subgraph;
+    outermost[scope.id] = is_inner ? outermost[scope.parent->id] : scope.id;
+    for (const GraphNode& node : scope.nodes) {
+      if (node.callee != nullptr) calls.push_back({outermost[scope.id], node.callee->id});
+    }
+  }
+  called_ = find_needed(index.scope_count(), calls, index.main_scope().id);
 
   const Place root;
-  for (const std::size_t i : find_cycles(main_graph + 1, calls)) {
-    findings_.add(error_if(called_[i]), root.in("functions", i),
-                  {"the function ", quoted_name(functions_[i].name()),
+  for (const std::size_t id : find_cycles(index.scope_count(), calls)) {
+    findings_.add(error_if(called_[id]), root.in("functions", id - 1),
+                  {"the function ", quoted_name(index.scope(id).function->name()),
                    " is recursive: it calls itself, directly or through others"});
   }
 }
 
-void Functions::check_call(const NodeProto& node, const Place& place, Severity refused) const {
+void Functions::check_call(const GraphNode& call, const Place& place, Severity refused) const {
   if (functions_.empty()) return;
-  const std::optional<std::size_t> callee = table_.callee_of(node);
-  if (!callee) return check_unresolved(node, place, refused);
+  const NodeProto& node = *call.proto;
+  if (call.callee == nullptr) return check_unresolved(node, place, refused);
 
-  const FunctionProto& function = functions_[*callee];
+  const FunctionProto& function = *call.callee->function;
   const auto report = [&](Severity severity, std::string_view what, int given, int declared) {
-    findings_.add_once({"call ", *callee, what}, severity, place,
+    findings_.add_once({"call ", call.callee->id, what}, severity, place,
                        {"the number of ", what, " is ", given, ", but the function ",
                         quoted_name(function.name()), " has ", declared});
   };
@@ -64,13 +72,14 @@ void Functions::check_call(const NodeProto& node, const Place& place, Severity r
   }
 }
 
-/// The node may well be a custom operator, unless it looks like a call that misses.
+/// The node is taken for a custom operator, unless a function has its name or its domain.
 void Functions::check_unresolved(const NodeProto& node, const Place& place,
                                  Severity refused) const {
   if (is_built_in_domain(node.domain())) return;
   const auto namesake = by_name_.find(node.op_type());
   if (namesake == by_name_.end() && !domains_.contains(node.domain())) return;
-  // Without a name or a domain, the function that was meant is one that both references refuse.
+  // Without a name or a domain, the function that was meant is one that onnx and ONNX Runtime
+  // refuse.
   const bool is_broken = namesake == by_name_.end() ? by_name_.contains("")
                                                     : !functions_[namesake->second].has_domain();
   const std::string overload =

@@ -2,6 +2,7 @@
 #include "check/graphs.hpp"
 
 #include "base/compiler.hpp"
+#include "graph/subgraphs.hpp"
 #include "onnxwire/type_checks.hpp"
 
 namespace onnxwire::detail {
@@ -12,18 +13,17 @@ constexpr std::int64_t first_version_with_constants = 4;
 
 }  // namespace
 
-void GraphChecker::check_graph(const GraphProto& graph, const Place& place, Scope& scope) {
-  define_sources(graph, place, scope);
-  check_nodes(graph.node(), place, scope);
-  check_results(graph, place, scope);
-  check_constants_are_inputs(graph, place, scope);
-  model_.declarations.check(graph, place, scope, refused_);
+void GraphChecker::check_graph(const GraphScope& scope, const Place& place) {
+  define_sources(scope, place);
+  check_nodes(scope, place);
+  check_graph_outputs(scope, place);
+  check_initializers_are_inputs(scope, place);
+  model_.declarations.check(scope, place, refused_);
 }
 
-void GraphChecker::check_function(const FunctionProto& function, const Place& place) {
+void GraphChecker::check_function(const GraphScope& scope, const Place& place) {
+  const FunctionProto& function = *scope.function;
   function_ = place.string();
-  ValueTable values;
-  Scope scope(values, Scope::Kind::function);
 
   NameMap<bool> attributes;
   const auto declare = [&](std::string_view name, const Place& here) {
@@ -33,114 +33,126 @@ void GraphChecker::check_function(const FunctionProto& function, const Place& pl
   for_each_in(place, "attribute", function.attribute(), declare);
   // A default matters only to a call that leaves its attribute out.
   const Severity in_body = std::exchange(refused_, Severity::warning);
+  std::span<const GraphScope> defaults = scope.defaults;
   for_each_in(place, "attribute_proto", function.attribute_proto(),
               [&](const AttributeProto& attribute, const Place& here) {
                 declare(attribute.name(), here);
                 check_attribute(attribute, here, scope);
-                check_contents(attribute, here, scope);
+                check_contents(attribute, take_subgraphs(defaults, attribute), here);
               });
   refused_ = in_body;
 
-  for_each_in(place, "input", function.input(), [&](std::string_view name, const Place& here) {
-    if (name.empty()) {
+  for_each_in(place, "input", scope.inputs, [&](const GraphValue* input, const Place& here) {
+    if (input == nullptr) {
       findings_.error(here, {"the input has no name"});
-    } else if (!scope.define(name).second) {
-      findings_.add(refused_, here, {"duplicate input: ", quoted_name(name), " is defined twice"});
+    } else if (std::exchange(states_[*input].is_defined, true)) {
+      findings_.add(refused_, here,
+                    {"duplicate input: ", quoted_name(input->name), " is defined twice"});
     }
   });
-  check_nodes(function.node(), place, scope);
-  check_results(function, place, scope);
+  check_nodes(scope, place);
+  check_function_outputs(scope, place);
 }
 
-ONNXWIRE_NEVER_INLINE void GraphChecker::define_sources(const GraphProto& graph, const Place& place,
-                                                        Scope& scope) {
-  const bool is_top = scope.kind == Scope::Kind::top_graph;
+ONNXWIRE_NEVER_INLINE void GraphChecker::define_sources(const GraphScope& scope,
+                                                        const Place& place) {
+  const GraphProto& graph = *scope.graph;
+  const bool is_top = is_top_graph(scope);
   if (graph.name().empty()) {
     findings_.add(refused_if(!is_top || is_blank(graph)), place,
                   {is_blank(graph) ? "the graph is empty" : "the graph has no name"});
   }
-  for_each_in(place, "initializer", graph.initializer(),
-              [&](const TensorProto& tensor, const Place& here) {
-                const bool is_sound = model_.tensors.check(tensor, here, refused_below_top(scope));
-                define_initializer(tensor.name(), tensor, is_sound, here, scope);
-                model_.residency.passed(tensor);
-              });
-  for_each_in(place, "sparse_initializer", graph.sparse_initializer(),
-              [&](const SparseTensorProto& tensor, const Place& here) {
-                const bool is_sound = model_.tensors.check(tensor, here, refused_below_top(scope));
-                define_initializer(tensor.values().name(), tensor, is_sound, here, scope);
-                model_.residency.passed(tensor.values());
-              });
-  for_each_in(place, "input", graph.input(), [&](const ValueInfoProto& input, const Place& here) {
-    if (input.name().empty()) {
+  const GraphValue* const* next = scope.initializers.data();
+  const auto add_initializer = [&](const auto& tensor, const Place& here) {
+    const bool is_sound = model_.tensors.check(tensor, here, refused_below_top(scope));
+    define_initializer(*next++, tensor, is_sound, here, scope);
+  };
+  for_each_in(place, "initializer", graph.initializer(), add_initializer);
+  for_each_in(place, "sparse_initializer", graph.sparse_initializer(), add_initializer);
+
+  for (std::size_t i = 0; i < scope.inputs.size(); ++i) {
+    const ValueInfoProto& input = graph.input(i);
+    if (scope.inputs[i] == nullptr) {
       const bool is_usable = is_top && input.has_name() && has_kind(input.type());
-      return findings_.add(refused_if(!is_usable), here, {"the input has no name"});
+      findings_.add(refused_if(!is_usable), place.in("input", i), {"the input has no name"});
+    } else if (ValueState& state = states_[*scope.inputs[i]]; state.input == nullptr) {
+      state.input = &input;
+      state.is_defined = true;
+    } else {
+      findings_.add(refused_if(!is_top || state.initializer == nullptr), place.in("input", i),
+                    {"duplicate input: ", quoted_name(input.name()), " is defined twice"});
     }
-    Definition& definition = *scope.define(input.name()).first;
-    if (definition.input == nullptr) {
-      definition.input = &input;
-      return;
-    }
-    findings_.add(refused_if(!is_top || definition.initializer == nullptr), here,
-                  {"duplicate input: ", quoted_name(input.name()), " is defined twice"});
-  });
+  }
 }
 
 /// An initializer may share its name with an input, and is then its default.
-void GraphChecker::define_initializer(std::string_view name, const Message& tensor, bool is_sound,
-                                      const Place& place, Scope& scope) {
-  const bool is_top = scope.kind == Scope::Kind::top_graph;
-  if (name.empty()) {
+void GraphChecker::define_initializer(const GraphValue* value, const Message& tensor, bool is_sound,
+                                      const Place& place, const GraphScope& scope) {
+  const bool is_top = is_top_graph(scope);
+  if (value == nullptr) {
     const bool refused =
         !is_top || is_sparse(tensor) || model_.ir_version < first_version_with_constants;
     return findings_.add(refused_if(refused), place, {"the initializer has no name"});
   }
-  Definition& definition = *scope.define(model_.residency.keep(name)).first;
-  const Message* earlier = std::exchange(definition.initializer, &tensor);
-  definition.damaged = !is_sound;
+  ValueState& state = states_[*value];
+  const Message* earlier = std::exchange(state.initializer, &tensor);
+  state.is_defined = true;
+  state.is_damaged = !is_sound;
   if (earlier == nullptr) return;
   const Severity severity = refused_if(!is_top || is_sparse(*earlier));
   findings_.add(severity, place,
-                {"duplicate initializer: ", quoted_name(name), " is defined twice",
+                {"duplicate initializer: ", quoted_name(value->name), " is defined twice",
                  severity == Severity::warning ? "; ONNX Runtime takes the last" : ""});
 }
 
-ONNXWIRE_NEVER_INLINE void GraphChecker::define_outputs(const NodeProto& node, std::size_t index,
-                                                        const Place& place, Scope& scope) {
-  const bool is_constant = becomes_initializer(node, scope);
-  for_each_in(place, "output", node.output(), [&](std::string_view name, const Place& here) {
-    if (name.empty()) return;
-    const auto [definition, is_new] = scope.define(model_.residency.keep(name));
-    if (!is_new) {
-      const bool replaces = is_constant && scope.kind == Scope::Kind::top_graph &&
-                            (definition->from_constant || !definition->node);
-      return findings_.add_once({"twice ", function_, " ", name}, refused_if(!replaces), here,
-                                {"duplicate output: ", quoted_name(name), " is defined twice"});
+/// It reads no text of a sound node, as that may lie among weights.
+ONNXWIRE_NEVER_INLINE void GraphChecker::define_outputs(const GraphNode& node, std::size_t position,
+                                                        const Place& place) {
+  for_each_in(place, "output", node.outputs, [&](const GraphValue* value, const Place& here) {
+    if (value == nullptr) return;
+    ValueState& state = states_[*value];
+    if (std::exchange(state.is_defined, true)) {
+      // ONNX Runtime lets a Constant replace an input, an initializer or another Constant.
+      const bool replaces = is_top_graph(*node.scope) && becomes_initializer(node) &&
+                            (!state.node || becomes_initializer(node.scope->nodes[*state.node]));
+      return findings_.add_once(
+          {"twice ", function_, " ", value->name}, refused_if(!replaces), here,
+          {"duplicate output: ", quoted_name(value->name), " is defined twice"});
     }
-    definition->node = index;
-    definition->from_constant = is_constant;
-    if (definition->hidden_ready == nullptr) return;
-    findings_.add_once({"hides ", function_, " ", name}, refused_, here,
-                       {quoted_name(name), " is defined twice: here and in an enclosing graph"});
+    state.node = static_cast<std::uint32_t>(position);
+    state.hides_outer = hides_outer_value(*value);
+    if (!state.hides_outer) return;
+    findings_.add_once(
+        {"hides ", function_, " ", value->name}, refused_, here,
+        {quoted_name(value->name), " is defined twice: here and in an enclosing graph"});
   });
-  for (const AttributeProto& attribute : node.attribute()) {
-    if (attribute.has_t()) model_.residency.passed(attribute.t());
+}
+
+/// A value that an enclosing graph defines only later does not count.
+bool GraphChecker::hides_outer_value(const GraphValue& value) const {
+  for (const GraphValue* outer = &value; outer->scope->parent != nullptr;) {
+    outer = model_.index.find(value.name, *outer->scope->parent);
+    if (outer == nullptr) return false;
+    if (states_.is_ready(*outer)) return true;
   }
+  return false;
 }
 
 /// `place` is the node's.
-void GraphChecker::use(std::string_view name, std::size_t input, const Place& place, Scope& scope) {
-  Definition* definition = scope.resolve(name);
-  if (definition == nullptr) return report_undefined(name, place.in("input", input), refused_);
-  definition->used = true;
-  Scope& home = *definition->scope;
-  if (&home != &scope) scope.captured.insert(definition);
-  if (!definition->node) return;
+void GraphChecker::check_use(const GraphNode& node, std::size_t input, const Place& place) {
+  const GraphValue& value = *node.inputs[input];
+  ValueState& state = states_[value];
+  if (!state.is_defined) return report_undefined(value.name, place.in("input", input), refused_);
+  state.is_used = true;
+  const bool is_own = value.scope == node.scope;
+  if (!is_own) states_[*node.scope].captured.insert(&state);
+  // A value that hides another has its finding, which also explains a use that comes too early.
+  if (!state.node || state.hides_outer) return;
 
-  home.dependencies.push_back({home.current_node, *definition->node});
-  if (definition->is_ready() || home.first_early_use) return;
-  home.first_early_use = {home.current_node, *definition->node, name,
-                          &home == &scope ? std::optional(input) : std::nullopt};
+  ScopeState& home = states_[*value.scope];
+  home.dependencies.push_back({home.current_node, *state.node});
+  if (*state.node < home.current_node || home.first_early_use) return;
+  home.first_early_use = {&value, home.current_node, is_own ? std::optional(input) : std::nullopt};
 }
 
 void GraphChecker::report_undefined(std::string_view name, const Place& place, Severity severity) {
@@ -148,71 +160,66 @@ void GraphChecker::report_undefined(std::string_view name, const Place& place, S
                      {quoted_name(name), " is undefined: no input, initializer or node gives it"});
 }
 
-/// A cycle explains why nodes are out of order, and sorting mends all that are.
-ONNXWIRE_NEVER_INLINE void GraphChecker::check_order(std::size_t node_count, const Place& place,
-                                                     const Scope& scope) {
-  if (!scope.first_early_use) return;
-  const std::vector<std::size_t> cycles = find_cycles(node_count, scope.dependencies);
-  for (const std::size_t index : cycles) {
-    findings_.add(refused_, place.in("node", index),
+/// Nodes that are out of order get one finding for each cycle, or else one in all.
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_order(const GraphScope& scope, const Place& place) {
+  const std::vector<Dependency> dependencies = std::move(states_[scope].dependencies);
+  const std::optional<ScopeState::EarlyUse>& early = states_[scope].first_early_use;
+  if (!early) return;
+  const std::vector<std::size_t> cycles = find_cycles(scope.nodes.size(), dependencies);
+  for (const std::size_t position : cycles) {
+    findings_.add(refused_, place.in("node", position),
                   {"the node depends on its own output: the graph has a cycle"});
   }
   if (!cycles.empty()) return;
-  const Scope::EarlyUse& early = *scope.first_early_use;
-  const Place node = place.in("node", early.node);
-  findings_.add(refused_below_top(scope), early.input ? node.in("input", early.input) : node,
-                {quoted_name(early.name), " is used before node ", early.defining_node,
+  const Place node = place.in("node", early->node);
+  findings_.add(refused_below_top(scope), early->input ? node.in("input", early->input) : node,
+                {quoted_name(early->value->name), " is used before node ",
+                 states_[*early->value].node.value_or(0),
                  " defines it: the nodes are out of topological order"});
 }
 
-ONNXWIRE_NEVER_INLINE void GraphChecker::check_results(const GraphProto& graph, const Place& place,
-                                                       const Scope& scope) {
-  for_each_in(place, "output", graph.output(), [&](const ValueInfoProto& value, const Place& here) {
-    if (value.name().empty()) return findings_.add(refused_, here, {"the output has no name"});
-    Definition* definition = scope.innermost(value.name());
-    if (definition == nullptr) return report_undefined(value.name(), here, refused_);
-    definition->used = true;
-    if (definition->scope == &scope || scope.kind != Scope::Kind::subgraph) return;
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_graph_outputs(const GraphScope& scope,
+                                                             const Place& place) {
+  for_each_in(place, "output", scope.outputs, [&](const GraphValue* value, const Place& here) {
+    if (value == nullptr) return findings_.add(refused_, here, {"the output has no name"});
+    if (!states_[*value].is_defined) return report_undefined(value->name, here, refused_);
+    states_[*value].is_used = true;
+    if (value->scope == &scope || !is_subgraph(scope)) return;
     findings_.add(refused_, here,
-                  {"the output ", quoted_name(value.name()),
+                  {"the output ", quoted_name(value->name),
                    " is a value of an enclosing graph; pass it through an Identity node"});
   });
 }
 
 /// ONNX Runtime looks at the outputs of every function, whether or not it is called.
-void GraphChecker::check_results(const FunctionProto& function, const Place& place,
-                                 const Scope& scope) {
-  NameMap<bool> seen;
-  for_each_in(place, "output", function.output(), [&](std::string_view name, const Place& here) {
-    const Definition* definition = scope.innermost(name);
-    if (name.empty()) {
+void GraphChecker::check_function_outputs(const GraphScope& scope, const Place& place) {
+  std::set<const GraphValue*> seen;
+  for_each_in(place, "output", scope.outputs, [&](const GraphValue* value, const Place& here) {
+    if (value == nullptr) {
       findings_.error(here, {"the output has no name"});
-    } else if (!seen.emplace(name, true).second) {
-      findings_.error(here, {"duplicate output: ", quoted_name(name), " is listed twice"});
-    } else if (definition == nullptr) {
-      report_undefined(name, here, Severity::error);
-    } else if (!definition->node) {
-      findings_.warning(here, {"the output ", quoted_name(name),
+    } else if (!seen.insert(value).second) {
+      findings_.error(here, {"duplicate output: ", quoted_name(value->name), " is listed twice"});
+    } else if (!states_[*value].is_defined) {
+      report_undefined(value->name, here, Severity::error);
+    } else if (!states_[*value].node) {
+      findings_.warning(here, {"the output ", quoted_name(value->name),
                                " is an input, which ONNX Runtime refuses; pass it through an "
                                "Identity node"});
     }
   });
 }
 
-ONNXWIRE_NEVER_INLINE void GraphChecker::check_constants_are_inputs(const GraphProto& graph,
-                                                                    const Place& place,
-                                                                    const Scope& scope) {
+ONNXWIRE_NEVER_INLINE void GraphChecker::check_initializers_are_inputs(const GraphScope& scope,
+                                                                       const Place& place) {
   if (model_.ir_version >= first_version_with_constants) return;
-  for_each_in(
-      place, "initializer", graph.initializer(), [&](const TensorProto& tensor, const Place& here) {
-        const Definition* definition = scope.innermost(tensor.name());
-        if (definition == nullptr || definition->input != nullptr) return;
-        findings_.add_once({"not an input"},
-                           refused_if(scope.kind != Scope::Kind::top_graph || !definition->used),
-                           here,
-                           {"the initializer ", quoted_name(tensor.name()),
-                            " is not an input, as it must be in IR version ", model_.ir_version});
-      });
+  const GraphValues dense = scope.initializers.first(scope.graph->initializer().size());
+  for_each_in(place, "initializer", dense, [&](const GraphValue* value, const Place& here) {
+    if (value == nullptr || value->is_input) return;
+    findings_.add_once({"not an input"},
+                       refused_if(!is_top_graph(scope) || !states_[*value].is_used), here,
+                       {"the initializer ", quoted_name(value->name),
+                        " is not an input, as it must be in IR version ", model_.ir_version});
+  });
 }
 
 }  // namespace onnxwire::detail

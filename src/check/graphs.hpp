@@ -4,8 +4,8 @@
 #include "check/declarations.hpp"
 #include "check/functions.hpp"
 #include "check/imports.hpp"
-#include "check/scope.hpp"
 #include "check/tensors.hpp"
+#include "check/values.hpp"
 
 namespace onnxwire::detail {
 
@@ -17,6 +17,8 @@ inline bool is_blank(const GraphProto& graph) {
 /// What the checks of all of a model's graphs and functions share.
 struct ModelContext {
   std::int64_t ir_version;
+  const GraphIndex& index;
+  GraphStates& states;
   Findings& findings;
   Residency& residency;
   TensorChecker& tensors;
@@ -33,45 +35,52 @@ class GraphChecker {
  public:
   /// `refused` is the severity of what ONNX Runtime refuses: a warning in a body that never runs.
   GraphChecker(const ModelContext& model, Imports& imports, Severity refused)
-      : model_(model), findings_(model.findings), imports_(imports), refused_(refused) {}
+      : model_(model),
+        findings_(model.findings),
+        states_(model.states),
+        imports_(imports),
+        refused_(refused) {}
 
-  /// Fills `scope`, which must be empty.
-  void check_graph(const GraphProto& graph, const Place& place, Scope& scope);
-  void check_function(const FunctionProto& function, const Place& place);
+  void check_graph(const GraphScope& scope, const Place& place);
+  void check_function(const GraphScope& scope, const Place& place);
 
  private:
   /// ONNX Runtime takes such a node's first attribute for a tensor, and looks at no more of it.
-  static bool becomes_initializer(const NodeProto& node, const Scope& scope) {
-    return scope.kind != Scope::Kind::subgraph && node.op_type() == "Constant";
+  static bool becomes_initializer(const GraphNode& node) {
+    return !is_subgraph(*node.scope) && node.proto->op_type() == "Constant";
   }
 
   Severity refused_if(bool condition) const { return condition ? refused_ : Severity::warning; }
-  Severity refused_below_top(const Scope& scope) const {
-    return refused_if(scope.kind != Scope::Kind::top_graph);
+  Severity refused_below_top(const GraphScope& scope) const {
+    return refused_if(!is_top_graph(scope));
   }
 
-  void define_sources(const GraphProto& graph, const Place& place, Scope& scope);
-  void define_initializer(std::string_view name, const Message& tensor, bool is_sound,
-                          const Place& place, Scope& scope);
-  void define_outputs(const NodeProto& node, std::size_t index, const Place& place, Scope& scope);
-  void use(std::string_view name, std::size_t input, const Place& place, Scope& scope);
+  void define_sources(const GraphScope& scope, const Place& place);
+  void define_initializer(const GraphValue* value, const Message& tensor, bool is_sound,
+                          const Place& place, const GraphScope& scope);
+  void define_outputs(const GraphNode& node, std::size_t position, const Place& place);
+  bool hides_outer_value(const GraphValue& value) const;
+  void check_use(const GraphNode& node, std::size_t input, const Place& place);
   void report_undefined(std::string_view name, const Place& place, Severity severity);
-  void check_order(std::size_t node_count, const Place& place, const Scope& scope);
-  void check_results(const GraphProto& graph, const Place& place, const Scope& scope);
-  void check_results(const FunctionProto& function, const Place& place, const Scope& scope);
-  void check_constants_are_inputs(const GraphProto& graph, const Place& place, const Scope& scope);
+  void check_order(const GraphScope& scope, const Place& place);
+  void check_graph_outputs(const GraphScope& scope, const Place& place);
+  void check_function_outputs(const GraphScope& scope, const Place& place);
+  void check_initializers_are_inputs(const GraphScope& scope, const Place& place);
 
   // In nodes.cpp.
-  void check_nodes(Repeated<NodeProto> nodes, const Place& place, Scope& scope);
-  void check_node(const NodeProto& node, const Place& place, Scope& scope);
-  bool check_constant(const NodeProto& node, const Place& place, const Scope& scope);
-  void check_operator(const NodeProto& node, const Place& place, Scope& scope);
-  void check_attributes(const NodeProto& node, const Place& place, Scope& scope);
-  void check_attribute(const AttributeProto& attribute, const Place& place, const Scope& scope);
-  void check_contents(const AttributeProto& attribute, const Place& place, Scope& scope);
+  void check_nodes(const GraphScope& scope, const Place& place);
+  void check_node(const GraphNode& node, const Place& place);
+  bool check_constant(const GraphNode& node, const Place& place);
+  void check_operator(const GraphNode& node, const Place& place);
+  void check_attributes(const GraphNode& node, const Place& place);
+  void check_attribute(const AttributeProto& attribute, const Place& place,
+                       const GraphScope& scope);
+  void check_contents(const AttributeProto& attribute, std::span<const GraphScope> subgraphs,
+                      const Place& place);
 
   const ModelContext& model_;
   Findings& findings_;
+  GraphStates& states_;
   Imports& imports_;
   Severity refused_;
   std::string function_;  // The path of the one being checked, if any.

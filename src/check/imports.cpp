@@ -34,7 +34,8 @@ void Imports::read() {
   }
 }
 
-/// In a function, both references take the two spellings of the default domain for two domains.
+/// In a function, onnx and ONNX Runtime take the two spellings of the default domain for two
+/// domains.
 std::string_view Imports::key_of(std::string_view domain) const {
   return of_function_ ? domain : canonical_domain(domain);
 }

@@ -1,12 +1,14 @@
 // Checking the operator sets that a model or function imports, and the domains that nodes use.
 #pragma once
 
-#include "base/name_map.hpp"
+#include <map>
+
 #include "graph/findings.hpp"
-#include "graph/function_table.hpp"
 
 namespace onnxwire::detail {
 
+/// A scope has the versions of its imports. This judges the list itself: its spellings, its
+/// duplicates, and which of its entries a node needs.
 class Imports {
  public:
   /// `place` is that of the owner, and outlives this object.
@@ -32,7 +34,7 @@ class Imports {
   const Place& place_;
   Findings& findings_;
   bool of_function_;
-  NameMap<Import> domains_;
+  std::map<std::string_view, Import> domains_;
 };
 
 }  // namespace onnxwire::detail

@@ -7,7 +7,6 @@ sources += files(
   'imports.cpp',
   'model.cpp',
   'nodes.cpp',
-  'scope.cpp',
   'sparse_indices.cpp',
   'tensors.cpp',
 )

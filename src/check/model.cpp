@@ -44,30 +44,24 @@ void check_header(const ModelProto& model, Findings& findings) {
               });
 }
 
-/// ONNX Runtime never looks at these graphs. An algorithm continues the main graph.
-void check_training(const TrainingInfoProto& info, const Place& place, const ModelContext& context,
-                    Imports& imports, ValueTable& main_values) {
-  const auto check_part = [&](const GraphProto& graph, std::string_view field, ValueTable& values) {
-    Scope scope(values, Scope::Kind::top_graph);
-    GraphChecker(context, imports, Severity::warning).check_graph(graph, place.in(field), scope);
-  };
-  ValueTable no_values;
-  if (info.has_initialization()) check_part(info.initialization(), "initialization", no_values);
-  if (info.has_algorithm()) check_part(info.algorithm(), "algorithm", main_values);
-}
-
 void check_graphs(const ModelProto& model, const ModelContext& context, Imports& imports) {
   const Place root;
-  const GraphProto& graph = model.graph();
-  ValueTable values;
-  Scope scope(values, Scope::Kind::top_graph);
-  GraphChecker(context, imports, Severity::error).check_graph(graph, root.in("graph"), scope);
-  if (graph.output().empty() && !is_blank(graph)) {
+  const GraphIndex& index = context.index;
+  GraphChecker(context, imports, Severity::error).check_graph(index.main_scope(), root.in("graph"));
+  if (model.graph().output().empty() && !is_blank(model.graph())) {
     context.findings.warning(root.in("graph"), {"the graph has no outputs, so it cannot be run"});
   }
+
+  // ONNX Runtime never looks at training info. Its scopes follow those of the functions.
+  GraphChecker training(context, imports, Severity::warning);
+  std::size_t id = 1 + model.functions().size();
   for_each_in(root, "training_info", model.training_info(),
               [&](const TrainingInfoProto& info, const Place& here) {
-                check_training(info, here, context, imports, values);
+                if (info.has_initialization())
+                  training.check_graph(index.scope(id), here.in("initialization"));
+                if (info.has_algorithm())
+                  training.check_graph(index.scope(id + 1), here.in("algorithm"));
+                id += 2;
               });
 }
 
@@ -76,19 +70,22 @@ void check_bodies(const ModelProto& model, const CheckOptions& options, Findings
   // A version that is missing has its finding, and brings no rules of old versions with it.
   const std::int64_t version = model.has_ir_version() ? model.ir_version() : int{IR_VERSION};
   Imports imports(model, root, findings);
+  const GraphIndex index(model, {.finds_uses = false, .evicts_weights = true});
+  GraphStates states(index);
   Residency residency;
   TensorChecker tensors(findings, residency, options, version > IR_VERSION);
-  DeclarationChecker declarations(findings, version > IR_VERSION);
-  const Functions functions(model, findings);
-  const ModelContext context{version, findings, residency, tensors, declarations, functions};
+  DeclarationChecker declarations(index, states, findings, version > IR_VERSION);
+  const Functions functions(model, index, findings);
+  const ModelContext context{version,   index,   states,       findings,
+                             residency, tensors, declarations, functions};
 
   if (model.has_graph()) check_graphs(model, context, imports);
   imports.check_versions();
   for (std::size_t i = 0; i < model.functions().size(); ++i) {
-    const FunctionProto& function = model.functions()[i];
+    const GraphScope& body = index.scope(1 + i);
     const Place here = root.in("functions", i);
-    Imports own(function, here, findings);
-    GraphChecker(context, own, error_if(functions.is_called(i))).check_function(function, here);
+    Imports own(*body.function, here, findings);
+    GraphChecker(context, own, error_if(functions.is_called(body))).check_function(body, here);
     own.check_versions();
   }
   if (tensors.has_seen_checkpoint()) check_against_checkpoints(model, findings);

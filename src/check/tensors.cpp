@@ -47,6 +47,12 @@ bool is_known_key(std::string_view key) {
 }  // namespace
 
 bool TensorChecker::check(const TensorProto& tensor, const Place& place, Severity strict) {
+  const bool is_sound = check_dense(tensor, place, strict);
+  residency_.passed(tensor);
+  return is_sound;
+}
+
+bool TensorChecker::check_dense(const TensorProto& tensor, const Place& place, Severity strict) {
   const bool newer_type = newer_model_ && tensor.data_type() > enum_max<TensorProto::DataType>();
   if (newer_type || tensor.has_segment()) {
     const char* why = newer_type ? "its data_type is newer than this release" : "it is a segment";

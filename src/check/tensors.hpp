@@ -19,11 +19,13 @@ class TensorChecker {
   TensorChecker(Findings& findings, Residency& residency, const CheckOptions& options,
                 bool newer_model)
       : findings_(findings),
+        residency_(residency),
         options_(options),
         newer_model_(newer_model),
         indices_(residency.evictor()) {}
 
-  /// False if the data is damaged, or of a kind that cannot be checked.
+  /// False if the data is damaged, or of a kind that cannot be checked. The pages around the
+  /// tensor are then evicted.
   bool check(const TensorProto& tensor, const Place& place, Severity strict);
   bool check(const SparseTensorProto& tensor, const Place& place, Severity strict);
 
@@ -34,6 +36,7 @@ class TensorChecker {
   bool has_seen_checkpoint() const { return has_seen_checkpoint_; }
 
  private:
+  bool check_dense(const TensorProto& tensor, const Place& place, Severity strict);
   bool check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
                      const Place& place, Severity strict);
   bool check_data(const TensorProto& tensor, const Place& place);
@@ -43,6 +46,7 @@ class TensorChecker {
                        const std::string& location, const Place& place);
 
   Findings& findings_;
+  Residency& residency_;
   const CheckOptions& options_;
   bool newer_model_;
   bool has_seen_checkpoint_ = false;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/word_list.hpp"
 #include "onnxwire/schema/model.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/shape.hpp"
@@ -10,32 +11,13 @@
 namespace onnxwire::detail {
 namespace {
 
-// The standard operators whose shape inference reads the values of inputs: of all of them, or of
-// all but the first, which is the data. Loop and Scan hand theirs on to their bodies, and an
-// optimiser reads the condition of If.
-constexpr std::string_view reading_every_input =
-    " BlackmanWindow ConstantOfShape HammingWindow HannWindow If Loop MelWeightMatrix OneHot Range "
-    "Scan"
-    " SequenceMap ";
-constexpr std::string_view reading_later_inputs =
-    " AffineGrid CenterCropPad Col2Im DFT Expand MaxUnpool Pad Reshape Resize STFT Slice Split"
-    " SplitToSequence Squeeze Tile TopK Unsqueeze Upsample ";
-constexpr std::string_view reading_scales = " Resize Upsample ";
-
-bool lists_operator(std::string_view names, std::string_view op_type) {
-  for (std::size_t at = 0; !op_type.empty() && (at = names.find(op_type, at + 1)) < names.size();) {
-    if (names[at - 1] == ' ' && names.substr(at + op_type.size()).starts_with(' ')) return true;
-  }
-  return false;
-}
-
 /// The first input whose values can decide a shape, if any can.
 std::optional<std::size_t> first_shape_input(const NodeProto& node,
                                              const NameMap<bool>& functions) {
   const std::string_view op_type = node.op_type();
   const bool unknown = !is_default_domain(node.domain()) || functions.contains(op_type);
-  if (unknown || lists_operator(reading_every_input, op_type)) return 0;
-  if (op_type.starts_with("Reduce") || lists_operator(reading_later_inputs, op_type)) return 1;
+  if (unknown || has_word(reading_every_input, op_type)) return 0;
+  if (op_type.starts_with("Reduce") || has_word(reading_later_inputs, op_type)) return 1;
   return std::nullopt;
 }
 
@@ -72,8 +54,7 @@ MovableTensors::MovableTensors(const Message& root) {
   for (; !nodes.empty(); nodes.pop_back()) {
     const NodeProto& node = *nodes.back();
     std::optional<std::size_t> first = first_shape_input(node, functions);
-    reads_any_type_ =
-        reads_any_type_ || first == 0U || lists_operator(reading_scales, node.op_type());
+    reads_any_type_ = reads_any_type_ || first == 0U || has_word(reading_scales, node.op_type());
     const bool ignores_values = node.op_type() == "Shape" || node.op_type() == "Size";
     for (const std::string_view output : node.output()) {
       if (!ignores_values && !output.empty() && shape_values_[output]) first = 0;

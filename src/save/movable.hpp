@@ -7,6 +7,17 @@
 
 namespace onnxwire::detail {
 
+// The standard operators whose shape inference reads the values of inputs: of all of them, or of
+// all but the first, which is the data. Loop and Scan hand theirs on to their bodies, and an
+// optimiser reads the condition of If. `save` links no signatures, so a test holds these to them.
+inline constexpr std::string_view reading_every_input =
+    "BlackmanWindow ConstantOfShape HammingWindow HannWindow If Loop MelWeightMatrix OneHot Range "
+    "Scan SequenceMap";
+inline constexpr std::string_view reading_later_inputs =
+    "AffineGrid CenterCropPad Col2Im DFT Expand MaxUnpool Pad Reshape Resize STFT Slice Split "
+    "SplitToSequence Squeeze Tile TopK Unsqueeze Upsample";
+inline constexpr std::string_view reading_scales = "Resize Upsample";
+
 class MovableTensors {
  public:
   explicit MovableTensors(const Message& root);

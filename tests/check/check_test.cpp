@@ -194,8 +194,7 @@ TEST_CASE("findings beyond the limit are counted, and warnings cannot hide an er
   CHECK(report.findings[1].severity == Severity::error);
 }
 
-TEST_CASE("a name means the innermost definition that is ready") {
-  // The `v` of the middle graph comes too late, so the innermost use means the main graph's.
+TEST_CASE("a name that hides an outer one is one finding, even if it is read too early") {
   const std::string middle = with_subgraph(step("v", "")) + step("x", "v");
   CHECK(findings_of(*model_with(step("x", "v") + with_subgraph(middle))) ==
         "error graph.node[1].attribute[0].g.node[1].output[0]: 'v' is defined twice: here and in "

@@ -31,6 +31,9 @@ struct RuleCase {
 
 std::vector<RuleCase> read_rule_cases(std::string_view table);
 
+/// Those of all tables that expect no error.
+std::vector<RuleCase> successful_rule_cases();
+
 void check_rule_case(const RuleCase& rule_case);
 
 }  // namespace onnxwire::test

@@ -83,15 +83,9 @@ TEST_CASE("shape rules: training") { check_rule_table(training_cases); }
 
 TEST_CASE("shape rules: every operator has a case that succeeds") {
   std::set<std::string> tested;
-  for (const char* table : {attention_cases, control_flow_cases, convolution_cases, elements_cases,
-                            elementwise_cases, generator_cases, image_cases, indexing_cases,
-                            matrix_cases, normalization_cases, reduction_cases, reshaping_cases,
-                            sequence_cases, signal_cases, traditional_cases, training_cases}) {
-    for (const RuleCase& each : read_rule_cases(table)) {
-      if (each.expected.starts_with("error: ")) continue;
-      for (const NodeProto& node : each.model->graph().node())
-        tested.insert(std::string(node.domain()).append(":").append(node.op_type()));
-    }
+  for (const RuleCase& each : successful_rule_cases()) {
+    for (const NodeProto& node : each.model->graph().node())
+      tested.insert(std::string(node.domain()).append(":").append(node.op_type()));
   }
   for (const OperatorSignature& signature : Operators().all()) {
     const std::string name = signature.domain + ":" + signature.name;
@@ -101,4 +95,18 @@ TEST_CASE("shape rules: every operator has a case that succeeds") {
 }
 
 }  // namespace
+
+std::vector<RuleCase> successful_rule_cases() {
+  std::vector<RuleCase> all;
+  for (const char* table : {attention_cases, control_flow_cases, convolution_cases, elements_cases,
+                            elementwise_cases, generator_cases, image_cases, indexing_cases,
+                            matrix_cases, normalization_cases, reduction_cases, reshaping_cases,
+                            sequence_cases, signal_cases, traditional_cases, training_cases}) {
+    for (RuleCase& each : read_rule_cases(table)) {
+      if (!each.expected.starts_with("error: ")) all.push_back(std::move(each));
+    }
+  }
+  return all;
+}
+
 }  // namespace onnxwire::test

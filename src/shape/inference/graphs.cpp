@@ -196,7 +196,8 @@ void Engine::define_outputs(Call& call) {
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     const GraphValue* handle = call.handle.outputs[i];
     Value& value = call.outputs[i];
-    if (handle != nullptr && handle->type != nullptr) {
+    // An input's declaration says nothing of a node that wrongly makes the same name.
+    if (handle != nullptr && handle->type != nullptr && !handle->is_input) {
       Value declared = read_declared(*handle->type, scope);
       // In a loop, a sequence is often declared with the shape of its first item.
       if (scope.kind == GraphScope::Kind::subgraph && value.inner != nullptr)
