@@ -6,7 +6,7 @@ namespace onnxwire::detail {
 namespace {
 
 /// Whether its type is settled before any output or value_info is looked at.
-bool is_typed_at_source(const ValueState& state) {
+bool is_typed_at_source(const CheckedValue& state) {
   return state.initializer != nullptr || state.from_constant ||
          (state.input != nullptr && has_kind(state.input->type()));
 }
@@ -17,7 +17,7 @@ bool is_typed_at_source(const ValueState& state) {
 // of the first output, or else the last value_info. Faults in the others do no harm there.
 void DeclarationChecker::check(const GraphScope& scope, const Place& place, Severity refused) {
   const auto offer = [&](const ValueInfoProto& declared, const GraphValue* value) {
-    ValueState* state = states_.if_defined(value);
+    CheckedValue* state = states_.if_defined(value);
     if (state == nullptr || value->scope != &scope || !has_kind(declared.type())) return;
     if (state->typed_by != nullptr || is_typed_at_source(*state)) return;
     state->typed_by = &declared;
@@ -33,7 +33,7 @@ void DeclarationChecker::check(const GraphScope& scope, const Place& place, Seve
   }
 
   for (std::size_t i = 0; i < scope.inputs.size(); ++i) {
-    const ValueState* state = states_.if_defined(scope.inputs[i]);
+    const CheckedValue* state = states_.if_defined(scope.inputs[i]);
     if (state != nullptr && state->input == &graph.input(i))
       check_input(graph.input(i), place.in("input", i), *state, scope, refused);
   }
@@ -51,7 +51,7 @@ void DeclarationChecker::check(const GraphScope& scope, const Place& place, Seve
 }
 
 void DeclarationChecker::check_input(const ValueInfoProto& input, const Place& place,
-                                     const ValueState& state, const GraphScope& scope,
+                                     const CheckedValue& state, const GraphScope& scope,
                                      Severity refused) {
   const auto report = [&](Severity severity, Findings::Words words) {
     findings_.add(severity, place, {"the input ", quoted_name(input.name()), " ", concat(words)});
@@ -71,8 +71,8 @@ void DeclarationChecker::check_input(const ValueInfoProto& input, const Place& p
 }
 
 void DeclarationChecker::check_other(std::string_view role, const ValueInfoProto& value,
-                                     const Place& place, ValueState* state, const GraphScope& scope,
-                                     Severity refused) {
+                                     const Place& place, CheckedValue* state,
+                                     const GraphScope& scope, Severity refused) {
   if (!has_kind(value.type())) return;
   const bool is_read =
       state != nullptr && (state->typed_by == &value || states_[scope].captured.contains(state));
@@ -98,7 +98,7 @@ void DeclarationChecker::check_other(std::string_view role, const ValueInfoProto
   }
 }
 
-const TypeProto* DeclarationChecker::known_type(ValueState& state) {
+const TypeProto* DeclarationChecker::known_type(CheckedValue& state) {
   if (state.type != nullptr) return state.type;
   if (state.input != nullptr && has_kind(state.input->type())) {
     state.type = &state.input->type();

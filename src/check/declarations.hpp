@@ -10,7 +10,7 @@ namespace onnxwire::detail {
 class DeclarationChecker {
  public:
   /// A model of a newer IR version may have element types that we lack.
-  DeclarationChecker(const GraphIndex& index, GraphStates& states, Findings& findings,
+  DeclarationChecker(const GraphIndex& index, CheckStates& states, Findings& findings,
                      bool newer_model)
       : index_(index), states_(states), findings_(findings), newer_model_(newer_model) {}
 
@@ -19,15 +19,15 @@ class DeclarationChecker {
   void check(const GraphScope& scope, const Place& place, Severity refused);
 
  private:
-  void check_input(const ValueInfoProto& input, const Place& place, const ValueState& state,
+  void check_input(const ValueInfoProto& input, const Place& place, const CheckedValue& state,
                    const GraphScope& scope, Severity refused);
   void check_other(std::string_view role, const ValueInfoProto& value, const Place& place,
-                   ValueState* state, const GraphScope& scope, Severity refused);
+                   CheckedValue* state, const GraphScope& scope, Severity refused);
   const TypeProto& type_of_initializer(const Message& initializer);
-  const TypeProto* known_type(ValueState& state);
+  const TypeProto* known_type(CheckedValue& state);
 
   const GraphIndex& index_;
-  GraphStates& states_;
+  CheckStates& states_;
   Findings& findings_;
   bool newer_model_;
   Document<GraphProto> initializer_types_;

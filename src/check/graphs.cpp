@@ -75,7 +75,7 @@ ONNXWIRE_NEVER_INLINE void GraphChecker::define_sources(const GraphScope& scope,
     if (scope.inputs[i] == nullptr) {
       const bool is_usable = is_top && input.has_name() && has_kind(input.type());
       findings_.add(refused_if(!is_usable), place.in("input", i), {"the input has no name"});
-    } else if (ValueState& state = states_[*scope.inputs[i]]; state.input == nullptr) {
+    } else if (CheckedValue& state = states_[*scope.inputs[i]]; state.input == nullptr) {
       state.input = &input;
       state.is_defined = true;
     } else {
@@ -94,7 +94,7 @@ void GraphChecker::define_initializer(const GraphValue* value, const Message& te
         !is_top || is_sparse(tensor) || model_.ir_version < first_version_with_constants;
     return findings_.add(refused_if(refused), place, {"the initializer has no name"});
   }
-  ValueState& state = states_[*value];
+  CheckedValue& state = states_[*value];
   const Message* earlier = std::exchange(state.initializer, &tensor);
   state.is_defined = true;
   state.is_damaged = !is_sound;
@@ -110,7 +110,7 @@ ONNXWIRE_NEVER_INLINE void GraphChecker::define_outputs(const GraphNode& node, s
                                                         const Place& place) {
   for_each_in(place, "output", node.outputs, [&](const GraphValue* value, const Place& here) {
     if (value == nullptr) return;
-    ValueState& state = states_[*value];
+    CheckedValue& state = states_[*value];
     if (std::exchange(state.is_defined, true)) {
       // ONNX Runtime lets a Constant replace an input, an initializer or another Constant.
       const bool replaces = is_top_graph(*node.scope) && becomes_initializer(node) &&
@@ -141,7 +141,7 @@ bool GraphChecker::hides_outer_value(const GraphValue& value) const {
 /// `place` is the node's.
 void GraphChecker::check_use(const GraphNode& node, std::size_t input, const Place& place) {
   const GraphValue& value = *node.inputs[input];
-  ValueState& state = states_[value];
+  CheckedValue& state = states_[value];
   if (!state.is_defined) return report_undefined(value.name, place.in("input", input), refused_);
   state.is_used = true;
   const bool is_own = value.scope == node.scope;
@@ -149,7 +149,7 @@ void GraphChecker::check_use(const GraphNode& node, std::size_t input, const Pla
   // A value that hides another has its finding, which also explains a use that comes too early.
   if (!state.node || state.hides_outer) return;
 
-  ScopeState& home = states_[*value.scope];
+  CheckedScope& home = states_[*value.scope];
   home.dependencies.push_back({home.current_node, *state.node});
   if (*state.node < home.current_node || home.first_early_use) return;
   home.first_early_use = {&value, home.current_node, is_own ? std::optional(input) : std::nullopt};
@@ -163,7 +163,7 @@ void GraphChecker::report_undefined(std::string_view name, const Place& place, S
 /// Nodes that are out of order get one finding for each cycle, or else one in all.
 ONNXWIRE_NEVER_INLINE void GraphChecker::check_order(const GraphScope& scope, const Place& place) {
   const std::vector<Dependency> dependencies = std::move(states_[scope].dependencies);
-  const std::optional<ScopeState::EarlyUse>& early = states_[scope].first_early_use;
+  const std::optional<CheckedScope::EarlyUse>& early = states_[scope].first_early_use;
   if (!early) return;
   const std::vector<std::size_t> cycles = find_cycles(scope.nodes.size(), dependencies);
   for (const std::size_t position : cycles) {

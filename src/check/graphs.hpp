@@ -18,7 +18,7 @@ inline bool is_blank(const GraphProto& graph) {
 struct ModelContext {
   std::int64_t ir_version;
   const GraphIndex& index;
-  GraphStates& states;
+  CheckStates& states;
   Findings& findings;
   Residency& residency;
   TensorChecker& tensors;
@@ -80,7 +80,7 @@ class GraphChecker {
 
   const ModelContext& model_;
   Findings& findings_;
-  GraphStates& states_;
+  CheckStates& states_;
   Imports& imports_;
   Severity refused_;
   std::string function_;  // The path of the one being checked, if any.

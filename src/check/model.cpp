@@ -71,7 +71,7 @@ void check_bodies(const ModelProto& model, const CheckOptions& options, Findings
   const std::int64_t version = model.has_ir_version() ? model.ir_version() : int{IR_VERSION};
   Imports imports(model, root, findings);
   const GraphIndex index(model, {.finds_uses = false, .evicts_weights = true});
-  GraphStates states(index);
+  CheckStates states(index);
   Residency residency;
   TensorChecker tensors(findings, residency, options, version > IR_VERSION);
   DeclarationChecker declarations(index, states, findings, version > IR_VERSION);

@@ -25,7 +25,7 @@ inline bool is_top_graph(const GraphScope& scope) {
   return scope.graph != nullptr && !is_subgraph(scope);
 }
 
-struct ValueState {
+struct CheckedValue {
   const ValueInfoProto* input = nullptr;  ///< Of several, the first.
   const Message* initializer = nullptr;   ///< Dense or sparse. Of several, the last.
 
@@ -42,7 +42,7 @@ struct ValueState {
   bool is_damaged = false;  ///< Its initializer has a finding, and so no type to go by.
 };
 
-struct ScopeState {
+struct CheckedScope {
   /// A value that is read before the node that makes it.
   struct EarlyUse {
     const GraphValue* value;
@@ -53,31 +53,31 @@ struct ScopeState {
   std::size_t current_node = 0;  ///< The number of nodes, once all are checked.
   std::vector<Dependency> dependencies;
   std::optional<EarlyUse> first_early_use;
-  std::set<const ValueState*> captured;  ///< The outer values that its own nodes use.
+  std::set<const CheckedValue*> captured;  ///< The outer values that its own nodes use.
 };
 
-class GraphStates {
+class CheckStates {
  public:
-  explicit GraphStates(const GraphIndex& index)
+  explicit CheckStates(const GraphIndex& index)
       : values_(index.value_count()), scopes_(index.scope_count()) {}
 
-  ValueState& operator[](const GraphValue& value) { return values_[value.id]; }
-  ScopeState& operator[](const GraphScope& scope) { return scopes_[scope.id]; }
+  CheckedValue& operator[](const GraphValue& value) { return values_[value.id]; }
+  CheckedScope& operator[](const GraphScope& scope) { return scopes_[scope.id]; }
 
   /// Null if `value` is null or not defined.
-  ValueState* if_defined(const GraphValue* value) {
+  CheckedValue* if_defined(const GraphValue* value) {
     return value != nullptr && values_[value->id].is_defined ? &values_[value->id] : nullptr;
   }
 
   /// Whether the value is defined before the node that is being checked in its scope.
   bool is_ready(const GraphValue& value) const {
-    const ValueState& state = values_[value.id];
+    const CheckedValue& state = values_[value.id];
     return state.is_defined && (!state.node || *state.node < scopes_[value.scope->id].current_node);
   }
 
  private:
-  os::BlockVector<ValueState> values_;
-  std::vector<ScopeState> scopes_;
+  os::BlockVector<CheckedValue> values_;
+  std::vector<CheckedScope> scopes_;
 };
 
 }  // namespace onnxwire::detail
