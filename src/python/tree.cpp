@@ -51,6 +51,7 @@ void wait_to_edit(Tree& target, const Tree& source) {
   target.reserved_until = {};
   refuse_changed_files(target);
   refuse_changed_files(source);
+  ++target.edits;
 }
 
 Lease::Lease(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(use) {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -20,6 +21,9 @@ struct Tree {
   bool can_edit() const { return !has_editor && readers == 0; }
 
   Document<Message> document;
+
+  /// Counts the turns that edits have had, so that an index of the graph can tell that it is stale.
+  std::uint64_t edits = 0;
 
   // The long calls under way. They begin with the GIL, and end without.
   std::atomic<int> readers = 0;
