@@ -211,7 +211,7 @@ const char* Decoder::read_known_by_call(MessageLite& message, const Row& row, co
 
 MessageLite* Decoder::enter_child_by_call(MessageLite& message, const FieldDescriptor& field,
                                           const char* at, int depth) {
-  return enter_child(message, row_of(message, field), {at, 0}, depth);
+  return enter_child(message, row_of(message, field), {at, at}, depth);
 }
 
 template <class M, int Number>
