@@ -41,6 +41,7 @@ struct LoadOptions {
   /// Not part of the API.
   struct {
     detail::MappedFiles* mapped_files;
+    bool base_folder_is_implied;  // It is the model's own, and the user has not named it.
   } internal = {};
 };
 

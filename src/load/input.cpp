@@ -33,10 +33,10 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   const std::uint64_t size = range.size.value_or(file_size - offset);
   // Decoding visits most pages of a model this small, and copying them costs less than the faults.
   constexpr std::uint64_t smallest_mapped_model = 512 << 10;
+  MappedFiles* const host = options.internal.mapped_files;
   const bool copies = options.read_into_memory || size < smallest_mapped_model ||
-                      (options.internal.mapped_files != nullptr && size <= MappedFiles::most_read);
-  return copies ? file.copy(offset, size)
-                : file.contents(offset, size, options.internal.mapped_files, path);
+                      (host != nullptr && host->prefers_reading(size));
+  return copies ? file.copy(offset, size) : file.contents(offset, size, host, path);
 }
 
 Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
@@ -66,9 +66,10 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
 
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
-  ONNXWIRE_TRY_VALUE(const Ref<DataSource>& source,
-                     DataSource::create(type, input.file, options.external_data,
-                                        options.read_into_memory, options.internal.mapped_files));
+  ONNXWIRE_TRY_VALUE(
+      const Ref<DataSource>& source,
+      DataSource::create(type, input.file, options.external_data, options.read_into_memory,
+                         options.internal.mapped_files, options.internal.base_folder_is_implied));
   auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
   ONNXWIRE_TRY(check_unchanged(input.bytes));
   if (!document) return document;

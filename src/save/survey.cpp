@@ -104,10 +104,11 @@ Result<Fate> fate_of_references(const Survey& survey, const Destination& destina
 }
 
 Error stale_references_error() {
-  return {ErrorCode::external_data,
-          "a data file has been replaced or changed since loading, so the references would lead to "
-          "other "
-          "weights; load the model again"};
+  return {
+      ErrorCode::external_data,
+      "a data file has been replaced since loading, or changed, so the references would lead to "
+      "other "
+      "weights; load the model again"};
 }
 
 }  // namespace onnxwire::detail

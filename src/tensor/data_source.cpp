@@ -23,7 +23,8 @@ bool is_git_lfs_pointer(std::string_view bytes) noexcept {
 
 Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const ModelFile& model,
                                            const ExternalDataOptions& options,
-                                           bool read_into_memory, MappedFiles* mappings) {
+                                           bool read_into_memory, MappedFiles* mappings,
+                                           bool base_folder_is_implied) {
   if (model.path.empty() && !model.is_stream && options.base_folder.empty() && !options.resolver)
     return Ref<DataSource>();
 
@@ -42,7 +43,7 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
     auto folder = os::real_path(options.base_folder.string());
     if (!folder) return about("the base folder " + options.base_folder.string(), folder.error());
     source->folder_ = *std::move(folder);
-    source->folder_was_named_ = true;
+    source->folder_was_named_ = !base_folder_is_implied;
   }
   for (const Path& allowed : options.allowed_folders) {
     auto folder = os::real_path(allowed.string());
@@ -173,7 +174,7 @@ void DataSource::resolve_folder() {
   if (!model_path_.empty()) {
     if (Result<std::string> real = os::real_path(os::folder_of(model_path_))) {
       model_path_ = os::join_path(*real, os::file_name_of(model_path_));
-      if (!folder_was_named_) folder_ = *std::move(real);
+      if (folder_.empty()) folder_ = *std::move(real);
     } else if (real.error().code() == ErrorCode::out_of_memory) {
       throw_out_of_memory();
     }
@@ -247,7 +248,8 @@ Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Kn
     return refusal("it has several hard links, which refuse_hard_links forbids");
   ONNXWIRE_TRY_VALUE(const bool meant, accept(path, info, known));
   if (!meant)
-    return refusal("it or the model has been replaced since loading; load the model again");
+    return refusal(
+        "it or the model has been replaced since loading, or changed; load the model again");
   return Checked{std::move(file), info, real};
 }
 
@@ -271,7 +273,7 @@ Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) 
   // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
   constexpr std::size_t most_mapped = 16'000;
   const bool host_reads =
-      mappings_ != nullptr && std::max(noted_size_, info.size) <= MappedFiles::most_read;
+      mappings_ != nullptr && mappings_->prefers_reading(std::max(noted_size_, info.size));
   if (read_into_memory_ || host_reads || mapped_files_ == most_mapped)
     return checked.file.copy(0, info.size);
   ONNXWIRE_TRY_VALUE(Bytes && contents,
@@ -286,12 +288,9 @@ Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) 
 Result<bool> DataSource::accept(const std::string& path, const os::FileInfo& now,
                                 Known& known) const {
   if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
-  const bool was_there = known.stamp && known.stamp->info().exists();
-  if (was_there ? known.stamp->matches(now, path) : known.stamp && !now.exists()) return true;
-  // It may have been appended to in place, but only the model can vouch for that.
-  const bool grew =
-      was_there && now.id == known.stamp->info().id && now.size > known.stamp->info().size;
-  if (was_there && (!grew || model_path_.empty())) return false;
+  // One that has grown may have been appended to, but just as well overwritten.
+  if (known.stamp && known.stamp->info().exists()) return known.stamp->matches(now, path);
+  if (known.stamp && !now.exists()) return true;
   ONNXWIRE_TRY_VALUE(const bool unchanged, is_model_unchanged());
   if (unchanged) known.stamp.emplace(now, path);
   return unchanged;

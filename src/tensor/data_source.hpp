@@ -35,7 +35,7 @@ class DataSource final : public Shared {
   /// Null for input that never had a name, unless the options say where to look.
   static Result<Ref<DataSource>> create(const Descriptor& root_type, const ModelFile& model,
                                         const ExternalDataOptions& options, bool read_into_memory,
-                                        MappedFiles* mappings);
+                                        MappedFiles* mappings, bool base_folder_is_implied = false);
 
   /// That of the document that holds `tensor` or, if it was copied, of the one it came from.
   static DataSource* of(const Message& tensor) noexcept;

@@ -36,7 +36,7 @@ TEST_CASE("a host hears of each mapping, and a file that it refuses is read") {
   const std::string path = scratch.write("m.onnx", wire_bytes(original));
 
   ListingHost host;
-  const LoadOptions options = {.internal = {&host}};
+  const LoadOptions options = {.internal = {&host, false}};
   {
     const Document<ModelProto> mapped = must(load(path, options));
     CHECK(host.mappings.size() == 1);

@@ -60,20 +60,16 @@ TEST_CASE("data that is unchanged can be read whatever became of the model's fil
   CHECK(must(diff(*bystander, *editor)).difference_count == 1);
 }
 
-TEST_CASE("data may grow under a document, between its saves too, but not be rewritten") {
+TEST_CASE("a data file that was overwritten with a smaller or a larger one is not read") {
   const Scratch scratch;
   const std::string path = scratch / "m/model.onnx";
-  const auto bystander = saved_and_loaded(scratch);
-  scratch.write("m/w.data", repeat("x", scratch.read("m/w.data").size() - 1));
-  check_fails(view_tensor(first_weight(*bystander)), ErrorCode::external_data,
-              "load the model again");
-
-  const auto editor = must(load(path));
-  for (int round = 0; round < 2; ++round) {
-    scratch.write("m/w.data", scratch.read("m/w.data") + "more");
-    must(save(*editor, path));
-  }
-  CHECK(raw_bytes(first_weight(*editor)) == repeat("x", 1216));
+  const auto model = saved_and_loaded(scratch);
+  const std::size_t size = scratch.read("m/w.data").size();
+  scratch.write("m/w.data", repeat("x", GENERATE(false, true) ? size + 1 : size - 1));
+  check_fails(view_tensor(first_weight(*model)), ErrorCode::external_data, "load the model again");
+  check_fails(save(*model, path), ErrorCode::external_data, "load the model again");
+  check_fails(serialize(*model), ErrorCode::external_data, "load the model again");
+  CHECK(raw_bytes(first_weight(*must(load(path)))) == repeat("x", 1216));
 }
 
 TEST_CASE("a stale document does not write references to data that is gone") {
