@@ -30,6 +30,6 @@ else
     'posix/pending_file.cpp',
     'posix/permissions.cpp',
     'posix/scratch_file.cpp',
-    'posix/write_through.cpp',
+    'posix/write_in_place.cpp',
   )
 endif

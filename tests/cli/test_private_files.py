@@ -102,7 +102,10 @@ class PrivateTest(CommandTest):
                 ("out/m.onnx.data", ("repack", "m.onnx", "out/m.onnx")),
                 ("out/i.onnx", ("repack", "m.onnx", "out/i.onnx", "--inline")),
                 ("out/i.json", ("repack", "m.onnx", "out/i.json", "--inline")),
-                ("out/h.onnx", ("edit", "m.onnx", "out/h.onnx", "--store-as", "float16", "--inline")),
+                (
+                    "out/h.onnx",
+                    ("edit", "m.onnx", "out/h.onnx", "--store-as", "float16", "--inline"),
+                ),
                 ("out/w.npy", ("tensor", "m.onnx", "w", "--npy", "out/w.npy")),
             ):
                 self.command(*words)  # After the first round, it replaces a more readable file.
