@@ -186,14 +186,15 @@ nb::object described(MessageObject& source, std::optional<std::size_t> shorten_t
 }
 
 void make_reading(Reading* self, bool inlines_data, const nb::bytes& base_folder,
-                  const std::vector<nb::bytes>& allowed_folders, bool allow_hard_links,
-                  bool read_into_memory, bool always_map, bool for_one_tensor, int max_depth,
-                  std::optional<std::uint64_t> max_memory) {
+                  bool folder_is_implied, const std::vector<nb::bytes>& allowed_folders,
+                  bool allow_hard_links, bool read_into_memory, bool always_map,
+                  bool for_one_tensor, int max_depth, std::optional<std::uint64_t> max_memory) {
   LoadOptions options = {.max_depth = max_depth,
                          .max_memory = max_memory,
                          .read_into_memory = read_into_memory,
                          .external_data = {.base_folder = path_in(base_folder),
                                            .refuse_hard_links = !allow_hard_links}};
+  options.internal.base_folder_is_implied = folder_is_implied;
   for (const nb::bytes& folder : allowed_folders)
     options.external_data.allowed_folders.push_back(path_in(folder));
   new (self) Reading{std::move(options), inlines_data,
@@ -230,9 +231,10 @@ void bind_files(nb::module_& module) {
 
   nb::class_<Reading>(module, "Reading")
       .def("__init__", make_reading, nb::kw_only(), "inlines_data"_a = false,
-           "base_folder"_a = none, "allowed_folders"_a = nb::tuple(), "allow_hard_links"_a = false,
-           "read_into_memory"_a = false, "always_map"_a = false, "for_one_tensor"_a = false,
-           "max_depth"_a = default_max_depth, "max_memory"_a = nb::none());
+           "base_folder"_a = none, "folder_is_implied"_a = false, "allowed_folders"_a = nb::tuple(),
+           "allow_hard_links"_a = false, "read_into_memory"_a = false, "always_map"_a = false,
+           "for_one_tensor"_a = false, "max_depth"_a = default_max_depth,
+           "max_memory"_a = nb::none());
   nb::class_<SaveOptions>(module, "Writing")
       .def("__init__", make_writing, nb::kw_only(), "moves_data_out"_a = false,
            "moves_data_in"_a = false, "keep_references"_a = false, "data_file"_a = none,

@@ -214,6 +214,32 @@ class Files(Case):
         model = onnxwire.load(self.path, allow_hard_links=True)
         self.assertEqual(to_array(model.graph.initializer[0])[7], 7)
 
+    def test_hidden_data_is_read_but_copied_only_if_its_folder_is_named(self):
+        for folder in (".private", "out"):
+            (self.folder / folder).mkdir()
+        onnx.save(weighty_model(onnx), self.path, save_as_external_data=True, location=".private/w")
+        copy = self.folder / "out/m.onnx"
+        for is_loaded in (True, False):
+            model = onnxwire.load(self.path, load_external_data=is_loaded)
+            self.assertEqual(to_array(model.graph.initializer[0])[7], 7)
+            for each in (model, onnxwire.shape_inference.infer_shapes(model)):
+                for target in (copy, copy.with_suffix(".json"), io.BytesIO()):
+                    with self.subTest(is_loaded=is_loaded, target=target):
+                        self.assertRaisesRegex(
+                            ValidationError, "allowed_folders", onnxwire.save, each, target
+                        )
+        self.assertEqual(list(copy.parent.iterdir()), [])
+        onnxwire.save(onnxwire.load(self.path, allowed_folders=self.folder / ".private"), copy)
+        self.assert_has_the_weight(copy)
+
+    def test_a_file_object_does_not_name_the_folder_of_hidden_data(self):
+        onnx.save(weighty_model(onnx), self.path, save_as_external_data=True, location=".netrc")
+        with self.path.open("rb") as file:
+            model = onnxwire.load(file)
+        self.assertEqual(to_array(model.graph.initializer[0])[7], 7)
+        self.assertRaisesRegex(ValidationError, "hidden", onnxwire.save, model, io.BytesIO())
+        onnxwire.save(onnxwire.load(self.path, base_folder=self.folder), io.BytesIO())
+
     def test_a_new_data_file_is_not_taken_for_the_old_one_whose_number_it_got(self):
         onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
         model = onnxwire.load(self.path, load_external_data=False)

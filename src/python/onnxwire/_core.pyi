@@ -62,6 +62,7 @@ class Reading:
         *,
         inlines_data: bool = ...,
         base_folder: bytes = ...,
+        folder_is_implied: bool = ...,
         allowed_folders: Sequence[bytes] = ...,
         allow_hard_links: bool = ...,
         read_into_memory: bool = ...,

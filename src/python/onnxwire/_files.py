@@ -67,11 +67,13 @@ def _read(
 ) -> Any:
     name = _name_of(f)
     is_path = isinstance(f, str | os.PathLike)
-    if name and not is_path and not base_folder:
+    folder_is_implied = bool(name) and not is_path and not base_folder
+    if folder_is_implied:
         base_folder = os.path.dirname(os.path.abspath(name))
     reading = _core.Reading(
         inlines_data=inlines_data and bool(name or base_folder),
         base_folder=os.fsencode(base_folder),
+        folder_is_implied=folder_is_implied,
         **options,
     )
     if not isinstance(f, str | os.PathLike):
