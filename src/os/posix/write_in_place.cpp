@@ -43,7 +43,7 @@ Result<void> PendingFile::write_in_place() {
     ONNXWIRE_TRY(copy_permissions("", sources_, kept, false));
   }
   ONNXWIRE_TRY_VALUE(const File& target, open(O_TRUNC));
-  const Result<void> written = [&]() -> Result<void> {
+  Result<void> written = [&]() -> Result<void> {
     if (!old.exists()) ONNXWIRE_TRY(copy_permissions(like_, sources_, target, false));
     return copy_contents(contents, target);
   }();
