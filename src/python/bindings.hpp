@@ -13,5 +13,6 @@ void bind_files(nanobind::module_& module);
 void bind_tensors(nanobind::module_& module);
 void bind_graphs(nanobind::module_& module);
 void bind_edits(nanobind::module_& module);
+void bind_graph_editor(nanobind::module_& module);
 
 }  // namespace onnxwire::python

@@ -27,6 +27,7 @@ python_module = python.extension_module(
   'edits.cpp',
   'errors.cpp',
   'files.cpp',
+  'graph_editor.cpp',
   'graphs.cpp',
   'lists.cpp',
   'long_call.cpp',

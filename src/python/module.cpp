@@ -11,4 +11,5 @@ NB_MODULE(_core, module) {
   python::bind_tensors(module);
   python::bind_graphs(module);
   python::bind_edits(module);
+  python::bind_graph_editor(module);
 }

@@ -1,6 +1,16 @@
 """Reads, writes and edits ONNX models of any size, under the names of the onnx package."""
 
-from onnxwire import _core, _schema, checker, defs, edit, helper, numpy_helper, shape_inference
+from onnxwire import (
+    _core,
+    _schema,
+    checker,
+    defs,
+    edit,
+    graph,
+    helper,
+    numpy_helper,
+    shape_inference,
+)
 from onnxwire._core import DecodeError
 from onnxwire._files import (
     load,
@@ -26,6 +36,7 @@ __all__ = [
     "checker",
     "defs",
     "edit",
+    "graph",
     "helper",
     "load",
     "load_from_string",
