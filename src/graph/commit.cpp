@@ -55,6 +55,16 @@ std::vector<const GraphNode*> list_nodes(EditorState& state) {
   return nodes;
 }
 
+Result<void> require_callees(const std::vector<const GraphNode*>& nodes) {
+  for (const GraphNode* node : nodes) {
+    if (node->callee == nullptr || !node->callee->is_erased) continue;
+    return failure(ErrorCode::not_found,
+                   {"the function ", quoted_name(node->callee->function->name()),
+                    " is erased, but ", describe_node(*node->proto), " calls it"});
+  }
+  return {};
+}
+
 /// For each node by its id, its position in `nodes`.
 std::vector<std::uint32_t> positions_in(const std::vector<const GraphNode*>& nodes,
                                         std::size_t node_count) {
@@ -144,6 +154,7 @@ Result<void> commit_edits(EditorState& state) {
   }
   ONNXWIRE_TRY(require_definitions(state));
   std::vector<const GraphNode*> nodes = list_nodes(state);
+  if (!state.model.functions().empty()) ONNXWIRE_TRY(require_callees(nodes));
   if (state.needs_order) ONNXWIRE_TRY(put_in_order(state, nodes));
   rename_hiding_values(state, nodes);
 

@@ -153,6 +153,7 @@ void EditorState::set_name(const GraphValue& value, std::string_view name) {
   state.is_renamed = state.is_exposed = true;
   state.stored_name = name.empty() ? 0 : Storage::store_text(model, name);
   writable(value).name = name.empty() ? std::string_view() : text_in(state.stored_name);
+  state.needs_definition = state.needs_definition || name.empty();
   if (name.empty()) return;
   tables.names.insert(value, tables.names.key_for(value.name));
   note_name(value);

@@ -61,6 +61,10 @@ Result<void> for_node_and_inner(NodeProto& node, Visit visit) {
 
 Result<const GraphNode*> add_copy(EditorState& state, const GraphScope& scope,
                                   const GraphNode* next, const NodeProto& node) {
+  if (scope.is_erased) {
+    return failure(ErrorCode::invalid_argument,
+                   {"cannot insert ", describe_node(node), ": its scope is erased"});
+  }
   NodeProto& copy = state.store(node);
   Result<void> fits = for_node_and_inner(copy, [&](NodeProto& one) {
     if (one.domain() != canonical_domain(one.domain())) one.clear_domain();
@@ -178,6 +182,16 @@ void drop_entries(EditorState& state, const GraphValue& value, detail::GraphList
   state.of(value).joins[list] = nullptr;
 }
 
+/// Whether its inputs and outputs are matched by position, so that their names are free.
+bool is_called_by_position(const GraphScope& scope) {
+  return scope.kind == GraphScope::Kind::subgraph || scope.kind == GraphScope::Kind::function;
+}
+
+/// For a value that is needed again after it has lost its name to another.
+void give_a_name(EditorState& state, const GraphValue& value) {
+  if (value.name.empty()) state.set_name(value, state.fresh_name(""));
+}
+
 void require_main_graph(const GraphValue& value) {
   if (value.scope->id != 0)
     detail::panic("only a value of the main graph can be its input or output");
@@ -234,11 +248,9 @@ void GraphEditor::sort() { state().needs_order = true; }
 
 Result<void> GraphEditor::replace_uses(const GraphValue& from, const GraphValue& to,
                                        const std::function<bool(const GraphUse&)>& stays) {
-  if (&from == &to) return {};
+  if (&from == &to || from.scope->is_erased) return {};
   ONNXWIRE_TRY(require_visible(to, *from.scope));
-  const GraphScope::Kind kind = from.scope->kind;
-  if (from.is_input && from.is_output && kind != GraphScope::Kind::subgraph &&
-      kind != GraphScope::Kind::function) {
+  if (from.is_input && from.is_output && !is_called_by_position(*from.scope)) {
     return failure(ErrorCode::invalid_argument,
                    {quoted_name(from.name),
                     " is both an input and an output of the graph, so the output cannot become "
@@ -289,6 +301,14 @@ void GraphEditor::erase(const GraphValue& value) {
 
 void GraphEditor::set_constant(const GraphValue& value, const TensorProto& tensor) {
   EditorState& edits = state();
+  const GraphScope& scope = *value.scope;
+  if (scope.is_erased) return;
+  if (value.is_input && is_called_by_position(scope)) {
+    // The input has to stay, and what is passed for it would override an initializer.
+    replace_uses(value, add_constant(scope, value.name, tensor)).value();
+    return;
+  }
+  give_a_name(edits, value);
   const GraphNode* const maker = value.maker;
   const bool is_plain =
       maker != nullptr && value.constant != nullptr && !constant_attribute(*maker->proto)->has_t();
@@ -310,7 +330,6 @@ void GraphEditor::set_constant(const GraphValue& value, const TensorProto& tenso
   edits.of(value).is_exposed = true;
   edits.of(value).replacement = nullptr;
 
-  const GraphScope& scope = *value.scope;
   const bool must_be_listed = tables_->lists_weights_as_inputs;
   const bool needs_node = was_constant_node || scope.function != nullptr ||
                           (must_be_listed && scope.id != 0) ||
@@ -346,7 +365,11 @@ const GraphValue& GraphEditor::add_constant(const GraphScope& scope, std::string
 }
 
 void GraphEditor::declare(const GraphValue& value, const ValueInfoProto& declaration) {
-  state().add_entry(value, detail::value_info_list, store_declaration(state(), value, declaration));
+  // The type of an input or output counts for more than a `value_info`.
+  const bool keeps_type = (value.is_input || value.is_output) && value.type != nullptr;
+  state().add_entry(
+      value, detail::value_info_list,
+      keeps_type ? state().store(declaration) : store_declaration(state(), value, declaration));
 }
 
 std::vector<GraphEditor::QuantizationLink> GraphEditor::quantization_links() const {
@@ -364,6 +387,9 @@ std::vector<GraphEditor::QuantizationLink> GraphEditor::quantization_links() con
 
 void GraphEditor::add_input(const GraphValue& value, const ValueInfoProto& declaration) {
   require_main_graph(value);
+  if (value.maker != nullptr && !value.is_input) erase(value);
+  give_a_name(state(), value);
+  state().of(value).replacement = nullptr;
   state().add_entry(value, detail::input_list, store_declaration(state(), value, declaration));
   drop_entries(state(), value, detail::value_info_list);
   state().of(value).is_exposed = writable(value).is_input = true;
@@ -372,6 +398,7 @@ void GraphEditor::add_input(const GraphValue& value, const ValueInfoProto& decla
 void GraphEditor::add_output(const GraphValue& value, const ValueInfoProto& declaration) {
   require_main_graph(value);
   EditorState& edits = state();
+  give_a_name(edits, value);
   edits.output_positions.emplace(&value, edits.main_outputs.size());
   edits.main_outputs.push_back(&value);
   edits.main_output_declarations.push_back(&store_declaration(edits, value, declaration));

@@ -36,6 +36,17 @@ class EditWriter {
   }
 
  private:
+  /// The model and a step of training may lack their graphs until something is added.
+  const Message& present_body_of(const GraphScope& scope) {
+    using Kind = GraphScope::Kind;
+    if (scope.kind == Kind::main) return *model_.mutable_graph();
+    if (scope.kind == Kind::subgraph || scope.kind == Kind::function) return body_of(scope);
+    TrainingInfoProto& step =
+        editable(model_.training_info((scope.id - 1 - model_.functions().size()) / 2));
+    return scope.kind == Kind::algorithm ? *step.mutable_algorithm()
+                                         : *step.mutable_initialization();
+  }
+
   /// A weight that was overwritten twice passes the last contents back through the first.
   void overwrite_constants() {
     for (auto next = state_.overwrites.rbegin(); next != state_.overwrites.rend(); ++next) {
@@ -151,7 +162,7 @@ class EditWriter {
       write_output(*declaration, state_.main_outputs[i]);
       outputs.push_back(declaration);
     }
-    if (!state_.main_outputs.empty()) set_messages(model_.graph(), "output", outputs);
+    if (!state_.main_outputs.empty()) set_messages(*model_.mutable_graph(), "output", outputs);
   }
 
   void write_outputs(const GraphScope& scope) {
@@ -171,7 +182,7 @@ class EditWriter {
     std::vector<const Message*> protos;
     protos.reserve(nodes.size());
     for (const GraphNode* node : nodes) protos.push_back(node->proto);
-    set_messages(body_of(scope), "node", protos);
+    set_messages(present_body_of(scope), "node", protos);
 
     // ONNX Runtime refuses two nodes of one name.
     const auto is_new = [&](const GraphNode* node) { return node->id >= state_.first_new_node; };
@@ -210,8 +221,7 @@ class EditWriter {
     if (state_.of(*value).joins[list] != message || !is_alive(*value)) return;
     Storage::set(editable(*message), field_named(*message, "name").number, stored_name(*value));
     constexpr std::string_view fields[graph_list_count] = {"input", "initializer", "value_info"};
-    append_in_place(value->scope->id == 0 ? *model_.mutable_graph() : body_of(*value->scope),
-                    fields[list], *message);
+    append_in_place(present_body_of(*value->scope), fields[list], *message);
   }
 
   void write_imports() {

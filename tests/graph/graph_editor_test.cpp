@@ -158,6 +158,86 @@ TEST_CASE("a commit that would leave a broken graph is refused") {
               "has no input 1");
 }
 
+TEST_CASE("an input of a function or loop stays, and its uses read the constant") {
+  auto model = model_of(R"(g (int64 n, bool c, float[2] x) => (float[2] y) { y = Loop(n, c, x) <
+      body = l (int64 i, bool go, float[2] s) => (bool go, float[2] u) { u = Neg(s) }> }
+    <domain: "local", opset_import: ["": 21]> F (a) => (b) { b = Abs(a) })");
+  GraphEditor graph(model);
+  for (const char* name : {"s", "a"})
+    graph.set_constant(*must(graph.find_one(name)), float_weight("", {3, 4}));
+  must(graph.commit());
+  const GraphProto& body = subgraph_of(model->graph().node(0));
+  CHECK(names_of(body.input()) == "i go s");
+  CHECK(names_of(body.initializer()) == "s_1");
+  CHECK(nodes_of(body) == "u = Neg(s_1)");
+  CHECK(model->functions(0).node(1).input(0) == "a_1");
+  check_is_valid(model);
+}
+
+TEST_CASE("a value that a node makes becomes an input, and is defined once") {
+  auto model = relu_neg_abs();
+  GraphEditor graph(model);
+  const GraphValue& value = *graph.find("b");
+  graph.add_input(value, *value.declaration);
+  pass::prune(graph);
+  must(graph.commit());
+  CHECK(nodes_of(model->graph()) == "y = Abs(b)");
+  CHECK(names_of(model->graph().input()) == "x b");
+}
+
+TEST_CASE("an erased subgraph takes no edits") {
+  auto model = branches_with_one_name();
+  GraphEditor graph(model);
+  const GraphScope& branch = graph.scope(1);
+  graph.set_constant(*graph.find("y"), float_weight("", {3, 4}));
+  check_fails(graph.add_node(branch, make_node("Neg", {"x"}, {"n"})), ErrorCode::invalid_argument,
+              "its scope is erased");
+  graph.set_constant(*branch.outputs[0], float_weight("", {1, 2}));
+  must(graph.replace_uses(*branch.outputs[0], *graph.find("x")));
+  CHECK(graph.find("x")->uses.empty());
+  must(graph.commit());
+  check_is_valid(model);
+}
+
+TEST_CASE("a value that has lost its name gets one when it is needed again") {
+  auto model = relu_neg_abs();
+  GraphEditor graph(model);
+  const GraphValue& old = *graph.find("y");
+  must(pass::remove_node(graph, *old.maker));
+  REQUIRE(old.name.empty());
+  if (GENERATE(false, true)) graph.set_constant(old, float_weight("", {3, 4}));
+  graph.add_output(old, model->graph().output(0));
+  CHECK(old.name == "value");
+  CHECK(graph.commit().has_value() == old.is_defined());
+  check_is_valid(model);
+}
+
+TEST_CASE("a graph that the model lacks is made for what is added to it") {
+  auto model = relu_neg_abs();
+  model->add_training_info();
+  GraphEditor graph(model);
+  graph.add_constant(graph.scope(1), "w", float_weight("", {3, 4}));
+  must(graph.add_node(graph.scope(2), make_node("Neg", {"x"}, {"n"})));
+  must(graph.commit());
+  CHECK(names_of(model->training_info(0).initialization().initializer()) == "w");
+  CHECK(nodes_of(model->training_info(0).algorithm()) == "n = Neg(x)");
+}
+
+TEST_CASE("a function that is still called cannot go") {
+  auto model = model_of(R"(g (float[2] x) => (float[2] y) { y = local.F(x) }
+    <domain: "local", opset_import: ["": 21]> F (a) => (b) { b = Abs(a) })");
+  GraphEditor graph(model);
+  graph.erase(graph.scope(1));
+  check_fails(graph.commit(), ErrorCode::not_found, "the function 'F' is erased");
+}
+
+TEST_CASE("a value_info does not change the type of an output") {
+  auto model = relu_neg_abs();
+  GraphEditor graph(model);
+  graph.declare(*graph.find("y"), model->graph().input(0));
+  CHECK(graph.find("y")->type == &model->graph().output(0).type());
+}
+
 TEST_CASE("names and uses stay right through many edits") {
   for (unsigned seed = 0; seed < 60; ++seed) {
     INFO("seed " << seed);
