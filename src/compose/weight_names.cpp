@@ -8,13 +8,12 @@
 #include "onnxwire/constant_node.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/walk.hpp"
-#include "tensor/residency.hpp"
+#include "tensor/raw_reader.hpp"
 
 namespace onnxwire::detail {
 
 std::vector<NamedWeight> name_weights(const Message& root, FreshNames& names) {
   std::multimap<std::pair<bool, std::size_t>, NamedWeight> by_rank;
-  Residency residency;
   walk<Message>(root, [&](const Message& message, const FieldPath& path) {
     const auto steps = path.steps();
     if (steps.empty()) return;
@@ -26,7 +25,7 @@ std::vector<NamedWeight> name_weights(const Message& root, FreshNames& names) {
     const std::string_view field = steps.back().field->name;
     if (const auto* tensor = if_is<TensorProto>(message)) {
       if (field == "initializer") add(message, tensor->name());
-      residency.passed(*tensor);
+      RawReader::skip(*tensor);
     } else if (const auto* node = if_is<NodeProto>(message)) {
       if (const AttributeProto* value = constant_attribute(*node)) add(*value, node->output(0));
     } else if (field == "sparse_initializer") {

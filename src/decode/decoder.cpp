@@ -70,11 +70,11 @@ ONNXWIRE_ALWAYS_INLINE const char* Decoder::read_run(Message& message, const Row
 wire::VarintCensus Decoder::survey_varints(std::string_view payload) {
   wire::VarintCensus census;
   while (!payload.empty() && census.valid) {
-    std::size_t size = std::min(payload.size(), os::Evictor::stride / 4);
+    std::size_t size = std::min(payload.size(), os::paging_stride / 4);
     const std::size_t farthest = std::min(payload.size(), size + wire::max_varint_size);
     while (size < farthest && wire::byte_at(&payload[size - 1]) >= 0x80) ++size;
     census += wire::survey_varints(payload.substr(0, size));
-    evictor_.done_with(payload.substr(0, size), owner_);
+    os::done_with(payload.substr(0, size), owner_);
     payload.remove_prefix(size);
   }
   return census;

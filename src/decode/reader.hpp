@@ -107,7 +107,6 @@ class WireReader {
   Shared* owner_;
   int max_depth_;
   os::ReadAhead read_ahead_;
-  os::Evictor evictor_;
 
   int truncated_depth_;              // That of the message whose end is the input's.
   std::uint64_t missing_bytes_ = 0;  // From the outermost field that is cut, once that is known.

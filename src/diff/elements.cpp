@@ -52,8 +52,8 @@ Result<Mismatch> ElementComparer::compare(const TensorView& a, const TensorView&
 
 Mismatch ElementComparer::read_both(const TensorView& a, const TensorView& b) {
   const ElementType& type = element_type(a.data_type());
-  RawReader left(a, &evictors_[0]);
-  RawReader right(b, &evictors_[1]);
+  RawReader left(a);
+  RawReader right(b);
   Mismatch mismatch;
   for (std::uint64_t done = 0; done < a.element_count();) {
     const std::string_view x = left.next();

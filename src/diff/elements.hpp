@@ -5,7 +5,6 @@
 #include <map>
 #include <tuple>
 
-#include "os/paging.hpp"
 #include "tensor/read_budget.hpp"
 
 namespace onnxwire::detail {
@@ -32,7 +31,6 @@ class ElementComparer {
   Mismatch read_both(const TensorView& a, const TensorView& b);
 
   bool finds_largest_;
-  os::Evictor evictors_[2];
   ReadBudget budget_;
   std::map<Pairing, Mismatch> known_;
 };

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "os/paging.hpp"
+
 namespace onnxwire::detail {
 
 void Output::send(std::string_view piece) {
@@ -15,8 +17,7 @@ char* Output::flush(char* at) {
 }
 
 char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
-  while (!bytes.empty() && !stopped_) {
-    const std::string_view piece = bytes.substr(0, os::Evictor::stride);
+  const auto write_piece = [&](std::string_view piece) {
     const auto size = static_cast<std::ptrdiff_t>(piece.size());
     if (limit_ - at < size) at = flush(at);
     if (limit_ - at < size) {
@@ -25,9 +26,9 @@ char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
       std::memcpy(at, piece.data(), piece.size());
       at += size;
     }
-    if (sink_ != nullptr) evictor_.done_with(piece, owner);
-    bytes.remove_prefix(piece.size());
-  }
+    return !stopped_;
+  };
+  if (!stopped_) os::read_in_pieces(bytes, sink_ != nullptr ? owner : nullptr, write_piece);
   return at;
 }
 

@@ -6,7 +6,6 @@
 #include "base/compiler.hpp"
 #include "base/shared.hpp"
 #include "onnxwire/sink.hpp"
-#include "os/paging.hpp"
 
 namespace onnxwire::detail {
 
@@ -46,7 +45,6 @@ class Output {
   char* start_;
   char* limit_;
   const Sink* sink_;
-  os::Evictor evictor_;
   bool stopped_ = false;
 };
 

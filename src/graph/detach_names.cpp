@@ -3,7 +3,7 @@
 #include "graph/in_place.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/walk.hpp"
-#include "tensor/residency.hpp"
+#include "tensor/raw_reader.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -19,7 +19,7 @@ std::string_view mapping_of_many_weights(const Message& root) {
     const std::size_t size = tensor.raw_data().size() + sizeof(float) * tensor.float_data().size();
     if (size < long_text_size || is_external(tensor)) return;
     const Result<TensorView> view = view_tensor(tensor);
-    const Shared* owner = view ? RawReader(*view).owner() : nullptr;
+    const Shared* owner = view ? RawReader::owner_of(*view) : nullptr;
     if (owner == nullptr || owner->mapped_bytes().empty()) return;
     if (mapping.size() < owner->mapped_bytes().size()) mapping = owner->mapped_bytes();
     total += size;
@@ -53,10 +53,9 @@ void copy_texts_out_of(std::string_view mapping, Message& message) {
 void detach_names(Message& root) {
   const std::string_view mapping = mapping_of_many_weights(root);
   if (mapping.empty()) return;
-  Residency residency;
   walk_mutable<Message>(root, [&](Message& message) {
     copy_texts_out_of(mapping, message);
-    if (const auto* tensor = if_is<TensorProto>(message)) residency.passed(*tensor);
+    if (const auto* tensor = if_is<TensorProto>(message)) RawReader::skip(*tensor);
   });
 }
 

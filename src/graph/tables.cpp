@@ -7,6 +7,7 @@
 #include "message/slots.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/constant_node.hpp"
+#include "tensor/raw_reader.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -55,9 +56,9 @@ GraphTables::GraphTables(const ModelProto& model, const IndexOptions& options)
     add_scope(Kind::initialization, &step.initialization(), nullptr);
     add_scope(Kind::algorithm, &step.algorithm(), &main);
   }
-  if (options.evicts_weights && is_in_large_mapping(model)) residency_.emplace();
+  skips_weights_ = options.evicts_weights && is_in_large_mapping(model);
   build_scopes(0, nullptr);
-  residency_.reset();
+  skips_weights_ = copies_names_ = false;
   mark_trained_values(model);
   if (options.finds_uses) find_uses();
 }
@@ -168,7 +169,7 @@ std::size_t GraphTables::place_nodes(GraphScope& scope) {
     prefetch_ahead(&proto);
     const GraphNode& node = place_node(scope, proto);
     count += node.inputs.size() + node.outputs.size();
-    if (residency_) evict_weights_of(node);
+    if (skips_weights_) skip_weights_of(node);
   }
   return count;
 }
@@ -185,7 +186,7 @@ void GraphTables::define_sources(GraphScope& scope) {
   const auto add = [&](const TensorProto& named, const SparseTensorProto* sparse) {
     GraphValue* value = define(scope, named.name());
     writable(*entry++) = value;
-    evict(named);
+    skip_weight(named);
     if (value == nullptr) return;
     value->has_initializer = true;
     value->constant = sparse == nullptr ? &named : nullptr;
@@ -225,9 +226,9 @@ void GraphTables::define_outputs(std::span<const GraphNode> in_nodes) {
       batch[waiting++] = {key, &node, i};
       if (waiting == batch_size) define_waiting();
     }
-    if (residency_ && may_hold_weights(node)) {
+    if (skips_weights_ && may_hold_weights(node)) {
       define_waiting();
-      evict_weights_of(node);
+      skip_weights_of(node);
     }
   }
   define_waiting();
@@ -271,7 +272,7 @@ void GraphTables::resolve_inputs(std::span<const GraphNode> in_nodes, const Grap
       prefetch_ahead(name.data());
       writable(*entry++) = resolve_near(node, name);
     }
-    if (residency_) evict_weights_of(node);
+    if (skips_weights_) skip_weights_of(node);
   }
 }
 
@@ -329,18 +330,21 @@ void GraphTables::mark_trained_values(const ModelProto& model) {
   }
 }
 
-void GraphTables::evict(const TensorProto& tensor) {
-  if (residency_ && may_be_large(tensor)) residency_->passed(tensor);
+void GraphTables::skip_weight(const TensorProto& tensor) {
+  // Until there is one of this size, the names are likely most of the file, and not worth copying.
+  constexpr std::size_t large_weight = 4096;
+  if (skips_weights_ && may_be_large(tensor) && RawReader::skip(tensor) >= large_weight)
+    copies_names_ = true;
 }
 
-void GraphTables::evict_weights_of(const GraphNode& node) {
+void GraphTables::skip_weights_of(const GraphNode& node) {
   for (const AttributeProto& attribute : node.proto->attribute()) {
-    if (attribute.has_t()) evict(attribute.t());
+    if (attribute.has_t()) skip_weight(attribute.t());
   }
 }
 
 std::string_view GraphTables::name_to_keep(std::string_view name) {
-  if (!residency_ || !residency_->is_among_weights()) return name;
+  if (!copies_names_) return name;
   const std::span<char> copy = copied_names_.add(name.size());
   std::copy(name.begin(), name.end(), copy.begin());
   return {copy.data(), copy.size()};

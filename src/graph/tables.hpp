@@ -8,7 +8,6 @@
 #include "graph/function_table.hpp"
 #include "graph/name_table.hpp"
 #include "onnxwire/document.hpp"
-#include "tensor/residency.hpp"
 
 namespace onnxwire::detail {
 
@@ -97,13 +96,14 @@ class GraphTables {
   void mark_trained_values(const ModelProto& model);
 
   /// Call these once the names near the weights have been read.
-  void evict(const TensorProto& tensor);
-  void evict_weights_of(const GraphNode& node);
+  void skip_weight(const TensorProto& tensor);
+  void skip_weights_of(const GraphNode& node);
   std::string_view name_to_keep(std::string_view name);
 
   Chunks<const GraphValue*> entries_;  // What the lists of inputs and outputs view.
   std::optional<FunctionTable> functions_;
-  std::optional<Residency> residency_;  // Only while an index that evicts weights is built.
+  bool skips_weights_ = false;  // Only while the index is built.
+  bool copies_names_ = false;   // From the first large weight on, as names are read again.
   Chunks<char> copied_names_;
   Document<GraphProto> plain_constants_;  // Tensors for Constants that hold none.
 };

@@ -4,31 +4,44 @@
 
 namespace onnxwire::os {
 
-void Evictor::done_with(std::string_view bytes, const detail::Shared* owner) noexcept {
-  const std::string_view mapping = owner == nullptr ? std::string_view() : owner->mapped_bytes();
-  if (mapping.empty() || bytes.empty()) return;
-  total_ += bytes.size();
-  evicting_ = evicting_ || total_ >= stride;
+void MappedRegion::done_with(std::string_view range) const noexcept {
+  constexpr auto relaxed = std::memory_order_relaxed;
+  const auto first = static_cast<std::size_t>(range.data() - bytes_.data());
+  const std::size_t last = first + range.size();
+  // At the end a reader moves on to another file, and a model can have thousands.
+  const bool is_at_end = last == bytes_.size();
 
-  const auto first = static_cast<std::size_t>(bytes.data() - mapping.data());
-  if (mapping.data() != mapping_.data()) {
-    flush();
-    mapping_ = mapping;
-    first_ = last_ = first;
+  // A few small reads are not worth a system call.
+  if (const std::size_t before = bytes_read_.load(relaxed); before < paging_stride) {
+    bytes_read_.store(before + range.size(), relaxed);
+    if (before + range.size() < paging_stride && !is_at_end) return;
   }
-  first_ = std::min(first_, first);
-  last_ = std::max(last_, first + bytes.size());
-  if (last_ - first_ >= stride) flush();
+
+  const std::size_t position = position_.load(relaxed);
+  const std::size_t span = std::max(position, last) - std::min(position, first);
+  if (span < paging_stride && !is_at_end) return;
+  position_.store(last, relaxed);
+
+  // A short gap holds names that were read on the way. A long one is a jump.
+  constexpr std::size_t longest_gap = 16 * paging_stride;
+  if (span - range.size() <= longest_gap) {
+    evict(std::min(position, first), std::max(position + paging_stride, last));
+  } else {
+    evict(position, position + paging_stride);
+    evict(first, last);
+  }
 }
 
-void Evictor::flush() noexcept {
-  if (evicting_ && !mapping_.empty()) {
-    // A fault maps its neighbours too, up to a huge page of them, and so brings back some of what
-    // the last flush evicted.
-    const std::size_t first = first_ - std::min(first_, stride);
-    advise({mapping_.data() + first, last_ - first}, Advice::evict);
-  }
-  mapping_ = {};
+void MappedRegion::evict(std::size_t first, std::size_t last) const noexcept {
+  // A fault maps its neighbours too, up to a huge page of them, and so brings back some of what
+  // was evicted before.
+  first -= std::min(first, paging_stride);
+  advise(bytes_.substr(first, last - first), Advice::evict);
+}
+
+void done_with(std::string_view bytes, const detail::Shared* owner) noexcept {
+  if (owner == nullptr || bytes.empty() || owner->mapped_bytes().empty()) return;
+  static_cast<const MappedRegion*>(owner)->done_with(bytes);
 }
 
 void ReadAhead::hopped_to(const char* landing) noexcept {

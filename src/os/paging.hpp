@@ -1,6 +1,7 @@
 // Telling the system how a mapped file is being read. All of it is advice: results never change.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <string_view>
 
@@ -17,29 +18,50 @@ enum class Advice {
 /// `range` must be part of a file mapping. It is widened to whole pages.
 void advise(std::string_view range, Advice advice) noexcept;
 
-/// Keeps resident memory flat during a pass over mapped bytes, by evicting what has been read.
-class Evictor {
+/// Read no more than this between calls of `done_with`.
+inline constexpr std::size_t paging_stride = std::size_t{2} << 20;
+
+/// The base of every owner that has `mapped_bytes`. It evicts the pages that its readers have
+/// finished with, a stride at a time, so that resident memory stays flat.
+class MappedRegion : public detail::Shared {
  public:
-  /// Read no more than this between calls of `done_with`.
-  static constexpr std::size_t stride = std::size_t{2} << 20;
+  explicit MappedRegion(std::string_view bytes) noexcept : bytes_(bytes) {}
 
-  Evictor() = default;
-  Evictor(const Evictor&) = delete;
-  Evictor& operator=(const Evictor&) = delete;
-  ~Evictor() { flush(); }
+  std::string_view mapped_bytes() const noexcept final { return bytes_; }
 
-  /// `owner` holds `bytes` and outlives this object. Does nothing unless it is a file mapping.
-  void done_with(std::string_view bytes, const detail::Shared* owner) noexcept;
+  /// `range` must be part of the region.
+  void done_with(std::string_view range) const noexcept;
 
  private:
-  void flush() noexcept;
+  void evict(std::size_t first, std::size_t last) const noexcept;
 
-  // What has been read since the last flush, as offsets into the mapping.
-  std::string_view mapping_;
-  std::size_t first_ = 0;
-  std::size_t last_ = 0;
-  bool evicting_ = false;  // A pass shorter than one stride is not worth a system call.
-  std::size_t total_ = 0;
+  std::string_view bytes_;
+  // Threads may lose each other's updates of these, which only changes when a page goes.
+  mutable std::atomic<std::size_t> bytes_read_ = 0;  // It stops counting at one stride.
+  mutable std::atomic<std::size_t> position_ = 0;    // All reads since the last eviction were near.
+};
+
+/// Says that `bytes` have been read, or passed over. Does nothing unless `owner`, which holds them
+/// or is null, is a file mapping. Any number of threads may call it, and the bytes stay valid.
+void done_with(std::string_view bytes, const detail::Shared* owner) noexcept;
+
+/// Calls `read` with each piece of `bytes` until it returns false, and is then done with the piece.
+template <class Read>
+void read_in_pieces(std::string_view bytes, const detail::Shared* owner, Read read,
+                    std::size_t piece_size = paging_stride) {
+  for (bool goes_on = true; goes_on && !bytes.empty();) {
+    const std::string_view piece = bytes.substr(0, piece_size);
+    goes_on = read(piece);
+    done_with(piece, owner);
+    bytes.remove_prefix(piece.size());
+  }
+}
+
+struct Evictor {
+  static constexpr std::size_t stride = paging_stride;
+  void done_with(std::string_view bytes, const detail::Shared* owner) {
+    os::done_with(bytes, owner);
+  }
 };
 
 /// Turns read-ahead off while a decoder hops from one weight to the next, and on again where it

@@ -1,20 +1,24 @@
 #include "os/privacy.hpp"
 
+#include "os/paging.hpp"
+
 namespace onnxwire::detail {
 namespace {
 
-class MarkedBytes final : public Shared {
+class MarkedBytes final : public os::MappedRegion {
  public:
-  MarkedBytes(Bytes bytes, SourceFile file) : bytes_(std::move(bytes)), file_(std::move(file)) {}
+  MarkedBytes(Bytes bytes, SourceFile file)
+      : MappedRegion(Access::owner_of(bytes)->mapped_bytes()),
+        bytes_(std::move(bytes)),
+        file_(std::move(file)) {}
 
-  std::string_view mapped_bytes() const noexcept override { return owner().mapped_bytes(); }
   bool comes_from_files() const noexcept override { return true; }
-  Result<void> check_unchanged() const override { return owner().check_unchanged(); }
+  Result<void> check_unchanged() const override {
+    return Access::owner_of(bytes_)->check_unchanged();
+  }
   void add_to(Privacy& privacy) const override { file_.add_to(privacy); }
 
  private:
-  const Shared& owner() const noexcept { return *Access::owner_of(bytes_); }
-
   Bytes bytes_;
   SourceFile file_;
 };

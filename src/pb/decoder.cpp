@@ -102,7 +102,7 @@ Decoder::Decoder(const Family& family, const Bytes& input, const DecodeLimits& l
       origin_(origin),
       max_memory_(limits.max_memory),
       pool_(input.size()),
-      evicted_to_(input_.data()) {}
+      done_to_(input_.data()) {}
 
 Result<void> Decoder::merge_into(MessageLite& message) {
   ONNXWIRE_TRY(check_depth_option(max_depth_));
@@ -278,13 +278,12 @@ bool Decoder::read_weights(WeightSlot& weights, std::string_view bytes) {
   if (!set) return fail(set.error(), bytes.data()) != nullptr;
   const char* const landing = bytes.data() + bytes.size();
   if (bytes.size() >= os::ReadAhead::long_hop) read_ahead_.hopped_to(landing);
-  evict_to(landing);
+  done_up_to(landing);
   return true;
 }
 
-void Decoder::evict_to(const char* position) {
-  if (owner_ != nullptr)
-    evictor_.done_with({std::exchange(evicted_to_, position), position}, owner_);
+void Decoder::done_up_to(const char* position) {
+  os::done_with({std::exchange(done_to_, position), position}, owner_);
 }
 
 bool Decoder::store_packed(MessageLite& message, const Row& row, std::string_view payload,
@@ -305,7 +304,7 @@ bool Decoder::store_packed(MessageLite& message, const Row& row, std::string_vie
     start_list(list, width, static_cast<int>(census.count), pool_);
   void* added = Access::extend(list, width, census.count);
   unpack(field.type, payload, added, census.count);
-  evict_to(payload.data());
+  done_up_to(payload.data());
   return true;
 }
 

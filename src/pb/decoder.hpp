@@ -100,7 +100,7 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
   bool read_weights(WeightSlot& weights, std::string_view bytes);
 
   /// Lets the pages of a mapped input go, up to `position`.
-  void evict_to(const char* position);
+  void done_up_to(const char* position);
 
   /// False, after recording the error, if what has been made so far is over the memory limit.
   bool within_budget(const char* at) { return spent_ <= budget_ || raise_budget(at); }
@@ -118,7 +118,7 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
   Pool pool_;
   std::uint64_t spent_ = 0;
   std::uint64_t budget_ = 0;
-  const char* evicted_to_;
+  const char* done_to_;
 };
 
 /// Runs `parse`, which returns a `Result<void>`, and leaves its verdict in the message.

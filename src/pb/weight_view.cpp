@@ -64,17 +64,7 @@ pb::WeightView::WeightView(const WeightView& other)
 }
 
 pb::WeightView::~WeightView() {
-  const std::string_view mapping = owner_ != nullptr && size_ != 0 ? owner_->mapped_bytes() : "";
-  if (!mapping.empty()) {
-    // Of many small views in a row, only the one that enters a new stride makes a system call. A
-    // fault maps its neighbours too, so the stride before goes again.
-    constexpr std::size_t stride = os::Evictor::stride;
-    const auto first = static_cast<std::size_t>(data_ - mapping.data());
-    const std::size_t from = first - std::min(first, 2 * stride);
-    if (first / stride != (first + size_) / stride) {
-      os::advise(mapping.substr(from, first + size_ - from), os::Advice::evict);
-    }
-  }
+  os::done_with({data_, size_}, owner_);
   detail::release(owner_);
 }
 

@@ -10,18 +10,16 @@
 namespace onnxwire::detail::pb {
 namespace {
 
-/// Pages of the mapping are evicted as they are read. After a failure the text is empty.
+/// After a failure the text is empty.
 Result<void> copy_from_file(std::string& text, const Bytes& bytes) {
   const Shared* const owner = detail::Access::owner_of(bytes);
   text.clear();
   ONNXWIRE_TRY(owner->check_unchanged());
   text.reserve(bytes.size());
-  os::Evictor evictor;
-  while (text.size() != bytes.size()) {
-    const std::string_view piece = bytes.view().substr(text.size(), os::Evictor::stride);
+  os::read_in_pieces(bytes.view(), owner, [&](std::string_view piece) {
     text.append(piece);
-    evictor.done_with(piece, owner);
-  }
+    return true;
+  });
   Result<void> unchanged = owner->check_unchanged();
   if (!unchanged) text.clear();
   return unchanged;

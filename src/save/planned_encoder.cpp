@@ -156,7 +156,7 @@ char* PlannedEncoder::write_moved(Writer& writer, char* at, const Move& move) {
       at = write_padding(output, at, writer.next_length(), move.view.data_type());
       at = wire::write_varint(output.make_room(at), tag_of(field));
       at = wire::write_varint(at, move.view.byte_size());
-      RawReader reader(move.view, &evictor_);
+      RawReader reader(move.view);
       for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
         at = output.write(at, piece, nullptr);
       }
@@ -165,7 +165,7 @@ char* PlannedEncoder::write_moved(Writer& writer, char* at, const Move& move) {
     }
   }
   // Reading the tensor's name has mapped some of the weights beside it.
-  if (move.reference != nullptr) RawReader(move.view, &evictor_).skip_rest();
+  if (move.reference != nullptr) RawReader::skip(move.view);
   return writer.unknown_fields(at, move.view.tensor());
 }
 

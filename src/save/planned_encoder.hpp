@@ -45,7 +45,6 @@ class PlannedEncoder {
   int max_depth_;
   std::size_t fixed_length_size_ = wire::protobuf_length_size;
   Measurer measurer_;
-  os::Evictor evictor_;
 };
 
 }  // namespace onnxwire::detail

@@ -27,19 +27,19 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
-char* write_extent(Output& output, char* at, const Extent& extent, os::Evictor& evictor) {
+char* write_extent(Output& output, char* at, const Extent& extent) {
   if (!extent.source.empty()) {
     const std::string_view bytes(extent.source.data(), static_cast<std::size_t>(extent.size));
     return output.write(at, bytes, Access::owner_of(extent.source));
   }
-  RawReader reader(*extent.first, &evictor);
+  RawReader reader(*extent.first);
   for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
     at = output.write(at, piece, nullptr);
   }
   return at;
 }
 
-char* write_data_file(Output& output, const DataFile& file, os::Evictor& evictor) {
+char* write_data_file(Output& output, const DataFile& file) {
   char* at = output.write(output.start(), file.header, nullptr);
   std::uint64_t position = file.header.size();
   for (const Extent& extent : file.extents) {
@@ -49,7 +49,7 @@ char* write_data_file(Output& output, const DataFile& file, os::Evictor& evictor
       at = std::fill_n(output.make_room(at), size, '\0');
       position += size;
     }
-    at = write_extent(output, at, extent, evictor);
+    at = write_extent(output, at, extent);
     position += extent.size;
   }
   return at;
@@ -231,7 +231,7 @@ class Saver {
     const std::string& like = old.exists() ? names_[index].path : destination_.file;
     const Result<void> written = write_through(
         name.path, like, data_lineage_, progress,
-        [&](Output& output) { return write_data_file(output, plan_.data_files[index], evictor_); });
+        [&](Output& output) { return write_data_file(output, plan_.data_files[index]); });
     return written ? written : about_data_file(names_[index].location, written.error());
   }
 
@@ -291,7 +291,6 @@ class Saver {
   os::Lineage model_lineage_;
   os::Lineage data_lineage_;
   std::optional<Progress> progress_;
-  os::Evictor evictor_;
   std::vector<DataName> names_;
   std::vector<DataName> first_names_;  // An interim name for each that the replaced model uses.
   bool has_interim_ = false;

@@ -62,7 +62,7 @@ class TensorConverter {
     ConvertedTensor result;
     bool all_are_whole = true;
     std::uint64_t done = 0;
-    RawReader reader(view, &evictor_);
+    RawReader reader(view);
     for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
       const std::size_t in_piece = piece.size() * 8 / static_cast<std::size_t>(from.scalar_bits());
       const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(in_piece, total - done));
@@ -131,7 +131,6 @@ class TensorConverter {
   const ElementType& to_;
   Overflow overflow_;
   os::Spool& spool_;
-  os::Evictor evictor_;
   std::string converted_, widened_;
 };
 

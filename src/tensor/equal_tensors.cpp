@@ -65,7 +65,7 @@ class TensorGrouper {
     constexpr std::size_t start_size = 512;
     ONNXWIRE_TRY_VALUE(const TensorView view, view_tensor(tensor));
     if (view.data_type() == TensorProto::STRING) return 0;
-    RawReader reader(view, &evictor_);
+    RawReader reader(view);
     return hash_(reader.next().substr(0, start_size));
   }
 
@@ -81,7 +81,7 @@ class TensorGrouper {
       if (const auto known = hashes_.find(range); known != hashes_.end()) return known->second;
       if (!budget_.spend({&view})) return ReadBudget::exhausted(tensor, "comparing");
     }
-    RawReader reader(view, &evictor_);
+    RawReader reader(view);
     for (auto piece = reader.next(); !piece.empty(); piece = reader.next())
       hash = chain(hash, piece);
     if (is_external(tensor)) hashes_[range] = hash;
@@ -112,7 +112,7 @@ class TensorGrouper {
       return std::equal(a.tensor().string_data().begin(), a.tensor().string_data().end(),
                         b.tensor().string_data().begin(), b.tensor().string_data().end());
     }
-    RawReader ours(a, &evictor_), theirs(b, &other_evictor_);
+    RawReader ours(a), theirs(b);
     for (std::string_view piece = ours.next(); !piece.empty(); piece = ours.next()) {
       if (piece != theirs.next()) return false;
     }
@@ -121,7 +121,6 @@ class TensorGrouper {
 
   const std::vector<const TensorProto*>& tensors_;
   NameHash hash_;
-  os::Evictor evictor_, other_evictor_;
   ReadBudget budget_;
   std::map<std::pair<std::uintptr_t, std::uint64_t>, std::size_t> hashes_;  // Of external ranges.
 };

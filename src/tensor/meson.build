@@ -9,7 +9,6 @@ sources += files(
   'fast_conversions.cpp',
   'location.cpp',
   'raw_reader.cpp',
-  'raw_reader_seek.cpp',
   'read_budget.cpp',
   'shape.cpp',
   'small_float.cpp',

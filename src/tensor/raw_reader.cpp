@@ -5,19 +5,20 @@
 
 #include "base/endian.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/external_data.hpp"
+#include "os/paging.hpp"
 #include "tensor/bit_stream.hpp"
 #include "tensor/shape.hpp"
 #include "wire/packed.hpp"
 
 namespace onnxwire::detail {
 
-RawReader::RawReader(const TensorView& view, os::Evictor* evictor) noexcept
+RawReader::RawReader(const TensorView& view) noexcept
     : type_(element_type(view.data_type())),
       bytes_left_(view.byte_size()),
       in_place_(view.bytes_.has_value()),
       stored_(view.bytes_.value_or("")),
       index_(static_cast<VarintIndex*>(Access::owner_of(view.varint_index_))),
-      evictor_(evictor),
       owner_(view.owner_) {
   if (!in_place_) {
     const FieldDescriptor& field = *typed_field_of(type_);
@@ -30,7 +31,40 @@ RawReader::RawReader(const TensorView& view, os::Evictor* evictor) noexcept
       list_ = Storage::elements(slot);
     }
   }
-  kept_from_ = stored_.data();
+}
+
+RawReader::~RawReader() {
+  if (piece_start_ != nullptr)
+    os::done_with({piece_start_, stored_.data() + stored_.size()}, owner_);
+}
+
+std::size_t RawReader::skip(const TensorView& view) noexcept {
+  const RawReader reader(view);
+  os::done_with(reader.stored_, reader.owner_);
+  return reader.stored_.size();
+}
+
+std::size_t RawReader::skip(const TensorProto& tensor) {
+  if (is_external(tensor) || !element_type(tensor.data_type()).is_numeric()) return 0;
+  const Result<TensorView> view = view_unchecked(tensor);
+  return view ? skip(*view) : 0;
+}
+
+void RawReader::keep_granules(std::uint64_t first, std::uint64_t end) {
+  const auto skipped = static_cast<std::size_t>(first * granule);
+  bytes_left_ = std::min(bytes_left_, end * granule) - skipped;
+  if (in_place_) {
+    stored_.remove_prefix(skipped);
+  } else {
+    const std::size_t values = type_.bits == 6 ? skipped / 6 * 8 : skipped / value_width();
+    values_left_ -= values;
+    if (list_ != nullptr) {
+      list_ = static_cast<const char*>(list_) + values * element_size(field_type_);
+    } else {
+      stored_ = index_ != nullptr ? index_->after(values) : after_few_varints(stored_, values);
+    }
+  }
+  has_seeked_ = true;
 }
 
 /// The bytes that each value of the typed field gives. A 6-bit type's are then packed closer.
@@ -41,7 +75,8 @@ std::size_t RawReader::value_width() const noexcept {
 std::string_view RawReader::next() {
   constexpr std::size_t piece_size = granule << 14;
   const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(bytes_left_, piece_size));
-  let_go();
+  if (piece_start_ != nullptr) os::done_with({piece_start_, stored_.data()}, owner_);
+  if (!has_seeked_) piece_start_ = stored_.data();
   if (!in_place_) {
     buffer_.resize(size);
     read(buffer_.data(), size);
@@ -107,11 +142,6 @@ void RawReader::read_truth_values(char* out, std::size_t count) {
     }
     count -= part;
   }
-}
-
-void RawReader::let_go() noexcept {
-  if (evictor_ != nullptr) evictor_->done_with({kept_from_, stored_.data()}, owner_);
-  kept_from_ = stored_.data();
 }
 
 }  // namespace onnxwire::detail

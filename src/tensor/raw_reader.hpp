@@ -8,7 +8,6 @@
 
 #include "message/sources.hpp"
 #include "onnxwire/tensor_view.hpp"
-#include "os/paging.hpp"
 #include "tensor/element_types.hpp"
 #include "tensor/varint_index.hpp"
 
@@ -19,18 +18,21 @@ class RawReader {
   /// A multiple of this many bytes is a whole number of elements of any type.
   static constexpr std::size_t granule = 48;
 
-  /// `view` must be numeric. `evictor`, if not null, is told of mapped pages once they are read.
-  explicit RawReader(const TensorView& view, os::Evictor* evictor = nullptr) noexcept;
+  /// `view` must be numeric.
+  explicit RawReader(const TensorView& view) noexcept;
+  RawReader(const TensorView& view, const void* /*unused*/) noexcept : RawReader(view) {}
   RawReader(const RawReader&) = delete;
   RawReader& operator=(const RawReader&) = delete;
-  ~RawReader() { let_go(); }
+  ~RawReader();
 
   /// Leaves only the granules from number `first` to before `end`, of which the last may be short.
-  /// Call it before reading. The view must outlive the call.
+  /// Call it before reading. The view must outlive the call. The pages then stay resident, as
+  /// a caller that seeks is likely to come back.
   void keep_granules(std::uint64_t first, std::uint64_t end);
 
   /// The next piece, in place if it can be, and valid until the next call. Empty at the end. Its
   /// size depends only on the bytes left, and is a multiple of `granule` unless it is the last.
+  /// The mapped pages of earlier pieces are evicted.
   std::string_view next();
 
   /// Copies the next `size` bytes, which must be a multiple of `granule` or all that is left.
@@ -61,11 +63,10 @@ class RawReader {
   /// The mapped file that the view's elements may be in.
   static MappedSources source_of(const TensorView& view) { return MappedSources(file_of(view)); }
 
-  /// Passes over all that is left, as though it had been read.
-  void skip_rest() noexcept {
-    stored_.remove_prefix(stored_.size());
-    bytes_left_ = 0;
-  }
+  /// Reading one name in a mapped file can map megabytes of the weights around it. Call this once
+  /// the names near a tensor have been read. It returns the size of the inline numbers passed over.
+  static std::size_t skip(const TensorProto& tensor);
+  static std::size_t skip(const TensorView& view) noexcept;
 
  private:
   static const Shared* file_of(const TensorView& view) noexcept {
@@ -75,7 +76,6 @@ class RawReader {
   void read_values(char* out, std::size_t count, std::size_t width);
   void read_truth_values(char* out, std::size_t count);
   std::size_t value_width() const noexcept;
-  void let_go() noexcept;
 
   const ElementType& type_;
   std::uint64_t bytes_left_;
@@ -88,9 +88,9 @@ class RawReader {
   const void* list_ = nullptr;
   FieldType field_type_ = FieldType::int32;
 
-  os::Evictor* evictor_;
   const Shared* owner_;
-  const char* kept_from_;  // The start of what the evictor has yet to hear of.
+  const char* piece_start_ = nullptr;  // Where the latest piece is stored, if its pages are to go.
+  bool has_seeked_ = false;
   std::string buffer_;
 };
 

@@ -17,11 +17,7 @@ class Residency {
  public:
   /// Call it once the text near the tensor has been read.
   void passed(const TensorProto& tensor) {
-    if (is_external(tensor) || !element_type(tensor.data_type()).is_numeric()) return;
-    const Result<TensorView> view = RawReader::view_unchecked(tensor);
-    if (!view) return;
-    RawReader(*view, &evictor_).skip_rest();
-    among_weights_ = among_weights_ || view->byte_size() >= smallest_weight;
+    among_weights_ = RawReader::skip(tensor) >= smallest_weight || among_weights_;
   }
 
   /// The same text, valid while the model and this object live.

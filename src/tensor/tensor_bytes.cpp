@@ -42,8 +42,7 @@ Result<Bytes> TensorView::share_bytes() const {
 Result<void> TensorView::write_bytes(const Sink& sink) const {
   if (data_type() == TensorProto::STRING) return copy_bytes(nullptr, 0);
   const auto write = [&](const Sink& out) -> Result<void> {
-    os::Evictor evictor;
-    detail::RawReader reader(*this, &evictor);
+    detail::RawReader reader(*this);
     for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
       if (!out(piece)) return Error(ErrorCode::cancelled, "cancelled");
     }

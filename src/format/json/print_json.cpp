@@ -13,7 +13,7 @@
 #include "onnxwire/walk.hpp"
 #include "os/paging.hpp"
 #include "save/references.hpp"
-#include "tensor/residency.hpp"
+#include "tensor/raw_reader.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -43,7 +43,6 @@ std::optional<Error> fault_for_json(const Message& message, const JsonOptions& o
 }
 
 Result<void> require_fit_for_json(const Message& root, const JsonOptions& options) {
-  Residency residency;
   return walk<Message>(root, [&](const Message& message, const FieldPath& path) -> Result<void> {
     if (path.steps().size() > static_cast<std::size_t>(options.max_depth)) {
       return too_deep_error(options.max_depth);
@@ -52,7 +51,7 @@ Result<void> require_fit_for_json(const Message& root, const JsonOptions& option
       return Error(fault->code(), fault->cause(), std::nullopt, path.string());
     }
     if (&type_of(message) == &TensorProto::descriptor()) {
-      residency.passed(static_cast<const TensorProto&>(message));
+      RawReader::skip(static_cast<const TensorProto&>(message));
     }
     return {};
   });
@@ -103,7 +102,7 @@ class JsonPrinter {
     }
     if (const Slot list = slot_of(message, field); is_packed(list)) {
       const LongText& payload = packed_in(list).payload;
-      evictor_.done_with({payload.data, payload.size}, payload.owner);
+      os::done_with({payload.data, payload.size}, payload.owner);
     }
   }
 
@@ -131,13 +130,12 @@ class JsonPrinter {
 
   void print_bytes(std::string_view bytes, const Shared* owner) {
     json_.raw("\"");
-    while (!bytes.empty() && !cancelled_) {
-      const std::string_view piece = bytes.substr(0, piece_size);
+    const auto print = [&](std::string_view piece) {
       append_base64(json_.text, piece);
-      evictor_.done_with(piece, owner);
-      bytes.remove_prefix(piece.size());
       flush_beyond(piece_size);
-    }
+      return !cancelled_;
+    };
+    if (!cancelled_) os::read_in_pieces(bytes, owner, print, piece_size);
     json_.text += '"';
   }
 
@@ -151,7 +149,6 @@ class JsonPrinter {
   const JsonOptions& options_;
   JsonWriter json_;
   std::string name_;
-  os::Evictor evictor_;
   bool cancelled_ = false;
 };
 

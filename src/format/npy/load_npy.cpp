@@ -68,14 +68,13 @@ class NpyReorderer {
       for (std::size_t row = 0; row < rows; ++row) {
         std::memcpy(block + (row * columns + place) * item, run.data() + row * item, item);
       }
-      evictor_.done_with(run, Access::owner_of(data_));
+      os::done_with(run, Access::owner_of(data_));
     }
   }
 
   const NpyHeader& header_;
   const Bytes& data_;
   std::vector<std::size_t> dims_;
-  os::Evictor evictor_;
 };
 
 /// NumPy pads each string with zeros, and keeps Unicode as 32-bit code points.

@@ -35,8 +35,7 @@ Result<void> write_widened(const TensorView& view, TensorProto::DataType wide, c
                            const Sink& sink) {
   ONNXWIRE_TRY(send_npy(sink, npy_header(view.dims(), dtype)));
   const ElementType &from = element_type(view.data_type()), &to = element_type(wide);
-  os::Evictor evictor;
-  RawReader reader(view, &evictor);
+  RawReader reader(view);
   std::string widened;
   for (std::uint64_t left = view.element_count(); left > 0;) {
     const std::string_view piece = reader.next();

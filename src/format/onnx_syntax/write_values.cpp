@@ -56,7 +56,7 @@ Result<void> write_numbers(Output& out, const TensorView& view, const Site& site
   const bool real = type.field == TypedField::float_data || type.field == TypedField::double_data;
   const bool has_sign = type.kind == ElementKind::signed_integer && !in_bytes;
 
-  RawReader reader(view, &out.evictor);
+  RawReader reader(view);
   std::string_view piece;
   std::uint64_t next = 0;  // Within the piece.
   return write_values(out, count, [&]() -> Result<void> {

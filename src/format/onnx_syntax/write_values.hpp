@@ -10,7 +10,6 @@
 #include "message/slots.hpp"
 #include "onnxwire/onnx_syntax.hpp"
 #include "onnxwire/try.hpp"
-#include "os/paging.hpp"
 
 namespace onnxwire::detail::syntax {
 
@@ -22,7 +21,6 @@ struct Output : Pieces {
 
   const OnnxSyntaxOptions& options;
   std::size_t indent = 0;
-  os::Evictor evictor;
 };
 
 /// Where a message is below the root.

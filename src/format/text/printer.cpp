@@ -197,13 +197,12 @@ class TextPrinter {
 
   void print_quoted(std::string_view bytes, std::size_t limit, const Shared* owner) {
     out_ += '"';
-    for (std::string_view rest = bytes.substr(0, limit); !rest.empty() && !cancelled_;) {
-      const std::string_view piece = rest.substr(0, piece_size);
+    const auto print = [&](std::string_view piece) {
       append_c_escaped(out_, piece);
-      evictor_.done_with(piece, owner);
-      rest.remove_prefix(piece.size());
       if (out_.size() >= piece_size) flush();
-    }
+      return !cancelled_;
+    };
+    if (!cancelled_) os::read_in_pieces(bytes.substr(0, limit), owner, print, piece_size);
     out_ += '"';
     if (bytes.size() > limit) out_ += concat({"... (", bytes.size() - limit, " more bytes)"});
   }
@@ -244,7 +243,6 @@ class TextPrinter {
   const Sink& sink_;
   const TextOptions& options_;
   std::string out_;
-  os::Evictor evictor_;
   int depth_ = 0;
   bool cancelled_ = false;
   bool too_deep_ = false;

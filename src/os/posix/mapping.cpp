@@ -19,17 +19,13 @@ std::size_t past_boundary(const void* address, std::size_t alignment) {
   return reinterpret_cast<std::uintptr_t>(address) % alignment;
 }
 
-class Mapping final : public detail::Shared {
+class Mapping final : public MappedRegion {
  public:
   Mapping(void* start, std::size_t size, detail::MappedFiles* list)
-      : start_(start), size_(size), list_(list) {}
+      : MappedRegion({static_cast<const char*>(start), size}), list_(list) {}
   ~Mapping() override {
-    if (list_ != nullptr) list_->remove(Mapping::mapped_bytes());
-    ::munmap(start_, size_);
-  }
-
-  std::string_view mapped_bytes() const noexcept override {
-    return {static_cast<const char*>(start_), size_};
+    if (list_ != nullptr) list_->remove(mapped_bytes());
+    ::munmap(const_cast<char*>(mapped_bytes().data()), mapped_bytes().size());
   }
 
   Result<void> watch(const File& file, std::uint64_t end, const std::string& path) {
@@ -44,8 +40,6 @@ class Mapping final : public detail::Shared {
   }
 
  private:
-  void* start_;
-  std::size_t size_;
   detail::MappedFiles* list_;  // If there is one, it does the watching.
   FileWatch watch_;
 };

@@ -18,15 +18,11 @@ std::uint64_t view_granularity() {
   return system.dwAllocationGranularity;
 }
 
-class Mapping final : public detail::Shared {
+class Mapping final : public MappedRegion {
  public:
   Mapping(File file, const void* start, std::size_t size)
-      : file_(std::move(file)), start_(start), size_(size) {}
-  ~Mapping() override { ::UnmapViewOfFile(start_); }
-
-  std::string_view mapped_bytes() const noexcept override {
-    return {static_cast<const char*>(start_), size_};
-  }
+      : MappedRegion({static_cast<const char*>(start), size}), file_(std::move(file)) {}
+  ~Mapping() override { ::UnmapViewOfFile(mapped_bytes().data()); }
 
   Result<void> watch(const std::string& path) {
     path_ = path;
@@ -42,8 +38,6 @@ class Mapping final : public detail::Shared {
 
  private:
   File file_;  // A replaced file is deleted when its last handle closes, which must be after this.
-  const void* start_;
-  std::size_t size_;
   std::string path_;
   FileInfo first_;
 };
