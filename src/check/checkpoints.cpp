@@ -10,8 +10,8 @@
 #include "onnxwire/constant_node.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
-#include "tensor/data_source.hpp"
 #include "tensor/element_types.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "message/slots.hpp"
 #include "onnxwire/external_data.hpp"
 #include "os/paging.hpp"
-#include "tensor/data_source.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {

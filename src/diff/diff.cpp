@@ -12,7 +12,7 @@
 #include "onnxwire/describe_node.hpp"
 #include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/try.hpp"
-#include "tensor/data_source.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {

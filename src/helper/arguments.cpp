@@ -1,4 +1,5 @@
 #include "onnxwire/detail/arguments.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire::detail {
 

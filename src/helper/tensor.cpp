@@ -9,7 +9,7 @@
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
-#include "tensor/data_source.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {

@@ -6,7 +6,7 @@
 #include "pb/document.hpp"
 #include "pb/errors.hpp"
 #include "pb/weights.hpp"
-#include "tensor/data_source.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire {
 namespace detail::pb {

@@ -3,6 +3,7 @@
 
 #include "onnxwire/try.hpp"
 #include "save/plan.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire::detail {
 namespace {

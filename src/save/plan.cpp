@@ -11,6 +11,7 @@
 #include "save/data_format.hpp"
 #include "save/hidden_data.hpp"
 #include "save/movable.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
 

@@ -8,6 +8,7 @@
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/survey.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire::detail {
 

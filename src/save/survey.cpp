@@ -7,6 +7,7 @@
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "os/path.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {

@@ -329,4 +329,61 @@ bool DataSource::is_hidden(const std::string& path, const std::string& real_path
   return !is_plain(path) && (os::is_beneath(real_path, folder_) || !is_in_named_folder(real_path));
 }
 
+Result<std::uint64_t> DataSource::size_of(std::string_view location) {
+  if (resolver_) {
+    ONNXWIRE_TRY_VALUE(const Bytes& contents, open(location));
+    return std::uint64_t{contents.size()};
+  }
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
+  Known& known = by_path_[path];
+  if (known.contents) return std::uint64_t{known.contents->size()};
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  return checked.info.size;
+}
+
+Result<bool> DataSource::was_replaced(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  const Result<std::string> path = locate(location);
+  if (resolver_ || !path) return false;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
+  if (!now.exists()) return false;
+  Known& known = by_path_[*path];
+  // A host's load notes all files, so any other is one that the host has named since.
+  if (known.stamp ? !known.stamp->info().exists() : mappings_ != nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(*path, now, known));
+  if (meant || mappings_ == nullptr) return !meant;
+  ONNXWIRE_TRY_VALUE(const bool appended_to, was_appended_to(*path, known, now));
+  return !appended_to;
+}
+
+/// A host may append to a data file and rewrite the model's file, which then vouches for nothing.
+Result<bool> DataSource::was_appended_to(const std::string& path, Known& known,
+                                         const os::FileInfo& now) {
+  if (now.id != known.stamp->info().id || now.size <= known.stamp->info().size) return false;
+  if (!known.contents) {
+    // An empty model file is one that the host has just opened, to write these very references.
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_path_));
+    return model.exists() && model.size == 0;
+  }
+  if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
+  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path));
+  ONNXWIRE_TRY_VALUE(const Bytes& start, file.contents(0, known.contents->size(), nullptr));
+  return start == *known.contents;
+}
+
+std::optional<std::string_view> external_entry(const TensorProto& tensor, std::string_view key) {
+  std::optional<std::string_view> value;
+  for (const StringStringEntryProto& entry : tensor.external_data()) {
+    if (entry.key() == key) value = entry.value();
+  }
+  return value;
+}
+
+Error no_folder_error() {
+  return {ErrorCode::external_data,
+          "the model was not loaded from a file in a folder, so there is nowhere to look; set "
+          "base_folder or a resolver"};
+}
+
 }  // namespace onnxwire::detail

@@ -1,4 +1,5 @@
-// From a tensor's external_data entries to its bytes.
+#include "tensor/external_data.hpp"
+
 #include <charconv>
 
 #include "base/out_of_memory.hpp"
@@ -6,7 +7,6 @@
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
-#include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire {
@@ -48,14 +48,6 @@ Result<ExternalData> read_entries(const TensorProto& tensor) {
 
 }  // namespace
 
-std::optional<std::string_view> external_entry(const TensorProto& tensor, std::string_view key) {
-  std::optional<std::string_view> value;
-  for (const StringStringEntryProto& entry : tensor.external_data()) {
-    if (entry.key() == key) value = entry.value();
-  }
-  return value;
-}
-
 bool has_reference(const TensorProto& tensor) {
   return is_external(tensor) && external_entry(tensor, "location").has_value();
 }
@@ -64,12 +56,6 @@ Error data_file_error(const TensorProto& tensor, std::string_view location,
                       std::string_view cause) {
   return tensor_error(tensor, {"data file ", quoted_name(location), ": ", cause},
                       ErrorCode::external_data);
-}
-
-Error no_folder_error() {
-  return {ErrorCode::external_data,
-          "the model was not loaded from a file in a folder, so there is nowhere to look; set "
-          "base_folder or a resolver"};
 }
 
 Result<Bytes> read_external_data(const TensorProto& tensor) {
@@ -114,6 +100,13 @@ bool is_marked_as_replaced(const TensorProto& tensor) noexcept {
 
 Result<ExternalData> external_data_of(const TensorProto& tensor) {
   return detail::catch_out_of_memory([&] { return detail::read_entries(tensor); });
+}
+
+Result<std::uint64_t> data_file_size(const TensorProto& tensor) {
+  return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
+    ONNXWIRE_TRY_VALUE(const ExternalData& data, external_data_of(tensor));
+    return detail::ask_source(tensor, data.location, &detail::DataSource::size_of);
+  });
 }
 
 }  // namespace onnxwire

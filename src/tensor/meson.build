@@ -1,7 +1,6 @@
 sources += files(
   'convert.cpp',
   'convert_tensors.cpp',
-  'data_file_queries.cpp',
   'data_source.cpp',
   'element_types.cpp',
   'equal_tensors.cpp',

@@ -8,7 +8,7 @@
 #include "message/sources.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/try.hpp"
-#include "tensor/data_source.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 #include "tensor/varint_index.hpp"
 

@@ -11,6 +11,7 @@
 #include "onnxwire/safetensors.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "os/path.hpp"
+#include "tensor/external_data.hpp"
 
 namespace onnxwire {
 namespace detail::safetensors {
