@@ -6,6 +6,7 @@ layers = [
   'message',
   'decode',
   'encode',
+  'data',
   'tensor',
   'load',
   'save',

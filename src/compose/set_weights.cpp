@@ -10,6 +10,7 @@
 #include "base/name_map.hpp"
 #include "compose/partial_binding.hpp"
 #include "compose/weight_names.hpp"
+#include "data/data_source.hpp"
 #include "onnxwire/constant_node.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/external_data.hpp"
@@ -18,7 +19,6 @@
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/movable.hpp"
-#include "tensor/data_source.hpp"
 #include "tensor/shape.hpp"
 #include "tensor/take_reference.hpp"
 

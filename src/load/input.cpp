@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
+#include "data/data_source.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/try.hpp"
 #include "os/file.hpp"
 #include "os/memory.hpp"
 #include "os/privacy.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
 namespace {

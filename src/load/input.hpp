@@ -1,9 +1,9 @@
 // Getting the bytes of an input to the decoder of its format.
 #pragma once
 
+#include "data/data_source.hpp"
 #include "decode/decode.hpp"
 #include "onnxwire/load.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
 

@@ -4,10 +4,10 @@
 
 #include "base/blanks.hpp"
 #include "base/endian.hpp"
+#include "data/data_source.hpp"
 #include "decode/decode.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/load.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "pb/sources.hpp"
 
 #include "base/out_of_memory.hpp"
+#include "data/data_source.hpp"
 #include "onnxwire/try.hpp"
 #include "save/survey.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail::pb {
 

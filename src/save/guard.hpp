@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "data/skim.hpp"
 #include "os/file_keys.hpp"
-#include "save/skim.hpp"
 #include "save/survey.hpp"
 
 namespace onnxwire::detail {

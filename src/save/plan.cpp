@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "base/limits.hpp"
+#include "data/hidden_data.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/data_format.hpp"
-#include "save/hidden_data.hpp"
 #include "save/movable.hpp"
 #include "tensor/external_data.hpp"
 #include "tensor/raw_reader.hpp"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/out_of_memory.hpp"
+#include "data/hidden_data.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/detail/references.hpp"
-#include "save/hidden_data.hpp"
 
 namespace onnxwire::detail {
 

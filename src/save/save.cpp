@@ -12,13 +12,13 @@
 #include <vector>
 
 #include "base/out_of_memory.hpp"
+#include "data/hidden_data.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/try.hpp"
 #include "os/folder_lock.hpp"
 #include "os/path.hpp"
 #include "save/data_format.hpp"
-#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
 #include "tensor/raw_reader.hpp"

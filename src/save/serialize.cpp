@@ -1,11 +1,11 @@
 // Writing to a buffer or a sink.
 #include "base/out_of_memory.hpp"
+#include "data/hidden_data.hpp"
 #include "encode/one_pass.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/detail/references.hpp"
 #include "onnxwire/try.hpp"
 #include "os/memory.hpp"
-#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 
 namespace onnxwire {

@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "data/data_source.hpp"
 #include "onnxwire/save.hpp"
 #include "save/destination.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,10 +1,10 @@
 // Replacing any one file.
 #include "base/out_of_memory.hpp"
+#include "data/hidden_data.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/try.hpp"
 #include "save/guard.hpp"
-#include "save/hidden_data.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
 

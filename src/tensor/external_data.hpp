@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "tensor/data_source.hpp"
+#include "data/data_source.hpp"
 
 namespace onnxwire::detail {
 

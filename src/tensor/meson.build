@@ -1,12 +1,10 @@
 sources += files(
   'convert.cpp',
   'convert_tensors.cpp',
-  'data_source.cpp',
   'element_types.cpp',
   'equal_tensors.cpp',
   'external_data.cpp',
   'fast_conversions.cpp',
-  'location.cpp',
   'raw_reader.cpp',
   'read_budget.cpp',
   'shape.cpp',

@@ -1,7 +1,7 @@
 #include "tensor/read_budget.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "tensor/data_source.hpp"
+#include "data/data_source.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {

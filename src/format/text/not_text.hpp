@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "data/data_source.hpp"
 #include "load/recognize.hpp"
-#include "tensor/data_source.hpp"
 
 namespace onnxwire::detail {
 

@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "base/shared.hpp"
+#include "data/location.hpp"
 #include "onnxwire/detail/mapped_files.hpp"
 #include "onnxwire/external_data.hpp"
 #include "os/file_stamp.hpp"
 #include "os/privacy.hpp"
-#include "tensor/location.hpp"
 
 namespace onnxwire::detail {
 

@@ -4,7 +4,7 @@
 //   external_data { key: "location" value: "w.data" }
 //   "external_data": [{"key": "location", "value": "w.data"}]
 //   w = ["location": "w.data"]
-#include "save/skim_text.hpp"
+#include "data/skim_text.hpp"
 
 #include <charconv>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "tensor/data_source.hpp"
+#include "data/data_source.hpp"
 
 #include <algorithm>
 

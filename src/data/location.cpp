@@ -1,4 +1,4 @@
-#include "tensor/location.hpp"
+#include "data/location.hpp"
 
 #include <algorithm>
 

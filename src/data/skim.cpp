@@ -1,13 +1,13 @@
-#include "save/skim.hpp"
+#include "data/skim.hpp"
 
 #include <algorithm>
 #include <optional>
 
+#include "data/skim_text.hpp"
 #include "message/schema.hpp"
 #include "onnxwire/limits.hpp"
 #include "onnxwire/try.hpp"
 #include "os/file.hpp"
-#include "save/skim_text.hpp"
 #include "wire/varint.hpp"
 
 namespace onnxwire::detail {

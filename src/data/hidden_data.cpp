@@ -1,4 +1,4 @@
-#include "save/hidden_data.hpp"
+#include "data/hidden_data.hpp"
 
 #include "message/slots.hpp"
 #include "message/sources.hpp"

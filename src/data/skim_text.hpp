@@ -1,8 +1,8 @@
 // What skim.hpp does, for a file in text format, JSON or ONNX's syntax.
 #pragma once
 
+#include "data/skim.hpp"
 #include "os/file.hpp"
-#include "save/skim.hpp"
 
 namespace onnxwire::detail {
 

@@ -1,0 +1,1 @@
+unit_sources += files('external_data_test.cpp')
