@@ -80,15 +80,17 @@ class Static(InstallationTests, Case):
         )
         run(*CXX, "-fsyntax-only", source, *self.pkg_config("--cflags"))
 
-    def test_a_program_grows_no_more_than_it_does_today(self) -> None:
+    def test_a_program_grows_within_the_limits(self) -> None:
         def size_of(*arguments: object) -> int:
             program = self.folder / "measured"
             run(*CXX, "-O2", "-s", "-o", program, *arguments)
             return program.stat().st_size
 
         empty = size_of(self.write("empty.cpp", "int main() {}"))
-        consumer = [CONSUMER / "main.cpp", *self.pkg_config("--cflags", "--libs")]
-        self.assertLessEqual(size_of(*consumer) - empty, 400_000)
+        flags = self.pkg_config("--cflags", "--libs")
+        for name, limit in (("load_only.cpp", 200_000), ("main.cpp", 400_000)):
+            with self.subTest(name):
+                self.assertLessEqual(size_of(CONSUMER / name, *flags) - empty, limit)
 
 
 if __name__ == "__main__":
