@@ -2,6 +2,7 @@
 
 #include "graph/in_place.hpp"
 #include "message/slots.hpp"
+#include "onnxwire/external_data.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/raw_reader.hpp"
 
