@@ -325,8 +325,10 @@ void bind_index(nb::module_& module) {
   nb::class_<IndexObject>(module, "GraphIndex")
       .def(
           "__init__",
-          [](IndexObject* self, nb::handle model) {
-            new (self) IndexObject{make_graph_of<GraphIndex>(model, Lease::To::read)};
+          [](nb::pointer_and_handle<IndexObject> self, nb::handle model) {
+            if (nb::isinstance(self.h, nb::type<EditorObject>()))
+              raise(PyExc_TypeError, "an editor needs GraphEditor.__init__");
+            new (self.p) IndexObject{make_graph_of<GraphIndex>(model, Lease::To::read)};
           },
           "model"_a)
       .def_prop_ro("main_scope",

@@ -101,7 +101,8 @@ TEST_CASE("a constant goes where the model allows one") {
 
   auto old = model_of("g (float[2] x) => (float[2] y) { h = Neg(x)  y = Add(h, x) }");
   old->set_ir_version(3);
-  CHECK(names_of(with_constant(std::move(old), 0)->graph().input()) == "x h");
+  const auto listed = with_constant(std::move(old), 0);
+  CHECK(names_of(listed->graph().input()) == "x h");
 
   const auto function = with_constant(model_of(R"(g (float[2] x) => (float[2] x) {}
     <domain: "local", opset_import: ["": 21]> F (a) => (b) { h = Neg(a)  b = Abs(h) })"),

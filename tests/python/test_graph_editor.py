@@ -130,6 +130,7 @@ class Misuse(unittest.TestCase):
             self.assertRaises(TypeError, graph.erase, None)
         self.assertRaisesRegex(RuntimeError, "closed", graph.rename, graph.find("x"), "n")
         self.assertEqual(model, from_syntax(BRANCHES))
+        self.assertRaises(TypeError, GraphIndex.__init__, GraphEditor.__new__(GraphEditor), model)
         self.assertIsNone(GraphIndex(onnxwire.ModelProto()).main_scope.graph)
 
     def test_an_edit_by_other_means_stops_the_commit(self):
