@@ -1,0 +1,117 @@
+// The part of DataSource that reads data files, which a load alone never does.
+#include <algorithm>
+
+#include "data/data_source.hpp"
+#include "onnxwire/try.hpp"
+#include "os/path.hpp"
+
+namespace onnxwire::detail {
+
+Result<Bytes> DataSource::open(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
+  Known& known = by_path_[path];
+  if (known.contents) return *known.contents;
+  ONNXWIRE_TRY_VALUE(Bytes && contents, resolver_ ? resolver_(path) : read(path, known));
+  if (is_git_lfs_pointer(contents.view())) {
+    known.stamp.reset();  // It is meant to be replaced.
+    return Error(ErrorCode::external_data,
+                 "it is a Git LFS pointer, not the data; fetch that with `git lfs pull`");
+  }
+  known.contents = contents;
+  return contents;
+}
+
+Result<std::uint64_t> DataSource::size_of(std::string_view location) {
+  if (resolver_) {
+    ONNXWIRE_TRY_VALUE(const Bytes& contents, open(location));
+    return std::uint64_t{contents.size()};
+  }
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
+  Known& known = by_path_[path];
+  if (known.contents) return std::uint64_t{known.contents->size()};
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  return checked.info.size;
+}
+
+Result<Bytes> DataSource::read(const std::string& path, Known& known) {
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  const bool hidden = is_hidden(path, checked.real_path);
+  if (hidden) has_read_hidden_ = true;
+  ONNXWIRE_TRY_VALUE(const Bytes& contents, read_once(checked, known));
+  return SourceFile{path, checked.info, true, hidden}.mark(contents);
+}
+
+Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) {
+  const os::FileInfo& info = checked.info;
+  const std::string name = info.hard_links > 1 ? "" : os::without_case(checked.real_path);
+  const Known* twin = std::exchange(by_id_[{info.id, name}], &known);
+  if (twin != nullptr && twin->contents && info.is_unchanged_from(twin->stamp->info()) &&
+      info.status_changed == twin->stamp->info().status_changed) {
+    return *twin->contents;
+  }
+
+  // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
+  constexpr std::size_t most_mapped = 16'000;
+  const bool host_reads =
+      mappings_ != nullptr && mappings_->prefers_reading(std::max(noted_size_, info.size));
+  if (read_into_memory_ || host_reads || mapped_files_ == most_mapped)
+    return checked.file.copy(0, info.size);
+  ONNXWIRE_TRY_VALUE(Bytes && contents,
+                     checked.file.contents(0, info.size, mappings_, checked.real_path));
+  const Shared* owner = Access::owner_of(contents);
+  if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
+  return contents;
+}
+
+bool DataSource::is_in_named_folder(const std::string& path) const {
+  const auto shows = [&](const std::string& folder) {
+    return os::is_plainly_beneath(path, folder) || os::folder_of(path) == os::join_path(folder, "");
+  };
+  return (folder_was_named_ && shows(folder_)) ||
+         std::any_of(allowed_folders_.begin(), allowed_folders_.end(), shows);
+}
+
+/// A dot counts in the name that the model gives and in the one that its links lead to, but not in
+/// the folders that lead to the model itself.
+bool DataSource::is_hidden(const std::string& path, const std::string& real_path) const {
+  const auto is_plain = [&](const std::string& name) {
+    return os::is_plainly_beneath(name, folder_) || is_in_named_folder(name);
+  };
+  if (!is_plain(real_path) && !os::is_plainly_beneath(real_path, real_model_folder())) return true;
+  // A hidden link is as good as named if the folder that it leads into is.
+  return !is_plain(path) && (os::is_beneath(real_path, folder_) || !is_in_named_folder(real_path));
+}
+
+Result<bool> DataSource::was_replaced(std::string_view location) {
+  const std::lock_guard lock(mutex_);
+  const Result<std::string> path = locate(location);
+  if (resolver_ || !path) return false;
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
+  if (!now.exists()) return false;
+  Known& known = by_path_[*path];
+  // A host's load notes all files, so any other is one that the host has named since.
+  if (known.stamp ? !known.stamp->info().exists() : mappings_ != nullptr) return false;
+  ONNXWIRE_TRY_VALUE(const bool meant, accept(*path, now, known));
+  if (meant || mappings_ == nullptr) return !meant;
+  ONNXWIRE_TRY_VALUE(const bool appended_to, was_appended_to(*path, known, now));
+  return !appended_to;
+}
+
+/// A host may append to a data file and rewrite the model's file, which then vouches for nothing.
+Result<bool> DataSource::was_appended_to(const std::string& path, Known& known,
+                                         const os::FileInfo& now) {
+  if (now.id != known.stamp->info().id || now.size <= known.stamp->info().size) return false;
+  if (!known.contents) {
+    // An empty model file is one that the host has just opened, to write these very references.
+    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_path_));
+    return model.exists() && model.size == 0;
+  }
+  if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
+  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path));
+  ONNXWIRE_TRY_VALUE(const Bytes& start, file.contents(0, known.contents->size(), nullptr));
+  return start == *known.contents;
+}
+
+}  // namespace onnxwire::detail
