@@ -8,7 +8,6 @@
 
 #include "onnxwire/dependencies.hpp"
 #include "onnxwire/graph_index.hpp"
-#include "os/block_vector.hpp"
 
 namespace onnxwire::detail {
 
@@ -76,7 +75,7 @@ class CheckStates {
   }
 
  private:
-  os::BlockVector<CheckedValue> values_;
+  std::vector<CheckedValue> values_;
   std::vector<CheckedScope> scopes_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,13 +11,36 @@
 
 namespace onnxwire::detail {
 
+/// A chunk may be reserved for far more than it comes to hold, and a huge page is cleared whole.
+/// So only a very large chunk gets huge pages.
+template <class T>
+struct ChunkAllocator {
+  using value_type = T;
+
+  ChunkAllocator() = default;
+  template <class Other>
+  ChunkAllocator(const ChunkAllocator<Other>& /*other*/) noexcept {}
+
+  static bool is_large(std::size_t count) { return count >= 4 * os::huge_page_size / sizeof(T); }
+  T* allocate(std::size_t count) {
+    return is_large(count) ? os::BlockAllocator<T>().allocate(count)
+                           : std::allocator<T>().allocate(count);
+  }
+  void deallocate(T* chunk, std::size_t count) noexcept {
+    if (is_large(count)) return os::BlockAllocator<T>().deallocate(chunk, count);
+    std::allocator<T>().deallocate(chunk, count);
+  }
+
+  friend bool operator==(ChunkAllocator /*a*/, ChunkAllocator /*b*/) noexcept { return true; }
+};
+
 template <class T>
 class Chunks {
  public:
   /// The next `count` items will lie side by side. Gives the address of the first.
   T* make_room(std::size_t count) {
     if (chunks_.empty() || chunks_.back().capacity() - chunks_.back().size() < count) {
-      os::BlockVector<T> chunk;
+      Chunk chunk;
       chunk.reserve(std::max(count, size_ / 2 + 16));
       chunks_.push_back(std::move(chunk));
     }
@@ -25,15 +49,24 @@ class Chunks {
 
   std::span<T> add(std::size_t count) {
     T* const first = make_room(count);
-    chunks_.back().resize(chunks_.back().size() + count);
+    for (std::size_t i = 0; i < count; ++i) chunks_.back().emplace_back();
     size_ += count;
     return {first, count};
+  }
+
+  std::span<T> add_copy(std::span<const T> items) {
+    T* const first = make_room(items.size());
+    chunks_.back().insert(chunks_.back().end(), items.begin(), items.end());
+    size_ += items.size();
+    return {first, items.size()};
   }
 
   std::size_t size() const { return size_; }
 
  private:
-  std::vector<os::BlockVector<T>> chunks_;
+  using Chunk = std::vector<T, ChunkAllocator<T>>;
+
+  std::vector<Chunk> chunks_;
   std::size_t size_ = 0;
 };
 

@@ -52,9 +52,9 @@ GraphTables::GraphTables(const ModelProto& model, const IndexOptions& options)
   opsets.push_back(opset_versions(model.opset_import()));
   const GraphScope& main = add_scope(Kind::main, &model.graph(), nullptr);
   for (const FunctionProto& function : model.functions()) add_function(function);
-  for (const TrainingInfoProto& step : model.training_info()) {
-    add_scope(Kind::initialization, &step.initialization(), nullptr);
-    add_scope(Kind::algorithm, &step.algorithm(), &main);
+  for (const TrainingInfoProto& info : model.training_info()) {
+    add_scope(Kind::initialization, &info.initialization(), nullptr);
+    add_scope(Kind::algorithm, &info.algorithm(), &main);
   }
   skips_weights_ = options.evicts_weights && is_in_large_mapping(model);
   build_scopes(0, nullptr);
@@ -254,7 +254,7 @@ void GraphTables::set_maker(GraphValue& value, const GraphNode* maker) {
 
 void GraphTables::resolve_inputs(std::span<const GraphNode> in_nodes, const GraphScope& home) {
   // Most nodes read what one of the last few made, and the initializers in their order.
-  constexpr std::ptrdiff_t recent_nodes = 3;
+  constexpr std::ptrdiff_t recent_nodes = 6;
   const GraphValue* next_initializer = nullptr;
   const auto resolve_near = [&](const GraphNode& node, std::string_view name) -> const GraphValue* {
     for (std::ptrdiff_t back = 1; back <= std::min(recent_nodes, &node - in_nodes.data()); ++back) {
@@ -320,9 +320,9 @@ void GraphTables::find_uses() {
 
 void GraphTables::mark_trained_values(const ModelProto& model) {
   std::size_t algorithm = model.functions().size();
-  for (const TrainingInfoProto& step : model.training_info()) {
+  for (const TrainingInfoProto& info : model.training_info()) {
     algorithm += 2;
-    for (const auto& bindings : {step.initialization_binding(), step.update_binding()}) {
+    for (const auto& bindings : {info.initialization_binding(), info.update_binding()}) {
       for (const StringStringEntryProto& binding : bindings) {
         if (GraphValue* value = find(binding.key(), scopes[algorithm])) value->is_trained = true;
       }
@@ -345,8 +345,7 @@ void GraphTables::skip_weights_of(const GraphNode& node) {
 
 std::string_view GraphTables::name_to_keep(std::string_view name) {
   if (!copies_names_) return name;
-  const std::span<char> copy = copied_names_.add(name.size());
-  std::copy(name.begin(), name.end(), copy.begin());
+  const std::span<const char> copy = copied_names_.add_copy(name);
   return {copy.data(), copy.size()};
 }
 

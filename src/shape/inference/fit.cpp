@@ -21,10 +21,10 @@ std::string version_words(const OperatorSignature& signature) {
   return concat({"version ", signature.since_version, " of the operator"});
 }
 
-std::optional<std::string> check_count(const Repeated<std::string_view>& names,
+std::optional<std::string> check_count(GraphValues values,
                                        const Parameters& parameters, std::string_view noun,
                                        const OperatorSignature& signature) {
-  const std::size_t given = names.size();
+  const std::size_t given = values.size();
   const auto too = [&](const char* bound, std::size_t count) {
     return concat({"it has ", given, " ", noun, given == 1 ? "" : "s", ", but ",
                    version_words(signature), bound, count});
@@ -33,7 +33,7 @@ std::optional<std::string> check_count(const Repeated<std::string_view>& names,
     return too(" has at most ", parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const ParameterSignature& parameter = parameters[i];
-    if (parameter.arity == Arity::single && (i >= given || names[i].empty()))
+    if (parameter.arity == Arity::single && (i >= given || values[i] == nullptr))
       return concat({"the ", noun, " ", quoted_name(parameter.name), " is missing"});
     if (parameter.arity >= Arity::variadic && given < i + parameter.least_count)
       return too(" needs at least ", i + parameter.least_count);
@@ -80,9 +80,9 @@ std::string type_words(const Value& value, Store& store) {
 
 std::optional<std::string> check_form(const Call& call) {
   const OperatorSignature& signature = *call.signature;
-  if (auto fault = check_count(call.node.input(), signature.inputs, "input", signature))
+  if (auto fault = check_count(call.handle.inputs, signature.inputs, "input", signature))
     return fault;
-  if (auto fault = check_count(call.node.output(), signature.outputs, "output", signature))
+  if (auto fault = check_count(call.handle.outputs, signature.outputs, "output", signature))
     return fault;
   return check_attributes(call);
 }
@@ -128,7 +128,7 @@ std::optional<std::string> check_output_types(const Call& call, const KnownOpera
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     const std::optional<std::size_t> parameter = parameter_at(known.signature.outputs, i);
     const std::optional<TypeKey> type = key_of_type(call.outputs[i]);
-    if (!parameter || !type || call.node.output(i).empty() ||
+    if (!parameter || !type || call.handle.outputs[i] == nullptr ||
         known.constraints[known.output_constraints[*parameter]].contains(*type)) {
       continue;
     }
