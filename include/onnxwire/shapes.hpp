@@ -72,7 +72,8 @@ struct ShapeTotals {
 class InferredShapes;
 
 /// The model is not changed. A fault in it is no failure: see `InferredShapes::report`. It fails
-/// for a wrong entry in `options.dimensions`, and if memory runs out.
+/// for a wrong entry in `options.dimensions`, if its mapped file has changed, and if memory runs
+/// out.
 ONNXWIRE_API Result<InferredShapes> infer_shapes(const ModelProto& model ONNXWIRE_BOUND,
                                                  const ShapeOptions& options = {});
 

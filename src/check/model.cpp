@@ -3,6 +3,7 @@
 #include "base/out_of_memory.hpp"
 #include "check/checkpoints.hpp"
 #include "check/graphs.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/walk.hpp"
 
 namespace onnxwire {
@@ -106,14 +107,16 @@ CheckReport report_of(const Error& error) {
 }  // namespace detail
 
 CheckReport check(const ModelProto& model, const CheckOptions& options) {
-  Result<CheckReport> report = detail::catch_out_of_memory([&]() -> Result<CheckReport> {
+  const auto check_all = [&]() -> Result<CheckReport> {
     detail::Findings findings(options.max_findings);
     if (detail::check_depth(model, options.max_depth, findings)) {
       detail::check_header(model, findings);
       detail::check_bodies(model, options, findings);
     }
     return std::move(findings).finish();
-  });
+  };
+  Result<CheckReport> report =
+      detail::catch_out_of_memory([&] { return detail::MappedSources(model).read(check_all); });
   return report ? *std::move(report) : detail::report_of(report.error());
 }
 

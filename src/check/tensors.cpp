@@ -130,7 +130,8 @@ bool TensorChecker::check_indices(const SparseTensorProto& tensor, const SparseL
 }
 
 bool TensorChecker::check_data(const TensorProto& tensor, const Place& place) {
-  const Result<TensorView> view = view_tensor(tensor);
+  // `check` asks once, for all tensors, whether the model's file has changed.
+  const Result<TensorView> view = RawReader::view_unchecked(tensor);
   if (!view) findings_.error(place, {view.error().cause()});
   return view.has_value();
 }

@@ -3,10 +3,12 @@
 #include <fstream>
 #include <functional>
 
+#include "onnxwire/check.hpp"
 #include "onnxwire/dot.hpp"
 #include "onnxwire/json.hpp"
 #include "onnxwire/npy.hpp"
 #include "onnxwire/printable.hpp"
+#include "onnxwire/shapes.hpp"
 #include "save/support.hpp"
 #include "support/models.hpp"
 
@@ -62,6 +64,18 @@ void check_that_nothing_is_written(const ModelProto& model, const Scratch& scrat
   const auto nothing = [](const Sink& /*sink*/) { return Result<void>(); };
   CHECK(reports_change(write_file(scratch / "out.bin", nothing, {.source = &model})));
   CHECK(scratch.files() == before);
+}
+
+TEST_CASE("a model whose file has changed in place is neither checked nor inferred") {
+  const Scratch scratch;
+  must(save(*model_filled_with('a'), scratch / "m.onnx"));
+  const auto model = must(load(scratch / "m.onnx"));
+  CHECK((check(model).passed() && infer_shapes(model).has_value()));
+  poke(scratch / "m.onnx");
+  CHECK(reports_change(infer_shapes(model)));
+  const CheckReport report = check(model);
+  REQUIRE(report.error_count == 1);
+  CHECK(contains(report.findings[0].message, "changed"));
 }
 
 TEST_CASE("nothing is written from a file that has changed in place") {

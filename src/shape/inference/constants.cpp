@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/endian.hpp"
+#include "tensor/convert.hpp"
+#include "tensor/raw_reader.hpp"
+
 namespace onnxwire::detail::inference {
 
 Value ConstantReader::constant_of_shape(std::int32_t data_type,
@@ -42,16 +46,28 @@ SizeSpan ConstantReader::elements_of(const Value& value) {
   if (value.unread == nullptr) return value.elements;
   const TensorProto& tensor = *std::exchange(value.unread, nullptr);
   store_.steps += tensor.external_data().size();
-  const Result<TensorView> view = view_tensor(tensor);
-  if (!view) return {};
-  sizes_.clear();
-  if (is_floating(tensor.data_type())) {
-    for (const double real : view->to_vector<double>().value_or({}))
-      sizes_.push_back(element_of_real(real));
-  } else if (const auto integers = view->to_vector<std::int64_t>()) {
-    sizes_.assign(integers->begin(), integers->end());
+  // Asking whether a file has changed costs far more than reading a short list. So `infer_shapes`
+  // asks about the model's own file just once, for all its constants.
+  const Result<TensorView> view =
+      is_external(tensor) ? view_tensor(tensor) : RawReader::view_unchecked(tensor);
+  const ElementType& type = element_type(tensor.data_type());
+  if (!view || !type.is_numeric() || type.scalars() != 1) return {};
+
+  // The element of a floating-point value holds the bits of a double.
+  const auto wide = is_floating(tensor.data_type()) ? TensorProto::DOUBLE : TensorProto::INT64;
+  const auto count = static_cast<std::size_t>(view->element_count());
+  const auto stored_size = static_cast<std::size_t>(view->byte_size());
+  bytes_.resize(stored_size + 8 * count);
+  char* const converted = bytes_.data() + stored_size;
+  RawReader(*view).read(bytes_.data(), stored_size);
+  if (convert_scalars(type, bytes_.data(), 0, element_type(wide), converted, count,
+                      Overflow::standard) != count) {
+    return {};
   }
-  if (count_of_elements(value) == sizes_.size()) value.elements = store_.keep_all<Size>(sizes_);
+  sizes_.clear();
+  for (std::size_t i = 0; i < count; ++i)
+    sizes_.emplace_back(static_cast<std::int64_t>(load_little<std::uint64_t>(converted + 8 * i)));
+  if (count_of_elements(value) == count) value.elements = store_.keep_all<Size>(sizes_);
   return value.elements;
 }
 

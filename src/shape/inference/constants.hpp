@@ -1,6 +1,8 @@
 // The values of initializers and Constant nodes.
 #pragma once
 
+#include <string>
+
 #include "shape/inference/value.hpp"
 #include "tensor/residency.hpp"
 
@@ -26,7 +28,9 @@ class ConstantReader {
   Store& store_;
   bool skips_data_files_;
   Residency residency_;
-  Sizes sizes_;  // Serves constant after constant, which spares the allocations.
+  // Reused from constant to constant, to save allocations.
+  Sizes sizes_;
+  std::string bytes_;
 };
 
 }  // namespace onnxwire::detail::inference

@@ -1,6 +1,7 @@
 #include "onnxwire/shapes.hpp"
 
 #include "base/out_of_memory.hpp"
+#include "message/sources.hpp"
 #include "onnxwire/near_misses.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
@@ -123,12 +124,13 @@ SizeLog log_sizes(const ModelProto& model, std::optional<std::string_view> only_
 }  // namespace detail::inference
 
 Result<InferredShapes> infer_shapes(const ModelProto& model, const ShapeOptions& options) {
-  return detail::catch_out_of_memory([&]() -> Result<InferredShapes> {
+  const auto infer = [&]() -> Result<InferredShapes> {
     ONNXWIRE_TRY(detail::inference::check_bound_dimensions(model.graph(), options));
     InferredShapes shapes;
     shapes.outcome_.reset(detail::inference::run_inference(model, options).release());
     return shapes;
-  });
+  };
+  return detail::catch_out_of_memory([&] { return detail::MappedSources(model).read(infer); });
 }
 
 Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
