@@ -1,4 +1,4 @@
-// Holding a node against its operator's signature.
+// Checking a node against its operator's signature.
 #pragma once
 
 #include <optional>

@@ -26,7 +26,8 @@ struct SizeLog {
   /// A size that is not a number is `named` if it follows from the inputs' names, else `unknown`.
   static constexpr std::int64_t named = -2, unknown = -3;
 
-  /// A node that is told the shape of its result. One in a function has an entry for each call.
+  /// A node that takes the shape of its result as an input. One in a function has an entry for each
+  /// call.
   struct Target : Entry {
     enum class Kind { reshape, resize } kind;
     std::vector<std::int64_t> given;   ///< The shape of its data.

@@ -131,7 +131,7 @@ Value either_of(const Value& a, const Value& b, Store& store) {
   return both;
 }
 
-bool say_the_same(const Value& a, const Value& b) {
+bool are_equivalent(const Value& a, const Value& b) {
   const SizeSpan left = a.shape.value_or(SizeSpan());
   const SizeSpan right = b.shape.value_or(SizeSpan());
   return a.kind == b.kind && a.has_loose_names == b.has_loose_names &&
@@ -139,10 +139,10 @@ bool say_the_same(const Value& a, const Value& b) {
          std::equal(left.begin(), left.end(), right.begin(), right.end(),
                     is_same_or_both_unknown) &&
          is_same_or_both_unknown(a.length, b.length) &&
-         (a.inner == nullptr || say_the_same(*a.inner, *b.inner));
+         (a.inner == nullptr || are_equivalent(*a.inner, *b.inner));
 }
 
-Value outlasting(const Value& value, std::uint32_t last_atom, Store& store) {
+Value outside_loop(const Value& value, std::uint32_t last_atom, Store& store) {
   const auto kept = [&](const Size& size) {
     const Polynomial* polynomial = SizeAccess::polynomial(size);
     return polynomial != nullptr && polynomial->newest_symbol > last_atom ? Size() : size;
@@ -157,7 +157,7 @@ Value outlasting(const Value& value, std::uint32_t last_atom, Store& store) {
     std::transform(shape.begin(), shape.end(), shape.begin(), kept);
     rest.shape = shape;
   }
-  if (value.inner != nullptr) rest.inner = store.keep(outlasting(*value.inner, last_atom, store));
+  if (value.inner != nullptr) rest.inner = store.keep(outside_loop(*value.inner, last_atom, store));
   return rest;
 }
 

@@ -27,7 +27,7 @@ inline constexpr int deepest_type = 8;
 struct Value {
   TypeKind kind = TypeKind::unknown;
   bool is_constant = false;  ///< It does not depend on the model's inputs.
-  /// Of what a sequence is declared to hold, where one name may stand for a size in each item.
+  /// It describes a sequence's items, among which one dimension's name may mean different sizes.
   bool has_loose_names = false;
   std::int32_t element_type = 0;  ///< Of a tensor, or of a map's keys.
   std::optional<SizeSpan> shape = {};
@@ -71,22 +71,23 @@ std::optional<std::uint64_t> count_of_elements(const Value& value);
 /// Nothing unless all of the type is known.
 std::optional<TypeKey> key_of_type(const Value& value);
 
-/// Whether what is known of the two types is at odds. Shapes do not count.
+/// Whether the known parts of the two types conflict. Shapes do not count.
 bool types_differ(const Value& a, const Value& b);
 
 /// What holds for both, and so for a value that may be either.
 Value either_of(const Value& a, const Value& b, Store& store);
 
 /// Whether they have the same types, shapes and lengths, known and unknown.
-bool say_the_same(const Value& a, const Value& b);
+bool are_equivalent(const Value& a, const Value& b);
 
-/// Without elements or items, and without the sizes that have a symbol newer than `last_atom`.
-/// It carries a value out of a loop's body, whose symbols differ from one turn to the next.
-Value outlasting(const Value& value, std::uint32_t last_atom, Store& store);
+/// What still holds for a value outside the loop's turn that made it. It drops elements, items, and
+/// sizes with a symbol newer than `last_atom`, as a body's symbols differ from turn to turn.
+Value outside_loop(const Value& value, std::uint32_t last_atom, Store& store);
 
 /// One item, from what holds for all that a sequence has.
 Value any_item(const Value& contents, Store& store);
 
+/// Without shapes, elements or items.
 Value type_alone(const Value& value, Store& store);
 
 // For messages: escaped, and cut short if long. A value is such as "FLOAT[batch, 3]".

@@ -85,7 +85,7 @@ Values loop_counters(Call& call) {
 
 /// Forgets what the body changes of the carried values in `inputs`, until the rest holds in every
 /// turn.
-void settle_carried(Call& call, Values& inputs, std::uint32_t last_atom) {
+void find_carried_shapes(Call& call, Values& inputs, std::uint32_t last_atom) {
   constexpr int most_passes = 8;
   Store& store = call.store();
   for (int pass = 0; inputs.size() > 2; ++pass) {
@@ -96,12 +96,12 @@ void settle_carried(Call& call, Values& inputs, std::uint32_t last_atom) {
     const Values next = run_graph(call, "body", inputs, inputs.size() - 1, Visit::trial).outputs;
     bool is_settled = true;
     for (std::size_t i = 2; i < inputs.size(); ++i) {
-      const Value after = outlasting(without_optional(next[i - 1]), last_atom, store);
+      const Value after = outside_loop(without_optional(next[i - 1]), last_atom, store);
       if (types_differ(without_optional(inputs[i]), after)) continue;
       Value both = either_of(without_optional(inputs[i]), after, store);
       if (inputs[i].kind == TypeKind::optional)
         both = container_value(TypeKind::optional, both, store);
-      is_settled = is_settled && say_the_same(both, inputs[i]);
+      is_settled = is_settled && are_equivalent(both, inputs[i]);
       inputs[i] = both;
     }
     if (is_settled) return;
@@ -118,8 +118,8 @@ void infer_loop(Call& call) {
   const std::uint32_t last_atom = call.engine.pool.newest_atom();
   Values inputs = loop_counters(call);
   for (std::size_t i = 0; i < carried; ++i)
-    inputs.push_back(outlasting(call.input(i + 2), last_atom, store));
-  settle_carried(call, inputs, last_atom);
+    inputs.push_back(outside_loop(call.input(i + 2), last_atom, store));
+  find_carried_shapes(call, inputs, last_atom);
   const bool starts = !call.has(1) || call.integer(1).is(1);
   const bool takes_a_turn = starts && (!call.has(0) || is_above(call.integer(0), 0));
   const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size() + 1,
@@ -132,7 +132,7 @@ void infer_loop(Call& call) {
   if (!turns.is_known()) turns = call.fresh_size();
 
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
-    const Value last = outlasting(body.outputs[i + 1], last_atom, store);
+    const Value last = outside_loop(body.outputs[i + 1], last_atom, store);
     if (i >= carried) {
       set_stacked(call, i, last, turns, 0);
       continue;
@@ -189,7 +189,7 @@ void infer_scan(Call& call) {
   Size turns;
   Values inputs;
   for (std::size_t i = 0; i < count; ++i) {
-    Value value = outlasting(call.input(i + skipped), last_atom, call.store());
+    Value value = outside_loop(call.input(i + skipped), last_atom, call.store());
     if (has_batch) value = without_axis(call, value, 0, batch);
     inputs.push_back(i < states ? value : without_axis(call, value, input_axes[i - states], turns));
   }
@@ -197,7 +197,7 @@ void infer_scan(Call& call) {
                                       is_above(turns, 0) ? Visit::certain : Visit::normal);
   call.engine.count(body.work, batch * turns);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
-    const Value each = outlasting(body.outputs[i], last_atom, call.store());
+    const Value each = outside_loop(body.outputs[i], last_atom, call.store());
     if (i < states) {
       call.output(i) = either_of(inputs[i], each.shape ? each : inputs[i], call.store());
     } else {
@@ -220,7 +220,7 @@ void infer_sequence_map(Call& call) {
   const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size());
   call.engine.count(body.work, call.input(0).length);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
-    Value contents = outlasting(body.outputs[i], last_atom, call.store());
+    Value contents = outside_loop(body.outputs[i], last_atom, call.store());
     contents.has_loose_names = has_loose_names;
     call.output(i) = container_value(TypeKind::sequence, contents, call.store());
     call.output(i).length = call.input(0).length;
