@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "onnxwire/advice.hpp"
 #include "onnxwire/limits.hpp"
 #include "onnxwire/schema/model.hpp"
 
@@ -19,7 +21,11 @@ enum class Severity {
 struct Finding {
   Severity severity = Severity::error;
   std::string field_path;  ///< Such as `graph.node[3].input[0]`. Empty for the model itself.
-  std::string message;     ///< One line. Text from the model is escaped.
+  std::string message;  ///< One line, which ends with any advice. Text from the model is escaped.
+  Advice advice = Advice::none;
+
+  /// The message with your own words for the advice, which may be empty.
+  ONNXWIRE_API std::string message_with(std::string_view words) const;
 };
 
 struct CheckOptions {

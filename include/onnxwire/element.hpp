@@ -83,14 +83,14 @@ auto find_cpp_type() {
   }
 }
 
-/// An array of C++ values, in the machine's byte order.
+}  // namespace detail
+
+/// An array of C++ values whose type is known only at run time, in the machine's byte order.
 struct Elements {
   TensorProto::DataType type;
   const void* data;
   std::size_t count;
 };
-
-}  // namespace detail
 
 /// A C++ type that stands for an element type.
 template <class T>
@@ -137,21 +137,18 @@ enum class Overflow {
   saturate,
 };
 
-namespace detail {
-ONNXWIRE_API Result<Bytes> encode_elements(std::int32_t data_type, Elements values,
-                                           Overflow overflow);
-}  // namespace detail
-
 /// Converts an array of values to `data_type`, laid out as `raw_data` holds it.
 ///
 /// Floating-point results round to nearest, ties to even. Integer results drop any fraction, and a
 /// value that then does not fit is an error. A complex number is two real ones in a row.
+ONNXWIRE_API Result<Bytes> encode_elements(std::int32_t data_type, Elements values,
+                                           Overflow overflow = Overflow::standard);
+
 template <detail::Contiguous Values>
 requires TensorElement<detail::ElementOf<Values>> Result<Bytes> encode_elements(
     std::int32_t data_type, const Values& values, Overflow overflow = Overflow::standard) {
-  const detail::Elements elements = {data_type_of<detail::ElementOf<Values>>, values.data(),
-                                     values.size()};
-  return detail::encode_elements(data_type, elements, overflow);
+  const Elements elements = {data_type_of<detail::ElementOf<Values>>, values.data(), values.size()};
+  return encode_elements(data_type, elements, overflow);
 }
 
 }  // namespace onnxwire

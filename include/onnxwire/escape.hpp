@@ -19,11 +19,7 @@ ONNXWIRE_API std::string escape_for_terminal(std::string_view text);
 /// bytes that are not UTF-8, so each is spelled out as the four characters `\xff`.
 ONNXWIRE_API std::string quote_for_json(std::string_view text);
 
-namespace detail {
-
 /// As much of the start of `text` as fits in `size` bytes without cutting a character of UTF-8.
 ONNXWIRE_API std::string_view whole_characters(std::string_view text, std::size_t size) noexcept;
-
-}  // namespace detail
 
 }  // namespace onnxwire

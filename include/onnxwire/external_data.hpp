@@ -35,6 +35,10 @@ struct ExternalDataOptions {
 
   /// Refuses only the second kind of link: files with several hard links.
   bool refuse_hard_links = false;
+
+  /// For a host that fills in `base_folder` with the model's own folder. As the user has not named
+  /// it, it then admits no absolute location.
+  bool base_folder_is_implied = false;
 };
 
 struct ExternalData {

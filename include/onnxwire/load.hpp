@@ -16,9 +16,8 @@
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire {
-namespace detail {
+
 class MappedFiles;
-}  // namespace detail
 
 struct LoadOptions {
   /// Levels of nesting below the root, at most `highest_max_depth`.
@@ -38,11 +37,8 @@ struct LoadOptions {
 
   ExternalDataOptions external_data = {};
 
-  /// Not part of the API.
-  struct {
-    detail::MappedFiles* mapped_files;
-    bool base_folder_is_implied;  // It is the model's own, and the user has not named it.
-  } internal = {};
+  /// For a host that guards mappings against changes to their files: see mapped_files.hpp.
+  MappedFiles* mapped_files = nullptr;
 };
 
 /// A C file descriptor, or a range of one. It stays the caller's, and may be closed after the load.

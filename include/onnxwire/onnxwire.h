@@ -51,11 +51,34 @@ typedef enum onnxwire_status {
   ONNXWIRE_ERROR_INVALID_ARGUMENT = 13 /* An index, field, message or option does not suit. */
 } onnxwire_status;
 
-/* Yours, usually on the stack. Only a failure writes to it. */
+/* Yours, usually on the stack. Only a failure writes to it. Copy it whole: the two calls below read
+ * what follows the message's zero. */
 typedef struct onnxwire_error {
   onnxwire_status status;
   char message[1024]; /* One line that ends in a zero. Text from a model is escaped. */
 } onnxwire_error;
+
+/* The errno of the system call that failed, or 0. Windows' codes are translated to it. */
+ONNXWIRE_API int onnxwire_error_number(const onnxwire_error* error);
+
+/* What would help, which the message says too. Later releases may add more. */
+typedef enum onnxwire_advice {
+  ONNXWIRE_ADVICE_NONE = 0,
+  ONNXWIRE_ADVICE_RAISE_MAX_DEPTH = 1,
+  ONNXWIRE_ADVICE_RAISE_MAX_MEMORY = 2,
+  ONNXWIRE_ADVICE_LOAD_FROM_FILE = 3,
+  ONNXWIRE_ADVICE_SET_BASE_FOLDER = 4,
+  ONNXWIRE_ADVICE_REPAIR_LOCATION = 5,
+  ONNXWIRE_ADVICE_ALLOW_FOLDER = 6,
+  ONNXWIRE_ADVICE_ALLOW_LINKS = 7,
+  ONNXWIRE_ADVICE_READ_AS_TENSOR = 8,
+  ONNXWIRE_ADVICE_ALLOW_OVER_2GIB = 9,
+  ONNXWIRE_ADVICE_KEEP_REFERENCES = 10,
+  ONNXWIRE_ADVICE_CLEAR_EXTERNAL_DATA = 11,
+  ONNXWIRE_ADVICE_FORCE = 12
+} onnxwire_advice;
+
+ONNXWIRE_API onnxwire_advice onnxwire_error_advice(const onnxwire_error* error);
 
 /* Any bytes, with no zero after them. Print one with "%.*s". Paths and the names of fields and
  * types are ordinary C strings instead. */
@@ -452,6 +475,7 @@ ONNXWIRE_API size_t onnxwire_report_size(const onnxwire_report* report);
 ONNXWIRE_API onnxwire_status onnxwire_report_finding(const onnxwire_report* report, size_t index,
                                                      onnxwire_finding* finding,
                                                      onnxwire_error* error);
+ONNXWIRE_API onnxwire_advice onnxwire_report_advice(const onnxwire_report* report, size_t index);
 ONNXWIRE_API void onnxwire_report_free(onnxwire_report* report);
 
 /* NOLINTEND(modernize-use-using) */

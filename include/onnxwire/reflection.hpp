@@ -83,6 +83,10 @@ ONNXWIRE_API Result<Message*> mutable_submessage(Message& message, FieldRef fiel
 
 ONNXWIRE_API Result<void> clear_field(Message& message, FieldRef field);
 
+/// A new message of the same type and document that has this very list and nothing else, so that a
+/// binding's view of the list can outlast a `clear`. Clear the field in one before editing either.
+ONNXWIRE_API Message& share_repeated_field(Message& message, const FieldDescriptor& field);
+
 /// The member of the oneof that is set, or null.
 ONNXWIRE_API Result<const FieldDescriptor*> which_oneof(const Message& message,
                                                         std::string_view oneof);

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxwire/advice.hpp"
 #include "onnxwire/detail/api.hpp"
 
 namespace onnxwire {
@@ -43,9 +44,9 @@ Error out_of_memory_error() noexcept;
 /// Why an operation failed.
 class ONNXWIRE_API Error {
  public:
-  /// `offset` and `field_path`, where given, are appended to `cause` to form the message.
+  /// The advice, `offset` and `field_path`, where given, follow `cause` in the message.
   Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset = {},
-        std::string_view field_path = {});
+        std::string_view field_path = {}, Advice advice = Advice::none, int error_number = 0);
   /// Copies share their text, so there is no move: an error that was moved from is unchanged.
   Error(const Error& other) noexcept : details_(other.details_) {
     if (details_ != nullptr) retain();
@@ -59,14 +60,22 @@ class ONNXWIRE_API Error {
   }
 
   ErrorCode code() const noexcept;
-  /// One line for people: the cause, then the place. Text from a model is escaped.
+  /// The `errno` of the system call that failed, or 0. Windows' codes are translated to it.
+  int error_number() const noexcept;
+  Advice advice() const noexcept;
+  /// One line for people: the cause, the advice, then the place. Text from a model is escaped.
   const std::string& message() const noexcept;
-  /// The message without the offset and field path.
+  /// The message with your own words for the advice, which may be empty.
+  std::string message_with(std::string_view advice) const;
+  /// The message without the advice, offset and field path.
   std::string_view cause() const noexcept;
   /// Where in the input the fault lies, in bytes from its start.
   std::optional<std::uint64_t> offset() const noexcept;
   /// The field at fault, such as `graph.node[12].attribute[0].t`, or empty.
   std::string_view field_path() const noexcept;
+
+  /// The same error at another place.
+  Error at(std::optional<std::uint64_t> offset, std::string_view field_path = {}) const;
 
  private:
   template <class T>

@@ -53,15 +53,18 @@ struct Error::Details {
   std::size_t cause_size;
   std::optional<std::uint64_t> offset = {};
   std::string field_path = {};
+  Advice advice = Advice::none;
+  int error_number = 0;
   bool permanent = false;
   mutable std::atomic<std::size_t> references = 1;
 };
 
 namespace {
 
-std::string message_for(std::string_view cause, std::optional<std::uint64_t> offset,
-                        std::string_view field_path) {
-  if (field_path.empty() && !offset) return std::string(cause);
+std::string message_for(std::string_view cause, std::string_view advice,
+                        std::optional<std::uint64_t> offset, std::string_view field_path) {
+  std::string text = concat({cause, advice.empty() ? "" : "; ", advice});
+  if (field_path.empty() && !offset) return text;
 
   // A path through a hundred levels would bury the cause.
   constexpr std::size_t shown_at_each_end = 80;
@@ -70,15 +73,23 @@ std::string message_for(std::string_view cause, std::optional<std::uint64_t> off
     place.replace(shown_at_each_end, place.size() - 2 * shown_at_each_end, " ... ");
   }
   if (offset) place += concat({place.empty() ? "byte " : ", byte ", *offset});
-  return concat({cause, " (at ", place, ")"});
+  return concat({text, " (at ", place, ")"});
 }
 
 }  // namespace
 
 Error::Error(ErrorCode code, std::string_view cause, std::optional<std::uint64_t> offset,
-             std::string_view field_path)
-    : details_(new Details{code, message_for(cause, offset, field_path), cause.size(), offset,
-                           std::string(field_path)}) {}
+             std::string_view field_path, Advice advice, int error_number)
+    : details_(new Details{code, message_for(cause, advice_text(advice), offset, field_path),
+                           cause.size(), offset, std::string(field_path), advice, error_number}) {}
+
+Error Error::at(std::optional<std::uint64_t> offset, std::string_view field_path) const {
+  return {code(), cause(), offset, field_path, advice(), error_number()};
+}
+
+std::string Error::message_with(std::string_view advice) const {
+  return message_for(cause(), advice, offset(), field_path());
+}
 
 Error detail::out_of_memory_error() noexcept {
   constexpr std::string_view cause = "out of memory";  // Short enough to live inside its string.
@@ -111,6 +122,10 @@ void Error::release() const noexcept {
 void Error::abort() const noexcept { detail::panic(details_->message.c_str()); }
 
 ErrorCode Error::code() const noexcept { return details_->code; }
+
+int Error::error_number() const noexcept { return details_->error_number; }
+
+Advice Error::advice() const noexcept { return details_->advice; }
 
 const std::string& Error::message() const noexcept { return details_->message; }
 

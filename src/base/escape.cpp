@@ -94,10 +94,11 @@ std::string quote_for_json(std::string_view text) {
   return out;
 }
 
-std::string_view detail::whole_characters(std::string_view text, std::size_t size) noexcept {
+std::string_view whole_characters(std::string_view text, std::size_t size) noexcept {
   if (text.size() <= size) return text;
   for (std::size_t back = 1; back <= 3 && back <= size; ++back) {
-    if (first_code_point(text.substr(size - back)).size > back) return text.substr(0, size - back);
+    if (detail::first_code_point(text.substr(size - back)).size > back)
+      return text.substr(0, size - back);
   }
   return text.substr(0, size);
 }

@@ -1,4 +1,4 @@
-#include "onnxwire/detail/float_text.hpp"
+#include "base/float_text.hpp"
 
 #include <charconv>
 #include <cmath>

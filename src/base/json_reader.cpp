@@ -198,8 +198,7 @@ Error JsonReader::expected(std::string_view what) const {
 }
 
 Error JsonReader::located(const Error& error, std::string_view field_path) const {
-  return {error.code(), concat({line_and_column(text_, at_), ": ", error.cause()}), at_,
-          field_path};
+  return about(line_and_column(text_, at_), error).at(at_, field_path);
 }
 
 }  // namespace onnxwire::detail

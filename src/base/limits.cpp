@@ -12,12 +12,12 @@ Result<void> check_depth_option(int max_depth) {
 
 Error too_deep_error(int max_depth) {
   return failure(ErrorCode::too_deep, {"messages nest deeper than the limit of ", max_depth,
-                                       " levels; raise max_depth to allow it"});
+                                       " levels", Advice::raise_max_depth});
 }
 
 Error memory_limit_error(std::uint64_t budget) {
   return failure(ErrorCode::memory_limit, {"reading needs more than the memory limit of ", budget,
-                                           " bytes; raise max_memory to allow it"});
+                                           " bytes", Advice::raise_max_memory});
 }
 
 }  // namespace onnxwire::detail

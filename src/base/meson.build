@@ -1,4 +1,5 @@
 sources += files(
+  'advice.cpp',
   'bytes.cpp',
   'decimal.cpp',
   'error.cpp',

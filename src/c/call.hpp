@@ -20,6 +20,14 @@ struct onnxwire_buffer {
 
 namespace onnxwire::c {
 
+/// Both are empty if C has no such option.
+struct CAdvice {
+  onnxwire_advice value = ONNXWIRE_ADVICE_NONE;
+  std::string_view words = {};
+};
+
+CAdvice advice_in_c(Advice advice) noexcept;
+
 onnxwire_status report_failure(const Error& cause, onnxwire_error* error) noexcept;
 
 /// Fails if any of them is null.

@@ -1,4 +1,4 @@
-#include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/dlpack.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +14,7 @@
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
 
-namespace onnxwire::detail::dlpack {
+namespace onnxwire::dlpack {
 namespace {
 
 constexpr std::uint64_t read_only_flag = 1;
@@ -94,7 +94,8 @@ Result<void> hold_elements(const TensorView& view, Copy copy, Holder& holder) {
         ErrorCode::invalid_argument,
         "the elements are not stored as an aligned array, so they would have to be copied");
   }
-  if (view.byte_size() > std::numeric_limits<std::size_t>::max() / 2) return out_of_memory_error();
+  if (view.byte_size() > std::numeric_limits<std::size_t>::max() / 2)
+    return detail::out_of_memory_error();
   const auto size = static_cast<std::size_t>(view.byte_size());
   holder.copy = static_cast<char*>(::operator new(size, copy_alignment));
   ONNXWIRE_TRY(view.copy_bytes(holder.copy, size));
@@ -106,7 +107,7 @@ Result<void> hold_elements(const TensorView& view, Copy copy, Holder& holder) {
 }  // namespace
 
 Result<Loan> lend(const TensorProto& tensor, Copy copy) {
-  return catch_out_of_memory([&]() -> Result<Loan> {
+  return detail::catch_out_of_memory([&]() -> Result<Loan> {
     ONNXWIRE_TRY_VALUE(const TensorView& view, view_tensor(tensor));
     const std::optional<std::uint8_t> code = type_code_of(view.data_type());
     if (!code) {
@@ -140,4 +141,4 @@ Result<Loan> lend(const TensorProto& tensor, Copy copy) {
   });
 }
 
-}  // namespace onnxwire::detail::dlpack
+}  // namespace onnxwire::dlpack

@@ -26,7 +26,7 @@ Result<onnxwire_node> snapshot(const NodeProto& node) {
 }
 
 std::size_t count_values(const AttributeProto& attribute) {
-  const FieldDescriptor* field = detail::attribute_field(attribute_type_of(attribute));
+  const FieldDescriptor* field = attribute_field(attribute_type_of(attribute));
   if (field == nullptr || !attribute.ref_attr_name().empty()) return 0;
   return field->repeated ? field_size(attribute, field).value_or(0) : 1;
 }

@@ -9,6 +9,12 @@
 #include "onnxwire/shapes.hpp"
 
 struct onnxwire_report {
+  /// Words the advice for C.
+  explicit onnxwire_report(onnxwire::CheckReport report) : contents(std::move(report)) {
+    for (onnxwire::Finding& finding : contents.findings)
+      finding.message = finding.message_with(onnxwire::c::advice_in_c(finding.advice).words);
+  }
+
   onnxwire::CheckReport contents;
 };
 
@@ -18,7 +24,8 @@ namespace {
 Result<void> first_error_of(const CheckReport& report) {
   for (const Finding& finding : report.findings) {
     if (finding.severity == Severity::error)
-      return Error(ErrorCode::invalid_model, finding.message, {}, finding.field_path);
+      return Error(ErrorCode::invalid_model, finding.message_with(""), {}, finding.field_path,
+                   finding.advice);
   }
   return {};
 }
@@ -58,7 +65,7 @@ ONNXWIRE_API onnxwire_status onnxwire_check(const onnxwire_message* model,
     CheckReport found = check(*message, how);
     Result<void> verdict = first_error_of(found);
     if (!found.passed() && verdict) return detail::out_of_memory_error();  // None could be listed.
-    if (report != nullptr) *report = new onnxwire_report{std::move(found)};
+    if (report != nullptr) *report = new onnxwire_report(std::move(found));
     return verdict;
   });
 }
@@ -72,7 +79,7 @@ ONNXWIRE_API onnxwire_status onnxwire_infer_shapes(onnxwire_message* model,
     ONNXWIRE_TRY_VALUE(ModelProto * message, as_mutable<ModelProto>(model));
     ONNXWIRE_TRY_VALUE(const ShapeOptions& how, shape_options_from(options));
     ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(*message, how));
-    auto found = std::make_unique<onnxwire_report>(onnxwire_report{shapes.report()});
+    auto found = std::make_unique<onnxwire_report>(shapes.report());
     ONNXWIRE_TRY(write_shapes(*message, shapes));
     if (report != nullptr) *report = found.release();
     return {};
@@ -93,6 +100,11 @@ ONNXWIRE_API onnxwire_status onnxwire_report_finding(const onnxwire_report* repo
     return onnxwire_finding{found.severity == Severity::error, string_of(found.field_path),
                             string_of(found.message)};
   });
+}
+
+ONNXWIRE_API onnxwire_advice onnxwire_report_advice(const onnxwire_report* report, size_t index) {
+  if (index >= onnxwire_report_size(report)) return ONNXWIRE_ADVICE_NONE;
+  return advice_in_c(report->contents.findings[index].advice).value;
 }
 
 ONNXWIRE_API void onnxwire_report_free(onnxwire_report* report) { delete report; }

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "c/call.hpp"
-#include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/dlpack.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/tensor_view.hpp"
 
@@ -31,12 +31,11 @@ Result<void> copy_as(const TensorView& view, std::int32_t data_type, void* array
 }
 
 template <class Lent, class Form>
-onnxwire_status lend_as(const onnxwire_message* handle, Form detail::dlpack::Loan::*form,
-                        Lent** lent, onnxwire_error* error) {
+onnxwire_status lend_as(const onnxwire_message* handle, Form dlpack::Loan::*form, Lent** lent,
+                        onnxwire_error* error) {
   return give({}, lent, error, [&]() -> Result<Lent*> {
     ONNXWIRE_TRY_VALUE(const TensorProto* tensor, as<TensorProto>(handle));
-    ONNXWIRE_TRY_VALUE(const detail::dlpack::Loan loan,
-                       detail::dlpack::lend(*tensor, detail::dlpack::Copy::if_needed));
+    ONNXWIRE_TRY_VALUE(const dlpack::Loan loan, dlpack::lend(*tensor, dlpack::Copy::if_needed));
     return reinterpret_cast<Lent*>(loan.*form);
   });
 }
@@ -80,13 +79,13 @@ ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor,
 ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor,
                                                        DLManagedTensor** lent,
                                                        onnxwire_error* error) {
-  return lend_as(tensor, &detail::dlpack::Loan::unversioned, lent, error);
+  return lend_as(tensor, &dlpack::Loan::unversioned, lent, error);
 }
 
 ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack_versioned(const onnxwire_message* tensor,
                                                                  DLManagedTensorVersioned** lent,
                                                                  onnxwire_error* error) {
-  return lend_as(tensor, &detail::dlpack::Loan::versioned, lent, error);
+  return lend_as(tensor, &dlpack::Loan::versioned, lent, error);
 }
 
 }  // extern "C"

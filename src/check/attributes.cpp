@@ -1,8 +1,8 @@
 #include "check/attributes.hpp"
 
 #include "message/slots.hpp"
-#include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/error_text.hpp"
+#include "onnxwire/helper/attribute.hpp"
 
 namespace onnxwire::detail {
 namespace {

@@ -68,7 +68,7 @@ class CheckpointChecker {
                              : "";
     const Place root;
     findings.add_once({"header ", use.location}, Severity::error, root.in(path.string()),
-                      {data_file_error(tensor, use.location, fault).cause(), advice});
+                      {data_file_error(tensor, use.location, fault), advice});
   }
 
  private:

@@ -16,7 +16,7 @@ bool check_depth(const ModelProto& model, int max_depth, Findings& findings) {
     return path.steps().size() <= static_cast<std::size_t>(max_depth);
   };
   if (within && !walk<Message>(model, is_within)) within = too_deep_error(max_depth);
-  if (!within) findings.error(Place(), {within.error().cause()});
+  if (!within) findings.error(Place(), {within.error()});
   return within.has_value();
 }
 
@@ -97,7 +97,7 @@ CheckReport report_of(const Error& error) {
   CheckReport report;
   report.error_count = 1;
   static_cast<void>(catch_out_of_memory([&]() -> Result<void> {
-    report.findings.push_back({Severity::error, "", std::string(error.cause())});
+    report.findings.push_back({Severity::error, "", error.at({}).message(), error.advice()});
     return {};
   }));
   return report;

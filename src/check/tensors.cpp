@@ -56,7 +56,7 @@ bool TensorChecker::check_dense(const TensorProto& tensor, const Place& place, S
   const bool newer_type = newer_model_ && tensor.data_type() > enum_max<TensorProto::DataType>();
   if (newer_type || tensor.has_segment()) {
     const char* why = newer_type ? "its data_type is newer than this release" : "it is a segment";
-    findings_.warning(place, {tensor_error(tensor, {why, ", so its data is not checked"}).cause()});
+    findings_.warning(place, {tensor_error(tensor, {why, ", so its data is not checked"})});
     return false;
   }
   if (!(is_external(tensor) ? check_external(tensor, place) : check_data(tensor, place))) {
@@ -68,7 +68,7 @@ bool TensorChecker::check_dense(const TensorProto& tensor, const Place& place, S
     const Error fault = tensor_error(
         tensor, {is_external(tensor) ? "it is external, but also has " : "it also has ",
                  unread->name, raw_strings ? ", which cannot hold strings" : ", which is ignored"});
-    findings_.add(raw_strings ? Severity::error : strict, place, {fault.cause()});
+    findings_.add(raw_strings ? Severity::error : strict, place, {fault});
   }
   return true;
 }
@@ -83,12 +83,12 @@ bool TensorChecker::check(const SparseTensorProto& tensor, const Place& place, S
     return true;
   }
   const Result<SparseLayout> layout = sparse_layout_of(tensor);
-  if (!layout) findings_.error(place, {layout.error().cause()});
+  if (!layout) findings_.error(place, {layout.error()});
   if (!layout || (layout->indices && !check_indices(tensor, *layout, place, strict))) return false;
   if (layout->element_count == 0 || tensor.dims().empty()) {
     const Error fault =
         sparse_error(tensor.values(), {"its shape must have dimensions, and none of size 0"});
-    findings_.add(strict, place, {fault.cause()});
+    findings_.add(strict, place, {fault});
   }
   return true;
 }
@@ -108,17 +108,17 @@ bool TensorChecker::check_indices(const SparseTensorProto& tensor, const SparseL
   if (summary == nullptr) {
     findings_.add_once(
         {"overlap"}, Severity::warning, place,
-        {about_indices({"are not checked, as they overlap those of too many others"}).cause()});
+        {about_indices({"are not checked, as they overlap those of too many others"})});
     return true;
   }
   for (const IndexSummary::Highest& highest : summary->highest) {
     const Result<void> within = check_sparse_index(tensor, layout, highest.at, highest.index);
     if (within) continue;
-    findings_.error(place, {within.error().cause()});
+    findings_.error(place, {within.error()});
     return false;
   }
   const auto report = [&](Findings::Words words) {
-    findings_.add(strict, place, {about_indices(words).cause()});
+    findings_.add(strict, place, {about_indices(words)});
   };
   if (summary->repeats || !summary->ascending) {
     report({summary->repeats ? "name a position twice" : "are not in ascending order"});
@@ -132,7 +132,7 @@ bool TensorChecker::check_indices(const SparseTensorProto& tensor, const SparseL
 bool TensorChecker::check_data(const TensorProto& tensor, const Place& place) {
   // `check` asks once, for all tensors, whether the model's file has changed.
   const Result<TensorView> view = RawReader::view_unchecked(tensor);
-  if (!view) findings_.error(place, {view.error().cause()});
+  if (!view) findings_.error(place, {view.error()});
   return view.has_value();
 }
 
@@ -140,18 +140,16 @@ bool TensorChecker::check_data(const TensorProto& tensor, const Place& place) {
 bool TensorChecker::check_external(const TensorProto& tensor, const Place& place) {
   const Result<ExternalData> data = external_data_of(tensor);
   if (!data) {
-    findings_.error(place, {data.error().cause()});
+    findings_.error(place, {data.error()});
     return false;
   }
   check_entries(tensor, place);
   const Result<std::string> location = normalize_location(data->location);
   if (!location) {
-    const char* cure = is_absolute_location(data->location)
-                           ? "; to repair it, set base_folder when loading, and save the model"
-                           : "";
-    findings_.add_once(
-        {"location ", data->location}, Severity::error, place,
-        {data_file_error(tensor, data->location, location.error().cause()).cause(), cure});
+    const Advice cure =
+        is_absolute_location(data->location) ? Advice::repair_location : Advice::none;
+    findings_.add_once({"location ", data->location}, Severity::error, place,
+                       {data_file_error(tensor, data->location, location.error()), cure});
     return false;
   }
   if (data->location.find('\\') != std::string_view::npos ||
@@ -159,13 +157,13 @@ bool TensorChecker::check_external(const TensorProto& tensor, const Place& place
     const char* cause =
         "other readers may not find a name that has a backslash or two dots in a row";
     findings_.add_once({"spelling ", data->location}, Severity::warning, place,
-                       {data_file_error(tensor, data->location, cause).cause()});
+                       {data_file_error(tensor, data->location, cause)});
   }
   if (options_.skip_data_files) return true;
   if (const Result<TensorView> view = view_tensor(tensor); !view) {
     const bool has_folder = DataSource::of(tensor) != nullptr;
     findings_.add_once({"file ", has_folder ? *location : ""}, Severity::error, place,
-                       {view.error().cause()});
+                       {view.error()});
     return false;
   }
   has_seen_checkpoint_ = has_seen_checkpoint_ || checkpoint_of(tensor).has_value();
@@ -189,12 +187,12 @@ void TensorChecker::check_entries(const TensorProto& tensor, const Place& place)
 
 void TensorChecker::verify_checksum(const TensorProto& tensor, const ExternalData& data,
                                     const std::string& location, const Place& place) {
-  const auto report = [&](std::string_view cause) {
+  const auto report = [&](Word cause) {
     findings_.add_once({"checksum ", location}, Severity::error, place,
-                       {data_file_error(tensor, data.location, cause).cause()});
+                       {data_file_error(tensor, data.location, cause)});
   };
   const Result<Bytes> file = DataSource::of(tensor)->open(location);
-  if (!file) return report(file.error().cause());
+  if (!file) return report(file.error());
   std::string& actual = checksums_[file->data()];
   if (actual.empty()) actual = sha1_of(*file);
   const auto same_digit = [](char lower, char c) {

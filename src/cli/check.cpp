@@ -1,10 +1,10 @@
 // onnxwire check
 #include "onnxwire/check.hpp"
 
+#include "advice.hpp"
 #include "files.hpp"
 #include "findings.hpp"
 #include "format.hpp"
-#include "hints.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/shapes.hpp"
 #include "terminal.hpp"
@@ -16,7 +16,7 @@ void print_report_json(const CheckReport& report) {
   const auto finding_json = [](const Finding& finding) {
     return json_object({{"severity", quote_for_json(severity_name(finding))},
                         {"field_path", quote_for_json(finding.field_path)},
-                        {"message", quote_for_json(with_flags(finding.message))}});
+                        {"message", quote_for_json(with_flags(finding))}});
   };
   print(json_object({{"passed", report.passed() ? "true" : "false"},
                      {"errors", std::to_string(report.error_count)},
@@ -44,7 +44,7 @@ CheckReport check_operators(const ModelProto& model, const CheckOptions& structu
   const Result<InferredShapes> shapes = infer_shapes(model, options);
   CheckReport report = shapes
                            ? shapes->report()
-                           : CheckReport{{{Severity::error, "", shapes.error().message()}}, 1, 0};
+                           : CheckReport{{{Severity::error, "", with_flags(shapes.error())}}, 1, 0};
   // Runtimes put operators of their own in the default domain, and forgive wrong declarations.
   return arguments.has("--full") ? report : as_warnings(std::move(report));
 }
@@ -68,7 +68,7 @@ Status run_check(const Arguments& arguments) {
     const Error& error = document.error();
     if (arguments.has("--json"))
       print_report_json(
-          {{{Severity::error, std::string(error.field_path()), error.message()}}, 1, 0});
+          {{{Severity::error, std::string(error.field_path()), with_flags(error)}}, 1, 0});
     return fail(error);
   }
 

@@ -3,7 +3,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/detach_names.hpp"
+#include "onnxwire/detach_names.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -15,7 +15,7 @@ Status run_diff(const Arguments& arguments) {
   }
   const auto load_side = [&](std::size_t operand) {
     auto document = load_message(arguments, arguments.operand(operand));
-    if (document && arguments.has("--by-name")) detail::detach_names(*document);
+    if (document && arguments.has("--by-name")) detach_names(*document);
     return document;
   };
   const auto a = load_side(0);

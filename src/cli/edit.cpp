@@ -5,11 +5,13 @@
 #include <map>
 #include <optional>
 
+#include "advice.hpp"
 #include "checkpoint.hpp"
 #include "editing.hpp"
 #include "files.hpp"
 #include "format.hpp"
 #include "narrowing.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/npy.hpp"
 #include "onnxwire/passes.hpp"
@@ -102,7 +104,7 @@ Result<void> set_shape_step(ModelProto& model, const StepContext& step) {
 }
 
 void warn_of(const Finding& finding) {
-  warn(finding.field_path.empty() ? finding.message : finding.field_path + ": " + finding.message);
+  warn((finding.field_path.empty() ? "" : finding.field_path + ": ") + with_flags(finding));
 }
 
 Result<void> set_metadata_step(ModelProto& model, const StepContext& step) {
@@ -209,9 +211,7 @@ Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Ou
     const Result<void> applied = step->on_model != nullptr
                                      ? step->on_model(model, context)
                                      : step->on_graph(edited.graph(), context);
-    if (!applied)
-      return Error(applied.error().code(),
-                   std::string(flags[i].name) + ": " + applied.error().message());
+    if (!applied) return about(flags[i].name, applied.error());
   }
   return edited.commit();
 }

@@ -4,7 +4,7 @@
 
 #include "files.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/detach_names.hpp"
+#include "onnxwire/detach_names.hpp"
 #include "onnxwire/try.hpp"
 #include "terminal.hpp"
 
@@ -28,7 +28,7 @@ std::set<std::string_view> find_shapeless(const GraphProto& graph) {
 Result<Document<ModelProto>> load_for_names(const Arguments& arguments, const std::string& file) {
   ONNXWIRE_TRY_VALUE(Document<ModelProto> model, load_model(arguments, file));
   ONNXWIRE_TRY(require_graph(model, file));
-  detail::detach_names(model);
+  detach_names(model);
   return model;
 }
 

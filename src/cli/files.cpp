@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/file_format.hpp"
 #include "onnxwire/schema.hpp"
@@ -77,9 +78,7 @@ Result<Document<Message>> load_message(const Arguments& arguments, const std::st
   if (file != "-") return load_as(format, type, Path(file), options);
   auto document = load_as(format, type, OpenFile{.fd = 0}, options);
   if (document) return document;
-  const Error& error = document.error();
-  return Error(error.code(), display_name(file) + ": " + std::string(error.cause()), error.offset(),
-               error.field_path());
+  return about(display_name(file), document.error());
 }
 
 Result<Document<ModelProto>> load_model(const Arguments& arguments, const std::string& file) {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "hints.hpp"
+#include "advice.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -20,7 +20,7 @@ CheckReport as_warnings(CheckReport report) {
 void print_findings(const CheckReport& report) {
   for (const Finding& finding : report.findings) {
     const std::string place = finding.field_path.empty() ? "" : finding.field_path + ": ";
-    print_to_errors(severity_name(finding) + ": " + place + with_flags(finding.message) + "\n");
+    print_to_errors(severity_name(finding) + ": " + place + with_flags(finding) + "\n");
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/schema/tensor.hpp"
 
@@ -66,14 +65,13 @@ std::string pad(std::string text, std::size_t width) {
 }
 
 std::string json_object(const JsonMembers& members) {
-  detail::JsonWriter json;
-  json.open('{');
-  for (const auto& [name, value] : members) {
-    json.key(name);
-    json.raw(value);
-  }
-  json.close('}');
-  return std::move(json.text);
+  std::string text = "{";
+  for (const auto& [name, value] : members)
+    text.append(text.size() > 1 ? ", " : "")
+        .append(quote_for_json(name))
+        .append(": ")
+        .append(value);
+  return text += '}';
 }
 
 }  // namespace onnxwire::cli

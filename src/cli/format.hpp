@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/element.hpp"
 
 namespace onnxwire::cli {
@@ -40,11 +39,9 @@ std::string pad(std::string text, std::size_t width);
 /// `format(item)` for each item, with commas between, in square brackets. It is JSON if they are.
 template <class Items, class Format>
 std::string bracketed(const Items& items, Format format) {
-  detail::JsonWriter json;
-  json.open('[');
-  for (const auto& item : items) json.raw(format(item));
-  json.close(']');
-  return std::move(json.text);
+  std::string text = "[";
+  for (const auto& item : items) text.append(text.size() > 1 ? ", " : "").append(format(item));
+  return text += ']';
 }
 
 /// Names, and values that are already JSON.

@@ -131,7 +131,7 @@ void print_for_people(const ModelProto& model, const Summary& summary) {
   print_table(
       "\nMetadata\n", rows_of(model.metadata_props(), [](const StringStringEntryProto& entry) {
         const std::string_view value = entry.value();
-        const std::string shown(detail::whole_characters(value, 200));
+        const std::string shown(whole_characters(value, 200));
         if (shown.size() == value.size()) return row_of(entry.key(), shown);
         return row_of(entry.key(), shown + "... (" + byte_count(value.size()) + "; see --json)");
       }));

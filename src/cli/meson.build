@@ -1,4 +1,5 @@
 cli_sources = files(
+  'advice.cpp',
   'arguments.cpp',
   'check.cpp',
   'checkpoint.cpp',
@@ -11,7 +12,6 @@ cli_sources = files(
   'find_tensor.cpp',
   'findings.cpp',
   'format.cpp',
-  'hints.cpp',
   'info.cpp',
   'main.cpp',
   'merge.cpp',

@@ -1,12 +1,12 @@
 // onnxwire tensor
+#include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "elements.hpp"
 #include "files.hpp"
 #include "find_tensor.hpp"
 #include "format.hpp"
-#include "onnxwire/detail/float_text.hpp"
-#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/npy.hpp"
@@ -18,14 +18,17 @@ namespace {
 /// The fewest digits that read back as the same number.
 template <class Float>
 std::string float_text(Float value, bool json) {
-  if (json) {
-    detail::JsonWriter writer;
-    writer.number(value);
-    return std::move(writer.text);
+  if (!std::isfinite(value)) {
+    const char* name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
+    return json ? quote_for_json(name) : name;
   }
-  if (!std::isfinite(value))
-    return std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
-  std::string text = detail::shortest_text(value);
+  char digits[32];
+  std::string text(digits, std::to_chars(digits, digits + sizeof digits, value).ptr);
+  // Readers of JSON round to a double first, and so would miss a rare float by one step.
+  if constexpr (std::is_same_v<Float, float>) {
+    if (json && static_cast<float>(std::strtod(text.c_str(), nullptr)) != value)
+      return float_text(static_cast<double>(value), json);
+  }
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 
 #if defined(_WIN32)
 #include <fcntl.h>
@@ -14,7 +13,8 @@
 #include <unistd.h>
 #endif
 
-#include "hints.hpp"
+#include "advice.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::cli {
 namespace {
@@ -81,8 +81,7 @@ Status finish(Status status) {
   if (interrupted()) std::raise(interrupt_seen);
   if (output_errno == 0 && std::fflush(stdout) != 0) output_errno = errno;
   if (output_errno == 0) return status;
-  return fail(Error(ErrorCode::io,
-                    std::string("cannot write standard output: ") + std::strerror(output_errno)));
+  return fail(about("cannot write standard output", system_failure(output_errno)));
 }
 
 void warn(std::string_view text) {
@@ -92,7 +91,7 @@ void warn(std::string_view text) {
 Status fail(const Error& error) {
   // When standard output or a signal is why the work stopped, `finish` deals with that.
   if (error.code() != ErrorCode::cancelled || (output_errno == 0 && !interrupted())) {
-    print_to_errors("onnxwire: " + with_flags(error.message()) + "\n");
+    print_to_errors("onnxwire: " + with_flags(error) + "\n");
   }
   return Status::failure;
 }

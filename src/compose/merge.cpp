@@ -154,10 +154,8 @@ class ModelJoiner {
     for (const std::string_view name : interface_of(first_, {}, connected_outputs_)) {
       const std::string prefixed = concat({options_.first_prefix, name});
       if (!second_interface_.contains(prefixed)) continue;
-      return failure(
-          ErrorCode::invalid_argument,
-          {"both models have an input or output called ", quoted_name(prefixed),
-           "; unless that is an output to connect to an input, give one model a prefix"});
+      return failure(ErrorCode::invalid_argument, {"both models have an input or output called ",
+                                                   quoted_name(prefixed), Advice::add_prefix});
     }
     return {};
   }

@@ -39,10 +39,9 @@ std::string some_of(const std::vector<std::string>& names) {
 }
 
 Error mixture_error(std::string_view cause) {
-  return failure(ErrorCode::invalid_argument,
-                 {cause,
-                  "; the model would get only some of its new weights, so give each "
-                  "a tensor of its name, or accept that with allow_partial"});
+  return failure(
+      ErrorCode::invalid_argument,
+      {cause, "; the model would get only some of its new weights", Advice::allow_partial});
 }
 
 /// Exporters keep one of several equal weights, which training may then have set apart.

@@ -12,7 +12,9 @@
 namespace onnxwire::detail {
 namespace {
 
-Error refusal(std::string_view cause) { return {ErrorCode::external_data, cause}; }
+Error refusal(std::string_view cause, Advice advice = Advice::none) {
+  return failure(ErrorCode::external_data, {cause, advice});
+}
 
 }  // namespace
 
@@ -23,8 +25,7 @@ bool is_git_lfs_pointer(std::string_view bytes) noexcept {
 
 Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const ModelFile& model,
                                            const ExternalDataOptions& options,
-                                           bool read_into_memory, MappedFiles* mappings,
-                                           bool base_folder_is_implied) {
+                                           bool read_into_memory, MappedFiles* mappings) {
   if (model.path.empty() && !model.is_stream && options.base_folder.empty() && !options.resolver)
     return Ref<DataSource>();
 
@@ -43,7 +44,7 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
     auto folder = os::real_path(options.base_folder.string());
     if (!folder) return about("the base folder " + options.base_folder.string(), folder.error());
     source->folder_ = *std::move(folder);
-    source->folder_was_named_ = !base_folder_is_implied;
+    source->folder_was_named_ = !options.base_folder_is_implied;
   }
   for (const Path& allowed : options.allowed_folders) {
     auto folder = os::real_path(allowed.string());
@@ -189,9 +190,7 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
     return whole;
   }
   if (!folder_was_named_) {
-    return refusal(
-        "an absolute path is outside the model's folder; set base_folder to the folder that has "
-        "the file");
+    return refusal("an absolute path is outside the model's folder", Advice::set_base_folder);
   }
 
   // The longest end of the path that exists in the folder, of up to so many parts.
@@ -220,18 +219,16 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
 Result<DataSource::Checked> DataSource::open_checked(const std::string& path, Known& known) {
   ONNXWIRE_TRY_VALUE(const std::string& real, os::real_path(path));
   if (!allows(real)) {
-    return refusal(
-        "a link leads outside the model's folder; to trust the folder that it leads to, "
-        "add that to allowed_folders");
+    return refusal("a link leads outside the model's folder", Advice::allow_folder);
   }
   ONNXWIRE_TRY_VALUE(os::File && file, os::File::open_without_links(real));
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   if (!info.is_regular()) return refusal("it is not a regular file");
   if (refuse_links_ && (!os::same_spelling(real, path) || info.hard_links > 1)) {
-    return refusal("it is a link, which refuse_links forbids");
+    return refusal("it is a link", Advice::allow_links);
   }
   if (refuse_hard_links_ && info.hard_links > 1)
-    return refusal("it has several hard links, which refuse_hard_links forbids");
+    return refusal("it has several hard links", Advice::allow_hard_links);
   ONNXWIRE_TRY_VALUE(const bool meant, accept(path, info, known));
   if (!meant)
     return refusal(
@@ -275,9 +272,8 @@ std::optional<std::string_view> external_entry(const TensorProto& tensor, std::s
 }
 
 Error no_folder_error() {
-  return {ErrorCode::external_data,
-          "the model was not loaded from a file in a folder, so there is nowhere to look; set "
-          "base_folder or a resolver"};
+  return refusal("the model was not loaded from a file in a folder, so there is nowhere to look",
+                 Advice::set_base_folder);
 }
 
 }  // namespace onnxwire::detail

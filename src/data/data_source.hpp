@@ -12,8 +12,8 @@
 
 #include "base/shared.hpp"
 #include "data/location.hpp"
-#include "onnxwire/detail/mapped_files.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/mapped_files.hpp"
 #include "os/file_stamp.hpp"
 #include "os/privacy.hpp"
 
@@ -35,7 +35,7 @@ class DataSource final : public Shared {
   /// Null for input that never had a name, unless the options say where to look.
   static Result<Ref<DataSource>> create(const Descriptor& root_type, const ModelFile& model,
                                         const ExternalDataOptions& options, bool read_into_memory,
-                                        MappedFiles* mappings, bool base_folder_is_implied = false);
+                                        MappedFiles* mappings);
 
   /// That of the document that holds `tensor` or, if it was copied, of the one it came from.
   static DataSource* of(const Message& tensor) noexcept;

@@ -26,9 +26,8 @@ Result<void> refuse_hidden_file(const Privacy& privacy) {
   if (privacy.hidden_file.empty()) return {};
   return failure(ErrorCode::external_data,
                  {"the data file '", escape_for_terminal(privacy.hidden_file),
-                  "' is hidden by a name that starts with a dot, so its bytes are not copied; if "
-                  "they are weights, take the folder that it is really in, and add that to "
-                  "allowed_folders"});
+                  "' is hidden by a name that starts with a dot, so its bytes are not copied",
+                  Advice::allow_folder});
 }
 
 Result<void> refuse_inline_hidden_data(const Message& message) {

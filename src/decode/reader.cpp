@@ -64,7 +64,7 @@ const char* WireReader::fail_within(const FieldDescriptor& field, std::size_t in
 
 Error WireReader::error() const {
   if (error_->code() == ErrorCode::out_of_memory) return *error_;
-  return {error_->code(), error_->cause(), error_offset_, error_path_};
+  return error_->at(error_offset_, error_path_);
 }
 
 }  // namespace onnxwire::detail

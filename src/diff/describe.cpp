@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/float_text.hpp"
 #include "base/utf8.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_text.hpp"
 #include "base/limits.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
@@ -10,7 +11,6 @@
 #include "diff/pairing.hpp"
 #include "message/values.hpp"
 #include "onnxwire/describe_node.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/try.hpp"
 #include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
@@ -174,7 +174,7 @@ class Differ {
   }
 
   void fail(const Error& error, const Place& place) {
-    if (outcome) outcome = Error(error.code(), error.cause(), std::nullopt, place.string());
+    if (outcome) outcome = error.at(std::nullopt, place.string());
   }
 
   const DiffOptions& options_;

@@ -1,4 +1,4 @@
-#include "onnxwire/detail/detach_names.hpp"
+#include "onnxwire/detach_names.hpp"
 
 #include "graph/in_place.hpp"
 #include "message/slots.hpp"
@@ -6,7 +6,8 @@
 #include "onnxwire/walk.hpp"
 #include "tensor/raw_reader.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
+namespace detail {
 namespace {
 
 constexpr std::uint64_t fewest_weight_bytes = std::uint64_t{32} << 20;
@@ -51,13 +52,15 @@ void copy_texts_out_of(std::string_view mapping, Message& message) {
 
 }  // namespace
 
+}  // namespace detail
+
 void detach_names(Message& root) {
-  const std::string_view mapping = mapping_of_many_weights(root);
+  const std::string_view mapping = detail::mapping_of_many_weights(root);
   if (mapping.empty()) return;
   walk_mutable<Message>(root, [&](Message& message) {
-    copy_texts_out_of(mapping, message);
-    if (const auto* tensor = if_is<TensorProto>(message)) RawReader::skip(*tensor);
+    detail::copy_texts_out_of(mapping, message);
+    if (const auto* tensor = detail::if_is<TensorProto>(message)) detail::RawReader::skip(*tensor);
   });
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -1,10 +1,20 @@
 #include "graph/findings.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
+
+std::string Finding::message_with(std::string_view words) const {
+  if (advice == Advice::none) return message;
+  const std::size_t cause_size = message.size() - advice_text(advice).size() - 2;
+  return concat({message.substr(0, cause_size), words.empty() ? "" : "; ", words});
+}
+
+namespace detail {
 
 void Findings::add(Severity severity, const Place& place, Words words) {
   std::size_t& count = severity == Severity::error ? report_.error_count : report_.warning_count;
-  if (count++ < most_listed_) report_.findings.push_back({severity, place.string(), concat(words)});
+  if (count++ >= most_listed_) return;
+  const Error fault = failure(ErrorCode::invalid_model, words);
+  report_.findings.push_back({severity, place.string(), fault.message(), fault.advice()});
 }
 
 void Findings::add_once(Words cause, Severity severity, const Place& place, Words words) {
@@ -21,10 +31,14 @@ void Findings::add_once(Words cause, Severity severity, const Place& place, Word
 CheckReport Findings::finish() && {
   for (const auto& [cause, repeats] : causes_) {
     if (!repeats.listed_at || repeats.count == 0) continue;
-    report_.findings[*repeats.listed_at].message +=
-        concat({" (and in ", repeats.count, repeats.count == 1 ? " more place)" : " more places)"});
+    Finding& first = report_.findings[*repeats.listed_at];
+    const char* places = repeats.count == 1 ? " more place)" : " more places)";
+    first.message = failure(ErrorCode::invalid_model, {first.message_with(""), " (and in ",
+                                                       repeats.count, places, first.advice})
+                        .message();
   }
   return std::move(report_);
 }
 
-}  // namespace onnxwire::detail
+}  // namespace detail
+}  // namespace onnxwire

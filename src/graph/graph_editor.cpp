@@ -6,7 +6,7 @@
 #include "graph/editor_state.hpp"
 #include "onnxwire/constant_node.hpp"
 #include "onnxwire/describe_node.hpp"
-#include "onnxwire/detail/detach_names.hpp"
+#include "onnxwire/detach_names.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/type_checks.hpp"
 #include "onnxwire/walk.hpp"
@@ -18,7 +18,7 @@ using detail::EditorState;
 using detail::writable;
 
 const ModelProto& with_names_detached(ModelProto& model) {
-  detail::detach_names(model);
+  detach_names(model);
   return model;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/detach_names.hpp"
+#include "onnxwire/detach_names.hpp"
 #include "onnxwire/schema/model.hpp"
 
 namespace onnxwire::detail {

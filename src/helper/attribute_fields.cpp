@@ -1,10 +1,10 @@
-#include "onnxwire/detail/attribute_fields.hpp"
+#include "onnxwire/helper/attribute.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 
 const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept {
   std::string_view name;
-  any_attribute_fields([&](auto fields) {
+  detail::any_attribute_fields([&](auto fields) {
     using Fields = decltype(fields);
     if (type == Fields::single_type) name = Fields::single_name;
     if (type == Fields::list_type) name = Fields::list_name;
@@ -13,4 +13,4 @@ const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexc
   return AttributeProto::descriptor().find_field(name);
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -157,7 +157,7 @@ Result<Document<TensorProto>> tensor_of_elements(TensorHeading heading, Elements
     }
 
     const auto raw = encode_as_python_does(heading.data_type, values, count);
-    if (!raw) return tensor_error(tensor, {raw.error().cause()}, raw.error().code());
+    if (!raw) return tensor_error(tensor, {raw.error()}, raw.error().code());
     fill_typed_field(tensor, *raw, count);
     return document;
   });

@@ -33,7 +33,7 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   const std::uint64_t size = range.size.value_or(file_size - offset);
   // Decoding visits most pages of a model this small, and copying them costs less than the faults.
   constexpr std::uint64_t smallest_mapped_model = 512 << 10;
-  MappedFiles* const host = options.internal.mapped_files;
+  MappedFiles* const host = options.mapped_files;
   const bool copies = options.read_into_memory || size < smallest_mapped_model ||
                       (host != nullptr && host->prefers_reading(size));
   return copies ? file.copy(offset, size) : file.contents(offset, size, host, path);
@@ -66,10 +66,9 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
 
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
                                       const LoadOptions& options, Decode decode) {
-  ONNXWIRE_TRY_VALUE(
-      const Ref<DataSource>& source,
-      DataSource::create(type, input.file, options.external_data, options.read_into_memory,
-                         options.internal.mapped_files, options.internal.base_folder_is_implied));
+  ONNXWIRE_TRY_VALUE(const Ref<DataSource>& source,
+                     DataSource::create(type, input.file, options.external_data,
+                                        options.read_into_memory, options.mapped_files));
   auto document = decode(type, input.bytes, {options.max_depth, options.max_memory}, source.get());
   ONNXWIRE_TRY(check_unchanged(input.bytes));
   if (!document) return document;
@@ -103,8 +102,8 @@ Result<Bytes> read_to_end(const ByteSource& source, std::optional<std::uint64_t>
     more = got == wanted;
     if (total > limit) {
       return failure(ErrorCode::memory_limit,
-                     {"the ", source.noun, " holds more than the limit of ", limit,
-                      " bytes; raise max_pipe_size, or load from a file"});
+                     {"the ", source.noun, " holds more than the limit of ", limit, " bytes",
+                      Advice::raise_max_pipe_size});
     }
   }
   if (size && total != *size) {

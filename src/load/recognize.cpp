@@ -17,15 +17,16 @@ using std::string_view_literals::operator""sv;
 struct Signature {
   std::size_t offset;
   std::string_view magic;
-  const char* verdict;
+  const char* what;
+  Advice advice = Advice::none;
 };
 
-constexpr const char* pickle_verdict =
+constexpr const char* pickle_words =
     "a Python pickle, such as an old PyTorch checkpoint, not ONNX; export the model with "
     "torch.onnx.export";
 
-constexpr const char* tiff_verdict = "a TIFF picture, not ONNX";
-constexpr const char* gif_verdict = "a GIF picture, not ONNX";
+constexpr const char* tiff_words = "a TIFF picture, not ONNX";
+constexpr const char* gif_words = "a GIF picture, not ONNX";
 
 constexpr Signature signatures[] = {
     {0, "PK\3\4",
@@ -46,22 +47,22 @@ constexpr Signature signatures[] = {
      "in ORT format, which only ONNX Runtime reads; use the .onnx file it was made from"},
     {0, "\x89HDF\r\n",
      "an HDF5 file, such as a Keras model, not ONNX; convert it, for example with tf2onnx"},
-    {0, "\x93NUMPY", "a NumPy array, not ONNX; read it with load_npy"},
+    {0, "\x93NUMPY", "a NumPy array, not ONNX", Advice::read_as_npy},
     {0, "\x89PNG", "a PNG picture, not ONNX"},
     {0, "\xff\xd8\xff", "a JPEG picture, not ONNX"},
-    {0, "GIF87a", gif_verdict},
-    {0, "GIF89a", gif_verdict},
+    {0, "GIF87a", gif_words},
+    {0, "GIF89a", gif_words},
     {8, "WEBPVP8", "a WebP picture, not ONNX"},
-    {0, "II*\0"sv, tiff_verdict},
-    {0, "MM\0*"sv, tiff_verdict},
-    {0, "II+\0"sv, tiff_verdict},
-    {0, "MM\0+"sv, tiff_verdict},
+    {0, "II*\0"sv, tiff_words},
+    {0, "MM\0*"sv, tiff_words},
+    {0, "II+\0"sv, tiff_words},
+    {0, "MM\0+"sv, tiff_words},
     {4, "ftypavif", "an AVIF picture, not ONNX"},
     {4, "ftypheic", "a HEIC picture, not ONNX"},
-    {0, "\x80\2", pickle_verdict},
-    {0, "\x80\3", pickle_verdict},
-    {0, "\x80\4", pickle_verdict},
-    {0, "\x80\5", pickle_verdict},
+    {0, "\x80\2", pickle_words},
+    {0, "\x80\3", pickle_words},
+    {0, "\x80\4", pickle_words},
+    {0, "\x80\5", pickle_words},
     {0, "\xff\xfe", "UTF-16 text, not binary ONNX; a shell's redirection may have converted it"},
 };
 
@@ -86,24 +87,23 @@ bool starts_with_field(std::string_view text) {
   return text.starts_with(':') || text.starts_with('{');
 }
 
-const char* recognize_text(std::string_view text) {
+Guess recognize_text(std::string_view text) {
   text = after_blanks_and_comments(after_byte_order_mark(text));
   if (starts_as_onnx_syntax(text)) {
-    return "in ONNX's textual syntax, not binary ONNX; read it with load_onnx_syntax";
+    return {"in ONNX's textual syntax, not binary ONNX", Advice::read_as_onnx_syntax};
   }
   if (text.starts_with('<')) {
-    return "an HTML or XML page, not ONNX; the download may have failed, so check its address";
+    return {"an HTML or XML page, not ONNX; the download may have failed, so check its address"};
   }
   if (text.starts_with('{') || text.starts_with('[')) {
-    return "JSON, perhaps a server's error reply or a configuration; if it is a model, read it "
-           "with load_json";
+    return {"JSON, perhaps a server's error reply or a configuration", Advice::read_as_json};
   }
   if (starts_with_field(text)) {
-    return "in protobuf text format, not binary; read it with load_text";
+    return {"in protobuf text format, not binary", Advice::read_as_text};
   }
   // A few bytes, or any that are not ASCII, could as well be a damaged message.
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
-  return ascii && text.size() >= 4 ? "plain text, not ONNX" : nullptr;
+  return {ascii && text.size() >= 4 ? "plain text, not ONNX" : nullptr};
 }
 
 /// Whether the input is zero from `offset` for a page, or for a few bytes and to its end.
@@ -131,22 +131,22 @@ bool is_safetensors(std::string_view input) {
   return next == std::string_view::npos || input[next] == '"' || input[next] == '}';
 }
 
-const char* recognize_format(std::string_view input) {
+Guess recognize_format(std::string_view input) {
   if (is_git_lfs_pointer(input)) {
-    return "a Git LFS pointer, not the model itself; fetch that with `git lfs pull`";
+    return {"a Git LFS pointer, not the model itself; fetch that with `git lfs pull`"};
   }
   if (is_safetensors(input)) {
-    return "a safetensors file, which has weights but no graph; read it with load_safetensors";
+    return {"a safetensors file, which has weights but no graph", Advice::read_as_safetensors};
   }
-  if (is_bitmap(input)) return "a BMP picture, not ONNX";
+  if (is_bitmap(input)) return {"a BMP picture, not ONNX"};
   for (const Signature& signature : signatures) {
     if (input.size() > signature.offset &&
         input.substr(signature.offset).starts_with(signature.magic)) {
-      return signature.verdict;
+      return {signature.what, signature.advice};
     }
   }
   const std::string_view start = input.substr(0, 4096);
-  return is_plain_text(start) ? recognize_text(start) : nullptr;
+  return is_plain_text(start) ? recognize_text(start) : Guess();
 }
 
 bool starts_as_onnx_syntax(std::string_view text) {
@@ -158,19 +158,19 @@ bool starts_as_onnx_syntax(std::string_view text) {
 Error explain_failure(const Descriptor& type, std::string_view input, const DecodeLimits& limits,
                       const Error& error) {
   if (error.code() != ErrorCode::malformed && error.code() != ErrorCode::truncated) return error;
-  const char* verdict = recognize_format(input);
-  if (verdict == nullptr && &type == &ModelProto::descriptor() && is_single_tensor(input, limits)) {
-    verdict = "a single tensor, not a model; load it as a TensorProto";
+  Guess guess = recognize_format(input);
+  if (!guess && &type == &ModelProto::descriptor() && is_single_tensor(input, limits)) {
+    guess = {"a single tensor, not a model", Advice::read_as_tensor};
   }
-  if (verdict != nullptr) return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  if (guess) return guess.error();
   if (is_zero_filled_at(input, error.offset().value_or(0))) {
     return {ErrorCode::truncated,
             "it is zero-filled where data should be, like a partial download; download it again",
             error.offset(), error.field_path()};
   }
   if (error.code() != ErrorCode::truncated) return error;
-  return {error.code(), concat({error.cause(), "; copy or download it again"}), error.offset(),
-          error.field_path()};
+  return failure(error.code(), {error, "; copy or download it again"})
+      .at(error.offset(), error.field_path());
 }
 
 }  // namespace onnxwire::detail

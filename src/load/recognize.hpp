@@ -5,6 +5,7 @@
 
 #include "decode/decode.hpp"
 #include "onnxwire/descriptor.hpp"
+#include "onnxwire/error_text.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::detail {
@@ -18,8 +19,18 @@ inline constexpr std::string_view own_safetensors_metadata =
 /// Whether it starts as such a file does.
 bool is_safetensors(std::string_view input);
 
-/// What to say after "it is", or null if the input is of no format that we know.
-const char* recognize_format(std::string_view input);
+/// What an input seems to be, and how to read that. False if it is of no format that we know.
+struct Guess {
+  const char* what = nullptr;  ///< Words to follow "it is".
+  Advice advice = Advice::none;
+
+  explicit operator bool() const { return what != nullptr; }
+  Error error(ErrorCode code = ErrorCode::not_onnx) const {
+    return failure(code, {"it is ", what, advice});
+  }
+};
+
+Guess recognize_format(std::string_view input);
 
 /// Whether `text`, which is past any blanks, starts with a header or with a graph's inputs.
 bool starts_as_onnx_syntax(std::string_view text);

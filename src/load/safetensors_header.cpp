@@ -19,8 +19,8 @@ Error damaged(std::initializer_list<Word> words) { return failure(ErrorCode::mal
 
 Result<std::string_view> header_text_of(std::string_view file) {
   if (!is_safetensors(file)) {
-    const char* verdict = recognize_format(file);
-    return damaged({"it is ", verdict != nullptr ? verdict : "not a safetensors file"});
+    const Guess guess = recognize_format(file);
+    return (guess ? guess : Guess{"not a safetensors file"}).error(ErrorCode::malformed);
   }
   const auto size = load_little<std::uint64_t>(file.data());
   if (size > file.size() - size_field)
@@ -76,8 +76,8 @@ class HeaderReader {
     });
     if (outcome) outcome = json_.take_end();
     if (outcome) return std::move(header_);
-    return Error(outcome.error().code(), concat({"in its header, ", outcome.error().cause()}),
-                 size_field + json_.position());
+    return failure(outcome.error().code(), {"in its header, ", outcome.error()})
+        .at(size_field + json_.position());
   }
 
  private:

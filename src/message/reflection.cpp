@@ -291,6 +291,14 @@ Result<void> clear_field(Message& message, FieldRef field) {
   return with_field(message, field, any_field, {}, work);
 }
 
+Message& share_repeated_field(Message& message, const FieldDescriptor& field) {
+  Message& holder =
+      *detail::or_throw(detail::try_new_message(detail::arena_of(message), message.descriptor()));
+  *detail::or_throw(detail::try_open_slot(detail::arena_of(holder), holder, field.internal.slot)) =
+      detail::slot_of(message, field);
+  return holder;
+}
+
 Result<const FieldDescriptor*> which_oneof(const Message& message, std::string_view oneof) {
   return detail::catch_out_of_memory([&]() -> Result<const FieldDescriptor*> {
     ONNXWIRE_TRY_VALUE(const FieldDescriptor* member, any_member_of(message.descriptor(), oneof));

@@ -105,13 +105,6 @@ void* Storage::insert(Message& message, int number, std::size_t position, std::s
   return gap;
 }
 
-Message& Storage::share_list(Message& message, int number) {
-  const FieldDescriptor& field = field_of(message, number);
-  Message& heir = *or_throw(try_new_message(arena_of(message), type_of(message)));
-  open_slot(heir, field.internal.slot) = slot_of(message, field);
-  return heir;
-}
-
 void Storage::erase(Message& message, int number, std::size_t position, std::size_t count) {
   if (count == 0) return;
   const FieldDescriptor& field = field_of(message, number);

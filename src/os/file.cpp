@@ -1,7 +1,6 @@
 #include "os/file.hpp"
 
 #include <cerrno>
-#include <cstring>
 
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/try.hpp"
@@ -18,7 +17,7 @@ Result<Bytes> File::copy(std::uint64_t offset, std::uint64_t size) const {
   return buffer->first(got);
 }
 
-Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, MappedFiles* list,
                              const std::string& path) const {
   // Below this, mapping, the page faults and unmapping cost more than a copy does.
   constexpr std::uint64_t smallest_mapped = 96 << 10;
@@ -30,8 +29,7 @@ Result<Bytes> File::contents(std::uint64_t offset, std::uint64_t size, detail::M
 }
 
 Error read_only_error() {
-  return failure(ErrorCode::io, {std::strerror(EACCES),
-                                 ": it is read-only; choose another name, or insist with force"});
+  return failure(ErrorCode::io, {system_failure(EACCES), ": it is read-only", Advice::force});
 }
 
 Error changed_in_place_error(std::string_view path) {

@@ -13,9 +13,9 @@
 #include "onnxwire/bytes.hpp"
 #include "onnxwire/result.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 class MappedFiles;
-}  // namespace onnxwire::detail
+}  // namespace onnxwire
 
 namespace onnxwire::os {
 
@@ -92,14 +92,14 @@ class File {
   /// A read-only view of a range within a regular file. It outlives this handle, and is on
   /// `list`, if there is one, for as long as it lives. Its owner tells whether the file has been
   /// written to since. `path` is what the file was opened by, or empty.
-  Result<Bytes> map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+  Result<Bytes> map(std::uint64_t offset, std::uint64_t size, MappedFiles* list,
                     const std::string& path) const;
 
   /// A copy of the range. It is read in full, or else this fails.
   Result<Bytes> copy(std::uint64_t offset, std::uint64_t size) const;
 
   /// The range, mapped unless it is small or the file system cannot map.
-  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+  Result<Bytes> contents(std::uint64_t offset, std::uint64_t size, MappedFiles* list,
                          const std::string& path = {}) const;
 
   Result<void> write(std::string_view bytes) const;

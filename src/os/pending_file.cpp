@@ -1,5 +1,6 @@
 #include "os/pending_file.hpp"
 
+#include <cerrno>
 #include <chrono>
 
 #include "onnxwire/error_text.hpp"
@@ -38,7 +39,7 @@ Result<std::string> follow_links(std::string path) {
                                                      ((*next)[1] == ':' || (*next)[0] == '\\'));
     path = absolute ? *next : join_path(folder_of(path), *next);
   }
-  return Error(ErrorCode::io, "too many levels of symbolic links");
+  return Error(ErrorCode::io, "too many levels of symbolic links", {}, {}, Advice::none, ELOOP);
 }
 
 }  // namespace onnxwire::os

@@ -73,7 +73,7 @@ class PendingFile {
 
   /// Chooses to write in place, or fails if that could lose the target. `obstacle` says why it
   /// cannot be replaced.
-  Result<void> choose_in_place(std::string_view obstacle);
+  Result<void> choose_in_place(const Error& obstacle);
   Result<void> write_in_place();
 
   File file_;

@@ -40,7 +40,7 @@ class MemoryLimit {
   Result<void> require_room_for(std::uint64_t bytes) const {
     if (graph_.memory_used() + charged_ + bytes <= limit_) return {};
     return failure(ErrorCode::memory_limit, {"the inlined nodes need more than the limit of ",
-                                             limit_, " bytes; raise max_memory to allow it"});
+                                             limit_, " bytes", Advice::raise_max_inlining_memory});
   }
 
  private:

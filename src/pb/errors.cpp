@@ -2,33 +2,44 @@
 
 #include <stdexcept>
 
-#include "onnxwire/detail/rewording.hpp"
-
 namespace onnxwire::detail::pb {
 namespace {
 
-constexpr Rewording for_other_names[] = {
-    {"; read it with load_text", "; read it with TextFormat::Parse"},
-    {"; load it as a TensorProto", "; parse it as a TensorProto"},
-    {"; raise max_pipe_size, or load from a file", "; parse a file instead"},
-    {"; set base_folder or a resolver", "; use ParseFromPath, and for a pipe set base_folder"},
-    {", use set_tensor_bytes, or call", ", call"},
-    {"with DataPlacement::external", "with the option external_data"},
-    {"with DataPlacement::keep_references", "with the option keep_references"},
-};
-
-constexpr Rewording for_fixed_limits[] = {
-    {"; raise max_depth to allow it", ""},
-    {"; raise max_memory to allow it", "; only ParseFromPath can allow more"},
-};
+/// Empty if the stand-in has no such option.
+std::string_view advice_in_stand_in(Advice advice, bool adjustable) {
+  switch (advice) {
+    case Advice::raise_max_depth:
+      return adjustable ? advice_text(advice) : "";
+    case Advice::raise_max_memory:
+      return adjustable ? advice_text(advice) : "only ParseFromPath can allow more";
+    case Advice::raise_max_pipe_size:
+      return "parse a file instead";
+    case Advice::set_base_folder:
+      return "use ParseFromPath, and set base_folder to the folder that has the file";
+    case Advice::allow_folder:
+    case Advice::force:
+      return advice_text(advice);
+    case Advice::read_as_binary:
+      return "if it is ONNX, read it with ParseFromString";
+    case Advice::read_as_text:
+      return "read it with TextFormat::Parse";
+    case Advice::read_as_tensor:
+      return "parse it as a TensorProto";
+    case Advice::allow_over_2gib:
+      return "give SerializeToPath the option external_data or allow_over_2gib";
+    case Advice::keep_references:
+      return "parse with base_folder, or save without the data with the option keep_references";
+    case Advice::clear_external_data:
+      return "to keep that, call clear_data_location() and clear_external_data()";
+    default:
+      return {};
+  }
+}
 
 }  // namespace
 
 std::string message_of(const Error& error, Limits limits) {
-  std::string message(error.message());
-  reword(message, for_other_names);
-  if (limits == Limits::fixed) reword(message, for_fixed_limits);
-  return message;
+  return error.message_with(advice_in_stand_in(error.advice(), limits == Limits::adjustable));
 }
 
 void require(const Result<void>& outcome) {

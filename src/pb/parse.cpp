@@ -1,6 +1,4 @@
 // The ways to parse that libprotobuf has.
-#include <system_error>
-
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/pb/google/protobuf/io/zero_copy_stream_impl.h"
 #include "pb/decoder.hpp"
@@ -97,8 +95,7 @@ bool MessageLite::ParseFromFileDescriptor(int descriptor) {
     io::FileInputStream stream(descriptor);
     Result<void> parsed = pb::parse_stream(*this, &stream);
     if (stream.GetErrno() == 0) return parsed;
-    return Error(ErrorCode::io,
-                 "cannot read: " + std::generic_category().message(stream.GetErrno()));
+    return onnxwire::about("cannot read", onnxwire::system_failure(stream.GetErrno()));
   });
 }
 

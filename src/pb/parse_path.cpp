@@ -22,7 +22,7 @@ Result<void> merge_file(MessageLite& message, const std::string& path,
   ONNXWIRE_TRY_VALUE(const Input input, read_path(type, path, options));
   ONNXWIRE_TRY_VALUE(const Ref<DataSource> source,
                      DataSource::create(type, input.file, options.external_data,
-                                        options.read_into_memory, options.internal.mapped_files));
+                                        options.read_into_memory, options.mapped_files));
   set_origin(message, source.get());
 
   const DecodeLimits limits = {options.max_depth, options.max_memory};

@@ -7,6 +7,7 @@
 #include "onnxwire/text_format.hpp"
 #include "pb/decoder.hpp"
 #include "pb/document.hpp"
+#include "pb/errors.hpp"
 
 namespace onnxwire::detail::pb {
 namespace {
@@ -16,7 +17,7 @@ bool print_lines(const MessageLite& message, std::string& text) {
   text.clear();
   const Result<Document<Message>> document = to_document(message);
   if (!document) {
-    text = document.error().message() + '\n';
+    text = message_of(document.error()) + '\n';
     return false;
   }
   const auto append = [&text](std::string_view piece) {

@@ -61,7 +61,7 @@ NamePairs edit_sizes(MessageObject& target, bool check, Edit edit) {
                         [check, edit = std::move(edit)](ModelProto& model) -> Result<NamePairs> {
                           NamePairs warnings;
                           const auto note = [&](const Finding& one) {
-                            warnings.emplace_back(one.field_path, one.message);
+                            warnings.emplace_back(one.field_path, in_python(one));
                           };
                           const Result<void> edited = edit(model, SizeOptions{check, note});
                           if (!edited) return edited.error();

@@ -1,10 +1,8 @@
 #include "errors.hpp"
 
-#include <cstring>
 #include <string>
 
 #include "bindings.hpp"
-#include "onnxwire/detail/rewording.hpp"
 
 namespace onnxwire::python {
 namespace {
@@ -13,40 +11,36 @@ namespace {
 nb::handle decode_error;
 nb::handle validation_error;
 
-constexpr detail::Rewording in_names_of_python[] = {
-    {"; raise max_depth to allow it", "; load and save take a higher max_depth"},
-    {"; raise max_memory to allow it", "; load takes a higher max_memory"},
-    {"; raise max_pipe_size, or load from a file", "; load from a file"},
-    {"; set base_folder or a resolver",
-     "; give load a path or base_folder, or to_array a base_dir"},
-    {"; read it with load_text", "; read it with format=\"textproto\""},
-    {"; read it with load_onnx_syntax", "; read it with format=\"onnxtxt\""},
-    {"a model, read it with load_json", "a model, read it with format=\"json\""},
-    {"if it is ONNX, read it with load", "if it is ONNX, read it with format=\"protobuf\""},
-    {"; read it with load_safetensors", "; read it with the safetensors package"},
-    {"; read it with load_npy", "; read it with numpy"},
-    {"; load it as a TensorProto", "; read it with load_tensor"},
-    {"; text format can, with print_text", "; format=\"textproto\" can"},
-    {"out with drop_unknown_fields", "out with DiscardUnknownFields"},
-    {"use set_tensor_bytes, or call clear_data_location() and clear_external_data()",
-     "call ClearField for data_location and external_data"},
-    {"with DataPlacement::external", "with save(..., save_as_external_data=True)"},
-    {"with DataPlacement::keep_references", "with keep_references=True"},
-    {"ask to saturate", "pass saturate=True"},
-    {"turn the check of sizes off", "pass check=False"},
-    {"which refuse_hard_links forbids", "which load accepts only with allow_hard_links=True"},
-    {"insist with force", "insist with force=True"},
-    {"or set allow_over_2gib", "or give save allow_over_2gib=True"},
+constexpr std::pair<Advice, const char*> words_in_python[] = {
+    {Advice::raise_max_depth, "load and save take a higher max_depth"},
+    {Advice::raise_max_memory, "load takes a higher max_memory"},
+    {Advice::raise_max_inlining_memory, "pass a higher max_memory"},
+    {Advice::raise_max_pipe_size, "load from a file"},
+    {Advice::set_base_folder, "give load a path or base_folder, or to_array a base_dir"},
+    {Advice::repair_location, "to repair it, load with base_folder, and save the model"},
+    {Advice::allow_folder, "to trust it, add the folder that it is really in to allowed_folders"},
+    {Advice::add_prefix,
+     "unless that is an output to connect to an input, pass first_prefix or second_prefix"},
+    {Advice::allow_hard_links, "load accepts it with allow_hard_links=True"},
+    {Advice::read_as_binary, "if it is ONNX, read it with format=\"protobuf\""},
+    {Advice::read_as_text, "read it with format=\"textproto\""},
+    {Advice::read_as_json, "if it is a model, read it with format=\"json\""},
+    {Advice::read_as_onnx_syntax, "read it with format=\"onnxtxt\""},
+    {Advice::read_as_safetensors, "read it with the safetensors package"},
+    {Advice::read_as_npy, "read it with numpy"},
+    {Advice::read_as_tensor, "read it with load_tensor"},
+    {Advice::write_as_text, "format=\"textproto\" can"},
+    {Advice::drop_unknown_fields, "leave them out with DiscardUnknownFields"},
+    {Advice::use_external_data, "move the weights to a data file with save_as_external_data=True"},
+    {Advice::allow_over_2gib, "give save save_as_external_data=True, or allow_over_2gib=True"},
+    {Advice::keep_references,
+     "load with base_folder, or save without the data with keep_references=True"},
+    {Advice::clear_external_data,
+     "to keep that, call ClearField for data_location and external_data"},
+    {Advice::force, "choose another name or folder, or insist with force=True"},
+    {Advice::saturate, "to store the largest value in their place, pass saturate=True"},
+    {Advice::skip_size_check, "mend that first, or pass check=False"},
 };
-
-/// An Error keeps only the system's words. Zero if it ends in none.
-int error_number_in(std::string_view message) {
-  constexpr int beyond_all = 256;
-  for (int number = 1; number < beyond_all; ++number) {
-    if (message.ends_with(std::string(": ") + std::strerror(number))) return number;
-  }
-  return 0;
-}
 
 nb::object decoded(std::string_view message) {
   return own(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
@@ -58,12 +52,6 @@ nb::handle exception_for(ErrorCode code) {
       return PyExc_OSError;
     case ErrorCode::out_of_memory:
       return PyExc_MemoryError;
-    case ErrorCode::not_onnx:
-    case ErrorCode::truncated:
-    case ErrorCode::malformed:
-    case ErrorCode::too_deep:
-    case ErrorCode::memory_limit:
-      return decode_error;
     case ErrorCode::external_data:
       return validation_error;
     default:
@@ -82,17 +70,33 @@ void raise(nb::handle exception_type, std::string_view message) {
   throw nb::python_error();
 }
 
-std::string in_python(std::string message) {
-  detail::reword(message, in_names_of_python);
-  return message;
+std::string_view advice_in_python(Advice advice) {
+  for (const auto& [value, words] : words_in_python) {
+    if (value == advice) return words;
+  }
+  return {};
 }
 
 void raise(const Error& error) {
-  const int number = error.code() == ErrorCode::io ? error_number_in(error.message()) : 0;
-  if (number == 0) raise(exception_for(error.code()), in_python(error.message()));
+  const std::string message = in_python(error);
+  if (error.code() != ErrorCode::io || error.error_number() == 0)
+    raise(exception_for(error.code()), message);
   // By the number, Python chooses a subclass such as FileNotFoundError.
-  PyErr_SetObject(PyExc_OSError, nb::make_tuple(number, decoded(error.message())).ptr());
+  PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.error_number(), decoded(message)).ptr());
   throw nb::python_error();
+}
+
+void raise_from_decoding(const Error& error) {
+  switch (error.code()) {
+    case ErrorCode::not_onnx:
+    case ErrorCode::truncated:
+    case ErrorCode::malformed:
+    case ErrorCode::too_deep:
+    case ErrorCode::memory_limit:
+      raise(decode_error, in_python(error));
+    default:
+      raise(error);
+  }
 }
 
 void raise_with_note(nb::python_error& caught, const char* note) {

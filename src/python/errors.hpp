@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "onnxwire/check.hpp"
 #include "onnxwire/result.hpp"
 
 namespace onnxwire::python {
@@ -19,12 +20,23 @@ namespace nb = nanobind;
 /// Raises a caught exception again, with a line added to its traceback.
 [[noreturn]] void raise_with_note(nb::python_error& caught, const char* note);
 
-/// A message of the library, with advice that a script can follow. This needs no GIL.
-std::string in_python(std::string message);
+/// For loading and parsing, which alone raise DecodeError.
+[[noreturn]] void raise_from_decoding(const Error& error);
+
+/// Empty if the package has no such option. This and `in_python` need no GIL.
+std::string_view advice_in_python(Advice advice);
+
+inline std::string in_python(const Error& error) {
+  return error.message_with(advice_in_python(error.advice()));
+}
+
+inline std::string in_python(const Finding& finding) {
+  return finding.message_with(advice_in_python(finding.advice));
+}
 
 template <class T>
-T take(Result<T> result) {
-  if (!result.has_value()) raise(result.error());
+T take(Result<T> result, void (*raise_error)(const Error&) = raise) {
+  if (!result.has_value()) raise_error(result.error());
   return std::move(result).value();
 }
 

@@ -13,10 +13,10 @@
 
 #include "bindings.hpp"
 #include "long_call.hpp"
-#include "onnxwire/detail/references.hpp"
 #include "onnxwire/file_format.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/load.hpp"
+#include "onnxwire/references.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
@@ -55,7 +55,7 @@ struct Reading {
 
 /// For a load that may open files.
 Reading with_snapshots(Reading reading) {
-  reading.options.internal.mapped_files = &snapshots(reading.mapped);
+  reading.options.mapped_files = &snapshots(reading.mapped);
   return reading;
 }
 
@@ -84,7 +84,7 @@ nb::object load_file(std::string_view type_name, const nb::bytes& name,
                      reading = with_snapshots(asked)](const Stop& /*stop*/) {
     return finish(load_as(format, *type, path, reading.options), reading);
   };
-  return object_for(take(long_call(work)));
+  return object_for(take(long_call(work), raise_from_decoding));
 }
 
 nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::string_view format_name,
@@ -95,7 +95,7 @@ nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::stri
                      reading = has_folder ? with_snapshots(asked) : asked](const Stop& /*stop*/) {
     return finish(parse_as(format, *type, bytes, reading.options), reading);
   };
-  return object_for(take(call_for_size(bytes.size(), work)));
+  return object_for(take(call_for_size(bytes.size(), work), raise_from_decoding));
 }
 
 void save_file(MessageObject& source, const nb::bytes& name, std::string_view format_name,
@@ -128,10 +128,9 @@ bool would_lose_data(MessageObject& source, const nb::bytes& name) {
   const Message& message = source.read();
   bool has_data = false;
   walk<TensorProto>(message, [&](const TensorProto& tensor) {
-    has_data = has_data || (is_external(tensor) && !detail::data_folder_of(tensor).empty());
+    has_data = has_data || (is_external(tensor) && !data_folder_of(tensor).empty());
   });
-  return has_data &&
-         (name.size() == 0 || !take(detail::references_survive(message, path_in(name))));
+  return has_data && (name.size() == 0 || !take(references_survive(message, path_in(name))));
 }
 
 /// `print(message, sink)` writes it.
@@ -194,7 +193,7 @@ void make_reading(Reading* self, bool inlines_data, const nb::bytes& base_folder
                          .read_into_memory = read_into_memory,
                          .external_data = {.base_folder = path_in(base_folder),
                                            .refuse_hard_links = !allow_hard_links}};
-  options.internal.base_folder_is_implied = folder_is_implied;
+  options.external_data.base_folder_is_implied = folder_is_implied;
   for (const nb::bytes& folder : allowed_folders)
     options.external_data.allowed_folders.push_back(path_in(folder));
   new (self) Reading{std::move(options), inlines_data,

@@ -33,7 +33,7 @@ Findings findings_of(const CheckReport& report) {
   Findings findings;
   for (const Finding& finding : report.findings)
     findings.emplace_back(finding.severity == Severity::error, finding.field_path,
-                          in_python(finding.message));
+                          in_python(finding));
   return findings;
 }
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <variant>
 
-#include "onnxwire/detail/storage.hpp"
+#include "onnxwire/reflection.hpp"
 
 namespace onnxwire::python {
 namespace {
@@ -189,8 +189,7 @@ void Place::detach_lists(const FieldDescriptor* field, const std::function<void(
   const std::vector<Place*> lists = places_under(message_, field);
   std::map<int, Message*> holders;
   for (const Place* list : lists) {
-    const int number = list->field_->number;
-    holders[number] = &detail::Storage::share_list(*message_, number);
+    holders[list->field_->number] = &share_repeated_field(*message_, *list->field_);
   }
   change();
   for (Place* list : lists) list->move_to(*holders[list->field_->number]);

@@ -3,8 +3,8 @@
 
 #include "bindings.hpp"
 #include "errors.hpp"
-#include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/element.hpp"
+#include "onnxwire/helper/attribute.hpp"
 #include "onnxwire/helper/dtype.hpp"
 #include "onnxwire/schema.hpp"
 #include "onnxwire/version.hpp"
@@ -67,7 +67,7 @@ nb::dict element_types() {
 nb::dict attribute_fields() {
   nb::dict fields;
   for (const EnumValue& type : enum_descriptor<AttributeProto::AttributeType>().values) {
-    const auto* field = detail::attribute_field(AttributeProto::AttributeType(type.number));
+    const auto* field = attribute_field(AttributeProto::AttributeType(type.number));
     if (field != nullptr) fields[nb::int_(type.number)] = field->name;
   }
   return fields;

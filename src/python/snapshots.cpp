@@ -283,7 +283,7 @@ bool prepare_for_forks() {
 }
 
 /// What the library calls, for all loads that have made the same choice.
-class SnapshotHost final : public detail::MappedFiles {
+class SnapshotHost final : public MappedFiles {
  public:
   explicit constexpr SnapshotHost(MappedKinds choice) : choice_(choice) {}
 
@@ -307,7 +307,7 @@ class SnapshotHost final : public detail::MappedFiles {
 
 }  // namespace
 
-detail::MappedFiles& snapshots(MappedKinds choice) {
+MappedFiles& snapshots(MappedKinds choice) {
   [[maybe_unused]] static const bool is_prepared = prepare_for_forks();
   static SnapshotHost hosts[] = {SnapshotHost(MappedKinds::large_and_safe),
                                  SnapshotHost(MappedKinds::safe), SnapshotHost(MappedKinds::large)};

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "onnxwire/detail/mapped_files.hpp"
+#include "onnxwire/mapped_files.hpp"
 
 namespace onnxwire::python {
 
@@ -19,7 +19,7 @@ enum class MappedKinds {
 };
 
 /// For the options of a load. It needs the GIL. The first call registers handlers for `fork`.
-detail::MappedFiles& snapshots(MappedKinds choice);
+MappedFiles& snapshots(MappedKinds choice);
 
 /// A copy-on-write mapping of the same part of a file as `bytes`, which is kept as it is too. Null
 /// if `bytes` are in no mapped file, or are better copied.

@@ -8,10 +8,10 @@
 
 #include "bindings.hpp"
 #include "long_call.hpp"
-#include "onnxwire/detail/dlpack.hpp"
-#include "onnxwire/detail/references.hpp"
+#include "onnxwire/dlpack.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/tensor.hpp"
+#include "onnxwire/references.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
 #include "snapshots.hpp"
@@ -19,8 +19,6 @@
 
 namespace onnxwire::python {
 namespace {
-
-namespace dlpack = detail::dlpack;
 
 /// Bytes that nothing else uses. PyTorch and `ufunc.at` write even to a read-only array.
 struct ArrayBytes {
@@ -93,7 +91,7 @@ nb::object tensor_elements(MessageObject& source) {
 }
 
 /// The bytes of an array of `type`, which is a number of 8 bits or more.
-detail::Elements elements_in(const Bytes& bytes, std::int32_t type) {
+Elements elements_in(const Bytes& bytes, std::int32_t type) {
   const auto width = static_cast<std::size_t>(element_bits(type) / 8);
   if (width == 0) raise(PyExc_TypeError, "the values must be numbers");
   return {static_cast<TensorProto::DataType>(type), bytes.data(), bytes.size() / width};
@@ -104,7 +102,7 @@ nb::object tensor_of_values(MessageObject& heading, nb::handle array, std::int32
   const Bytes bytes = copy_of_buffer(array);
   auto make = [empty = Document<TensorProto>(heading.read_as<TensorProto>().clone()), bytes,
                values = elements_in(bytes, array_type)](const Stop& /*stop*/) {
-    return detail::tensor_of_elements({empty->name(), empty->data_type(), empty->dims()}, values);
+    return make_tensor(empty->name(), empty->data_type(), empty->dims(), values);
   };
   return object_for(take(call_for_size(bytes.size(), std::move(make))));
 }
@@ -112,7 +110,7 @@ nb::object tensor_of_values(MessageObject& heading, nb::handle array, std::int32
 nb::object packed(std::int32_t data_type, nb::handle array, std::int32_t array_type) {
   const Bytes bytes = copy_of_buffer(array);
   const auto pack = [data_type, bytes, values = elements_in(bytes, array_type)](const Stop&) {
-    return detail::encode_elements(data_type, values, Overflow::standard);
+    return encode_elements(data_type, values, Overflow::standard);
   };
   return view_of(taking_over(take(call_for_size(bytes.size(), pack))));
 }
@@ -158,7 +156,7 @@ Result<std::unique_ptr<PrivateLoan>> lend_privately(const TensorProto& tensor, d
     const std::string_view shared(static_cast<char*>(array.data), static_cast<std::size_t>(size));
     const std::optional<ArrayBytes> mapped = mapping_of(shared);
     // A model of up to that size is read, and a script must not fail because its model is small.
-    if (!mapped && copy == dlpack::Copy::never && size > detail::MappedFiles::most_read) {
+    if (!mapped && copy == dlpack::Copy::never && size > MappedFiles::most_read) {
       return Error(ErrorCode::invalid_argument,
                    "the elements are not in a mapped file, so they would have to be copied");
     }
@@ -182,7 +180,7 @@ nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> co
   };
   auto made = call_for_size(byte_size(tensor).value_or(0), std::move(borrow));
   if (!made && made.error().code() == ErrorCode::invalid_argument)
-    raise(PyExc_BufferError, made.error().message());
+    raise(PyExc_BufferError, in_python(made.error()));
   PrivateLoan* const loan = take(std::move(made)).release();
   return is_versioned ? capsule_of<dlpack::Versioned, versioned_name>(&loan->versioned)
                       : capsule_of<dlpack::Unversioned, unversioned_name>(&loan->unversioned);
@@ -198,7 +196,7 @@ void bind_tensors(nb::module_& module) {
 
   module.def("checked_dims", checked_dims);
   module.def("data_folder", [](MessageObject& tensor) {
-    return bytes_object(detail::data_folder_of(tensor.read_as<TensorProto>()));
+    return bytes_object(data_folder_of(tensor.read_as<TensorProto>()));
   });
   module.def("tensor_elements", tensor_elements);
   module.def("tensor_of_values", tensor_of_values);

@@ -133,7 +133,7 @@ DataName interim_name_for(const DataName& name, std::size_t index) {
 }
 
 Error about_data_file(std::string_view location, const Error& error) {
-  return failure(error.code(), {"data file ", quoted_name(location), ": ", error.cause()});
+  return failure(error.code(), {"data file ", quoted_name(location), ": ", error});
 }
 
 }  // namespace onnxwire::detail

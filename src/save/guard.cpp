@@ -195,8 +195,7 @@ Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
 }
 
 Error overwrite_refusal(std::string_view objection) {
-  return failure(ErrorCode::invalid_argument,
-                 {objection, "; choose another name or folder, or insist with force"});
+  return failure(ErrorCode::invalid_argument, {objection, Advice::force});
 }
 
 }  // namespace onnxwire::detail

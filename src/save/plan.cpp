@@ -29,9 +29,8 @@ Result<void> refuse_ignored_data(const TensorProto& tensor) {
     if (external && external->view() == tensor.raw_data()) return {};
   }
   return tensor_error(tensor,
-                      {"it is external but also has inline data, which readers would ignore; to "
-                       "keep that, use set_tensor_bytes, or call clear_data_location() and "
-                       "clear_external_data()"});
+                      {"it is external but also has inline data, which readers would ignore",
+                       Advice::clear_external_data});
 }
 
 class Planner {
@@ -66,9 +65,9 @@ class Planner {
 
     const Result<TensorView> view = view_tensor(tensor);
     if (!view && goes_along && plan_.fate != Fate::is_stale) {
-      return failure(view.error().code(), {view.error().cause(),
-                                           "; to save without the data, keep the "
-                                           "references with DataPlacement::keep_references"});
+      const Advice own = view.error().advice();
+      if (own == Advice::none || own == Advice::set_base_folder)
+        return failure(view.error().code(), {view.error(), Advice::keep_references});
     }
     ONNXWIRE_TRY(view);
     if (const Shared* owner = RawReader::owner_of(*view)) {
@@ -99,7 +98,7 @@ class Planner {
     walk<TensorProto>(root_, [&](const TensorProto& tensor, const FieldPath& path) {
       if (&tensor == &culprit) field_path = path.string();
     });
-    return {error.code(), error.cause(), std::nullopt, field_path};
+    return error.at(std::nullopt, field_path);
   }
 
   const Message& root_;

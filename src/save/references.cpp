@@ -1,4 +1,4 @@
-#include "onnxwire/detail/references.hpp"
+#include "onnxwire/references.hpp"
 
 #include <set>
 #include <utility>
@@ -7,10 +7,12 @@
 #include "message/slots.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
+#include "save/references.hpp"
 #include "save/survey.hpp"
 #include "tensor/external_data.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
+namespace detail {
 
 Result<void> refuse_stale_references(const Message& root) {
   if (is_default_instance(root)) return {};
@@ -28,20 +30,22 @@ Result<void> refuse_stale_references(const Message& root) {
   return catch_out_of_memory([&] { return walk<TensorProto>(root, look_at); });
 }
 
+}  // namespace detail
+
 Result<bool> references_survive(const Message& root, const Path& path) {
-  return catch_out_of_memory([&]() -> Result<bool> {
-    ONNXWIRE_TRY_VALUE(const Survey& survey,
-                       survey_tensors(root, {.max_depth = highest_max_depth}));
+  return detail::catch_out_of_memory([&]() -> Result<bool> {
+    ONNXWIRE_TRY_VALUE(const detail::Survey& survey,
+                       detail::survey_tensors(root, {.max_depth = highest_max_depth}));
     if (survey.references.empty()) return true;
-    ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
-    ONNXWIRE_TRY_VALUE(const Fate fate, fate_of_references(survey, destination));
-    return fate == Fate::survives;
+    ONNXWIRE_TRY_VALUE(const detail::Destination& destination, detail::resolve_destination(path));
+    ONNXWIRE_TRY_VALUE(const detail::Fate fate, detail::fate_of_references(survey, destination));
+    return fate == detail::Fate::survives;
   });
 }
 
 std::string data_folder_of(const Message& tensor) {
-  DataSource* const source = DataSource::of(tensor);
+  detail::DataSource* const source = detail::DataSource::of(tensor);
   return source != nullptr ? source->folder() : "";
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -4,9 +4,12 @@
 #include "base/out_of_memory.hpp"
 #include "data/hidden_data.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/references.hpp"
 
 namespace onnxwire::detail {
+
+/// Fails if a tensor refers to a data file that has been replaced or rewritten since it was loaded,
+/// as a copy of its reference would lead to other weights.
+Result<void> refuse_stale_references(const Message& root);
 
 /// For a format that can be read back. `print(sink)` runs only if the message's references still
 /// lead to its data and it holds no hidden data, and succeeds only if its files have not changed.

@@ -159,7 +159,7 @@ class Saver {
     if (outcome || !transaction_.has_changed_main_file() || transaction_.has_spoiled_file())
       return outcome;
     return failure(outcome.error().code(),
-                   {outcome.error().cause(),
+                   {outcome.error(),
                     "; the new model is in place and whole, but its folder "
                     "may have data files under other names than were asked for"});
   }

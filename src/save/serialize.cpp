@@ -3,9 +3,9 @@
 #include "data/hidden_data.hpp"
 #include "encode/one_pass.hpp"
 #include "message/sources.hpp"
-#include "onnxwire/detail/references.hpp"
 #include "onnxwire/try.hpp"
 #include "os/memory.hpp"
+#include "save/references.hpp"
 #include "save/streaming.hpp"
 
 namespace onnxwire {

@@ -12,8 +12,7 @@ Result<std::uint64_t> measure_within_limit(PlannedEncoder& encoder, const SaveOp
   return failure(
       ErrorCode::too_large,
       {"the output would be ", *size,
-       " bytes, and other ONNX readers cannot open a file over 2 GiB; move the weights to "
-       "external data with DataPlacement::external, or set allow_over_2gib"});
+       " bytes, and other ONNX readers cannot open a file over 2 GiB", Advice::allow_over_2gib});
 }
 
 Result<void> stream(const Sink& sink, const std::function<char*(Output&)>& produce) {

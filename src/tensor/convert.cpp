@@ -14,7 +14,8 @@
 #include "tensor/fast_conversions.hpp"
 #include "tensor/small_float.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
+namespace detail {
 namespace {
 
 /// Holds any value of any integer type.
@@ -172,8 +173,11 @@ void swap_scalars_on_big_endian(const ElementType& type, void* array, std::size_
                          static_cast<std::size_t>(type.scalar_bits() / 8));
 }
 
+}  // namespace detail
+
 Result<Bytes> encode_elements(std::int32_t data_type, Elements values, Overflow overflow) {
-  return catch_out_of_memory([&] { return encode_or_throw(data_type, values, overflow); });
+  return detail::catch_out_of_memory(
+      [&] { return detail::encode_or_throw(data_type, values, overflow); });
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

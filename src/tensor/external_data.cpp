@@ -52,8 +52,7 @@ bool has_reference(const TensorProto& tensor) {
   return is_external(tensor) && external_entry(tensor, "location").has_value();
 }
 
-Error data_file_error(const TensorProto& tensor, std::string_view location,
-                      std::string_view cause) {
+Error data_file_error(const TensorProto& tensor, std::string_view location, Word cause) {
   return tensor_error(tensor, {"data file ", quoted_name(location), ": ", cause},
                       ErrorCode::external_data);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "data/data_source.hpp"
+#include "onnxwire/error_text.hpp"
 
 namespace onnxwire::detail {
 
@@ -13,7 +14,7 @@ namespace onnxwire::detail {
 bool has_reference(const TensorProto& tensor);
 
 /// Names the tensor and the file.
-Error data_file_error(const TensorProto& tensor, std::string_view location, std::string_view cause);
+Error data_file_error(const TensorProto& tensor, std::string_view location, Word cause);
 
 /// What the tensor's source says about one of its files. Errors name the tensor and the file.
 template <class T>
@@ -22,13 +23,13 @@ Result<T> ask_source(const TensorProto& tensor, std::string_view location,
   DataSource* source = DataSource::of(tensor);
   if (source == nullptr) {
     const Result<std::string> valid = normalize_location(location);
-    return data_file_error(tensor, location, (valid ? no_folder_error() : valid.error()).cause());
+    return data_file_error(tensor, location, valid ? no_folder_error() : valid.error());
   }
   Result<T> answer = (source->*question)(location);
   if (answer) return answer;
-  const Error error = data_file_error(tensor, location, answer.error().cause());
+  const Error error = data_file_error(tensor, location, answer.error());
   if (answer.error().code() != ErrorCode::out_of_memory) return error;
-  return Error(ErrorCode::out_of_memory, error.cause());
+  return failure(ErrorCode::out_of_memory, {error});
 }
 
 /// The tensor's range of its data file.

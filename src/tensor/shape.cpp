@@ -42,7 +42,7 @@ const FieldDescriptor* typed_field_of(const ElementType& type) noexcept {
 Error tensor_error(const TensorProto& tensor, std::initializer_list<Word> words, ErrorCode code) {
   const std::string subject =
       tensor.name().empty() ? "unnamed tensor" : "tensor " + quoted_name(tensor.name());
-  return failure(code, {subject, ": ", concat(words)});
+  return failure(code, {subject, ": ", failure(code, words)});
 }
 
 }  // namespace detail
@@ -51,7 +51,7 @@ Result<std::uint64_t> element_count(const TensorProto& tensor) {
   return detail::catch_out_of_memory([&]() -> Result<std::uint64_t> {
     auto count =
         detail::checked_element_count(tensor.dims(), detail::element_type(tensor.data_type()));
-    if (!count) return detail::tensor_error(tensor, {count.error().cause()});
+    if (!count) return detail::tensor_error(tensor, {count.error()});
     return count;
   });
 }

@@ -6,7 +6,7 @@
 namespace onnxwire::detail {
 
 Error sparse_error(const TensorProto& values, std::initializer_list<Word> words, ErrorCode code) {
-  return failure(code, {"sparse ", tensor_error(values, words).cause()});
+  return failure(code, {"sparse ", tensor_error(values, words)});
 }
 
 Result<SparseLayout> sparse_layout_of(const SparseTensorProto& tensor) {
@@ -17,14 +17,13 @@ Result<SparseLayout> sparse_layout_of(const SparseTensorProto& tensor) {
   if (values.dims().size() != 1) return refuse({"its values must have one dimension"});
   const Result<std::uint64_t> dense_count =
       checked_element_count(tensor.dims(), element_type(values.data_type()));
-  if (!dense_count) return refuse({dense_count.error().cause()});
+  if (!dense_count) return refuse({dense_count.error()});
   const std::uint64_t count = values.element_count();
   if (count == 0 && !tensor.has_indices()) return SparseLayout{values, {}, 1, *dense_count};
 
   const Result<TensorView> indices = view_tensor(tensor.indices());
   if (!indices) {
-    return sparse_error(tensor.values(), {"indices: ", indices.error().cause()},
-                        indices.error().code());
+    return sparse_error(tensor.values(), {"indices: ", indices.error()}, indices.error().code());
   }
   if (element_kind(indices->data_type()) != ElementKind::signed_integer) {
     return refuse({"its indices are ", enum_name(indices->data_type()), ", not INT64"});

@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
+#include "base/float_text.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "support/catch.hpp"
 
 namespace onnxwire::test {

@@ -49,7 +49,7 @@ TEST_CASE("text is cut between characters") {
   const std::string_view text = "aé模😀\xf0\x9f";
   const std::size_t sizes[] = {0, 1, 1, 3, 3, 3, 6, 6, 6, 6, 10, 11, 12, 12};
   for (std::size_t most = 0; most < std::size(sizes); ++most)
-    CHECK(detail::whole_characters(text, most) == text.substr(0, sizes[most]));
+    CHECK(whole_characters(text, most) == text.substr(0, sizes[most]));
   const std::string start(199, 'a');
   CHECK(quoted_name(start + "模") == "'" + start + "...'");
 }

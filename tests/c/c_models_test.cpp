@@ -1,4 +1,6 @@
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 
 #include "c/support.hpp"
 #include "support/graphs.hpp"
@@ -87,6 +89,39 @@ TEST_CASE("C sees that a data file was replaced, though only an unread Constant 
         &buffer);
 }
 
+TEST_CASE("in C, an error has its errno, however long its message") {
+  const Scratch scratch;
+  std::string path = scratch / "absent";
+  for (int i = 0; i < 50; ++i) path += "/\x01\x01\x01\x01";  // Escaped, it fills the message.
+  path += std::string(60, '\x01');
+  onnxwire_error error;
+  CDocument document;
+#if defined(_WIN32)
+  path = scratch / "absent";  // Its names have no control characters.
+#endif
+  CHECK(onnxwire_load_path(path.c_str(), nullptr, &document.handle, &error) == ONNXWIRE_ERROR_IO);
+  CHECK(onnxwire_error_number(&error) == ENOENT);
+  CHECK(onnxwire_error_advice(&error) == ONNXWIRE_ADVICE_NONE);
+  CHECK(std::string_view(error.message).ends_with(std::strerror(ENOENT)));
+}
+
+TEST_CASE("in C, findings have advice in C's words") {
+  const CDocument model(
+      *from_text<ModelProto>(R"(ir_version: 10 opset_import { version: 21 } graph {
+    name: "g" initializer { name: "a" dims: 1 data_type: 1 data_location: EXTERNAL
+                            external_data { key: "location" value: "w" } } })"));
+  onnxwire_error error;
+  onnxwire_report* report = nullptr;
+  CHECK(onnxwire_check(model.root(), nullptr, &report, &error) == ONNXWIRE_ERROR_INVALID_MODEL);
+  CHECK(onnxwire_error_advice(&error) == ONNXWIRE_ADVICE_SET_BASE_FOLDER);
+  CHECK(contains(error.message, "look; set base_folder (at "));
+  CHECK(onnxwire_report_advice(report, 0) == ONNXWIRE_ADVICE_SET_BASE_FOLDER);
+  const auto first = result_of<onnxwire_finding>(onnxwire_report_finding, report, 0U);
+  CHECK(text_of(first.message).ends_with("look; set base_folder"));
+  CHECK(onnxwire_report_advice(report, 99) == ONNXWIRE_ADVICE_NONE);
+  onnxwire_report_free(report);
+}
+
 TEST_CASE("in C, advice names what C has") {
   const CDocument tensor(*from_text<TensorProto>(R"(dims: 1 data_type: 1 data_location: EXTERNAL
     external_data { key: "location" value: "w" })"));
@@ -94,6 +129,8 @@ TEST_CASE("in C, advice names what C has") {
   onnxwire_buffer* buffer = nullptr;
   CHECK(onnxwire_tensor_bytes(tensor.root(), &buffer, &error) == ONNXWIRE_ERROR_EXTERNAL_DATA);
   CHECK(std::string_view(error.message).ends_with("; set base_folder"));
+  CHECK(onnxwire_error_advice(&error) == ONNXWIRE_ADVICE_SET_BASE_FOLDER);
+  CHECK(onnxwire_error_number(&error) == 0);
 
   const Scratch scratch;
   const std::string path = scratch / "t.pb";

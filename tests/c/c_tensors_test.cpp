@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "c/support.hpp"
-#include "onnxwire/detail/dlpack.hpp"
+#include "onnxwire/dlpack.hpp"
 #include "onnxwire/helper/tensor.hpp"
 #include "support/scratch.hpp"
 
@@ -37,7 +37,7 @@ TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives i
   for (const std::string name : {"", "a", "ab", "abc"}) {
     const std::string path = scratch.write(
         name + ".pb", wire_bytes(must(make_tensor(name, TensorProto::FLOAT, {512, 512}, raw))));
-    detail::dlpack::Versioned* lent = nullptr;
+    dlpack::Versioned* lent = nullptr;
     const void* in_file = nullptr;
     {
       onnxwire_load_options options = {};
@@ -45,7 +45,7 @@ TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives i
       CDocument tensor;
       succeeds(onnxwire_load_path, path.c_str(), &options, &tensor.handle);
       in_file = result_of<onnxwire_string>(onnxwire_get_string, tensor.root(), "raw_data", 0U).data;
-      lent = reinterpret_cast<detail::dlpack::Versioned*>(
+      lent = reinterpret_cast<dlpack::Versioned*>(
           result_of<DLManagedTensorVersioned*>(onnxwire_tensor_to_dlpack_versioned, tensor.root()));
     }
     const auto* elements = static_cast<const float*>(lent->array.data);
@@ -71,7 +71,7 @@ TEST_CASE("C shares the weights of memory that it borrows") {
   auto* const buffer = result_of<onnxwire_buffer*>(onnxwire_tensor_bytes, tensor.root());
   CHECK(onnxwire_buffer_bytes(buffer).data == in_memory);
   onnxwire_buffer_free(buffer);
-  auto* const lent = reinterpret_cast<detail::dlpack::Unversioned*>(
+  auto* const lent = reinterpret_cast<dlpack::Unversioned*>(
       result_of<DLManagedTensor*>(onnxwire_tensor_to_dlpack, tensor.root()));
   CHECK(lent->array.data == in_memory);
   lent->deleter(lent);

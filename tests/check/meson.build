@@ -1,3 +1,4 @@
 unit_sources += files(
+  'advice_test.cpp',
   'check_test.cpp',
 )

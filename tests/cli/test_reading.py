@@ -205,7 +205,7 @@ class ReadingTest(CommandTest):
 
     def test_limits_can_be_set(self):
         self.fails("--max-depth", "info", "mé.onnx", "--max-depth", 2)
-        self.fails("1024 bytes; raise max_memory", "info", "mé.onnx", "--max-memory", "1K")
+        self.fails("1024 bytes; raise --max-memory", "info", "mé.onnx", "--max-memory", "1K")
         self.fails("--max-pipe-size", "info", "-", "--max-pipe-size", 9, input=self.read("mé.onnx"))
 
     @unittest.skipIf(os.environ["ONNXWIRE_SANITIZERS"] != "none", "sanitizers need address space")
@@ -251,6 +251,13 @@ class ReadingTest(CommandTest):
             self.output("diff", "a.onnx", "-", input=model(weight("w", floats(1, 3))), status=1),
             "graph.initializer[0]: tensor 'w' differs in 1 of 2 elements, first at 1\n",
         )
+
+    def test_a_models_own_text_is_not_taken_for_advice(self):
+        name = "x; raise max_depth to allow it"
+        self.write("sly.onnx", model(field(1, field(1, name) + field(2, "y") + field(4, "Relu"))))
+        said = self.command("check", "sly.onnx", status=1).stderr.decode()
+        self.assertIn(f"'{name}'", said)
+        self.assertNotIn("--max-depth", said)
 
 
 if __name__ == "__main__":

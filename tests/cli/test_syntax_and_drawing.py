@@ -34,11 +34,11 @@ class SyntaxAndDrawing(CommandTest):
         self.command("diff", "m.onnx", "whole.onnx")
 
     def test_refusals_name_the_flag(self):
-        self.fails("--from onnxtxt)", "info", "m.onnxtxt", "--from", "binary")
-        self.fails("--from onnxtxt)", "repack", "m.onnxtxt", "o.onnx", "--from", "text")
+        self.fails("--from onnxtxt", "info", "m.onnxtxt", "--from", "binary")
+        self.fails("--from onnxtxt", "repack", "m.onnxtxt", "o.onnx", "--from", "text")
         self.fails("it is binary", "repack", "m.onnx", "o.onnx", "--from", "onnxtxt")
         self.write("sparse.onnx", model(field(15, b"")))
-        self.fails("(--format text)", "print", "sparse.onnx", "--format", "onnxtxt")
+        self.fails("with --format text", "print", "sparse.onnx", "--format", "onnxtxt")
         self.fails("or function", "print", "m.onnx", "--format", "dot", "--as", "node", status=2)
         self.write("bad.onnxtxt", TEXT.replace(b"Mul(", b"Mul["))
         self.fails("line 3, column 10", "repack", "bad.onnxtxt", "o.onnx", "--from", "onnxtxt")

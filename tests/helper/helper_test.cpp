@@ -350,10 +350,10 @@ TEST_CASE("make_graph takes whatever converts to a list") {
 }
 
 TEST_CASE("each type of attribute has its own field") {
-  CHECK(detail::attribute_field(AttributeProto::UNDEFINED) == nullptr);
+  CHECK(attribute_field(AttributeProto::UNDEFINED) == nullptr);
   for (int number = 1; number <= enum_max<AttributeProto::AttributeType>(); ++number) {
     const auto type = static_cast<AttributeProto::AttributeType>(number);
-    const FieldDescriptor* field = detail::attribute_field(type);
+    const FieldDescriptor* field = attribute_field(type);
     REQUIRE(field != nullptr);
     CHECK(field->repeated == enum_name(type).ends_with('S'));
     const char* value = field->message_type ? "{}" : field->type == FieldType::bytes ? "''" : "0";

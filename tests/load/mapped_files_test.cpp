@@ -1,4 +1,4 @@
-#include "onnxwire/detail/mapped_files.hpp"
+#include "onnxwire/mapped_files.hpp"
 
 #include <set>
 
@@ -10,7 +10,7 @@ namespace onnxwire::test {
 namespace {
 
 #if !defined(_WIN32)
-struct ListingHost final : detail::MappedFiles {
+struct ListingHost final : MappedFiles {
   bool prefers_reading(std::uint64_t size) const override { return size <= most_read; }
   Result<void> add(std::string_view mapping, int /*descriptor*/) override {
     if (refuses) return Error(ErrorCode::io, "refused");
@@ -30,13 +30,13 @@ struct ListingHost final : detail::MappedFiles {
 TEST_CASE("a host hears of each mapping, and a file that it refuses is read") {
   auto original = from_text("graph { initializer { data_type: 2 } }");
   TensorProto& weight = *original->mutable_graph()->mutable_initializer(0);
-  weight.set_raw_data(std::string(detail::MappedFiles::most_read, 'w'));
-  weight.add_dims(detail::MappedFiles::most_read);
+  weight.set_raw_data(std::string(MappedFiles::most_read, 'w'));
+  weight.add_dims(MappedFiles::most_read);
   const Scratch scratch;
   const std::string path = scratch.write("m.onnx", wire_bytes(original));
 
   ListingHost host;
-  const LoadOptions options = {.internal = {&host, false}};
+  const LoadOptions options = {.mapped_files = &host};
   {
     const Document<ModelProto> mapped = must(load(path, options));
     CHECK(host.mappings.size() == 1);

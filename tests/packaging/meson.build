@@ -8,7 +8,7 @@ packaging_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-foreach name : ['shared', 'fetch_content', 'single_file', 'headers', 'subproject', 'static', 'manual', 'layers', 'protoc']
+foreach name : ['shared', 'fetch_content', 'single_file', 'headers', 'subproject', 'static', 'manual', 'layers', 'advice', 'protoc']
   test(
     name,
     find_program('python3'),

@@ -99,6 +99,17 @@ class Layers(unittest.TestCase):
         ]
         self.assertEqual(faults, [])
 
+    def test_the_command_and_the_package_use_nothing_internal(self) -> None:
+        clients = files_in(SOURCES / "cli", SOURCES / "python")
+        self.assertGreater(len(clients), 50)
+        faults = [
+            f"{path.relative_to(ROOT)}: {line.strip()}"
+            for path in clients
+            for line in path.read_text().splitlines()
+            if re.search(r"onnxwire/detail/|(?<!nb::)\bdetail::|(\.|->)internal\b", line)
+        ]
+        self.assertEqual(faults, [])
+
     def test_a_pass_includes_only_the_documented_headers(self) -> None:
         passes = files_in(SOURCES / "pass")
         self.assertGreater(len(passes), 10)

@@ -192,6 +192,24 @@ class Edits(Case):
         self.assertEqual([entry.value for entry in model.graph.metadata_props], ["0.5"])
         self.assert_computes(model, [[-2]], x=[-4])
 
+    def test_an_edit_beyond_a_limit_is_no_fault_of_decoding(self):
+        model = onnxwire.load_from_string(
+            """<ir_version: 10, opset_import: ["": 21, "mine": 1]>
+            g (float[1] x) => (float[1] y) { y = mine.F(x) }
+            <domain: "mine", opset_import: ["": 21]> F (a) => (b) { b = Relu(a) }""",
+            "onnxtxt",
+        )
+        with self.assertRaisesRegex(ValueError, "pass a higher max_memory$") as caught:
+            edit.inline_functions(model, max_memory=1)
+        self.assertIs(type(caught.exception), ValueError)
+
+    def test_a_models_own_text_gives_no_advice_and_no_errno(self):
+        name = "x; raise max_depth to allow it"
+        self.assertRaisesRegex(ValueError, name, edit.rename_value, chain(), name, "z")
+        with self.assertRaises(OSError) as caught:
+            onnxwire.save(chain(), self.folder / "absent" / "m: Permission denied")
+        self.assertIs(type(caught.exception), FileNotFoundError)
+
     def test_a_refusal_says_why_and_changes_nothing(self):
         model = chain()
         self.assertRaisesRegex(ValueError, "did you mean", edit.rename_value, model, "unuse", "z")

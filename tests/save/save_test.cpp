@@ -136,7 +136,7 @@ TEST_CASE("missing data is no obstacle in the same folder, and an error elsewher
         must(load(scratch.write("m/model.onnx", wire_bytes(*external_model("gone.data")))));
     must(save(*model, scratch / "m/model.onnx"));
     check_fails(save(*model, scratch / "other/x.onnx"), ErrorCode::external_data,
-                "keep the references");
+                "without the data with DataPlacement::keep_references");
   }
   check_fails(save(*external_model("gone.data"), scratch / "other/x.onnx"),
               ErrorCode::external_data, "gone.data");

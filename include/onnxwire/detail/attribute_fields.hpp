@@ -46,7 +46,4 @@ constexpr bool any_attribute_fields(Visit visit) {
 }
 // NOLINTEND(bugprone-macro-parentheses,readability-simplify-boolean-expr)
 
-/// The field that holds attributes of this type. Null for UNDEFINED.
-ONNXWIRE_API const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept;
-
 }  // namespace onnxwire::detail

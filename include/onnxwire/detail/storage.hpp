@@ -119,9 +119,6 @@ struct ONNXWIRE_API Storage {
   /// Makes room for `count` elements at `position` and returns its address.
   static void* insert(Message& message, int number, std::size_t position, std::size_t count);
   static void erase(Message& message, int number, std::size_t position, std::size_t count);
-  /// A new message of the same type and document, with that very list and nothing else. One of the
-  /// two must be cleared of it before either is edited.
-  static Message& share_list(Message& message, int number);
 
   /// Room for the field's MutableRepeated, at the same address on every call.
   static void* editor(Message& message, int number);

@@ -12,6 +12,10 @@
 #include "onnxwire/schema/graph.hpp"
 
 namespace onnxwire {
+
+/// The field that holds attributes of this type. Null for UNDEFINED.
+ONNXWIRE_API const FieldDescriptor* attribute_field(AttributeProto::AttributeType type) noexcept;
+
 namespace detail {
 
 template <class T>

@@ -36,13 +36,14 @@ template <class Values>
 concept ElementArray = Contiguous<Values> && TensorElement<ElementOf<Values>>;
 
 template <class Values>
-concept TensorValues = std::is_same_v<Values, Bytes> || ElementArray<Values> ||
-    RangeOf<Values, Number> || RangeOf<Values, Item<std::string_view>>;
+concept TensorValues = std::is_same_v<Values, Bytes> || std::is_same_v<Values, Elements> ||
+    ElementArray<Values> || RangeOf<Values, Number> || RangeOf<Values, Item<std::string_view>>;
 
 }  // namespace detail
 
-/// Makes a tensor from braces or a range of numbers, strings or any TensorElement, in row-major
-/// order. Fails if `dims` call for another count, or a value does not fit. A scalar's are `{}`.
+/// Makes a tensor from `Elements`, or braces or a range of numbers, strings or any TensorElement,
+/// in row-major order. Fails if `dims` call for another count, or a value does not fit. A scalar's
+/// are `{}`.
 ///
 /// Values are converted to `data_type` as by `encode_elements`, and go into its typed field. As in
 /// Python, BFLOAT16 and the 8-bit floats are reached by way of FLOAT, the 8-bit ones saturate,
@@ -59,6 +60,8 @@ Result<Document<TensorProto>> make_tensor(std::string_view name, std::int32_t da
   const detail::TensorHeading heading = {name, data_type, dims};
   if constexpr (std::is_same_v<Values, Bytes>) {
     return detail::tensor_of_bytes(heading, values);
+  } else if constexpr (std::is_same_v<Values, Elements>) {
+    return detail::tensor_of_elements(heading, values);
   } else if constexpr (detail::RangeOf<Values, detail::Item<std::string_view>>) {
     return detail::tensor_of_strings(heading, values);
   } else if constexpr (detail::ElementArray<Values>) {

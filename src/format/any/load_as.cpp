@@ -26,7 +26,7 @@ Result<void> require_entries_in(EntryRange range, const Entries& entries, const 
       continue;
     const Error fault =
         detail::tensor_error(tensor, {entry, " does not fit ", data_type_name(tensor.data_type())});
-    return Error(fault.code(), fault.cause(), std::nullopt, path.string());
+    return fault.at(std::nullopt, path.string());
   }
   return {};
 }

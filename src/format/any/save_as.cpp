@@ -26,9 +26,8 @@ bool is_text_format(FileFormat format) {
 
 Result<void> refuse_aligned_text(const SaveOptions& options) {
   if (!options.align || options.placement == DataPlacement::external) return {};
-  return Error(ErrorCode::invalid_argument,
-               "weights in text cannot be aligned; to align them in a data file, move them there "
-               "with DataPlacement::external");
+  return failure(ErrorCode::invalid_argument,
+                 {"weights in text cannot be aligned", Advice::use_external_data});
 }
 
 Result<void> print_to_parse_back(FileFormat format, const Message& root, const Sink& sink,
@@ -71,9 +70,9 @@ Result<void> save_in_format(FileFormat format, const Message& root, const Path& 
                             const SaveOptions& options) {
   if (format == FileFormat::by_extension) {
     if (is_safetensors_name(path)) {
-      return Error(ErrorCode::invalid_argument,
-                   "a safetensors file has weights but no graph; give the model another name, and "
-                   "move its weights to this one with DataPlacement::external");
+      return failure(ErrorCode::invalid_argument, {"a safetensors file has weights but no graph, "
+                                                   "so it can be the data file but not the model",
+                                                   Advice::use_external_data});
     }
     format = format_of(path);
   }

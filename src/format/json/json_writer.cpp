@@ -1,4 +1,4 @@
-#include "onnxwire/detail/json_writer.hpp"
+#include "format/json/json_writer.hpp"
 
 #include <algorithm>
 #include <cmath>

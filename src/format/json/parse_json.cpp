@@ -195,10 +195,10 @@ Result<Document<Message>> decode_json(const Descriptor& type, const Bytes& input
       });
   if (document || document.error().code() != ErrorCode::malformed || JsonReader(text).at('{'))
     return document;
-  const char* verdict = recognize_not_text(text);
-  if (verdict == nullptr && !JsonReader(text).at('[')) verdict = recognize_format(text);
-  if (verdict == nullptr) return document;
-  return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  Guess guess = recognize_not_text(text);
+  if (!guess && !JsonReader(text).at('[')) guess = recognize_format(text);
+  if (!guess) return document;
+  return guess.error();
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "base/utf8.hpp"
 #include "format/json/base64.hpp"
 #include "format/json/json_names.hpp"
+#include "format/json/json_writer.hpp"
 #include "message/values.hpp"
-#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/json.hpp"
 #include "onnxwire/try.hpp"
@@ -26,9 +26,9 @@ const FieldDescriptor& lowest_field_in(FieldSet fields, const Message& message) 
 /// Why JSON cannot hold the message's own fields, if it cannot.
 std::optional<Error> fault_for_json(const Message& message, const JsonOptions& options) {
   if (!options.drop_unknown_fields && message.has_unknown_fields()) {
-    return Error(ErrorCode::invalid_model,
-                 "it has fields that this release does not know, which JSON cannot hold; leave "
-                 "them out with drop_unknown_fields");
+    return failure(ErrorCode::invalid_model,
+                   {"it has fields that this release does not know, which JSON cannot hold",
+                    Advice::drop_unknown_fields});
   }
   for (FieldSet used = used_fields(message); used != 0; used &= used - 1) {
     const FieldDescriptor& field = lowest_field_in(used, message);
@@ -48,7 +48,7 @@ Result<void> require_fit_for_json(const Message& root, const JsonOptions& option
       return too_deep_error(options.max_depth);
     }
     if (const auto fault = fault_for_json(message, options)) {
-      return Error(fault->code(), fault->cause(), std::nullopt, path.string());
+      return fault->at(std::nullopt, path.string());
     }
     if (&type_of(message) == &TensorProto::descriptor()) {
       RawReader::skip(static_cast<const TensorProto&>(message));

@@ -8,10 +8,10 @@
 #include "format/text/numbers.hpp"
 #include "message/sources.hpp"
 #include "message/values.hpp"
-#include "onnxwire/detail/attribute_fields.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/helper/attribute.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
 #include "tensor/element_types.hpp"
@@ -143,7 +143,7 @@ std::string show_absent_value(const AttributeProto& attribute) {
   if (!attribute.ref_attr_name().empty()) {
     return concat({"@", escape_for_terminal(attribute.ref_attr_name())});
   }
-  const FieldDescriptor* field = detail::attribute_field(attribute.type());
+  const FieldDescriptor* field = attribute_field(attribute.type());
   if (field != nullptr && field->repeated) return "[]";
   if (field == nullptr || field->type == FieldType::message) return "<Unknown>";
   return field->type == FieldType::bytes ? "''" : "0";

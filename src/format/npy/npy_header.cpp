@@ -137,12 +137,13 @@ class NpyDictionary {
 
 Result<NpyHeader> parse_npy_header(std::string_view file) {
   if (!file.starts_with("\x93NUMPY")) {
-    return failure(
-        ErrorCode::malformed,
-        {file.starts_with("PK")
-             ? "it is a zip archive, as .npz files are; save one array with numpy.save"
-         : is_safetensors(file) ? "it is a safetensors file; read it with load_safetensors"
-                                : "it is not a .npy file"});
+    if (is_safetensors(file))
+      return failure(ErrorCode::malformed,
+                     {"it is a safetensors file", Advice::read_as_safetensors});
+    return Error(ErrorCode::malformed,
+                 file.starts_with("PK")
+                     ? "it is a zip archive, as .npz files are; save one array with numpy.save"
+                     : "it is not a .npy file");
   }
   const Error cut_short(ErrorCode::truncated, "it ends inside its header");
   if (file.size() < 12) return cut_short;

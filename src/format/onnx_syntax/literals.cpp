@@ -6,10 +6,10 @@
 #include <cmath>
 #include <iterator>
 
+#include "base/float_text.hpp"
 #include "base/utf8.hpp"
 #include "format/onnx_syntax/vocabulary.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/float_text.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
 #include "tensor/bit_stream.hpp"

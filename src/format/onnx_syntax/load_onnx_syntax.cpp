@@ -12,18 +12,18 @@ namespace onnxwire {
 namespace {
 
 /// For an input that failed to parse. Null if it could be ONNX's syntax.
-const char* recognize_other_than_syntax(const Descriptor& type, std::string_view input,
-                                        std::uint64_t fault) {
+detail::Guess recognize_other_than_syntax(const Descriptor& type, std::string_view input,
+                                          std::uint64_t fault) {
   // Further on, any bytes may be in a string.
   const std::string_view start = input.substr(0, static_cast<std::size_t>(fault) + 64);
   detail::TextScanner in(input);
-  if (in.at('<') || start.find("=>") != std::string_view::npos) return nullptr;
-  if (const char* verdict = detail::recognize_not_text(input)) return verdict;
-  if (in.at('{')) return "JSON, not ONNX's syntax; if it is a model, read it with load_json";
-  if (type.find_field(in.word()) == nullptr) return nullptr;
+  if (in.at('<') || start.find("=>") != std::string_view::npos) return {};
+  if (const auto guess = detail::recognize_not_text(input)) return guess;
+  if (in.at('{')) return {"JSON, not ONNX's syntax", Advice::read_as_json};
+  if (type.find_field(in.word()) == nullptr) return {};
   in.skip(in.word());
-  if (!in.at(':') && !in.at('{')) return nullptr;
-  return "in protobuf text format, not ONNX's syntax; read it with load_text";
+  if (!in.at(':') && !in.at('{')) return {};
+  return {"in protobuf text format, not ONNX's syntax", Advice::read_as_text};
 }
 
 Result<Document<Message>> decode_syntax_or_explain(const Descriptor& type, const Bytes& input,
@@ -31,10 +31,10 @@ Result<Document<Message>> decode_syntax_or_explain(const Descriptor& type, const
                                                    detail::Shared* origin) {
   auto document = detail::syntax::decode_syntax(type, input.view(), limits, origin);
   if (document || document.error().code() != ErrorCode::malformed) return document;
-  const char* verdict =
+  const detail::Guess guess =
       recognize_other_than_syntax(type, input.view(), document.error().offset().value_or(0));
-  if (verdict == nullptr) return document;
-  return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  if (!guess) return document;
+  return guess.error();
 }
 
 template <class Source>

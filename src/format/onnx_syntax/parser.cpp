@@ -6,7 +6,7 @@
 
 #include "format/onnx_syntax/read_values.hpp"
 #include "format/text/numbers.hpp"
-#include "onnxwire/detail/attribute_fields.hpp"
+#include "onnxwire/helper/attribute.hpp"
 
 namespace onnxwire::detail::syntax {
 namespace {
@@ -270,8 +270,7 @@ Result<Document<Message>> decode_syntax(const Descriptor& type, std::string_view
     Scanner in(text);
     const Result<void> outcome = read_root(in, Target(root, bounds));
     if (outcome) return {};
-    return Error(outcome.error().code(), concat({in.place(), ": ", outcome.error().cause()}),
-                 in.offset());
+    return about(in.place(), outcome.error()).at(in.offset());
   };
   return read_document(type, text.size(), limits, origin, read);
 }

@@ -7,7 +7,7 @@
 #include "format/onnx_syntax/literals.hpp"
 #include "format/onnx_syntax/vocabulary.hpp"
 #include "format/onnx_syntax/write_values.hpp"
-#include "onnxwire/detail/attribute_fields.hpp"
+#include "onnxwire/helper/attribute.hpp"
 #include "save/references.hpp"
 
 namespace onnxwire {

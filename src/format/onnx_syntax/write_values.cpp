@@ -78,7 +78,7 @@ Result<void> write_numbers(Output& out, const TensorView& view, const Site& site
 
 Result<void> write_tensor_values(Output& out, const TensorProto& tensor, const Site& site) {
   const Result<TensorView> view = view_tensor(tensor);
-  if (!view) return Error(view.error().code(), view.error().cause(), {}, site.place.string());
+  if (!view) return view.error().at({}, site.place.string());
   out.text += '{';
   const ElementType& type = element_type(tensor.data_type());
   ONNXWIRE_TRY(type.is_numeric() ? write_numbers(out, *view, site)
@@ -132,10 +132,9 @@ bool has_part_missing(const TypeProto& outermost) {
 }  // namespace
 
 Error cannot_hold(const Site& site, std::string_view what) {
-  return {ErrorCode::invalid_model,
-          concat({"ONNX's syntax cannot hold ", what, "; text format can, with print_text"}),
-          {},
-          site.place.string()};
+  return failure(ErrorCode::invalid_model,
+                 {"ONNX's syntax cannot hold ", what, Advice::write_as_text})
+      .at({}, site.place.string());
 }
 
 void write_name(Output& out, std::string_view name) {

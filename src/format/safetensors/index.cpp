@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/json_reader.hpp"
+#include "format/json/json_writer.hpp"
 #include "load/recognize.hpp"
-#include "onnxwire/detail/json_writer.hpp"
 #include "onnxwire/try.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"

@@ -109,7 +109,7 @@ Result<Document<GraphProto>> read_checkpoint(const Input& input, const LoadOptio
   const Descriptor& type = GraphProto::descriptor();
   ONNXWIRE_TRY_VALUE(const Ref<DataSource>& source,
                      DataSource::create(type, input.file, options.external_data,
-                                        options.read_into_memory, options.internal.mapped_files));
+                                        options.read_into_memory, options.mapped_files));
   ONNXWIRE_TRY_VALUE(Document<GraphProto> graph, with_root<GraphProto>(start_document(
                                                      type, 0, Arena::unlimited, source.get())));
   CheckpointReader reader(graph, options);

@@ -12,18 +12,17 @@
 namespace onnxwire {
 namespace {
 
-/// For an input that failed to parse. Null if it starts as text format would.
-const char* recognize_other_format(const Descriptor& type, std::string_view input) {
+/// For an input that failed to parse. False if it starts as text format would.
+detail::Guess recognize_other_format(const Descriptor& type, std::string_view input) {
   const detail::TextScanner start(input);
-  if (type.find_field(start.word()) != nullptr) return nullptr;
-  if (const char* verdict = detail::recognize_not_text(input)) return verdict;
-  if (start.at('{'))
-    return "JSON, not protobuf text format; if it is a model, read it with load_json";
+  if (type.find_field(start.word()) != nullptr) return {};
+  if (const auto guess = detail::recognize_not_text(input)) return guess;
+  if (start.at('{')) return {"JSON, not protobuf text format", Advice::read_as_json};
   if (detail::starts_as_onnx_syntax(start.rest())) {
-    return "in ONNX's own textual syntax, not protobuf text format; read it with load_onnx_syntax";
+    return {"in ONNX's own textual syntax, not protobuf text format", Advice::read_as_onnx_syntax};
   }
-  if (start.at('<')) return "HTML or XML, not protobuf text format";
-  return nullptr;
+  if (start.at('<')) return {"HTML or XML, not protobuf text format"};
+  return {};
 }
 
 Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const Bytes& input,
@@ -32,9 +31,9 @@ Result<Document<Message>> decode_text_or_explain(const Descriptor& type, const B
   const std::string_view text = input.view();
   auto document = detail::decode_text(type, text, limits, origin);
   if (document || document.error().code() != ErrorCode::malformed) return document;
-  const char* verdict = recognize_other_format(type, text);
-  if (verdict == nullptr) return document;
-  return failure(ErrorCode::not_onnx, {"it is ", verdict});
+  const detail::Guess guess = recognize_other_format(type, text);
+  if (!guess) return document;
+  return guess.error();
 }
 
 /// A file with no field in it is far more often an accident than a model, and would replace one.

@@ -213,7 +213,7 @@ class TextParser {
     const bool colon = scanner_.take(':');
     if (scanner_.at('{') || scanner_.at('<')) {
       return bad_text({"braces do not give the exact bytes of the unknown field ", number,
-                       "; print it with guess_unknown_messages off, or remove it"});
+                       Advice::quote_unknown_fields});
     }
     if (!colon) return scanner_.expected("':'");
 
@@ -277,7 +277,7 @@ class TextParser {
       extend_path(path, level.field->name,
                   level.field->repeated ? std::optional(level.index) : std::nullopt);
     }
-    return {error.code(), concat({scanner_.place(), ": ", error.cause()}), scanner_.offset(), path};
+    return about(scanner_.place(), error).at(scanner_.offset(), path);
   }
 
   Arena& arena_;

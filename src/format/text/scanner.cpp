@@ -136,7 +136,7 @@ Result<std::size_t> TextScanner::take_quoted(char* out, std::size_t capacity) {
 Error TextScanner::expected(std::string_view what) const {
   if (at_end()) return failure(ErrorCode::truncated, {"expected ", what, ", but the text ends"});
   if (rest().starts_with("...")) {
-    return {ErrorCode::malformed, "data was left out here; print it again without shorten_to"};
+    return failure(ErrorCode::malformed, {"data was left out here", Advice::print_in_full});
   }
   const std::string_view next =
       word().empty() ? rest().substr(0, first_code_point(rest()).size) : word();

@@ -4,7 +4,7 @@
 #include <new>
 
 #include "base/out_of_memory.hpp"
-#include "onnxwire/detail/mapped_files.hpp"
+#include "onnxwire/mapped_files.hpp"
 #include "onnxwire/try.hpp"
 #include "os/memory.hpp"
 #include "os/paging.hpp"
@@ -21,7 +21,7 @@ std::size_t past_boundary(const void* address, std::size_t alignment) {
 
 class Mapping final : public MappedRegion {
  public:
-  Mapping(void* start, std::size_t size, detail::MappedFiles* list)
+  Mapping(void* start, std::size_t size, MappedFiles* list)
       : MappedRegion({static_cast<const char*>(start), size}), list_(list) {}
   ~Mapping() override {
     if (list_ != nullptr) list_->remove(mapped_bytes());
@@ -40,13 +40,13 @@ class Mapping final : public MappedRegion {
   }
 
  private:
-  detail::MappedFiles* list_;  // If there is one, it does the watching.
+  MappedFiles* list_;  // If there is one, it does the watching.
   FileWatch watch_;
 };
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* list,
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, MappedFiles* list,
                         const std::string& path) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % system_page_size());

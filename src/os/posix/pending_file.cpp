@@ -75,7 +75,7 @@ Result<PendingFile> PendingFile::create(const std::string& target, const std::st
   const auto may_write = [](const std::string& path) { return ::access(path.c_str(), W_OK) == 0; };
   if (may_write(folder_of(target)) || !may_write(target)) return created.error();
   ONNXWIRE_TRY(pending.choose_in_place(
-      concat({created.error().cause(), ": no file can be made in its folder"})));
+      failure(ErrorCode::io, {created.error(), ": no file can be made in its folder"})));
   const std::string folder = folder_for_temporary_files();
   if (const Result<void> staged = pending.create_named(join_path(folder, "new"), 0600); !staged)
     return about("a temporary file in " + quoted_name(folder), staged.error());
@@ -104,8 +104,9 @@ Result<void> PendingFile::set_permissions() {
   const bool replaces = like_ == target_;
   ONNXWIRE_TRY_VALUE(const bool whole, copy_permissions(like_, sources_, file_, replaces));
   if (whole || !replaces) return {};
-  return choose_in_place(
-      "its access list cannot be given to a new file, as when it names a user who is unknown here");
+  return choose_in_place(Error(ErrorCode::io,
+                               "its access list cannot be given to a new file, as when it names a "
+                               "user who is unknown here"));
 }
 
 PendingFile::~PendingFile() {
@@ -173,8 +174,8 @@ Result<void> PendingFile::commit() {
                                code == EPERM || is_unsupported(code);
     if (!cannot_rename) return error;
     ONNXWIRE_TRY(choose_in_place(
-        concat({error.cause(), code == EBUSY ? ": the file is a mount point"
-                                             : ": no file can be renamed onto it"})));
+        failure(ErrorCode::io, {error, code == EBUSY ? ": the file is a mount point"
+                                                     : ": no file can be renamed onto it"})));
   }
   return write_in_place();
 }

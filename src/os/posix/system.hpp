@@ -16,6 +16,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "onnxwire/error_text.hpp"
 #include "os/file.hpp"
 #include "os/privacy.hpp"
 
@@ -27,9 +28,7 @@ namespace onnxwire::os {
 
 static_assert(sizeof(off_t) == 8, "compile with -D_FILE_OFFSET_BITS=64");
 
-inline Error last_error() {
-  return {errno == ENOMEM ? ErrorCode::out_of_memory : ErrorCode::io, std::strerror(errno)};
-}
+inline Error last_error() { return system_failure(errno); }
 
 /// Whether the error says that a path leads to nothing that we may use, and not that a call failed.
 inline bool is_out_of_reach(int code) {

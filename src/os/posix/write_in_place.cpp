@@ -20,14 +20,15 @@ Result<void> copy_contents(const File& from, const File& to) {
   }
 }
 
-Result<void> PendingFile::choose_in_place(std::string_view obstacle) {
+Result<void> PendingFile::choose_in_place(const Error& obstacle) {
   ONNXWIRE_TRY_VALUE(const FileInfo& old, file_info(target_));
   in_place_ = force_ || old.size == 0;
   if (in_place_) return {};
   return failure(ErrorCode::io,
                  {obstacle,
                   ", so it could only be overwritten in place, and an interruption would "
-                  "spoil it; choose another name, or insist with force"});
+                  "spoil it",
+                  Advice::force});
 }
 
 Result<void> PendingFile::write_in_place() {
@@ -56,7 +57,7 @@ Result<void> PendingFile::write_in_place() {
     return written;
   spoiled_target_ = true;
   return failure(written.error().code(),
-                 {written.error().cause(), "; it is half written, and '",
+                 {written.error(), "; it is half written, and '",
                   escape_for_terminal(std::exchange(temporary_, {})), "' has what it should hold"});
 }
 

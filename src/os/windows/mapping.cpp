@@ -44,7 +44,7 @@ class Mapping final : public MappedRegion {
 
 }  // namespace
 
-Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, detail::MappedFiles* /*list*/,
+Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, MappedFiles* /*list*/,
                         const std::string& path) const {
   if (size == 0) return Bytes();
   const auto lead = static_cast<std::size_t>(offset % view_granularity());

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 #include <iterator>
+#include <system_error>
 
 #include "onnxwire/error_text.hpp"
 
@@ -57,18 +58,18 @@ Error error_from(DWORD code) {
   switch (code) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND:
-      return {ErrorCode::io, std::strerror(ENOENT)};
+      return system_failure(ENOENT);
     case ERROR_ACCESS_DENIED:
-      return {ErrorCode::io, std::strerror(EACCES)};
+      return system_failure(EACCES);
     case ERROR_INVALID_HANDLE:
-      return {ErrorCode::io, std::strerror(EBADF)};
+      return system_failure(EBADF);
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-      return {ErrorCode::io, std::strerror(ENOSPC)};
+      return system_failure(ENOSPC);
     case ERROR_NOT_ENOUGH_MEMORY:
     case ERROR_OUTOFMEMORY:
     case ERROR_COMMITMENT_LIMIT:
-      return {ErrorCode::out_of_memory, std::strerror(ENOMEM)};
+      return system_failure(ENOMEM);
     default:
       break;
   }
@@ -77,7 +78,14 @@ Error error_from(DWORD code) {
       FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
   const DWORD size = ::FormatMessageW(as_one_line, nullptr, code, 0, words,
                                       static_cast<DWORD>(std::size(words)), nullptr);
-  return failure(ErrorCode::io, {to_utf8({words, size}), "(Windows error ", code, ")"});
+  const auto nearest = std::system_category().default_error_condition(static_cast<int>(code));
+  const int number = nearest.category() == std::generic_category() ? nearest.value() : 0;
+  return {ErrorCode::io,
+          concat({to_utf8({words, size}), "(Windows error ", code, ")"}),
+          {},
+          {},
+          Advice::none,
+          number};
 }
 
 Result<File> adopt_handle(HANDLE handle) {

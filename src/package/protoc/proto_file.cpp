@@ -109,7 +109,7 @@ class ProtoParser {
   }
 
   Error expected(std::string_view what) const {
-    const std::string next(detail::whole_characters(tokens_.next(), 60));
+    const std::string next(whole_characters(tokens_.next(), 60));
     return fault("expected " + std::string(what) + ", but found " +
                  (next.empty() ? "the end of the file" : "'" + escape_for_terminal(next) + "'"));
   }

@@ -47,8 +47,7 @@ Result<std::uint64_t> fill_weight(TensorProto& weight, const TensorProto& values
   if (converted[0].overflows > 0 && options.overflow != Overflow::saturate) {
     return failure(ErrorCode::invalid_argument,
                    {converted[0].overflows, " of the new values would overflow ",
-                    data_type_name(weight.data_type()),
-                    "; to store the largest value in their place, ask to saturate"});
+                    data_type_name(weight.data_type()), Advice::saturate});
   }
   ONNXWIRE_TRY(set_tensor_bytes(weight, converted[0].bytes));
   return converted[0].overflows;

@@ -148,11 +148,11 @@ Result<void> refuse_errors(const std::vector<Finding>& misfits) {
   const auto first = std::find_if(misfits.begin(), misfits.end(), is_error);
   if (first == misfits.end()) return {};
   const auto others = std::count_if(first + 1, misfits.end(), is_error);
-  return Error(ErrorCode::invalid_argument,
-               concat({"the new sizes do not suit ", first->message,
-                       others == 0 ? "" : concat({"; nor do they suit ", others, " more"}),
-                       "; mend that first, or turn the check of sizes off"}),
-               std::nullopt, first->field_path);
+  return failure(ErrorCode::invalid_argument,
+                 {"the new sizes do not suit ", first->message,
+                  others == 0 ? "" : concat({"; nor do they suit ", others, " more"}),
+                  Advice::skip_size_check})
+      .at(std::nullopt, first->field_path);
 }
 
 void warn_of(const std::vector<Finding>& misfits, const SizeOptions& options) {

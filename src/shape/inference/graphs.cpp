@@ -66,9 +66,10 @@ void Engine::count(const Work& work, const Size& times) {
 bool Engine::can_expand(const Place& place) {
   const std::uint64_t running = store.steps - expanding_since_.value_or(store.steps);
   if (expansion_steps_ + running <= options.max_expansion) return true;
-  findings_.add_once({"expansion"}, Severity::warning, place,
-                     {"functions and loops take more than ", options.max_expansion,
-                      " steps to follow, so some shapes stay unknown; raise max_expansion"});
+  findings_.add_once(
+      {"expansion"}, Severity::warning, place,
+      {"functions and loops take more than ", options.max_expansion,
+       " steps to follow, so some shapes stay unknown", Advice::raise_max_expansion});
   return false;
 }
 

@@ -26,10 +26,9 @@ void Engine::report(const Call& call, Severity severity, std::string_view cause,
   if (is_trial_) return;
   const Error error = naming_node(call.node, failure(ErrorCode::invalid_model, words));
   store.steps += error.cause().size() / 4;
-  if (call.handle.scope->function == nullptr)
-    return findings_.add(severity, call.place, {error.cause()});
+  if (call.handle.scope->function == nullptr) return findings_.add(severity, call.place, {error});
   // A function is inferred for each call, and its faults are listed once.
-  findings_.add_once({cause, " ", call.place.string()}, severity, call.place, {error.cause()});
+  findings_.add_once({cause, " ", call.place.string()}, severity, call.place, {error});
 }
 
 void Engine::log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted) {
@@ -162,7 +161,7 @@ void Engine::apply_operator(Call& call, const Operator& op) {
     ++work_.uncounted_nodes;
     RuleContext context(call);
     const Result<void> done = *known.added_rule ? (*known.added_rule)(context) : Result<void>();
-    if (!done) call.fail({done.error().cause()});
+    if (!done) call.fail({done.error()});
   }
   if (call.fault) {
     if (reports_types() && !is_trial_) {

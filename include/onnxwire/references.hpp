@@ -1,4 +1,4 @@
-// What the bindings ask about a message's data files.
+// Where a message's references to data files lead.
 #pragma once
 
 #include <string>
@@ -7,11 +7,7 @@
 #include "onnxwire/path.hpp"
 #include "onnxwire/result.hpp"
 
-namespace onnxwire::detail {
-
-/// Fails if a tensor refers to a data file that has been replaced or rewritten since it was loaded,
-/// as a copy of its reference would lead to other weights.
-ONNXWIRE_API Result<void> refuse_stale_references(const Message& root);
+namespace onnxwire {
 
 /// Whether the references, written as they are into a file at `path`, would lead to their data.
 ONNXWIRE_API Result<bool> references_survive(const Message& root, const Path& path);
@@ -19,4 +15,4 @@ ONNXWIRE_API Result<bool> references_survive(const Message& root, const Path& pa
 /// The real path of the folder in which a tensor looks for its data, or empty.
 ONNXWIRE_API std::string data_folder_of(const Message& tensor);
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -7,7 +7,7 @@
 
 #include "onnxwire/result.hpp"
 
-namespace onnxwire::detail {
+namespace onnxwire {
 
 /// Guards the mappings of the loads that have it in their options. It must outlive them and their
 /// documents, and be safe to use from several threads. On Windows it hears of no mapping, as no one
@@ -37,4 +37,4 @@ class MappedFiles {
   ~MappedFiles() = default;
 };
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

@@ -1,4 +1,4 @@
-// Writing JSON, for the library and the command. No public header includes it.
+// Writing JSON.
 #pragma once
 
 #include <charconv>
@@ -7,12 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "onnxwire/detail/api.hpp"
-
 namespace onnxwire::detail {
 
 /// Appends to `text`, which its owner may empty at any time. It puts in the commas and line breaks.
-class ONNXWIRE_API JsonWriter {
+class JsonWriter {
  public:
   enum class Layout { one_line, indented };
 

@@ -1,4 +1,4 @@
-// Lending a tensor as DLPack 1.1, for the C interface and the Python package.
+// Lending a tensor as DLPack 1.1, for bindings to other languages.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include "onnxwire/result.hpp"
 #include "onnxwire/schema/tensor.hpp"
 
-namespace onnxwire::detail::dlpack {
+namespace onnxwire::dlpack {
 
 // These have the layouts of DLTensor, DLManagedTensor and DLManagedTensorVersioned.
 
@@ -54,4 +54,4 @@ struct Loan {
 
 ONNXWIRE_API Result<Loan> lend(const TensorProto& tensor, Copy copy);
 
-}  // namespace onnxwire::detail::dlpack
+}  // namespace onnxwire::dlpack
