@@ -5,6 +5,7 @@ sources += files(
   'attribute_value.cpp',
   'container.cpp',
   'dtype.cpp',
+  'fields.cpp',
   'graph.cpp',
   'metadata.cpp',
   'model.cpp',

@@ -1,5 +1,4 @@
 sources += files(
-  'fields.cpp',
   'inline_functions.cpp',
   'insert.cpp',
   'opsets.cpp',
