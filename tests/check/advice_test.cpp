@@ -27,8 +27,9 @@ TEST_CASE("an error keeps its errno and advice when it is wrapped or moved") {
 
 TEST_CASE("loading and saving give the errno") {
   const Scratch scratch;
-  CHECK(load(scratch / "absent.onnx").error().error_number() == ENOENT);
-  CHECK(save(*Document<ModelProto>(), scratch / "absent/m.onnx").error().error_number() == ENOENT);
+  const std::string absent = scratch / "absent";
+  CHECK(load(absent).error().error_number() == ENOENT);
+  CHECK(save(*Document<ModelProto>(), absent + "/m.onnx").error().error_number() == ENOENT);
 }
 
 TEST_CASE("the reader of each format gives advice as a value") {
