@@ -36,7 +36,7 @@ void MappedRegion::evict(std::size_t first, std::size_t last) const noexcept {
   // A fault maps its neighbours too, up to a huge page of them, and so brings back some of what
   // was evicted before.
   first -= std::min(first, paging_stride);
-  advise(bytes_.substr(first, last - first), Advice::evict);
+  advise(bytes_.substr(first, last - first), PageHint::evict);
 }
 
 void done_with(std::string_view bytes, const detail::Shared* owner) noexcept {
@@ -46,16 +46,16 @@ void done_with(std::string_view bytes, const detail::Shared* owner) noexcept {
 
 void ReadAhead::hopped_to(const char* landing) noexcept {
   if (mapping_.size() < smallest_file) return;
-  if (landing_ == nullptr) advise(mapping_, Advice::scattered);
+  if (landing_ == nullptr) advise(mapping_, PageHint::scattered);
   landing_ = landing;
 
   if (hops_++ % hops_between_evictions != 0) return;
-  if (resident_from_ != nullptr) advise({resident_from_, landing}, Advice::evict);
+  if (resident_from_ != nullptr) advise({resident_from_, landing}, PageHint::evict);
   resident_from_ = landing;
 }
 
 void ReadAhead::resume() noexcept {
-  if (landing_ != nullptr) advise(mapping_, Advice::normal);
+  if (landing_ != nullptr) advise(mapping_, PageHint::normal);
   landing_ = nullptr;
 }
 

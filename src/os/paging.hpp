@@ -9,14 +9,14 @@
 
 namespace onnxwire::os {
 
-enum class Advice {
+enum class PageHint {
   normal,     ///< Read ahead of each fault.
   scattered,  ///< Read only the page that is touched.
   evict,      ///< Unmap these pages from the process. They stay in the page cache.
 };
 
 /// `range` must be part of a file mapping. It is widened to whole pages.
-void advise(std::string_view range, Advice advice) noexcept;
+void advise(std::string_view range, PageHint hint) noexcept;
 
 /// Read no more than this between calls of `done_with`.
 inline constexpr std::size_t paging_stride = std::size_t{2} << 20;

@@ -35,7 +35,7 @@ class MarkedPages {
 TEST_CASE("a mapping evicts what its readers have finished with") {
   constexpr std::size_t stride = os::paging_stride, small = 4096;
   if (const MarkedPages probe;
-      os::advise(probe.range(0, stride), os::Advice::evict), !probe.is_evicted(0)) {
+      os::advise(probe.range(0, stride), os::PageHint::evict), !probe.is_evicted(0)) {
     WARN("skipped: eviction cannot be seen on this system");
     return;
   }

@@ -66,18 +66,18 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, MappedFiles* l
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 
-void advise(std::string_view range, Advice advice) noexcept {
+void advise(std::string_view range, PageHint hint) noexcept {
   const std::size_t lead = past_boundary(range.data(), system_page_size());
   void* start = const_cast<char*>(range.data() - lead);
   const std::size_t size = lead + range.size();
-  switch (advice) {
-    case Advice::normal:
+  switch (hint) {
+    case PageHint::normal:
       ::posix_madvise(start, size, POSIX_MADV_NORMAL);
       break;
-    case Advice::scattered:
+    case PageHint::scattered:
       ::posix_madvise(start, size, POSIX_MADV_RANDOM);
       break;
-    case Advice::evict:
+    case PageHint::evict:
 #if defined(ONNXWIRE_LINUX)
       ::madvise(start, size, MADV_DONTNEED);  // glibc ignores the POSIX spelling.
 #else

@@ -71,10 +71,10 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, MappedFiles* /
   return detail::Access::share(mapping->mapped_bytes().substr(lead), mapping.get());
 }
 
-void advise(std::string_view range, Advice advice) noexcept {
-  // Unlocking pages that were never locked takes them out of the working set. The other advice is
+void advise(std::string_view range, PageHint hint) noexcept {
+  // Unlocking pages that were never locked takes them out of the working set. The other hints are
   // left to the system's own read-ahead.
-  if (advice == Advice::evict) ::VirtualUnlock(const_cast<char*>(range.data()), range.size());
+  if (hint == PageHint::evict) ::VirtualUnlock(const_cast<char*>(range.data()), range.size());
 }
 
 void* allocate_pages(std::size_t size) noexcept {
