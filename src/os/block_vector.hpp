@@ -29,6 +29,7 @@ struct BlockAllocator {
  private:
   /// Faults on a quarter of a huge page already cost more than clearing all of it.
   static std::size_t block_size_for(std::size_t count) noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     const std::size_t size = count * sizeof(T);
     return size < huge_page_size / 4 ? size : whole_huge_pages(size);
   }

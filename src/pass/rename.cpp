@@ -10,9 +10,9 @@
 namespace onnxwire {
 namespace {
 
-using Namesakes = std::vector<const GraphValue*>;
+using SameNamed = std::vector<const GraphValue*>;
 
-Result<void> rename_each(GraphEditor& graph, const Namesakes& values, std::string_view name) {
+Result<void> rename_each(GraphEditor& graph, const SameNamed& values, std::string_view name) {
   for (const GraphValue* value : values) ONNXWIRE_TRY(graph.rename(*value, name));
   return {};
 }
@@ -22,12 +22,12 @@ Result<void> rename_each(GraphEditor& graph, const Namesakes& values, std::strin
 Result<void> rename_in_turn(GraphEditor& graph, const std::vector<NameChange>& changes) {
   std::multiset<std::string_view> later;
   for (const NameChange& change : changes) later.insert(change.from);
-  std::map<std::string_view, Namesakes> waiting;
+  std::map<std::string_view, SameNamed> waiting;
   std::set<std::string_view> renamed;
   for (const auto& [from, to] : changes) {
     later.erase(later.find(from));
     auto entry = waiting.extract(from);
-    const Result<Namesakes> values = entry ? std::move(entry.mapped()) : graph.find_all(from);
+    const Result<SameNamed> values = entry ? std::move(entry.mapped()) : graph.find_all(from);
     if (!renamed.insert(from).second && !values)
       return failure(ErrorCode::invalid_argument, {quoted_name(from), " is given two new names"});
     ONNXWIRE_TRY(values);
@@ -43,7 +43,7 @@ Result<void> rename_in_turn(GraphEditor& graph, const std::vector<NameChange>& c
 }  // namespace
 
 Result<void> pass::rename_value(GraphEditor& graph, std::string_view from, std::string_view to) {
-  ONNXWIRE_TRY_VALUE(const Namesakes& values, graph.find_all(from));
+  ONNXWIRE_TRY_VALUE(const SameNamed& values, graph.find_all(from));
   return rename_each(graph, values, to);
 }
 

@@ -143,7 +143,7 @@ Result<void> fix_dimensions(ModelProto& model, const std::map<std::string, std::
                             const SizeOptions& options) {
   const GraphIndex graph(model, {.finds_uses = false});
   DimensionSetter setter(sizes);
-  const Result<void> done = check_sizes_after(
+  Result<void> done = check_sizes_after(
       model, [&] { return setter.set_all(model, graph); }, options);
   if (!done) {
     setter.undo();
