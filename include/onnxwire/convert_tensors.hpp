@@ -26,7 +26,7 @@ struct ConvertedTensor {
   // These are worked out only from FLOAT to a narrower floating-point type.
   std::uint64_t nonzeros = 0;
   std::uint64_t underflows = 0;  ///< Of those, the ones below the new type's least normal value.
-  bool rounds_integers = false;  ///< All are whole numbers, and some have become others.
+  bool rounds_integers = false;  ///< A whole number has become another.
 };
 
 /// The elements of each view as `raw_data` of `data_type`. Both types must be numeric, and both or

@@ -16,12 +16,14 @@ enum class InputRole : std::uint8_t {
   copied,      ///< Its elements reach the results unchanged.
   factor,      ///< Of a matrix product or a convolution, which sums many products.
   table,       ///< Rows are looked up in it.
+  summed,      ///< Many of its elements are added up.
+  absolute,    ///< Its sign is dropped, as by a square.
   magnitude,   ///< The results measure it or are positive, so no error brings them near zero.
   compared,    ///< Only the order of its elements matters.
   shape,       ///< Only its shape or its type is read.
   angle,
-  divisor,
-  index,  ///< It is cut to a whole number, or says where or how large something is.
+  divisor,  ///< Or anything else that is sensitive near zero, as a logarithm is.
+  index,    ///< It is cut to a whole number, or says where or how large something is.
 };
 
 /// The roles of one operator's inputs.

@@ -78,6 +78,7 @@ ONNXWIRE_API Result<InferredShapes> infer_shapes(const ModelProto& model ONNXWIR
                                                  const ShapeOptions& options = {});
 
 /// Declares what was inferred, in the outputs and `value_info` of the main graph and its subgraphs.
+/// It leaves out the values that lead to a node that would fail in a branch that need not run.
 /// Dimensions that were given sizes change in the inputs too. Fails unless `shapes` is of this
 /// model, whose graphs must not have been edited since. Running out of memory may leave only some
 /// declared.

@@ -12,11 +12,18 @@ struct ValueRoles {
   // Whether such a number is computed from the value, however many nodes later.
   std::vector<bool> leads_to_angle, leads_to_divisor, leads_to_index;
 
-  // How the value itself, or a copy of its elements, is used.
-  std::vector<bool> is_table;
-  std::vector<bool> has_other_use;  ///< Neither as a table nor as a factor of a product.
+  /// Whether it, or a copy of its elements, is used as neither a table nor a factor of a product.
+  std::vector<bool> has_other_use;
 };
 
 ONNXWIRE_API ValueRoles find_value_roles(const GraphEditor& graph);
+
+/// Whether shapes may follow from a dense constant's elements, as from a Reshape's or a Resize's.
+inline bool may_decide_shapes(const GraphValue& weight, const ValueRoles& roles) {
+  const std::int32_t type = weight.constant->data_type();
+  return weight.constant->dims_size() <= 1 &&
+         (type == TensorProto::INT64 || type == TensorProto::BOOL ||
+          roles.leads_to_index[weight.id]);
+}
 
 }  // namespace onnxwire

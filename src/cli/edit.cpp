@@ -219,7 +219,8 @@ Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Ou
 Status run_steps(const Arguments& arguments) {
   if (const Result<void> checked = check_steps(arguments); !checked)
     return fail_usage(checked.error());
-  const bool sets_sizes = arguments.has("--set-dim") || arguments.has("--set-shape");
+  const bool sets_sizes =
+      arguments.has("--set-dim") || arguments.has("--set-shape") || arguments.has("--set-tensor");
   const SizeOptions sizes = {sets_sizes && !arguments.has("--no-size-check"), warn_of};
   return edit_and_write(arguments, [&](ModelProto& model, const Output& output) {
     return check_sizes_after(

@@ -12,11 +12,13 @@
 #include "compose/weight_names.hpp"
 #include "data/data_source.hpp"
 #include "onnxwire/constant_node.hpp"
+#include "onnxwire/edit/sizes.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/passes.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
+#include "onnxwire/value_roles.hpp"
 #include "onnxwire/walk.hpp"
 #include "save/movable.hpp"
 #include "tensor/shape.hpp"
@@ -25,6 +27,11 @@
 namespace onnxwire {
 namespace detail {
 namespace {
+
+bool holds(const TensorProto& tensor, const Bytes& bytes) {
+  const Result<TensorView> view = view_tensor(tensor);
+  return view && view->share_bytes().value_or(Bytes()) == bytes;
+}
 
 /// Checks all tensors before it binds any.
 class WeightBinder {
@@ -44,7 +51,9 @@ class WeightBinder {
     for (const auto& [value, name] : weights_) by_name_.emplace(name, value);
   }
 
-  Result<BindingReport> run(const Repeated<TensorProto>& tensors, const BindingOptions& options) {
+  /// Appends to `deciding` the weights that change, and from which shapes may follow.
+  Result<BindingReport> run(const Repeated<TensorProto>& tensors, const BindingOptions& options,
+                            std::vector<std::string>& deciding) {
     for (const TensorProto& tensor : tensors) ONNXWIRE_TRY(match(tensor));
     if (misfit_count_ > 0) {
       return failure(ErrorCode::invalid_argument,
@@ -61,8 +70,12 @@ class WeightBinder {
 
     const std::set<const TensorProto*> movable =
         options.refer_in_place ? movable_tensors() : std::set<const TensorProto*>();
+    const ValueRoles roles = find_value_roles(graph_);
     for (const Binding& binding : bindings_) {
       const GraphValue& weight = *binding.weight;
+      if (weight.constant != nullptr && may_decide_shapes(weight, roles) &&
+          !holds(*weight.constant, binding.bytes))
+        deciding.emplace_back(weight.name);
       if (is_external(*binding.values) && movable.contains(weight.constant)) {
         Document<TensorProto> reference = weight.constant->clone();
         take_reference(reference, *binding.values);
@@ -153,8 +166,12 @@ class WeightBinder {
 
 Result<BindingReport> set_weights(ModelProto& model, const Repeated<TensorProto>& tensors,
                                   const BindingOptions& options) {
-  return edit_graph(
-      model, [&](GraphEditor& graph) { return detail::WeightBinder(graph).run(tensors, options); });
+  std::vector<std::string> deciding;
+  Result<BindingReport> report = edit_graph(model, [&](GraphEditor& graph) {
+    return detail::WeightBinder(graph).run(tensors, options, deciding);
+  });
+  if (report && !deciding.empty()) ONNXWIRE_TRY(infer_shapes_from(model, deciding));
+  return report;
 }
 
 }  // namespace onnxwire

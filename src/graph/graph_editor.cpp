@@ -462,6 +462,7 @@ std::uint64_t GraphEditor::memory_used() const {
   constexpr std::uint64_t for_value = 2 * (sizeof(GraphValue) + sizeof(detail::ValueState));
   constexpr std::uint64_t for_scope = 2 * sizeof(GraphScope);
   return document_size(model()) - state_->first_document_size +
+         document_size(tables_->plain_constants()) +
          for_node * (node_count() - state_->first_new_node) +
          for_value * (value_count() - values().size()) +
          for_scope * (scope_count() - state_->first_new_scope) +

@@ -61,6 +61,8 @@ class GraphTables {
     }
   }
 
+  const Message& plain_constants() const { return *plain_constants_; }
+
   NumberedChunks<GraphScope> scopes;
   NumberedChunks<GraphNode> nodes;
   NumberedChunks<GraphValue> values;

@@ -29,9 +29,11 @@ constexpr RoleRow role_table[] = {
     {InputRole::table, 0, 0, "Gather"},
     {InputRole::table, 2, 4, "EmbedLayerNormalization", microsoft},
 
+    {InputRole::summed, 0, 0, "AveragePool GlobalAveragePool ReduceMean ReduceSum"},
+    {InputRole::absolute, 0, 0, "Abs"},
     {InputRole::magnitude, 0, 0,
-     "AveragePool Exp GlobalAveragePool GlobalLpPool GlobalMaxPool LpPool ReduceL1 ReduceL2 "
-     "ReduceMax ReduceMean ReduceMin ReduceSum ReduceSumSquare Sigmoid Softmax Softplus"},
+     "Exp GlobalLpPool GlobalMaxPool LpPool ReduceL1 ReduceL2 ReduceMax ReduceMin ReduceSumSquare "
+     "Sigmoid Softmax Softplus"},
 
     {InputRole::compared, 0, 0, "ArgMax ArgMin Hardmax IsInf IsNaN"},
     {InputRole::compared, 0, all_further,
@@ -42,7 +44,7 @@ constexpr RoleRow role_table[] = {
 
     {InputRole::angle, 0, 0, "Cos Sin Tan"},
 
-    {InputRole::divisor, 0, 0, "Reciprocal"},
+    {InputRole::divisor, 0, 0, "Log Reciprocal"},
     {InputRole::divisor, 1, 1, "Div DequantizeLinear QuantizeLinear"},
     {InputRole::divisor, 1, 1, "DequantizeLinear QuantizeLinear", microsoft},
 

@@ -60,7 +60,6 @@ class TensorConverter {
     const bool narrows_floats = view.data_type() == TensorProto::FLOAT &&
                                 to_.kind == ElementKind::floating && to_.bits < 32;
     ConvertedTensor result;
-    bool all_are_whole = true;
     std::uint64_t done = 0;
     RawReader reader(view);
     for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
@@ -76,9 +75,8 @@ class TensorConverter {
       done += count;
       if (!narrows_floats) continue;
       count_underflows(piece.data(), count, result);
-      all_are_whole = all_are_whole && examine_integers(piece.data(), count, result);
+      result.rounds_integers = result.rounds_integers || rounds_an_integer(piece.data(), count);
     }
-    result.rounds_integers = result.rounds_integers && all_are_whole;
     return result;
   }
 
@@ -116,15 +114,17 @@ class TensorConverter {
     result.underflows += count_between<std::uint32_t>(FLT_TRUE_MIN, below_normal, floats, count);
   }
 
-  /// Notes whether a whole number is rounded. It stops, with false, at the first fraction.
-  bool examine_integers(const char* floats, std::size_t count, ConvertedTensor& result) const {
-    const std::uint32_t dropped_bits = (1U << (FLT_MANT_DIG - 1 - to_.format.mantissa_bits)) - 1;
+  bool rounds_an_integer(const char* floats, std::size_t count) const {
+    const int digits = to_.format.mantissa_bits + 1;
+    if (count_between<std::uint32_t>(std::ldexp(1.0F, digits), FLT_MAX, floats, count) == 0)
+      return false;
+    const std::uint32_t dropped_bits = (1U << (FLT_MANT_DIG - digits)) - 1;
     for (std::size_t i = 0; i < count; ++i) {
       const auto bits = load_little<std::uint32_t>(floats + i * sizeof(float));
-      if (std::bit_cast<float>(bits) != std::trunc(std::bit_cast<float>(bits))) return false;
-      if ((bits & dropped_bits) != 0) result.rounds_integers = true;
+      const auto number = std::bit_cast<float>(bits);
+      if (number == std::trunc(number) && (bits & dropped_bits) != 0) return true;
     }
-    return true;
+    return false;
   }
 
   std::int32_t data_type_;

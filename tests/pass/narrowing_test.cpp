@@ -10,8 +10,8 @@
 namespace onnxwire::test {
 namespace {
 
-using Fate = std::optional<KeepReason>;
-constexpr Fate narrowed = std::nullopt;
+using Verdict = std::optional<KeepReason>;
+constexpr Verdict narrowed = std::nullopt;
 
 /// A model that makes `y` from `x` and the weight `w`, which has 32 rows.
 Document<ModelProto> model_with_matrix(const std::string& nodes, const std::vector<float>& values,
@@ -26,7 +26,7 @@ Document<ModelProto> model_with_matrix(const std::string& nodes, const std::vect
   return model;
 }
 
-Fate fate_in(Document<ModelProto> model, std::int32_t data_type = TensorProto::FLOAT16) {
+Verdict verdict_in(Document<ModelProto> model, std::int32_t data_type = TensorProto::FLOAT16) {
   const auto before = model->clone();
   const NarrowingReport report = must(store_weights_as(model, data_type));
   CHECK((*model == *before) == (report.narrowed == 0));
@@ -37,23 +37,23 @@ Fate fate_in(Document<ModelProto> model, std::int32_t data_type = TensorProto::F
   return narrowed;
 }
 
-Fate fate_among(const std::string& nodes, const std::string& functions = "") {
-  return fate_in(model_with_matrix(nodes, std::vector(1024, 0.1F), functions));
+Verdict verdict_among(const std::string& nodes, const std::string& functions = "") {
+  return verdict_in(model_with_matrix(nodes, std::vector(1024, 0.1F), functions));
 }
 
 /// Of the weight of a product, whose first `count` values are `odd`, and the rest `usual`.
-Fate fate_of_values(float usual, std::size_t count, float odd,
-                    std::int32_t data_type = TensorProto::FLOAT16) {
+Verdict verdict_of_values(float usual, std::size_t count, float odd,
+                          std::int32_t data_type = TensorProto::FLOAT16) {
   std::vector values(1024, usual);
   std::fill_n(values.begin(), count, odd);
-  return fate_in(model_with_matrix("y = MatMul(x, w)", values), data_type);
+  return verdict_in(model_with_matrix("y = MatMul(x, w)", values), data_type);
 }
 
 }  // namespace
 
 TEST_CASE("a narrowed weight is rounded, and stands behind a Cast") {
   std::vector values(1024, 0.1F);
-  values[1] = 65519;
+  values[1] = 65519.5;
   values[2] = -std::numeric_limits<float>::infinity();
   auto model = model_with_matrix("y = MatMul(x, w)", values);
   const NarrowingReport report = must(store_weights_as(model, TensorProto::FLOAT16));
@@ -70,33 +70,39 @@ TEST_CASE("a narrowed weight is rounded, and stands behind a Cast") {
 }
 
 TEST_CASE("only the weights of products, convolutions and embeddings are narrowed") {
-  CHECK(fate_among("y = Conv(x, w)") == narrowed);
-  CHECK(fate_among("y = Gather(w, i)") == narrowed);
-  CHECK(fate_among("t = Transpose(w) s = Shape(w) y = Gemm(x, t)") == narrowed);
-  CHECK(fate_among("y = Gemm(x, x, w)") == KeepReason::other_use);
-  CHECK(fate_among("y = BatchNormalization(x, x, x, x, w)") == KeepReason::other_use);
-  CHECK(fate_among("h = MatMul(x, w) y = Add(h, w)") == KeepReason::other_use);
-  CHECK(fate_among("y = Identity(w)") == KeepReason::other_use);
-  CHECK(fate_among("y = local.MatMul(x, w)") == KeepReason::other_use);
+  CHECK(verdict_among("y = Conv(x, w)") == narrowed);
+  CHECK(verdict_among("y = Gather(w, i)") == narrowed);
+  CHECK(verdict_among("t = Transpose(w) s = Shape(w) y = Gemm(x, t)") == narrowed);
+  CHECK(verdict_among("y = Gemm(x, x, w)") == KeepReason::other_use);
+  CHECK(verdict_among("y = BatchNormalization(x, x, x, x, w)") == KeepReason::other_use);
+  CHECK(verdict_among("h = MatMul(x, w) y = Add(h, w)") == KeepReason::other_use);
+  CHECK(verdict_among("y = Identity(w)") == KeepReason::other_use);
+  CHECK(verdict_among("y = local.MatMul(x, w)") == KeepReason::other_use);
 
   auto pairs = model_with_matrix("y = Gather(w, i)", std::vector(1024, 0.1F));
   pairs->mutable_graph()->mutable_initializer(2)->mutable_dims()->assign({512, 2});
-  CHECK(fate_in(std::move(pairs)) == KeepReason::other_use);
-  CHECK(fate_in(model_with_matrix("y = MatMul(x, w)", std::vector(224, 0.1F))) ==
+  CHECK(verdict_in(std::move(pairs)) == KeepReason::thin);
+  auto column = model_with_matrix("y = MatMul(x, w)", std::vector(1024, 0.1F));
+  column->mutable_graph()->mutable_initializer(2)->mutable_dims()->assign({1024, 1});
+  CHECK(verdict_in(std::move(column)) == KeepReason::thin);
+  CHECK(verdict_in(model_with_matrix("y = MatMul(x, w)", std::vector(224, 0.1F))) ==
         KeepReason::small);
   auto listed = model_with_matrix("y = MatMul(x, w)", std::vector(1024, 0.1F));
   listed->mutable_graph()->add_input(make_tensor_value_info("w", TensorProto::FLOAT, {32, 32}));
-  CHECK(fate_in(std::move(listed)) == KeepReason::replaceable);
+  CHECK(verdict_in(std::move(listed)) == KeepReason::replaceable);
 }
 
 TEST_CASE("what leads to an angle, a divisor or an index stays FLOAT") {
   const auto after_product = [](const std::string& nodes) {
-    return fate_among("p = MatMul(x, w) q = Relu(p) h = MatMul(q, x) " + nodes);
+    return verdict_among("p = MatMul(x, w) q = Relu(p) h = MatMul(q, x) " + nodes);
   };
   CHECK(after_product("y = Cos(h)") == KeepReason::angle);
   CHECK(after_product("e = Exp(h) y = Sin(e)") == KeepReason::angle);
   CHECK(after_product("y = Div(x, h)") == KeepReason::divisor);
   CHECK(after_product("y = Pow(h, minus)") == KeepReason::divisor);
+  CHECK(after_product("e = CastLike(minus, h) y = Pow(h, e)") == KeepReason::divisor);
+  CHECK(after_product("s = ReduceSum(h) y = Div(x, s)") == KeepReason::divisor);
+  CHECK(after_product("s = Abs(h) y = Log(s)") == KeepReason::divisor);
   CHECK(after_product("y = QuantizeLinear(x, h)") == KeepReason::divisor);
   CHECK(after_product("y = Cast<to = 7>(h)") == KeepReason::index);
   CHECK(after_product("k = CastLike(h, i) y = Gather(x, k)") == KeepReason::index);
@@ -104,6 +110,7 @@ TEST_CASE("what leads to an angle, a divisor or an index stays FLOAT") {
   CHECK(after_product("m = ReduceSum(h) y = Ceil(m)") == KeepReason::index);
 
   CHECK(after_product("s = Pow(h, two) m = ReduceMean(s) r = Sqrt(m) y = Div(h, r)") == narrowed);
+  CHECK(after_product("m = ReduceMean(h) s = Mul(m, m) y = Div(h, s)") == narrowed);
   CHECK(after_product("s = Shape(h) f = Cast<to = 1>(s) y = Cos(f)") == narrowed);
   CHECK(after_product("k = ArgMax(h) y = Gather(x, k)") == narrowed);
   CHECK(after_product("v, k = TopK(h, i) y = Gather(x, k)") == narrowed);
@@ -112,7 +119,7 @@ TEST_CASE("what leads to an angle, a divisor or an index stays FLOAT") {
 
 TEST_CASE("a weight's uses are followed through subgraphs and calls") {
   const auto in_function = [](const std::string& body) {
-    return fate_among(
+    return verdict_among(
         "y = local.F(x, w)",
         R"(<domain: "local", opset_import: ["": 21]> F (a, b) => (r) {)" + body + "}");
   };
@@ -122,23 +129,23 @@ TEST_CASE("a weight's uses are followed through subgraphs and calls") {
 
   const std::string choice = R"(h = If(c) <then_branch = t () => (p) { p = MatMul(x, w) },
                                            else_branch = e () => (q) { q = Neg(x) }>)";
-  CHECK(fate_among(choice + "y = Neg(h)") == narrowed);
-  CHECK(fate_among(choice + "y = Reciprocal(h)") == KeepReason::divisor);
-  CHECK(fate_among(R"(h = MatMul(x, w) y = Loop(, c, h) <body = b (n, d, s) => (d, t) {
+  CHECK(verdict_among(choice + "y = Neg(h)") == narrowed);
+  CHECK(verdict_among(choice + "y = Reciprocal(h)") == KeepReason::divisor);
+  CHECK(verdict_among(R"(h = MatMul(x, w) y = Loop(, c, h) <body = b (n, d, s) => (d, t) {
                       t = Cos(s) }>)") == KeepReason::angle);
 }
 
 TEST_CASE("a weight whose values the type would spoil stays FLOAT") {
-  CHECK(fate_of_values(0.1F, 1, 65520) == KeepReason::overflow);
-  CHECK(fate_of_values(0.1F, 1, 65520, TensorProto::BFLOAT16) == narrowed);
-  CHECK(fate_of_values(0.1F, 200, 1e-8F) == KeepReason::underflow);
-  CHECK(fate_of_values(0, 1, 6e-5F) == KeepReason::underflow);
-  CHECK(fate_of_values(0.1F, 20, 1e-8F) == narrowed);
-  CHECK(fate_of_values(0.1F, 200, 1e-8F, TensorProto::BFLOAT16) == narrowed);
-  CHECK(fate_of_values(1, 1, 10001) == KeepReason::integers);
-  CHECK(fate_of_values(1, 1, 257, TensorProto::BFLOAT16) == KeepReason::integers);
-  CHECK(fate_of_values(1, 1, 257) == narrowed);
-  CHECK(fate_of_values(0.1F, 1, 10001) == narrowed);
+  CHECK(verdict_of_values(0.1F, 1, 65520) == KeepReason::overflow);
+  CHECK(verdict_of_values(0.1F, 1, 65520.5F, TensorProto::BFLOAT16) == narrowed);
+  CHECK(verdict_of_values(0.1F, 200, 1e-8F) == KeepReason::underflow);
+  CHECK(verdict_of_values(0, 1, 6e-5F) == KeepReason::underflow);
+  CHECK(verdict_of_values(0.1F, 20, 1e-8F) == narrowed);
+  CHECK(verdict_of_values(0.1F, 200, 1e-8F, TensorProto::BFLOAT16) == narrowed);
+  CHECK(verdict_of_values(1, 1, 10001) == KeepReason::integers);
+  CHECK(verdict_of_values(1, 1, 257, TensorProto::BFLOAT16) == KeepReason::integers);
+  CHECK(verdict_of_values(1, 1, 257) == narrowed);
+  CHECK(verdict_of_values(0.1F, 1, 10001) == KeepReason::integers);
 
   auto model = model_with_matrix("y = MatMul(x, w)", std::vector(1024, 1e6F));
   CHECK(must(store_weights_as(model, TensorProto::FLOAT16, {Overflow::saturate})).narrowed == 0);
@@ -161,7 +168,7 @@ TEST_CASE("large results wait in a scratch file that leaves no trace") {
   values.front() = values.back() = std::bit_cast<float>(0x40'00'00'40);  // In either byte order.
   auto model = model_of("g (x) => (y) { y = MatMul(x, w) }");
   model->mutable_graph()->add_initializer(
-      must(make_tensor("w", TensorProto::FLOAT, {5 << 20}, borrow(values))));
+      must(make_tensor("w", TensorProto::FLOAT, {5 << 10, 1 << 10}, borrow(values))));
   check_fails(
       store_weights_as(model, TensorProto::BFLOAT16, {.scratch_folder = scratch / "absent"}),
       ErrorCode::io, "a scratch file in");

@@ -1,5 +1,6 @@
 // New sizes for the inputs: what follows from them, and when they are refused.
 #include "onnxwire/edit.hpp"
+#include "onnxwire/shapes.hpp"
 #include "support/graphs.hpp"
 
 namespace onnxwire::test {
@@ -38,15 +39,24 @@ bool says(const std::string& verdict, std::string_view kind, std::string_view wo
 
 TEST_CASE("a Reshape that holds an old size is found") {
   CHECK(says(verdict_on_reshape("1, 6", "1, 2, 3", {2, 6}), "error", "do not fit"));
-  CHECK(
-      says(verdict_on_reshape("1, 6", "1, 2, 3", {"batch", 6}), "warning", "only with that size"));
-  CHECK(says(verdict_on_reshape("1, 6", "6", {"batch", 6}), "warning", "only with that size"));
+  CHECK(says(verdict_on_reshape("1, 6", "1, 2, 3", {"batch", 6}), "warning",
+             "only with the old size"));
+  CHECK(says(verdict_on_reshape("1, 6", "6", {"batch", 6}), "warning", "only with the old size"));
   CHECK(says(verdict_on_reshape("1, 3, 1, 1", "1, -1", {2, 3, 1, 1}), "error", "would mix"));
   CHECK(says(verdict_on_reshape("1, 3, 1, 1", "1, -1", {"n", 3, 1, 1}), "error", "would mix"));
   CHECK(says(verdict_on_reshape("4, n, 6", "4, -1, 2, 3", {8, "n", 6}), "error", "would mix"));
   CHECK(says(verdict_on_reshape("5, 1, 6", "5, 2, -1", {5, 2, 6}), "error", "would mix"));
   CHECK(says(verdict_on_reshape("1, 4, 7, 7", "1, -1, 49", {1, 4, 14, 7}), "error", "would mix"));
-  CHECK(says(verdict_on_reshape("1, 6", "1, -1, 6", {2, 6}), "warning", "into its -1"));
+  CHECK(says(verdict_on_reshape("1, 6", "1, -1, 6", {2, 6}), "warning", "may mix"));
+
+  CHECK(says(verdict_on_reshape("1, 3, 4", "1, -1", {unknown_dim, 3, 4}), "error", "would mix"));
+  CHECK(says(verdict_on_reshape("1, 8, 4", "1, 8, 2, 2", {2, 4, 4}), "error", "would mix"));
+  CHECK(says(verdict_on_reshape("n, 3, 4", "1, -1", {2, 3, 4}), "warning", "may mix"));
+  CHECK(says(verdict_on_reshape("1, 160", "1, -1, 160", {1, 320}), "warning", "may mix"));
+  auto merged = model_of(
+      R"(g (float[1, 8, 4] x) => (y) <int64[2] rows = {-1, 4}, int64[3] back = {1, -1, 4}> {
+    flat = Reshape(x, rows)  y = Reshape(flat, back) })");
+  CHECK(says(verdict_on(merged, {2, 8, 4}), "error", "would mix"));
 
   CHECK(verdict_on_reshape("1, 6", "-1, 6", {2, 6}) == "fine");
   CHECK(verdict_on_reshape("1, 2, 3", "0, -1", {"n", 2, 3}) == "fine");
@@ -64,8 +74,41 @@ TEST_CASE("the old batch is found in a function, in a default, and in a Resize")
   CHECK(says(verdict_on(calling, {2, 2, 3}), "error", "functions[0].node[0]"));
   auto resizing = model_of(
       "g (float[1, 3, 4, 4] x) => (y) <int64[4] to = {1, 3, 8, 8}> { y = Resize(x, , , to) }");
-  CHECK(says(verdict_on(resizing, {2, 3, 4, 4}), "error", "would resample the batch"));
+  CHECK(says(verdict_on(resizing, {2, 3, 4, 4}), "error", "would mix"));
   CHECK(verdict_on(resizing, {1, 3, 5, 5}) == "fine");
+}
+
+TEST_CASE("other nodes that do not suit the new sizes are found") {
+  const auto verdict_with = [](const std::string& old, const std::string& rest,
+                               const Shape& shape) {
+    auto model = model_of("g (float[" + old + "] x, " + rest + " }");
+    return verdict_on(model, shape);
+  };
+  auto model = model_of(
+      R"(g (float[1, 2] x) => (y) <float[1, 1] token = {1}> { y = Concat<axis = 1>(token, x) })");
+  CHECK(says(verdict_on(model, {"batch", 2}), "warning", "only with the old size"));
+  CHECK(
+      says(verdict_with("1, 1, 4", "float[1, 1, 3] w) => (y) { y = Conv<kernel_shape = [3]>(x, w)",
+                        {1, 1, 2}),
+           "error", "kernel is larger"));
+  CHECK(says(verdict_with("1, 4", "float[4] s) => (y) { y = LayerNormalization(x, s)", {1, 5}),
+             "warning", "does not broadcast"));
+  CHECK(says(verdict_with("5, 1, 4",
+                          "float[1, 3, 4] w, float[1, 3, 3] r, float[1, 1, 3] h) => (y) { y = "
+                          "RNN<hidden_size = 3>(x, w, r, , , h)",
+                          {5, 2, 4}),
+             "warning", "initial_h"));
+}
+
+TEST_CASE("nothing is declared that would make a runtime refuse a branch that is never taken") {
+  auto model =
+      model_of(R"(g (float[3, 2] x) => (float[?, ?] y) <bool no = {0}, int64[1] axes = {1}> {
+    a = Relu(x)  b = Neg(a)  other = Abs(x)
+    y = If(no) <then_branch = t () => (u) { q = Squeeze(b, axes)  u = Unsqueeze(q, axes) },
+                else_branch = e () => (v) { v = Add(b, other) }> })");
+  must(write_shapes(model, must(infer_shapes(model))));
+  CHECK(names_of(model->graph().value_info()) == "other");
+  CHECK(shapes_in(model->graph().output()) == "FLOAT, 3x2;");
 }
 
 TEST_CASE("only a node that always runs is a reason to refuse") {
@@ -79,7 +122,7 @@ TEST_CASE("only a node that always runs is a reason to refuse") {
   };
   CHECK(says(verdict_under("yes"), "error", "do not broadcast"));
   CHECK(says(verdict_under("open"), "warning", "do not broadcast"));
-  CHECK(verdict_under("no") == "fine");
+  CHECK(says(verdict_under("no"), "warning", "do not broadcast"));
 }
 
 TEST_CASE("inputs that must agree can be changed one after the other") {
@@ -144,6 +187,10 @@ TEST_CASE("a new constant reaches the shapes that follow from it") {
   must(set_weight(model, "scales", float_weight("", {1, 1, 3})));
   CHECK(shapes_in(model->graph().value_info()) == "FLOAT, 1x1x12;");
   CHECK(shapes_in(model->graph().output()) == "FLOAT, 1x1x12;");
+
+  const auto checkpoint = make_graph({}, "", {}, {}, {float_weight("scales", {1, 1, 4})});
+  must(set_weights(model, checkpoint->initializer()));
+  CHECK(shapes_in(model->graph().output()) == "FLOAT, 1x1x16;");
 }
 
 }  // namespace onnxwire::test

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "onnxwire/check.hpp"
 #include "onnxwire/helper/shape.hpp"
@@ -47,8 +48,9 @@ ONNXWIRE_API Result<void> check_sizes_after(const ModelProto& model,
                                             const std::function<Result<void>()>& edits,
                                             const SizeOptions& options = {});
 
-/// Forgets the shapes that are declared for all that is computed from the value, and infers them
-/// again. It is for a constant whose elements have changed.
-ONNXWIRE_API Result<void> infer_shapes_from(ModelProto& model, std::string_view name);
+/// Forgets the shapes that are declared for all that is computed from values of these names, and
+/// infers them again. It is for constants whose elements have changed.
+ONNXWIRE_API Result<void> infer_shapes_from(ModelProto& model,
+                                            const std::vector<std::string>& names);
 
 }  // namespace onnxwire

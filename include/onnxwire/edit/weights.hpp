@@ -32,9 +32,10 @@ enum class KeepReason {
   index,      ///< Likewise an index, a size or a whole number.
   divisor,    ///< Likewise a divisor, unless that is a statistic such as a norm.
   other_use,  ///< Not only matrix products, convolutions and embeddings use it.
+  thin,       ///< It has under 8 elements for each along its longest axis.
   overflow,   ///< One of its values is too large for the type.
   underflow,  ///< Over a tenth of its values other than zero are too small to keep their digits.
-  integers,   ///< It holds only whole numbers, such as labels, and some would change.
+  integers,   ///< A whole number in it, such as a label, would change.
 };
 
 /// Words that follow "because", such as "a value would overflow".

@@ -53,14 +53,6 @@ Result<std::uint64_t> fill_weight(TensorProto& weight, const TensorProto& values
   return converted[0].overflows;
 }
 
-/// Whether shapes may follow from the weight's elements, as from a Reshape's or a Resize's.
-bool may_decide_shapes(const GraphEditor& graph, const GraphValue& weight) {
-  const std::int32_t type = weight.constant->data_type();
-  if (weight.constant->dims_size() > 1) return false;
-  return type == TensorProto::INT64 || type == TensorProto::BOOL ||
-         find_value_roles(graph).leads_to_index[weight.id];
-}
-
 }  // namespace
 
 Result<std::uint64_t> pass::set_elements(GraphEditor& graph, const GraphValue& weight,
@@ -82,17 +74,17 @@ Result<std::uint64_t> pass::set_elements(GraphEditor& graph, const GraphValue& w
 Result<std::vector<WeightOverflow>> set_weight(ModelProto& model, std::string_view name,
                                                const TensorProto& values,
                                                const ConversionOptions& options) {
-  bool decides_shapes = false;
+  std::vector<std::string> deciding;
   auto overflows =
       edit_graph(model, [&](GraphEditor& graph) -> Result<std::vector<WeightOverflow>> {
         ONNXWIRE_TRY_VALUE(const GraphValue* weight, graph.find_one(name));
         ONNXWIRE_TRY_VALUE(const std::uint64_t count,
                            pass::set_elements(graph, *weight, values, options));
-        decides_shapes = may_decide_shapes(graph, *weight);
+        if (may_decide_shapes(*weight, find_value_roles(graph))) deciding.emplace_back(name);
         if (count == 0) return std::vector<WeightOverflow>();
         return std::vector<WeightOverflow>{{std::string(name), count}};
       });
-  if (overflows && decides_shapes) ONNXWIRE_TRY(infer_shapes_from(model, name));
+  if (overflows && !deciding.empty()) ONNXWIRE_TRY(infer_shapes_from(model, deciding));
   return overflows;
 }
 

@@ -1,4 +1,5 @@
 // Storing FLOAT weights in a narrower type.
+#include <algorithm>
 #include <optional>
 
 #include "onnxwire/error_text.hpp"
@@ -15,8 +16,9 @@ namespace {
 /// Narrowing a smaller weight saves next to nothing, and its errors do not average out.
 constexpr std::uint64_t fewest_narrowed_bytes = 1024;
 
-/// A table with shorter rows holds such things as labels or coordinates, and is no embedding.
-constexpr std::int64_t shortest_embedding = 8;
+/// A weight that is thinner across its longest axis holds such things as labels, coordinates, or
+/// the coefficients of a fit, whose terms may cancel.
+constexpr std::uint64_t least_width = 8;
 
 std::optional<KeepReason> harm_done(const ConvertedTensor& converted) {
   if (converted.overflows > 0) return KeepReason::overflow;
@@ -34,10 +36,11 @@ std::optional<KeepReason> reason_to_keep(const GraphIndex& graph, const ValueRol
   if (roles.leads_to_angle[weight.id]) return KeepReason::angle;
   if (roles.leads_to_index[weight.id]) return KeepReason::index;
   if (roles.leads_to_divisor[weight.id]) return KeepReason::divisor;
-  const Repeated<std::int64_t> dims = weight.constant->dims();
-  const bool has_long_rows = dims.size() >= 2 && dims.back() >= shortest_embedding;
-  if (roles.has_other_use[weight.id] || (roles.is_table[weight.id] && !has_long_rows))
-    return KeepReason::other_use;
+  if (roles.has_other_use[weight.id]) return KeepReason::other_use;
+  std::uint64_t longest = 1;
+  for (const std::int64_t size : weight.constant->dims())
+    longest = std::max(longest, static_cast<std::uint64_t>(size));
+  if (bytes / sizeof(float) / longest < least_width) return KeepReason::thin;
   return std::nullopt;
 }
 
@@ -82,6 +85,8 @@ std::string_view describe(KeepReason reason) noexcept {
       return "each leads to a divisor";
     case KeepReason::other_use:
       return "not only matrix products, convolutions and embeddings use them";
+    case KeepReason::thin:
+      return "each is a vector, or nearly one";
     case KeepReason::overflow:
       return "a value would overflow";
     case KeepReason::underflow:

@@ -11,11 +11,17 @@
 namespace onnxwire {
 namespace {
 
-bool is_negative_constant(const GraphValue* value) {
-  if (value == nullptr || value->constant == nullptr) return false;
+/// Exporters often cast a power's exponent to the type of its base. Zero if it is no constant.
+double exponent_of(const GraphNode& power) {
+  const GraphValue* value = power.inputs.back();
+  const GraphNode* maker = value != nullptr ? value->maker : nullptr;
+  if (maker != nullptr && !maker->inputs.empty() &&
+      (maker->is("Cast") || maker->is("CastLike") || maker->is("Identity")))
+    value = maker->inputs[0];
+  if (value == nullptr || value->constant == nullptr) return 0;
   double first[1] = {};
   const Result<TensorView> view = view_tensor(*value->constant);
-  return view && view->copy_to(std::span(first), 0) && first[0] < 0;
+  return view && view->copy_to(std::span(first), 0) ? first[0] : 0;
 }
 
 /// Links each result to the values that it is made from, and then searches back from the inputs
@@ -37,10 +43,11 @@ class RoleFinder {
     }
     for (const GraphNode& node : graph_.nodes())
       node.callee != nullptr ? link_call(node) : link_operator(node);
-    return {.leads_to_angle = search({&angles_, &copies_, &arithmetic_, &magnitudes_}),
-            .leads_to_divisor = search({&divisors_, &copies_, &arithmetic_}),
-            .leads_to_index = search({&indices_, &copies_, &arithmetic_, &magnitudes_}),
-            .is_table = search({&tables_, &copies_}),
+    return {.leads_to_angle =
+                search({&angles_, &copies_, &arithmetic_, &sums_, &absolutes_, &magnitudes_}),
+            .leads_to_divisor = search_from_divisors(),
+            .leads_to_index =
+                search({&indices_, &copies_, &arithmetic_, &sums_, &absolutes_, &magnitudes_}),
             .has_other_use = search({&other_uses_, &copies_})};
   }
 
@@ -51,6 +58,26 @@ class RoleFinder {
     Links all;
     for (const Links* links : kinds) all.insert(all.end(), links->begin(), links->end());
     return find_needed(origin_ + 1, all, origin_);
+  }
+
+  /// A sum of squares or absolute values is a norm, which ends the search. So the items are there
+  /// three times: as reached through neither, through a sum, and through an absolute value.
+  std::vector<bool> search_from_divisors() const {
+    const std::size_t count = origin_ + 1, plain = 0, summed = count, absolute = 2 * count;
+    Links all = divisors_;
+    const auto add = [&](const Links& links, std::size_t from, std::size_t to) {
+      for (const auto& [result, source] : links) all.push_back({from + result, to + source});
+    };
+    for (const std::size_t way : {plain, summed, absolute}) {
+      add(copies_, way, way);
+      add(arithmetic_, way, way);
+      if (way != absolute) add(sums_, way, summed);
+      if (way != summed) add(absolutes_, way, absolute);
+    }
+    std::vector<bool> found = find_needed(3 * count, all, origin_);
+    for (std::size_t item = 0; item < count; ++item)
+      found[item] = found[item] || found[summed + item] || found[absolute + item];
+    return found;
   }
 
   void link_operator(const GraphNode& node) {
@@ -77,13 +104,14 @@ class RoleFinder {
     if (input == nullptr || role == InputRole::shape) return;
     const Dependency by_item = {item, input->id}, by_origin = {origin_, input->id};
     if (role == InputRole::copied) return copies_.push_back(by_item);
-    if (role != InputRole::factor)
-      (role == InputRole::table ? tables_ : other_uses_).push_back(by_origin);
+    if (role != InputRole::factor && role != InputRole::table) other_uses_.push_back(by_origin);
     if (role == InputRole::angle) angles_.push_back(by_origin);
     if (role == InputRole::divisor) divisors_.push_back(by_origin);
     if (role == InputRole::index) indices_.push_back(by_origin);
-    if (role != InputRole::compared && item != origin_)
-      (role == InputRole::magnitude ? magnitudes_ : arithmetic_).push_back(by_item);
+    if (role == InputRole::compared || item == origin_) return;
+    if (role == InputRole::summed) return sums_.push_back(by_item);
+    if (role == InputRole::absolute) return absolutes_.push_back(by_item);
+    (role == InputRole::magnitude ? magnitudes_ : arithmetic_).push_back(by_item);
   }
 
   void link_call(const GraphNode& call) {
@@ -107,8 +135,10 @@ class RoleFinder {
     };
     if (node.is("Cast") && element_kind(cast_type()) != ElementKind::floating)
       return InputRole::index;
-    if (node.is("Pow") && input == 0 && is_negative_constant(node.inputs.back()))
-      return InputRole::divisor;
+    const double exponent = node.is("Pow") && input == 0 ? exponent_of(node) : 0;
+    if (exponent < 0) return InputRole::divisor;
+    if (exponent == 2 || (node.is("Mul") && node.inputs.front() == node.inputs.back()))
+      return InputRole::absolute;
     const std::string_view domain = canonical_domain(node.proto->domain()),
                            name = node.proto->op_type();
     return roles_.try_emplace({domain, name}, domain, name).first->second[input];
@@ -117,8 +147,8 @@ class RoleFinder {
   const GraphEditor& graph_;
   const std::size_t origin_;
   std::map<std::pair<std::string_view, std::string_view>, InputRoles> roles_;
-  Links copies_, arithmetic_, magnitudes_;                   // From results to their sources.
-  Links angles_, divisors_, indices_, tables_, other_uses_;  // From the origin to inputs.
+  Links copies_, arithmetic_, sums_, absolutes_, magnitudes_;  // From results to their sources.
+  Links angles_, divisors_, indices_, other_uses_;             // From the origin to inputs.
 };
 
 }  // namespace

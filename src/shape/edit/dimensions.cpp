@@ -180,11 +180,11 @@ Result<void> require_suitable_shape(const ModelProto& model, const ValueInfoProt
                                     const TensorShapeProto* shape, const SizeOptions& options) {
   const auto old = input.type().tensor_type().clone();
   const auto misfits = [&](std::optional<std::string_view> only_input) {
-    const inference::SizeLog before = inference::log_sizes(model, only_input);
+    const inference::SizeLog before = inference::log_sizes(model, {only_input});
     declare_shape(input, shape);
-    const inference::SizeLog after = inference::log_sizes(model, only_input);
+    std::vector<Finding> found = find_misfits(model, before);
     declare_shape(input, old->has_shape() ? &old->shape() : nullptr);
-    return find_misfits(before, after);
+    return found;
   };
   const std::vector<Finding> all = misfits(std::nullopt);
   if (!refuse_errors(all)) ONNXWIRE_TRY(refuse_errors(misfits(input.name())));
@@ -232,7 +232,7 @@ Result<void> reshape_input(ModelProto& model, std::string_view name, const Tenso
     if (&value == &input) declare_shape(declaration, shape);
   });
   return all_holds ? redeclare_shapes(model, graph)
-                   : redeclare_dependents(model, graph, input, keeps_rank);
+                   : redeclare_dependents(model, graph, {&input}, keeps_rank);
 }
 
 }  // namespace

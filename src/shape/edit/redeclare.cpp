@@ -6,7 +6,6 @@
 #include "graph/in_place.hpp"
 #include "onnxwire/dependencies.hpp"
 #include "onnxwire/edit/sizes.hpp"
-#include "onnxwire/graph_editor.hpp"
 #include "onnxwire/shapes.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
@@ -41,7 +40,8 @@ void refine_type(TypeProto& declared, const TypeProto& inferred) {
 }
 
 /// For each value, whether it is computed from `changed`. All inside a node that reads one counts.
-std::vector<bool> find_dependents(const GraphIndex& graph, const GraphValue& changed) {
+std::vector<bool> find_dependents(const GraphIndex& graph,
+                                  const std::set<const GraphValue*>& changed) {
   const std::size_t first_node = graph.value_count();  // Values and nodes are numbered as one.
   std::vector<Dependency> leads_to;
   for (const GraphValue& value : graph.values()) {
@@ -52,7 +52,9 @@ std::vector<bool> find_dependents(const GraphIndex& graph, const GraphValue& cha
     if (owner != nullptr && value.is_input) leads_to.push_back({first_node + owner->id, value.id});
     if (owner != nullptr && value.is_output) leads_to.push_back({value.id, first_node + owner->id});
   }
-  return find_needed(first_node + graph.node_count(), leads_to, changed.id);
+  const std::size_t origin = first_node + graph.node_count();
+  for (const GraphValue* value : changed) leads_to.push_back({origin, value->id});
+  return find_needed(origin + 1, leads_to, origin);
 }
 
 /// The declarations of each Loop's counter and condition, whose shapes no input bears on. ONNX
@@ -68,13 +70,13 @@ std::set<const ValueInfoProto*> find_loop_controls(const GraphIndex& graph) {
   return controls;
 }
 
-void forget_dependent_shapes(const GraphIndex& graph, const GraphValue& changed) {
+void forget_dependent_shapes(const GraphIndex& graph, const std::set<const GraphValue*>& changed) {
   const std::vector<bool> is_dependent = find_dependents(graph, changed);
   const std::set<const ValueInfoProto*> loop_controls = find_loop_controls(graph);
   for_each_declaration(graph, [&](const GraphValue& value, const ValueInfoProto& declaration) {
     // Calls are not followed, so nothing that a function declares is sure any more.
     const bool is_stale = is_dependent[value.id] || value.scope->function != nullptr;
-    if (!is_stale || &value == &changed || loop_controls.contains(&declaration)) return;
+    if (!is_stale || changed.contains(&value) || loop_controls.contains(&declaration)) return;
     walk_mutable<TypeProto::Tensor>(editable(declaration),
                                     [](auto& tensor) { tensor.clear_shape(); });
   });
@@ -105,7 +107,7 @@ Result<void> redeclare_shapes(ModelProto& model, const GraphIndex& graph) {
 }
 
 Result<void> redeclare_dependents(ModelProto& model, const GraphIndex& graph,
-                                  const GraphValue& changed, bool keeps_ranks) {
+                                  const std::set<const GraphValue*>& changed, bool keeps_ranks) {
   Document<GraphProto> old;
   if (keeps_ranks) old->mutable_output()->add_all(model.graph().output());
   forget_dependent_shapes(graph, changed);
@@ -116,11 +118,15 @@ Result<void> redeclare_dependents(ModelProto& model, const GraphIndex& graph,
 
 }  // namespace detail
 
-Result<void> infer_shapes_from(ModelProto& model, std::string_view name) {
+Result<void> infer_shapes_from(ModelProto& model, const std::vector<std::string>& names) {
   return detail::catch_out_of_memory([&]() -> Result<void> {
-    GraphEditor graph(model);  // It only finds the value; the types change in place.
-    ONNXWIRE_TRY_VALUE(const GraphValue* value, graph.find_one(name));
-    return detail::redeclare_dependents(model, graph, *value, true);
+    const GraphIndex graph(model);
+    const std::set<std::string_view> wanted(names.begin(), names.end());
+    std::set<const GraphValue*> changed;
+    for (const GraphValue& value : graph.values()) {
+      if (wanted.contains(value.name)) changed.insert(&value);
+    }
+    return detail::redeclare_dependents(model, graph, changed, true);
   });
 }
 

@@ -1,6 +1,8 @@
 // Bringing the declared shapes up to date after an input or a constant has changed.
 #pragma once
 
+#include <set>
+
 #include "onnxwire/graph_index.hpp"
 #include "onnxwire/result.hpp"
 
@@ -31,6 +33,6 @@ Result<void> redeclare_shapes(ModelProto& model, const GraphIndex& graph);
 /// The same, after forgetting the shapes of all that is computed from `changed`. With
 /// `keeps_ranks`, an output of which inference knows nothing keeps its rank.
 Result<void> redeclare_dependents(ModelProto& model, const GraphIndex& graph,
-                                  const GraphValue& changed, bool keeps_ranks);
+                                  const std::set<const GraphValue*>& changed, bool keeps_ranks);
 
 }  // namespace onnxwire::detail

@@ -8,10 +8,9 @@
 
 namespace onnxwire::detail {
 
-/// What is wrong `after` an edit that was not wrong `before` it, a finding for each node. The
+/// What is wrong with the model now, and was not `before` an edit: a finding for each node. The
 /// errors are the reasons to refuse that SizeOptions names.
-std::vector<Finding> find_misfits(const inference::SizeLog& before,
-                                  const inference::SizeLog& after);
+std::vector<Finding> find_misfits(const ModelProto& model, const inference::SizeLog& before);
 
 /// Fails if any is an error.
 Result<void> refuse_errors(const std::vector<Finding>& misfits);

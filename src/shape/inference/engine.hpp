@@ -28,6 +28,12 @@ struct Work {
   std::size_t uncounted_nodes = 0;
 };
 
+inline SizeLog::Shape logged_shape(SizeSpan sizes) {
+  SizeLog::Shape shape;
+  for (const Size& size : sizes) shape.push_back(size.number().value_or(SizeLog::unknown));
+  return shape;
+}
+
 class Engine {
  public:
   /// `outcome` has the model, its index and the options.
@@ -101,6 +107,7 @@ class Engine {
   Body enter_graph(const GraphScope& scope, const Place& place, const Values& inputs, Visit visit);
   Values infer_graph(const GraphScope& scope, const Place& place, const Values& inputs);
   void define_inputs(const GraphScope& scope, const Values& given);
+  SizeSpan log_input(std::size_t position, std::string_view name, SizeSpan declared);
   void define_initializers(const GraphScope& scope);
   void infer_nodes(const GraphScope& scope, const Place& place);
   void define_outputs(Call& call);

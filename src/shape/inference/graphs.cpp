@@ -131,15 +131,24 @@ Values Engine::infer_graph(const GraphScope& scope, const Place& place, const Va
   return outputs;
 }
 
+/// Gives the shape that the log asks for, and notes it there.
+SizeSpan Engine::log_input(std::size_t position, std::string_view name, SizeSpan declared) {
+  SizeLog& log = *outcome_.log;
+  if (log.inputs.size() <= position) log.inputs.resize(position + 1);
+  const SizeLog::Shape& given = log.inputs[position];
+  Sizes shape(declared.size());
+  for (std::size_t i = 0; i < shape.size() && log.only_input.value_or(name) == name; ++i)
+    shape[i] = i < given.size() && given[i] != SizeLog::unknown ? given[i] : declared[i];
+  log.inputs[position] = logged_shape(shape);
+  return keep_shape(shape, store).value_or(declared);
+}
+
 void Engine::define_inputs(const GraphScope& scope, const Values& given) {
   for (std::size_t i = 0; i < scope.inputs.size(); ++i) {
     const ValueInfoProto& input = scope.graph->input(i);
     if (scope.kind == GraphScope::Kind::main) {
       Value value = declarations.read_input(input.type());
-      if (outcome_.log && value.shape &&
-          outcome_.log->only_input.value_or(input.name()) != input.name()) {
-        value.shape = keep_shape(Sizes(value.shape->size()), store);
-      }
+      if (outcome_.log && value.shape) value.shape = log_input(i, input.name(), *value.shape);
       define(scope.inputs[i], value, unnamed_input);
       continue;
     }

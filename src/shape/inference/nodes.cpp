@@ -33,17 +33,10 @@ void Engine::report(const Call& call, Severity severity, std::string_view cause,
 
 void Engine::log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted) {
   if (!outcome_.log || is_trial_ || is_unreachable_ || !call.shape(0)) return;
-  const auto logged = [](SizeSpan sizes) {
-    std::vector<std::int64_t> numbers;
-    for (const Size& size : sizes)
-      numbers.push_back(
-          size.number().value_or(is_determined(size) ? SizeLog::named : SizeLog::unknown));
-    return numbers;
-  };
   outcome_.log->targets.push_back({{&call.node, call.place.string(), is_certain_},
                                    kind,
-                                   logged(*call.shape(0)),
-                                   logged(wanted)});
+                                   logged_shape(*call.shape(0)),
+                                   logged_shape(wanted)});
 }
 
 void Engine::gather_arguments(Call& call) {
@@ -164,10 +157,11 @@ void Engine::apply_operator(Call& call, const Operator& op) {
     if (!done) call.fail({done.error()});
   }
   if (call.fault) {
-    if (reports_types() && !is_trial_) {
+    if (!is_trial_ && !is_certain_) outcome_.failing_in_branches.push_back(&call.handle);
+    if (!is_trial_ && (reports_types() || outcome_.log)) {
       const std::string cause = *call.fault + inputs_text(call);
-      report(call, op.rule_severity, "rule", {cause});
-      const bool is_sure = is_certain_ && op.rule_severity == Severity::error;
+      if (reports_types()) report(call, op.rule_severity, "rule", {cause});
+      const bool is_sure = is_certain_ && reports_types() && op.rule_severity == Severity::error;
       if (outcome_.log)
         outcome_.log->faults.push_back({{&call.node, call.place.string(), is_sure}, cause});
     }

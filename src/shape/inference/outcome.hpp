@@ -27,7 +27,8 @@ struct Outcome {
 
   /// By the `id` of a GraphValue. During a call, an input that the call leaves out is null.
   std::vector<const Value*> values;
-  std::vector<InferredGraph> graphs;  ///< Each comes after its subgraphs.
+  std::vector<InferredGraph> graphs;                  ///< Each comes after its subgraphs.
+  std::vector<const GraphNode*> failing_in_branches;  ///< In subgraphs that need not run.
   DeclarationWriter writer;
   CheckReport report;
   std::optional<ShapeTotals> totals;

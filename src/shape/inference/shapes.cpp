@@ -1,5 +1,7 @@
 #include "onnxwire/shapes.hpp"
 
+#include <algorithm>
+
 #include "base/out_of_memory.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/near_misses.hpp"
@@ -66,7 +68,39 @@ void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
   }
 }
 
-void write_graph(const Outcome& outcome, const GraphScope& scope) {
+/// Runtimes check even a branch that is never taken, as far as they know its shapes. So nothing
+/// more may be declared of the values from which they could work out that a node there would fail.
+std::vector<bool> find_withheld_values(const Outcome& outcome) {
+  const GraphIndex& index = *outcome.index;
+  std::vector<bool> is_withheld(index.value_count()), is_followed(index.node_count());
+  std::vector<const GraphNode*> pending = outcome.failing_in_branches;
+  const auto in_function = [](const GraphNode* node) { return node->scope->function != nullptr; };
+  if (std::any_of(pending.begin(), pending.end(), in_function)) {
+    for (const GraphNode& node : index.nodes()) {
+      if (node.callee != nullptr) pending.push_back(&node);
+    }
+  }
+  const auto withhold = [&](GraphValues values) {
+    for (const GraphValue* value : values) {
+      if (value == nullptr) continue;
+      is_withheld[value->id] = true;
+      const GraphNode* source = value->is_input ? value->scope->owner : value->maker;
+      if (source != nullptr) pending.push_back(source);
+    }
+  };
+  while (!pending.empty()) {
+    const GraphNode& node = *pending.back();
+    pending.pop_back();
+    if (is_followed[node.id]) continue;
+    is_followed[node.id] = true;
+    withhold(node.inputs);
+    for (const GraphScope& subgraph : node.subgraphs) withhold(subgraph.outputs);
+  }
+  return is_withheld;
+}
+
+void write_graph(const Outcome& outcome, const GraphScope& scope,
+                 const std::vector<bool>& is_withheld) {
   // The default instance, which all models share, has no values. Any other graph is the model's.
   if (scope.values.empty()) return;
   auto& graph = const_cast<GraphProto&>(*scope.graph);
@@ -79,7 +113,7 @@ void write_graph(const Outcome& outcome, const GraphScope& scope) {
     if (handle == nullptr || handle->scope != &scope || !handle->is_defined()) return;
     is_declared[handle->id - first_id] = true;
     Value value = *outcome.values[handle->id];
-    if (!DeclarationWriter::can_write(value)) return;
+    if (is_withheld[handle->id] || !DeclarationWriter::can_write(value)) return;
     const TypeProto::Tensor& old = declared.type().tensor_type();
     const Sizes blanks(needs_rank ? old.shape().dim().size() : 0);
     if (needs_rank && !value.shape && old.has_shape()) value.shape = blanks;
@@ -96,7 +130,7 @@ void write_graph(const Outcome& outcome, const GraphScope& scope) {
 
   for (const GraphValue& handle : scope.values) {
     const Value& value = *outcome.values[handle.id];
-    if (handle.maker == nullptr || is_declared[handle.id - first_id] ||
+    if (handle.maker == nullptr || is_declared[handle.id - first_id] || is_withheld[handle.id] ||
         !DeclarationWriter::can_write(value)) {
       continue;
     }
@@ -116,9 +150,9 @@ std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptio
   return run_pass(model, options, log, first.get());
 }
 
-SizeLog log_sizes(const ModelProto& model, std::optional<std::string_view> only_input) {
+SizeLog log_sizes(const ModelProto& model, const SizeLog& start) {
   const ShapeOptions options = {.ignore_declared_shapes = true, .max_findings = 0};
-  return *std::move(run_inference(model, options, SizeLog{only_input})->log);
+  return *std::move(run_inference(model, options, start)->log);
 }
 
 }  // namespace detail::inference
@@ -138,7 +172,9 @@ Result<void> write_shapes(ModelProto& model, const InferredShapes& shapes) {
     const detail::inference::Outcome& outcome = *shapes.outcome_;
     if (outcome.model != &model)
       return Error(ErrorCode::invalid_argument, "the shapes were inferred for another model");
-    for (const auto& graph : outcome.graphs) detail::inference::write_graph(outcome, *graph.scope);
+    const std::vector<bool> is_withheld = detail::inference::find_withheld_values(outcome);
+    for (const auto& graph : outcome.graphs)
+      detail::inference::write_graph(outcome, *graph.scope, is_withheld);
     return {};
   });
 }

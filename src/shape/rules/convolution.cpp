@@ -112,7 +112,7 @@ void infer_conv(Call& call) {
   shape[1] = w[0];
   for (std::size_t i = 2; i < *rank; ++i) {
     shape[i] = window.places(i - 2, shape[i], Window::Use::convolution);
-    if (shape[i].number().value_or(0) < 0) call.fail({"the kernel is larger than the padded data"});
+    if (shape[i].number().value_or(1) < 1) call.fail({"the kernel is larger than the padded data"});
   }
   call.set_shape(0, shape);
   call.count(shape, {w[1], product_of(window.sizes)});

@@ -159,6 +159,9 @@ void infer_recurrent(Call& call) {
   call.expect(1, {directions, hidden * Gates, x[2]});
   call.expect(2, {directions, hidden * Gates, hidden});
   call.expect(3, {directions, hidden * Gates * 2});
+  for (const std::size_t initial : {5U, 6U})
+    batch_first ? call.expect(initial, {batch, directions, hidden})
+                : call.expect(initial, {directions, batch, hidden});
   call.set_shape(0, batch_first ? Sizes{batch, turns, directions, hidden}
                                 : Sizes{turns, directions, batch, hidden});
   for (const std::size_t state : {1U, 2U}) {

@@ -22,6 +22,10 @@ void infer_layer_normalization(Call& call) {
   keep_first_shape(call);
   std::optional<Sizes> shape = call.shape_from(0, 1);
   const auto axis = shape ? call.axis(call.int_attribute("axis"), shape->size()) : std::nullopt;
+  // ONNX Runtime also takes a scale that has one element for each that is normalized, in any shape.
+  const Size normalized = axis ? product_of(SizeSpan(*shape).subspan(*axis)) : Size();
+  if (call.shape(1) && differ(product_of(*call.shape(1)), normalized))
+    expect_to_stretch(call, 1, call.shape(0));
   if (axis) std::fill(shape->begin() + static_cast<std::ptrdiff_t>(*axis), shape->end(), 1);
   for (std::size_t i = 1; i < call.outputs.size(); ++i) {
     call.set_type(i, call.int_attribute("stash_type"));
