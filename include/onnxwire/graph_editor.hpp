@@ -51,8 +51,9 @@ class ONNXWIRE_API GraphEditor : public GraphIndex {
   /// Adds a copy of `node` at the end of the scope, or before `next`. Its inputs are the values
   /// that those names stand for there; one that nothing defines yet must be defined by `commit`. An
   /// output that is named like an undefined value of the scope defines that value, so a new node
-  /// can take the place of an erased one. Fails if an output's name is taken, if the node names no
-  /// operator, or if its domain is neither imported nor the default one.
+  /// can take the place of an erased one. Fails if the scope is erased, if an output's name is
+  /// taken, if the node names no operator, or if its domain is neither imported nor the default
+  /// one.
   Result<const GraphNode*> add_node(const GraphScope& scope, const NodeProto& node);
   Result<const GraphNode*> add_node_before(const GraphNode& next, const NodeProto& node);
 
@@ -84,7 +85,8 @@ class ONNXWIRE_API GraphEditor : public GraphIndex {
 
   /// Gives the value these elements, whatever defined it before. No weight is copied. A node that
   /// made it is erased unless another of its outputs is used. A constant stays where it is, and any
-  /// other value becomes an initializer, or a Constant node where there can be none.
+  /// other value becomes an initializer, or a Constant node where there can be none. An input of a
+  /// subgraph or function stays, and its uses read a new constant.
   void set_constant(const GraphValue& value, const TensorProto& tensor);
 
   /// The same for a new value, which is named `fresh_name(name)`.
@@ -104,7 +106,8 @@ class ONNXWIRE_API GraphEditor : public GraphIndex {
 
   // The interface of the main graph. Each value must belong to that.
 
-  /// Lists it as the last input. If it has an initializer, that is its default.
+  /// Lists it as the last input. If it has an initializer, that is its default. A node that made
+  /// it gets an unused output in its place.
   void add_input(const GraphValue& value, const ValueInfoProto& declaration);
   void add_output(const GraphValue& value, const ValueInfoProto& declaration);
 
@@ -133,8 +136,8 @@ class ONNXWIRE_API GraphEditor : public GraphIndex {
   /// Writes the edits into the model. Nodes move as far as their inputs need, and a name that would
   /// hide another, or that two nodes have, is replaced by a fresh one. What describes an undefined
   /// value goes. It fails, and changes nothing, if the nodes form a cycle, if an edit has left a
-  /// used value undefined, or if a value was made twice. Once it has succeeded, any further edit
-  /// aborts.
+  /// used value undefined, if a value was made twice, or if an erased function is still called.
+  /// Once it has succeeded, any further edit aborts.
   Result<void> commit();
 
  private:

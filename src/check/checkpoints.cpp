@@ -36,7 +36,7 @@ bool has_form_of(const HeaderEntry& entry, const TensorProto& tensor) {
                     tensor.dims().end());
 }
 
-/// A weight may have been renamed, be tied to another, or have a namesake. So a difference counts
+/// A weight may have been renamed, be tied to another, or share its name. So a difference counts
 /// only if no other weight explains it, and all references are read before any is judged.
 class CheckpointChecker {
  public:

@@ -18,7 +18,7 @@ void Functions::check_names(const ModelProto& model) {
   std::vector<bool> seen(functions_.size());
   for (std::size_t i = 0; i < functions_.size(); ++i) {
     const FunctionProto& function = functions_[i];
-    const std::size_t last = *table.namesake_of(function);
+    const std::size_t last = *table.find_same_name(function);
     by_name_.emplace(function.name(), i);
     domains_.emplace(canonical_domain(function.domain()), true);
     if (function.name().empty()) {
@@ -76,12 +76,12 @@ void Functions::check_call(const GraphNode& call, const Place& place, Severity r
 void Functions::check_unresolved(const NodeProto& node, const Place& place,
                                  Severity refused) const {
   if (is_built_in_domain(node.domain())) return;
-  const auto namesake = by_name_.find(node.op_type());
-  if (namesake == by_name_.end() && !domains_.contains(node.domain())) return;
+  const auto same_name = by_name_.find(node.op_type());
+  if (same_name == by_name_.end() && !domains_.contains(node.domain())) return;
   // Without a name or a domain, the function that was meant is one that onnx and ONNX Runtime
   // refuse.
-  const bool is_broken = namesake == by_name_.end() ? by_name_.contains("")
-                                                    : !functions_[namesake->second].has_domain();
+  const bool is_broken = same_name == by_name_.end() ? by_name_.contains("")
+                                                     : !functions_[same_name->second].has_domain();
   const std::string overload =
       node.overload().empty() ? "" : " with the overload " + quoted_name(node.overload());
   findings_.add_once(

@@ -20,9 +20,9 @@ constexpr Flag refer_flag = {
     "make OUT read the checkpoint beside it, which must then never change, in place of a copy"};
 
 void warn_of_names(const std::vector<std::string>& names, std::string_view noun,
-                   std::string_view fate) {
+                   std::string_view what_happened) {
   if (names.empty()) return;
-  std::string text = count_of(names.size(), noun) + " " + std::string(fate) + ":";
+  std::string text = count_of(names.size(), noun) + " " + std::string(what_happened) + ":";
   for (const std::string& name : names) text += "\n  " + escape_for_terminal(name);
   warn(text);
 }

@@ -72,12 +72,12 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
 
   // Equal bodies do the same only if what they call is equal too, so all are shared or none.
   const auto is_shared = [&](const FunctionProto& function) {
-    const auto twin = ours.namesake_of(function);
+    const auto twin = ours.find_same_name(function);
     return !twin || is_same_function(first.functions(*twin), function);
   };
   if (std::all_of(second.functions().begin(), second.functions().end(), is_shared)) {
     second.mutable_functions()->erase_if(
-        [&](const auto& one) { return ours.namesake_of(one).has_value(); });
+        [&](const auto& one) { return ours.find_same_name(one).has_value(); });
     return {};
   }
 
@@ -88,8 +88,8 @@ Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
   }
   std::map<std::size_t, std::string> new_names;  // By position.
   for (const FunctionProto& function : second.functions()) {
-    if (!ours.namesake_of(function)) continue;
-    const auto [entry, is_new] = new_names.try_emplace(theirs.namesake_of(function).value_or(0));
+    if (!ours.find_same_name(function)) continue;
+    const auto [entry, is_new] = new_names.try_emplace(theirs.find_same_name(function).value_or(0));
     if (is_new) entry->second = names.make(function.name());
     editable(function).set_name(entry->second);
   }

@@ -163,7 +163,7 @@ void EditorState::note_name(const GraphValue& value) {
   if (inner_values_ && value.scope->id != 0) (*inner_values_)[value.name].push_back(&value);
 }
 
-const std::vector<const GraphValue*>& EditorState::inner_namesakes(std::string_view name) {
+const std::vector<const GraphValue*>& EditorState::inner_values_named(std::string_view name) {
   if (!inner_values_) {
     inner_values_.emplace();
     for (std::size_t id = 0; id < tables.values.size(); ++id) note_name(tables.values[id]);
@@ -176,7 +176,7 @@ const std::vector<const GraphValue*>& EditorState::inner_namesakes(std::string_v
 std::string EditorState::fresh_name(std::string_view base) {
   if (base.empty()) base = "value";
   const auto is_taken = [&](std::string_view name) {
-    return tables.find(name, tables.scopes[0]) != nullptr || !inner_namesakes(name).empty() ||
+    return tables.find(name, tables.scopes[0]) != nullptr || !inner_values_named(name).empty() ||
            last_suffixes_.contains(name);
   };
   const auto last_suffix_of = [&](std::string_view name) -> std::size_t& {

@@ -83,7 +83,7 @@ class EditorState {
   const GraphValue& add_value(const GraphScope& scope, std::string_view base_name);
 
   /// The values outside the main graph that have had the name. The index is made when first needed.
-  const std::vector<const GraphValue*>& inner_namesakes(std::string_view name);
+  const std::vector<const GraphValue*>& inner_values_named(std::string_view name);
 
   /// A copy in the model's document, and in no list yet.
   template <class M>

@@ -31,7 +31,7 @@ Result<std::vector<const GraphValue*>> GraphEditor::find_all(std::string_view na
   if (main != nullptr && main->is_defined()) return std::vector{main};
 
   std::vector<const GraphValue*> in_graphs, in_functions;
-  for (const GraphValue* value : state().inner_namesakes(name)) {
+  for (const GraphValue* value : state().inner_values_named(name)) {
     if (value->name == name && value->is_defined() && !value->scope->is_erased)
       (value->scope->function != nullptr ? in_functions : in_graphs).push_back(value);
   }

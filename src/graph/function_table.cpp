@@ -17,7 +17,7 @@ std::optional<std::size_t> FunctionTable::callee_of(const NodeProto& node) const
   return find({node.op_type(), canonical_domain(node.domain()), node.overload()});
 }
 
-std::optional<std::size_t> FunctionTable::namesake_of(const FunctionProto& function) const {
+std::optional<std::size_t> FunctionTable::find_same_name(const FunctionProto& function) const {
   return find({function.name(), canonical_domain(function.domain()), function.overload()});
 }
 

@@ -22,7 +22,7 @@ class FunctionTable {
   std::optional<std::size_t> callee_of(const NodeProto& node) const;
 
   /// The function that has the same name, domain and overload as `function`, which may be any.
-  std::optional<std::size_t> namesake_of(const FunctionProto& function) const;
+  std::optional<std::size_t> find_same_name(const FunctionProto& function) const;
 
   /// Appends a dependency of `caller` for each call at or below `body`.
   void add_calls(std::size_t caller, const Message& body, std::vector<Dependency>& calls) const;

@@ -32,7 +32,7 @@ const GraphValue* holder_of_name(EditorState& state, const GraphScope& scope,
   }
   // A training algorithm continues the main graph.
   if (scope.id != 0 || state.model.training_info().empty()) return nullptr;
-  for (const GraphValue* value : state.inner_namesakes(name)) {
+  for (const GraphValue* value : state.inner_values_named(name)) {
     const bool in_algorithm = value->scope->kind == GraphScope::Kind::algorithm;
     if (in_algorithm && value->name == name && detail::is_alive(*value)) return value;
   }

@@ -15,7 +15,7 @@ namespace onnxwire::detail::pb {
 class Pool;
 
 /// What few messages have.
-struct Rarities {
+struct Extras {
   std::string unknown_fields;
   std::string parse_error;
   /// After parsing by path: the DataSource of a root, an external tensor, or one of its entries.
@@ -36,10 +36,10 @@ struct Access {
   static bool& joined_arena(MessageLite& message) { return message.joined_arena_; }
 
   /// Null if the message has none.
-  static const Rarities* rarities(const MessageLite& message) { return message.rarities_; }
-  static Rarities& open_rarities(MessageLite& message) {
-    if (message.rarities_ == nullptr) message.rarities_ = new Rarities;
-    return *message.rarities_;
+  static const Extras* extras(const MessageLite& message) { return message.extras_; }
+  static Extras& open_extras(MessageLite& message) {
+    if (message.extras_ == nullptr) message.extras_ = new Extras;
+    return *message.extras_;
   }
 
   static bool is_made(const TextSlot& slot) { return slot.address_ != 0; }
@@ -213,11 +213,11 @@ std::string& open_text(MessageLite& message, const FieldDescriptor& field);
 
 /// Null if the message has none.
 inline Shared* origin_of(const MessageLite& message) {
-  const Rarities* rarities = Access::rarities(message);
-  return rarities != nullptr ? rarities->origin.get() : nullptr;
+  const Extras* extras = Access::extras(message);
+  return extras != nullptr ? extras->origin.get() : nullptr;
 }
 inline void set_origin(MessageLite& message, Shared* origin) {
-  if (origin != nullptr) Access::open_rarities(message).origin = Ref<Shared>(retain(origin));
+  if (origin != nullptr) Access::open_extras(message).origin = Ref<Shared>(retain(origin));
 }
 
 }  // namespace onnxwire::detail::pb

@@ -143,7 +143,7 @@ ONNXWIRE_ALWAYS_INLINE MessageLite* Decoder::open_child(MessageLite& message, co
   auto& child =
       *static_cast<MessageLite*>(cleared != nullptr ? cleared : Access::push(list, new_child(row)));
   if (row.is_tied_to_origin && origin_ != nullptr) {
-    spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Rarities);
+    spent_ += (list.size() == 1 ? 2 : 1) * sizeof(Extras);
     if (list.size() == 1) tensors_with_entries_.push_back(&message);
     set_origin(message, origin_);
     set_origin(child, origin_);
@@ -317,7 +317,7 @@ const char* Decoder::read_unknown(MessageLite& message, const Token& token, cons
   };
   const char* const next = read_unknown_tokens(token, at, end, depth, keep);
   if (next == nullptr) return nullptr;
-  spent_ += Access::rarities(message) == nullptr ? sizeof(Rarities) : 0;
+  spent_ += Access::extras(message) == nullptr ? sizeof(Extras) : 0;
   std::string& kept = *message.mutable_unknown_fields();
   if (kept.empty()) {
     kept = std::move(field);

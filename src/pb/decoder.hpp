@@ -125,9 +125,9 @@ class Decoder : public DecodingRules<Decoder, MessageLite> {
 template <class Parse>
 bool record_verdict(MessageLite& message, Parse parse, Limits limits = Limits::fixed) {
   const Result<void> verdict = catch_out_of_memory(parse);
-  if (!verdict || Access::rarities(message) != nullptr) {
+  if (!verdict || Access::extras(message) != nullptr) {
     report(
-        verdict, [&]() -> auto& { return Access::open_rarities(message).parse_error; }, limits);
+        verdict, [&]() -> auto& { return Access::open_extras(message).parse_error; }, limits);
   }
   return verdict.has_value();
 }

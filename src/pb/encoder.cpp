@@ -142,7 +142,7 @@ ONNXWIRE_ALWAYS_INLINE bool may_have_rare_fields(const MessageLite& message) {
   }
   (NumbersIn<list_fields_of<M> & rare>());
   return (lists | (Access::present(message) & rare) |
-          reinterpret_cast<std::uintptr_t>(Access::rarities(message))) != 0;
+          reinterpret_cast<std::uintptr_t>(Access::extras(message))) != 0;
 }
 
 enum class Code { fast, small };
@@ -177,8 +177,8 @@ struct RowWalker {
   template <class M>
   ONNXWIRE_NEVER_INLINE Position all_fields(Position at, const MessageLite& message) {
     at = some_fields<M, Code::small>(at, message, NumbersIn<Schema::all_fields<M>()>());
-    const Rarities* rarities = Access::rarities(message);
-    return rarities != nullptr ? pass.bare(at, rarities->unknown_fields, nullptr) : at;
+    const Extras* extras = Access::extras(message);
+    return extras != nullptr ? pass.bare(at, extras->unknown_fields, nullptr) : at;
   }
 
   template <class M, Code Aim, int... Number>

@@ -30,7 +30,7 @@ ONNXWIRE_NEVER_INLINE void merge_values(MessageLite& target, const MessageLite& 
   }
 }
 
-ONNXWIRE_NEVER_INLINE void merge_rarities(MessageLite& target, const MessageLite& source) {
+ONNXWIRE_NEVER_INLINE void merge_extras(MessageLite& target, const MessageLite& source) {
   if (!source.unknown_fields().empty()) *target.mutable_unknown_fields() += source.unknown_fields();
   set_origin(target, origin_of(source));
 }
@@ -49,7 +49,7 @@ void merge_message(MessageLite& target, const MessageLite& source, bool proto3) 
       merge_message(open_child(target, field), message_at(child), proto3);
     }
   });
-  if (Access::rarities(source) != nullptr) merge_rarities(target, source);
+  if (Access::extras(source) != nullptr) merge_extras(target, source);
 }
 
 /// That of a singular string or bytes field. Weights that are only in their file are lost.
@@ -160,10 +160,10 @@ void MessageLite::clear_fields(std::uint32_t numbers) {
 }
 
 void MessageLite::Clear() {
-  if (rarities_ != nullptr) {
-    rarities_->unknown_fields.clear();
-    rarities_->parse_error.clear();
-    rarities_->origin = {};
+  if (extras_ != nullptr) {
+    extras_->unknown_fields.clear();
+    extras_->parse_error.clear();
+    extras_->origin = {};
   }
   clear_fields(~core::FieldSet{0});
 }
@@ -175,7 +175,7 @@ void MessageLite::CheckTypeAndMergeFrom(const MessageLite& other) {
 
 void MessageLite::swap_fields(MessageLite& other) noexcept {
   std::swap(present_, other.present_);
-  std::swap(rarities_, other.rarities_);
+  std::swap(extras_, other.extras_);
   // No slot refers to itself or to its message.
   char* const mine = reinterpret_cast<char*>(this);
   char* const theirs = reinterpret_cast<char*>(&other);
@@ -185,7 +185,7 @@ void MessageLite::swap_fields(MessageLite& other) noexcept {
 }
 
 void MessageLite::DiscardUnknownFields() {
-  if (rarities_ != nullptr) rarities_->unknown_fields.clear();
+  if (extras_ != nullptr) extras_->unknown_fields.clear();
   pb::for_each_field(pb::type_of(*this), pb::used_fields(*this, false), [&](const auto& field) {
     if (field.type != onnxwire::FieldType::message) return;
     if (!field.repeated)
@@ -197,17 +197,17 @@ void MessageLite::DiscardUnknownFields() {
 }
 
 const std::string& MessageLite::unknown_fields() const {
-  return rarities_ != nullptr ? rarities_->unknown_fields : pb::empty_string();
+  return extras_ != nullptr ? extras_->unknown_fields : pb::empty_string();
 }
 
 std::string* MessageLite::mutable_unknown_fields() {
-  return &pb::Access::open_rarities(*this).unknown_fields;
+  return &pb::Access::open_extras(*this).unknown_fields;
 }
 
 const std::string& MessageLite::ParseError() const {
-  return rarities_ != nullptr ? rarities_->parse_error : pb::empty_string();
+  return extras_ != nullptr ? extras_->parse_error : pb::empty_string();
 }
 
-void MessageLite::drop_rarities() noexcept { delete rarities_; }
+void MessageLite::drop_extras() noexcept { delete extras_; }
 
 }  // namespace google::protobuf

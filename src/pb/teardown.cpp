@@ -70,7 +70,7 @@ void destroy_message(MessageLite* message, Releaser& releaser) noexcept {
     (..., destroy_field<M, Number>(*message, releaser));
   }
   (NumbersDownIn<Schema::all_fields<M>()>());
-  delete Access::rarities(*message);
+  delete Access::extras(*message);
   releaser.release(message);
 }
 

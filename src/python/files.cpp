@@ -101,7 +101,7 @@ nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::stri
 void save_file(MessageObject& source, const nb::bytes& name, std::string_view format_name,
                const SaveOptions& options) {
   const FileFormat format = format_named(format_name);
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   const auto is_saved = std::make_shared<std::atomic<bool>>(false);
   auto work = [lease = std::move(lease), message = &source.read(), path = path_in(name), format,
                how = options, is_saved](Stop& stop) mutable {
@@ -136,7 +136,7 @@ bool would_lose_data(MessageObject& source, const nb::bytes& name) {
 /// `print(message, sink)` writes it.
 template <class Print>
 nb::object printed(MessageObject& source, Print print) {
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   const Message* const message = &source.read();
   const std::uint64_t size = serialized_size(*message).value_or(smallest_long_work);
   auto write = [lease = std::move(lease), message, print](const Stop& stop) -> Result<std::string> {
@@ -158,7 +158,7 @@ nb::object serialized(MessageObject& source, std::string_view format_name,
       return serialize_as(format, message, sink, options);
     });
   }
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   const Message& message = source.read();
   const std::uint64_t size = take(serialized_size(message, options));
   nb::object bytes = own(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(size)));

@@ -111,7 +111,7 @@ struct EditorObject : IndexObject {
   template <class Pass>
   void run(Pass pass) const {
     take_turn(*shared->tree);
-    Lease lease(shared->tree, Lease::To::edit);
+    Hold lease(shared->tree, Hold::To::edit);
     shared->tree->edits = shared->edits_seen;
     take(long_call([lease = std::move(lease), graph = shared, pass](const Stop&) -> Result<void> {
       graph->state = SharedGraph::State::half_edited;
@@ -124,7 +124,7 @@ struct EditorObject : IndexObject {
   void commit() const {
     take_turn(*shared->tree);
     place().open();
-    Lease lease(shared->tree, Lease::To::edit);
+    Hold lease(shared->tree, Hold::To::edit);
     shared->edits_seen = shared->tree->edits;  // A refused commit may be tried again.
     take(long_call([lease = std::move(lease), graph = shared](const Stop&) -> Result<void> {
       ONNXWIRE_TRY(static_cast<GraphEditor&>(*graph->index).commit());
@@ -135,10 +135,10 @@ struct EditorObject : IndexObject {
 };
 
 template <class Index>
-GraphOwner make_graph_of(nb::handle object, Lease::To use) {
+GraphOwner make_graph_of(nb::handle object, Hold::To use) {
   Place& place = as_message(object, ModelProto::descriptor());
-  Lease lease(place.tree(), use);
-  if (use == Lease::To::edit) --place.tree()->edits;  // Opening an editor changes no message.
+  Hold lease(place.tree(), use);
+  if (use == Hold::To::edit) --place.tree()->edits;  // Opening an editor changes no message.
   auto shared = std::make_shared<SharedGraph>(SharedGraph{place.tree(), place.tree()->edits});
   auto& model = static_cast<ModelProto&>(place.tree()->document.root());  // No message holds one.
   shared->index = long_call(
@@ -304,7 +304,7 @@ nb::object best_type_of(const IndexObject& self, const ValueHandle& handle) {
   const GraphValue& value = handle.in(self);
   SharedGraph& graph = *self.shared;
   if (!graph.shapes) {
-    Lease lease(graph.tree, Lease::To::read);
+    Hold lease(graph.tree, Hold::To::read);
     self.require_current();
     graph.shapes =
         take(long_call([lease = std::move(lease), model = &self.place().read_as<ModelProto>()](
@@ -328,7 +328,7 @@ void bind_index(nb::module_& module) {
           [](nb::pointer_and_handle<IndexObject> self, nb::handle model) {
             if (nb::isinstance(self.h, nb::type<EditorObject>()))
               raise(PyExc_TypeError, "an editor needs GraphEditor.__init__");
-            new (self.p) IndexObject{make_graph_of<GraphIndex>(model, Lease::To::read)};
+            new (self.p) IndexObject{make_graph_of<GraphIndex>(model, Hold::To::read)};
           },
           "model"_a)
       .def_prop_ro("main_scope",
@@ -512,7 +512,7 @@ void bind_graph_editor(nb::module_& module) {
       .def(
           "__init__",
           [](EditorObject* self, nb::handle model) {
-            new (self) EditorObject{{make_graph_of<GraphEditor>(model, Lease::To::edit)}};
+            new (self) EditorObject{{make_graph_of<GraphEditor>(model, Hold::To::edit)}};
           },
           "model"_a)
       .def("commit", &EditorObject::commit)

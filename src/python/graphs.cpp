@@ -40,7 +40,7 @@ Findings findings_of(const CheckReport& report) {
 /// Returns `work(message)`, which only reads.
 template <class M, class Work>
 auto read_at_length(MessageObject& source, Work work) {
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   return long_call([lease = std::move(lease), message = &source.read_as<M>(),
                     work](const Stop& /*stop*/) { return work(*message); });
 }

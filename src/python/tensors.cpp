@@ -78,7 +78,7 @@ std::vector<std::int64_t> checked_dims(MessageObject& source) {
 }
 
 nb::object tensor_elements(MessageObject& source) {
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   const TensorView view = take(view_tensor(source.read_as<TensorProto>()));
   if (view.bytes() && element_bits(view.data_type()) % 8 == 0) {
     if (std::optional<ArrayBytes> mapped = mapping_of(*view.bytes()))
@@ -173,7 +173,7 @@ Result<std::unique_ptr<PrivateLoan>> lend_privately(const TensorProto& tensor, d
 nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> copies) {
   using dlpack::Copy;
   const Copy copy = !copies ? Copy::if_needed : *copies ? Copy::always : Copy::never;
-  Lease lease(source.tree(), Lease::To::read);
+  Hold lease(source.tree(), Hold::To::read);
   const auto& tensor = source.read_as<TensorProto>();
   auto borrow = [lease = std::move(lease), &tensor, copy](const Stop& /*stop*/) {
     return lend_privately(tensor, copy);

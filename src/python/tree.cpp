@@ -54,7 +54,7 @@ void wait_to_edit(Tree& target, const Tree& source) {
   ++target.edits;
 }
 
-Lease::Lease(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(use) {
+Hold::Hold(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(use) {
   if (use_ == To::edit) {
     wait_to_edit(*tree_, *tree_);
   } else {
@@ -69,7 +69,7 @@ Lease::Lease(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(
   }
 }
 
-Lease::~Lease() {
+Hold::~Hold() {
   if (tree_ == nullptr) return;
   if (use_ == To::edit) {
     tree_->has_editor = false;

@@ -45,14 +45,14 @@ void wait_to_read(const Tree& a, const Tree& b);
 void wait_to_edit(Tree& target, const Tree& source);
 
 /// A long call's hold on a tree. Making one waits its turn.
-class Lease {
+class Hold {
  public:
   enum class To { read, edit };
 
-  Lease(std::shared_ptr<Tree> tree, To use);
-  Lease(Lease&& other) noexcept = default;
-  Lease& operator=(Lease&& other) = delete;
-  ~Lease();
+  Hold(std::shared_ptr<Tree> tree, To use);
+  Hold(Hold&& other) noexcept = default;
+  Hold& operator=(Hold&& other) = delete;
+  ~Hold();
 
  private:
   std::shared_ptr<Tree> tree_;

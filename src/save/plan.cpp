@@ -64,7 +64,7 @@ class Planner {
     if (!to_file && !comes_inline && !aligned) return {};
 
     const Result<TensorView> view = view_tensor(tensor);
-    if (!view && goes_along && plan_.fate != Fate::is_stale) {
+    if (!view && goes_along && plan_.reference_state != ReferenceState::stale) {
       const Advice own = view.error().advice();
       if (own == Advice::none || own == Advice::set_base_folder)
         return failure(view.error().code(), {view.error(), Advice::keep_references});
@@ -133,11 +133,12 @@ Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions
       options.placement == DataPlacement::all_inline) {
     plan.keeps_references = false;
   } else if (destination != nullptr) {
-    ONNXWIRE_TRY_VALUE(plan.fate, fate_of_references(plan.survey, *destination));
+    ONNXWIRE_TRY_VALUE(plan.reference_state, worst_reference_state(plan.survey, *destination));
     const bool as_they_are = options.placement == DataPlacement::keep_references;
-    if (as_they_are && plan.fate == Fate::is_stale) return stale_references_error();
-    plan.keeps_references =
-        as_they_are || (plan.fate == Fate::survives && !plan.survey.has_misaligned);
+    if (as_they_are && plan.reference_state == ReferenceState::stale)
+      return stale_references_error();
+    plan.keeps_references = as_they_are || (plan.reference_state == ReferenceState::valid &&
+                                            !plan.survey.has_misaligned);
   }
   const bool has_folder = destination != nullptr && destination->takes_data_files;
   ONNXWIRE_TRY(Planner(root, options, plan).plan_moves(has_folder));

@@ -44,7 +44,7 @@ struct SavePlan {
   std::vector<DataFile> data_files;
   Privacy privacy_of_data_files;
   Privacy privacy_of_inlined_data;
-  Fate fate = Fate::survives;
+  ReferenceState reference_state = ReferenceState::valid;
   bool keeps_references = true;  ///< Those of the survey are written as they are.
   std::optional<Document<SequenceProto>> references;  ///< Holds what `Move::reference` points to.
 };

@@ -38,8 +38,9 @@ Result<bool> references_survive(const Message& root, const Path& path) {
                        detail::survey_tensors(root, {.max_depth = highest_max_depth}));
     if (survey.references.empty()) return true;
     ONNXWIRE_TRY_VALUE(const detail::Destination& destination, detail::resolve_destination(path));
-    ONNXWIRE_TRY_VALUE(const detail::Fate fate, detail::fate_of_references(survey, destination));
-    return fate == detail::Fate::survives;
+    ONNXWIRE_TRY_VALUE(const detail::ReferenceState state,
+                       detail::worst_reference_state(survey, destination));
+    return state == detail::ReferenceState::valid;
   });
 }
 

@@ -18,13 +18,15 @@ bool leads_beneath(const std::string& path, const std::string& folder) {
   return real && os::is_beneath(*real, folder);
 }
 
-Result<Fate> fate_of(const Reference& reference, const Destination& destination) {
-  const auto survives_if = [](bool holds) { return holds ? Fate::survives : Fate::is_lost; };
+Result<ReferenceState> state_of(const Reference& reference, const Destination& destination) {
+  const auto valid_if = [](bool holds) {
+    return holds ? ReferenceState::valid : ReferenceState::lost;
+  };
   DataSource* source = reference.source;
-  if (source != nullptr && source->folder() != destination.folder) return Fate::is_lost;
+  if (source != nullptr && source->folder() != destination.folder) return ReferenceState::lost;
   const Result<std::string> location = normalize_location(reference.location);
   // An absolute location that we can read is repaired. One that we cannot is no worse than it was.
-  if (!location) return survives_if(source != nullptr && !source->path_of(reference.location));
+  if (!location) return valid_if(source != nullptr && !source->path_of(reference.location));
 
   const std::string path = path_in(destination.folder, *location);
   ONNXWIRE_TRY_VALUE(const os::FileInfo& there, os::file_info(path));
@@ -35,17 +37,18 @@ Result<Fate> fate_of(const Reference& reference, const Destination& destination)
     const bool same = there.is_unchanged_from(beside) &&
                       (there.hard_links > 1 || os::real_path(path).value_or(path) ==
                                                    os::real_path(other_path).value_or(""));
-    if (beside.exists() && !same) return Fate::is_lost;
+    if (beside.exists() && !same) return ReferenceState::lost;
   }
   if (source == nullptr)
-    return survives_if(there.exists());  // The caller wrote it, with this file in mind.
+    return valid_if(there.exists());  // The caller wrote it, with this file in mind.
   ONNXWIRE_TRY_VALUE(const bool meant, source->confirm(reference.location));
-  if (!meant) return there.exists() ? Fate::is_stale : Fate::is_lost;
+  if (!meant) return there.exists() ? ReferenceState::stale : ReferenceState::lost;
 
   // A link into a download cache is followed only for a model that is such a link too.
-  if (source->model_path().empty() || !os::link_target(source->model_path())) return Fate::survives;
-  return survives_if(!there.exists() || leads_beneath(path, destination.folder) ||
-                     leads_beneath(path, os::folder_of(destination.file)));
+  if (source->model_path().empty() || !os::link_target(source->model_path()))
+    return ReferenceState::valid;
+  return valid_if(!there.exists() || leads_beneath(path, destination.folder) ||
+                  leads_beneath(path, os::folder_of(destination.file)));
 }
 
 }  // namespace
@@ -95,11 +98,11 @@ Result<Survey> survey_tensors(const Message& root, const SaveOptions& options) {
   return survey;
 }
 
-Result<Fate> fate_of_references(const Survey& survey, const Destination& destination) {
-  Fate worst = Fate::survives;
+Result<ReferenceState> worst_reference_state(const Survey& survey, const Destination& destination) {
+  ReferenceState worst = ReferenceState::valid;
   for (const Reference& reference : survey.references) {
-    ONNXWIRE_TRY_VALUE(const Fate fate, fate_of(reference, destination));
-    worst = std::max(worst, fate);
+    ONNXWIRE_TRY_VALUE(const ReferenceState state, state_of(reference, destination));
+    worst = std::max(worst, state);
   }
   return worst;
 }

@@ -41,14 +41,14 @@ Result<Survey> survey_tensors(const Message& root, const SaveOptions& options);
 bool is_large_and_numeric(const TensorProto& tensor, std::uint64_t threshold);
 
 /// What a reference means if it is written as it is, from best to worst.
-enum class Fate {
-  survives,  ///< It leads to the data that it stands for now.
-  is_lost,   ///< It leads nowhere, or to another folder's file.
-  is_stale,  ///< The file that it stands for has been replaced.
+enum class ReferenceState {
+  valid,  ///< It leads to the data that it stands for now.
+  lost,   ///< It leads nowhere, or to another folder's file.
+  stale,  ///< The file that it stands for has been replaced.
 };
 
 /// The worst among the survey's references.
-Result<Fate> fate_of_references(const Survey& survey, const Destination& destination);
+Result<ReferenceState> worst_reference_state(const Survey& survey, const Destination& destination);
 
 Error stale_references_error();
 

@@ -86,7 +86,7 @@ TEST_CASE("an old index leads to the new weights") {
   for (const TensorProto& tensor : checkpoint->initializer()) CHECK(values_of(tensor).at(0) == 9);
 }
 
-TEST_CASE("our own file binds back, with namesakes and tied weights") {
+TEST_CASE("our own file binds back, with repeated names and tied weights") {
   const Scratch scratch;
   scratch.write("tied.data", std::string("\0\0\0\x40", 4));
   const auto tied = [](const std::string& name) {

@@ -1,4 +1,4 @@
-// The first declaration of each class that has a namesake in libprotobuf or libonnx.
+// The first declaration of each class whose name libprotobuf or libonnx uses too.
 //
 // Each gets an ABI tag, which goes into the name of every symbol that mentions the class, be it
 // `std::vector<onnx::NodeProto>` or a function of the user's. So one process can hold both kinds.

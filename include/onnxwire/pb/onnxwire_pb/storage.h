@@ -24,7 +24,7 @@ using google::protobuf::MessageLite;
 struct Access;
 struct Descriptors;
 struct FileRange;
-struct Rarities;
+struct Extras;
 
 #define ONNXWIRE_PB_ID(Type) Type,
 enum class MessageId : std::uint8_t { ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_ID) };

@@ -39,7 +39,7 @@ class alignas(8) MessageLite {
   MessageLite(const MessageLite&) = delete;
   MessageLite& operator=(const MessageLite&) = delete;
   virtual ~MessageLite() {
-    if (rarities_ != nullptr) drop_rarities();
+    if (extras_ != nullptr) drop_extras();
   }
 
   /// Parses a file of any size by mapping it. `raw_data` stays in the file until `raw_data()` is
@@ -155,10 +155,10 @@ class alignas(8) MessageLite {
  private:
   friend struct ::onnxwire::detail::pb::Access;
 
-  void drop_rarities() noexcept;
+  void drop_extras() noexcept;
 
   bool joined_arena_ = false;
-  ::onnxwire::detail::pb::Rarities* rarities_ = nullptr;
+  ::onnxwire::detail::pb::Extras* extras_ = nullptr;
 };
 
 }  // namespace protobuf
