@@ -26,7 +26,7 @@ template <class Edit, class... Arguments>
 auto edit_at_length(MessageObject& target, Edit edit, Arguments... arguments) {
   auto& model = target.open_as<ModelProto>();
   return take(long_call(
-      [lease = Hold(target.tree(), Hold::To::edit), &model, edit = std::move(edit),
+      [hold = Hold(target.tree(), Hold::To::edit), &model, edit = std::move(edit),
        ... held = std::move(arguments)](const Stop& /*stop*/) { return edit(model, held...); }));
 }
 

@@ -101,9 +101,9 @@ nb::object parse_buffer(std::string_view type_name, nb::handle buffer, std::stri
 void save_file(MessageObject& source, const nb::bytes& name, std::string_view format_name,
                const SaveOptions& options) {
   const FileFormat format = format_named(format_name);
-  Hold lease(source.tree(), Hold::To::read);
+  Hold hold(source.tree(), Hold::To::read);
   const auto is_saved = std::make_shared<std::atomic<bool>>(false);
-  auto work = [lease = std::move(lease), message = &source.read(), path = path_in(name), format,
+  auto work = [hold = std::move(hold), message = &source.read(), path = path_in(name), format,
                how = options, is_saved](Stop& stop) mutable {
     // They are equal only in the last call, after which files are replaced.
     how.progress = [&](std::uint64_t done, std::uint64_t total) {
@@ -136,10 +136,10 @@ bool would_lose_data(MessageObject& source, const nb::bytes& name) {
 /// `print(message, sink)` writes it.
 template <class Print>
 nb::object printed(MessageObject& source, Print print) {
-  Hold lease(source.tree(), Hold::To::read);
+  Hold hold(source.tree(), Hold::To::read);
   const Message* const message = &source.read();
   const std::uint64_t size = serialized_size(*message).value_or(smallest_long_work);
-  auto write = [lease = std::move(lease), message, print](const Stop& stop) -> Result<std::string> {
+  auto write = [hold = std::move(hold), message, print](const Stop& stop) -> Result<std::string> {
     std::string text;
     ONNXWIRE_TRY(print(*message, [&](std::string_view piece) {
       text += piece;
@@ -158,12 +158,11 @@ nb::object serialized(MessageObject& source, std::string_view format_name,
       return serialize_as(format, message, sink, options);
     });
   }
-  Hold lease(source.tree(), Hold::To::read);
+  Hold hold(source.tree(), Hold::To::read);
   const Message& message = source.read();
   const std::uint64_t size = take(serialized_size(message, options));
   nb::object bytes = own(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(size)));
-  auto fill = [&, lease = std::move(lease),
-               out = PyBytes_AS_STRING(bytes.ptr())](const Stop& stop) {
+  auto fill = [&, hold = std::move(hold), out = PyBytes_AS_STRING(bytes.ptr())](const Stop& stop) {
     std::size_t written = 0;
     const Sink copy = [&](std::string_view piece) {
       written += piece.copy(out + written, size - written);

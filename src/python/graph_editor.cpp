@@ -111,9 +111,9 @@ struct EditorObject : IndexObject {
   template <class Pass>
   void run(Pass pass) const {
     take_turn(*shared->tree);
-    Hold lease(shared->tree, Hold::To::edit);
+    Hold hold(shared->tree, Hold::To::edit);
     shared->tree->edits = shared->edits_seen;
-    take(long_call([lease = std::move(lease), graph = shared, pass](const Stop&) -> Result<void> {
+    take(long_call([hold = std::move(hold), graph = shared, pass](const Stop&) -> Result<void> {
       graph->state = SharedGraph::State::half_edited;
       ONNXWIRE_TRY(pass(static_cast<GraphEditor&>(*graph->index)));
       graph->state = SharedGraph::State::open;
@@ -124,9 +124,9 @@ struct EditorObject : IndexObject {
   void commit() const {
     take_turn(*shared->tree);
     place().open();
-    Hold lease(shared->tree, Hold::To::edit);
+    Hold hold(shared->tree, Hold::To::edit);
     shared->edits_seen = shared->tree->edits;  // A refused commit may be tried again.
-    take(long_call([lease = std::move(lease), graph = shared](const Stop&) -> Result<void> {
+    take(long_call([hold = std::move(hold), graph = shared](const Stop&) -> Result<void> {
       ONNXWIRE_TRY(static_cast<GraphEditor&>(*graph->index).commit());
       graph->state = SharedGraph::State::closed;
       return {};
@@ -137,12 +137,12 @@ struct EditorObject : IndexObject {
 template <class Index>
 GraphOwner make_graph_of(nb::handle object, Hold::To use) {
   Place& place = as_message(object, ModelProto::descriptor());
-  Hold lease(place.tree(), use);
+  Hold hold(place.tree(), use);
   if (use == Hold::To::edit) --place.tree()->edits;  // Opening an editor changes no message.
   auto shared = std::make_shared<SharedGraph>(SharedGraph{place.tree(), place.tree()->edits});
   auto& model = static_cast<ModelProto&>(place.tree()->document.root());  // No message holds one.
   shared->index = long_call(
-      [lease = std::move(lease), &model](const Stop&) { return std::make_shared<Index>(model); });
+      [hold = std::move(hold), &model](const Stop&) { return std::make_shared<Index>(model); });
   return {std::move(shared), nb::borrow(object)};
 }
 
@@ -304,10 +304,10 @@ nb::object best_type_of(const IndexObject& self, const ValueHandle& handle) {
   const GraphValue& value = handle.in(self);
   SharedGraph& graph = *self.shared;
   if (!graph.shapes) {
-    Hold lease(graph.tree, Hold::To::read);
+    Hold hold(graph.tree, Hold::To::read);
     self.require_current();
     graph.shapes =
-        take(long_call([lease = std::move(lease), model = &self.place().read_as<ModelProto>()](
+        take(long_call([hold = std::move(hold), model = &self.place().read_as<ModelProto>()](
                            const Stop&) { return infer_shapes(*model); }));
   }
   self.wait();

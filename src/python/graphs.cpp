@@ -40,8 +40,8 @@ Findings findings_of(const CheckReport& report) {
 /// Returns `work(message)`, which only reads.
 template <class M, class Work>
 auto read_at_length(MessageObject& source, Work work) {
-  Hold lease(source.tree(), Hold::To::read);
-  return long_call([lease = std::move(lease), message = &source.read_as<M>(),
+  Hold hold(source.tree(), Hold::To::read);
+  return long_call([hold = std::move(hold), message = &source.read_as<M>(),
                     work](const Stop& /*stop*/) { return work(*message); });
 }
 

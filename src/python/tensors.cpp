@@ -78,14 +78,14 @@ std::vector<std::int64_t> checked_dims(MessageObject& source) {
 }
 
 nb::object tensor_elements(MessageObject& source) {
-  Hold lease(source.tree(), Hold::To::read);
+  Hold hold(source.tree(), Hold::To::read);
   const TensorView view = take(view_tensor(source.read_as<TensorProto>()));
   if (view.bytes() && element_bits(view.data_type()) % 8 == 0) {
     if (std::optional<ArrayBytes> mapped = mapping_of(*view.bytes()))
       return view_of(*std::move(mapped));
   }
   return view_of(
-      take(call_for_size(view.byte_size(), [lease = std::move(lease), view](const Stop& /*stop*/) {
+      take(call_for_size(view.byte_size(), [hold = std::move(hold), view](const Stop& /*stop*/) {
         return copy_of_elements(view);
       })));
 }
@@ -173,9 +173,9 @@ Result<std::unique_ptr<PrivateLoan>> lend_privately(const TensorProto& tensor, d
 nb::object lend(MessageObject& source, bool is_versioned, std::optional<bool> copies) {
   using dlpack::Copy;
   const Copy copy = !copies ? Copy::if_needed : *copies ? Copy::always : Copy::never;
-  Hold lease(source.tree(), Hold::To::read);
+  Hold hold(source.tree(), Hold::To::read);
   const auto& tensor = source.read_as<TensorProto>();
-  auto borrow = [lease = std::move(lease), &tensor, copy](const Stop& /*stop*/) {
+  auto borrow = [hold = std::move(hold), &tensor, copy](const Stop& /*stop*/) {
     return lend_privately(tensor, copy);
   };
   auto made = call_for_size(byte_size(tensor).value_or(0), std::move(borrow));
