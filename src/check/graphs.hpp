@@ -20,7 +20,6 @@ struct ModelContext {
   const GraphIndex& index;
   CheckStates& states;
   Findings& findings;
-  Residency& residency;
   TensorChecker& tensors;
   DeclarationChecker& declarations;
   const Functions& functions;

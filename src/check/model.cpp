@@ -73,12 +73,10 @@ void check_bodies(const ModelProto& model, const CheckOptions& options, Findings
   Imports imports(model, root, findings);
   const GraphIndex index(model, {.finds_uses = false, .evicts_weights = true});
   CheckStates states(index);
-  Residency residency;
-  TensorChecker tensors(findings, residency, options, version > IR_VERSION);
+  TensorChecker tensors(findings, options, version > IR_VERSION);
   DeclarationChecker declarations(index, states, findings, version > IR_VERSION);
   const Functions functions(model, index, findings);
-  const ModelContext context{version,   index,   states,       findings,
-                             residency, tensors, declarations, functions};
+  const ModelContext context{version, index, states, findings, tensors, declarations, functions};
 
   if (model.has_graph()) check_graphs(model, context, imports);
   imports.check_versions();

@@ -1,4 +1,6 @@
 // The rules for nodes and their attributes.
+#include <forward_list>
+
 #include "base/compiler.hpp"
 #include "check/attributes.hpp"
 #include "check/graphs.hpp"
@@ -17,10 +19,12 @@ void GraphChecker::check_nodes(const GraphScope& scope, const Place& place) {
     define_outputs(scope.nodes[i], i, place.in("node", i));
 
   NameMap<bool> names;
+  std::forward_list<std::string> copies;  // Reading a name again would map the weights around it.
   for (std::size_t& i = states_[scope].current_node; i < scope.nodes.size(); ++i) {
-    const std::string_view name = scope.nodes[i].proto->name();
+    std::string_view name = scope.nodes[i].proto->name();
+    if (!name.empty() && model_.tensors.has_seen_large_weight()) name = copies.emplace_front(name);
     const Place here = place.in("node", i);
-    if (!name.empty() && !names.emplace(model_.residency.keep(name), true).second) {
+    if (!name.empty() && !names.emplace(name, true).second) {
       findings_.add_once(
           {"node ", name}, Severity::warning, here,
           {"duplicate node name ", quoted_name(name), ", which some runtimes refuse"});
@@ -101,6 +105,7 @@ ONNXWIRE_NEVER_INLINE void GraphChecker::check_attributes(const GraphNode& handl
   const NodeProto& node = *handle.proto;
   const GraphScope& scope = *handle.scope;
   NameMap<bool> names;
+  std::forward_list<std::string> copies;  // Reading a name again would map the weights around it.
   for_each_in(place, "attribute", node.attribute(),
               [&](const AttributeProto& attribute, const Place& here) {
                 check_attribute(attribute, here, scope);

@@ -27,7 +27,7 @@ IndexSummary IndexScanner::summarize(const TensorView& indices, std::size_t per_
   std::vector<std::uint64_t> previous(per_value);
   std::size_t axis = 0;
   bool tied = false;  // With the previous value, in the coordinates so far.
-  RawReader reader(indices, &evictor_);
+  RawReader reader(indices);
   for (std::uint64_t at = 0; at < indices.element_count();) {
     const std::string_view piece = reader.next();
     const std::uint64_t in_piece = std::uint64_t{piece.size()} * 8 / static_cast<unsigned>(bits);

@@ -6,7 +6,6 @@
 #include <tuple>
 #include <vector>
 
-#include "os/paging.hpp"
 #include "tensor/read_budget.hpp"
 
 namespace onnxwire::detail {
@@ -25,8 +24,6 @@ struct IndexSummary {
 
 class IndexScanner {
  public:
-  explicit IndexScanner(os::Evictor& evictor) : evictor_(evictor) {}
-
   /// `indices` are signed integers, `per_value` for each value. The result is valid until the next
   /// call. Null if the budget for data files is spent.
   const IndexSummary* scan(const TensorView& indices, std::size_t per_value);
@@ -37,7 +34,6 @@ class IndexScanner {
 
   IndexSummary summarize(const TensorView& indices, std::size_t per_value);
 
-  os::Evictor& evictor_;
   ReadBudget budget_;
   std::map<Reading, IndexSummary> known_;
   IndexSummary latest_;

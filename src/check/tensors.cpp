@@ -8,6 +8,7 @@
 #include "onnxwire/external_data.hpp"
 #include "os/paging.hpp"
 #include "tensor/external_data.hpp"
+#include "tensor/raw_reader.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
@@ -15,12 +16,10 @@ namespace {
 
 std::string sha1_of(const Bytes& file) {
   Sha1 sha1;
-  os::Evictor evictor;
-  for (std::size_t done = 0; done < file.size(); done += os::Evictor::stride) {
-    const std::string_view piece = file.view().substr(done, os::Evictor::stride);
+  os::read_in_pieces(file.view(), Access::owner_of(file), [&](std::string_view piece) {
     sha1.add(piece);
-    evictor.done_with(piece, Access::owner_of(file));
-  }
+    return true;
+  });
   return sha1.finish();
 }
 
@@ -48,7 +47,7 @@ bool is_known_key(std::string_view key) {
 
 bool TensorChecker::check(const TensorProto& tensor, const Place& place, Severity strict) {
   const bool is_sound = check_dense(tensor, place, strict);
-  residency_.passed(tensor);
+  if (RawReader::skip(tensor) >= RawReader::large_weight) has_seen_large_weight_ = true;
   return is_sound;
 }
 

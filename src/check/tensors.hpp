@@ -6,7 +6,7 @@
 
 #include "check/sparse_indices.hpp"
 #include "graph/findings.hpp"
-#include "tensor/residency.hpp"
+#include "onnxwire/external_data.hpp"
 #include "tensor/sparse_layout.hpp"
 
 namespace onnxwire::detail {
@@ -16,13 +16,8 @@ namespace onnxwire::detail {
 class TensorChecker {
  public:
   /// A model of a newer IR version may have element types that we lack.
-  TensorChecker(Findings& findings, Residency& residency, const CheckOptions& options,
-                bool newer_model)
-      : findings_(findings),
-        residency_(residency),
-        options_(options),
-        newer_model_(newer_model),
-        indices_(residency.evictor()) {}
+  TensorChecker(Findings& findings, const CheckOptions& options, bool newer_model)
+      : findings_(findings), options_(options), newer_model_(newer_model) {}
 
   /// False if the data is damaged, or of a kind that cannot be checked. The pages around the
   /// tensor are then evicted.
@@ -35,6 +30,9 @@ class TensorChecker {
   /// Whether any tensor so far has its data in a safetensors file.
   bool has_seen_checkpoint() const { return has_seen_checkpoint_; }
 
+  /// Whether any was inline and of a page or more.
+  bool has_seen_large_weight() const { return has_seen_large_weight_; }
+
  private:
   bool check_dense(const TensorProto& tensor, const Place& place, Severity strict);
   bool check_indices(const SparseTensorProto& tensor, const SparseLayout& layout,
@@ -46,10 +44,10 @@ class TensorChecker {
                        const std::string& location, const Place& place);
 
   Findings& findings_;
-  Residency& residency_;
   const CheckOptions& options_;
   bool newer_model_;
   bool has_seen_checkpoint_ = false;
+  bool has_seen_large_weight_ = false;
   IndexScanner indices_;
   std::map<const char*, std::string> checksums_;  // By the address of the file's contents.
 };

@@ -331,9 +331,7 @@ void GraphTables::mark_trained_values(const ModelProto& model) {
 }
 
 void GraphTables::skip_weight(const TensorProto& tensor) {
-  // Until there is one of this size, the names are likely most of the file, and not worth copying.
-  constexpr std::size_t large_weight = 4096;
-  if (skips_weights_ && may_be_large(tensor) && RawReader::skip(tensor) >= large_weight)
+  if (skips_weights_ && may_be_large(tensor) && RawReader::skip(tensor) >= RawReader::large_weight)
     copies_names_ = true;
 }
 

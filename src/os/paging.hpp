@@ -57,13 +57,6 @@ void read_in_pieces(std::string_view bytes, const detail::Shared* owner, Read re
   }
 }
 
-struct Evictor {
-  static constexpr std::size_t stride = paging_stride;
-  void done_with(std::string_view bytes, const detail::Shared* owner) {
-    os::done_with(bytes, owner);
-  }
-};
-
 /// Turns read-ahead off while a decoder hops from one weight to the next, and on again where it
 /// reads steadily, and when it is done. It evicts the pages that the hops leave behind.
 class ReadAhead {

@@ -20,7 +20,6 @@ class RawReader {
 
   /// `view` must be numeric.
   explicit RawReader(const TensorView& view) noexcept;
-  RawReader(const TensorView& view, const void* /*unused*/) noexcept : RawReader(view) {}
   RawReader(const RawReader&) = delete;
   RawReader& operator=(const RawReader&) = delete;
   ~RawReader();
@@ -67,6 +66,9 @@ class RawReader {
   /// the names near a tensor have been read. It returns the size of the inline numbers passed over.
   static std::size_t skip(const TensorProto& tensor);
   static std::size_t skip(const TensorView& view) noexcept;
+
+  /// From the first weight of this size on, names that will be read again are worth copying.
+  static constexpr std::size_t large_weight = 4096;
 
  private:
   static const Shared* file_of(const TensorView& view) noexcept {

@@ -5,6 +5,10 @@
 
 #include "base/endian.hpp"
 #include "tensor/convert.hpp"
+#include "onnxwire/external_data.hpp"
+#include "tensor/raw_reader.hpp"
+
+#include "onnxwire/external_data.hpp"
 #include "tensor/raw_reader.hpp"
 
 namespace onnxwire::detail::inference {
@@ -33,7 +37,7 @@ Value ConstantReader::value_of(const TensorProto& tensor) {
   if (is_list && count <= most_followed && !is_external(tensor)) elements_of(value);
   if (count > longest_list && (tensor.has_raw_data() || !tensor.float_data().empty())) {
     store_.steps += tensor.raw_data().size() / 4096 + tensor.float_data().size() / 1024;
-    residency_.passed(tensor);
+    RawReader::skip(tensor);
   }
   return value;
 }

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "shape/inference/value.hpp"
-#include "tensor/residency.hpp"
 
 namespace onnxwire::detail::inference {
 
@@ -27,7 +26,6 @@ class ConstantReader {
 
   Store& store_;
   bool skips_data_files_;
-  Residency residency_;
   // Reused from constant to constant, to save allocations.
   Sizes sizes_;
   std::string bytes_;
