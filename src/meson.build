@@ -54,15 +54,7 @@ wants_shared = get_option('default_library') != 'static'
 onnxwire_static = static_library(
   'onnxwire',
   kwargs: library_settings,
-  cpp_args: cpp.get_supported_arguments(
-    '-ffunction-sections',
-    '-fdata-sections',
-    '-fno-align-functions',
-    '-fno-align-jumps',
-    '-fno-align-loops',
-    '-fno-plt',
-    '-fno-reorder-blocks-and-partition',  # Each cold part would need its own unwind table.
-  ),
+  cpp_args: cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
   build_by_default: wants_static,
   install: wants_static,
 )
