@@ -31,7 +31,7 @@ void refuse_changed_files(const Tree& tree) {
 }  // namespace
 
 void pause_for(const Tree& tree) {
-  if (!tree.can_edit() && tree.leased_in_process != getpid()) {
+  if (!tree.can_edit() && tree.held_in_process != getpid()) {
     raise(PyExc_RuntimeError, "another thread was using this message when the process was forked");
   }
   pause_briefly();
@@ -61,7 +61,7 @@ Hold::Hold(std::shared_ptr<Tree> tree, To use) : tree_(std::move(tree)), use_(us
     while (Clock::now() < tree_->reserved_until) pause_briefly();
     wait_to_read(*tree_, *tree_);
   }
-  if (tree_->can_edit()) tree_->leased_in_process = getpid();
+  if (tree_->can_edit()) tree_->held_in_process = getpid();
   if (use_ == To::edit) {
     tree_->has_editor = true;
   } else {

@@ -28,7 +28,7 @@ struct Tree {
   // The long calls under way. They begin with the GIL, and end without.
   std::atomic<int> readers = 0;
   std::atomic<bool> has_editor = false;
-  int leased_in_process = 0;
+  int held_in_process = 0;
 
   /// No long read begins before then, so that an edit that is waiting gets its turn.
   std::chrono::steady_clock::time_point reserved_until;

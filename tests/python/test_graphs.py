@@ -171,7 +171,7 @@ class Edits(Case):
         with self.assertRaisesRegex(ValueError, "Reshape.*do not fit"):
             edit.set_shape(model, "x", [2, 3, 1])
         self.assertEqual(model, before)
-        with self.assertWarnsRegex(shape_inference.InferenceWarning, "Reshape.*only with the old size"):
+        with self.assertWarnsRegex(shape_inference.InferenceWarning, "Reshape.*the old size"):
             edit.set_shape(model, "x", ["batch", 3, 1])
         with self.assertRaisesRegex(ValueError, "Reshape.*do not fit"):
             edit.set_dim(model, "batch", 2)

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/endian.hpp"
-#include "tensor/convert.hpp"
 #include "onnxwire/external_data.hpp"
+#include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 
 #include "onnxwire/external_data.hpp"

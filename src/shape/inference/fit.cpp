@@ -21,9 +21,8 @@ std::string version_words(const OperatorSignature& signature) {
   return concat({"version ", signature.since_version, " of the operator"});
 }
 
-std::optional<std::string> check_count(GraphValues values,
-                                       const Parameters& parameters, std::string_view noun,
-                                       const OperatorSignature& signature) {
+std::optional<std::string> check_count(GraphValues values, const Parameters& parameters,
+                                       std::string_view noun, const OperatorSignature& signature) {
   const std::size_t given = values.size();
   const auto too = [&](const char* bound, std::size_t count) {
     return concat({"it has ", given, " ", noun, given == 1 ? "" : "s", ", but ",
