@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,14 +50,14 @@ class ONNXWIRE_API Error {
         std::string_view field_path = {}, Advice advice = Advice::none, int error_number = 0);
   /// Copies share their text, so there is no move: an error that was moved from is unchanged.
   Error(const Error& other) noexcept : details_(other.details_) {
-    if (details_ != nullptr) retain();
+    if (details_ != nullptr) retain(details_);
   }
   Error& operator=(Error other) noexcept {
     std::swap(details_, other.details_);
     return *this;
   }
   ~Error() {
-    if (details_ != nullptr) release();
+    if (details_ != nullptr) release(details_);
   }
 
   ErrorCode code() const noexcept;
@@ -84,8 +85,8 @@ class ONNXWIRE_API Error {
   struct Details;
 
   Error() = default;
-  void retain() const noexcept;
-  void release() const noexcept;
+  static void retain(const Details* details) noexcept;
+  static void release(const Details* details) noexcept;
   [[noreturn]] void abort() const noexcept;
 
   const Details* details_ = nullptr;  // Null only inside a successful Result.
@@ -132,7 +133,30 @@ template <class T>
 class [[nodiscard]] Result {
  public:
   Result(const Error& error) noexcept : status_(error) {}
-  Result(T value) : value_(std::move(value)) {}
+  Result(T&& value) : value_(std::move(value)) {}
+  Result(const T& value) requires(std::is_copy_constructible_v<T>) : value_(value) {}
+
+  Result(const Result& other) requires(std::is_copy_constructible_v<T>) : status_(other.status_) {
+    if (has_value()) ::new (place()) T(other.value_);
+  }
+  Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>)
+      : status_(other.status_) {
+    if (has_value()) ::new (place()) T(std::move(other.value_));
+  }
+  Result& operator=(Result other) {
+    if (has_value() && other.has_value()) {
+      value_ = std::move(other.value_);
+    } else if (other.has_value()) {
+      ::new (place()) T(std::move(other.value_));
+    } else if (has_value()) {
+      value_.~T();
+    }
+    status_ = other.status_;
+    return *this;
+  }
+  ~Result() {
+    if (has_value()) value_.~T();
+  }
 
   bool has_value() const noexcept { return status_.has_value(); }
   /// Not for `Result<bool>`, where it would pass for the value.
@@ -142,17 +166,17 @@ class [[nodiscard]] Result {
 
   T& value() & {
     status_.value();
-    return *value_;
+    return value_;
   }
   const T& value() const& {
     status_.value();
-    return *value_;
+    return value_;
   }
   /// A temporary gives its value away, so that `for (auto x : f().value())` is safe. Nothing
   /// keeps it alive in `f()->g()` or `f().value().g()`.
   T value() && { return std::move(value()); }
 
-  T value_or(T fallback) const { return has_value() ? *value_ : std::move(fallback); }
+  T value_or(T fallback) const { return has_value() ? value_ : std::move(fallback); }
 
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }
@@ -161,7 +185,11 @@ class [[nodiscard]] Result {
   const T* operator->() const ONNXWIRE_BOUND { return &value(); }
 
  private:
-  std::optional<T> value_;
+  void* place() noexcept { return const_cast<std::remove_const_t<T>*>(&value_); }
+
+  union {
+    T value_;  // Alive only if `status_` is a success.
+  };
   Result<void> status_;
 };
 

@@ -110,13 +110,13 @@ void detail::throw_out_of_memory() {
 #endif
 }
 
-void Error::retain() const noexcept {
-  if (!details_->permanent) details_->references.fetch_add(1, std::memory_order_relaxed);
+void Error::retain(const Details* details) noexcept {
+  if (!details->permanent) details->references.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Error::release() const noexcept {
-  if (details_->permanent) return;
-  if (details_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete details_;
+void Error::release(const Details* details) noexcept {
+  if (details->permanent) return;
+  if (details->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete details;
 }
 
 void Error::abort() const noexcept { detail::panic(details_->message.c_str()); }

@@ -28,9 +28,11 @@ void Word::append_to(std::string& out) const {
     return;
   }
   const bool negative = text_ != nullptr && static_cast<std::int64_t>(value_) < 0;
-  if (negative) out += '-';
-  char digits[20];
-  out.append(digits, std::to_chars(digits, std::end(digits), negative ? 0 - value_ : value_).ptr);
+  char digits[21] = {'-'};
+  const char* end =
+      std::to_chars(digits + (negative ? 1 : 0), std::end(digits), negative ? 0 - value_ : value_)
+          .ptr;
+  out += std::string_view(digits, static_cast<std::size_t>(end - digits));
 }
 
 std::string concat(std::initializer_list<Word> words) {

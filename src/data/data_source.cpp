@@ -1,6 +1,6 @@
 #include "data/data_source.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
@@ -41,15 +41,17 @@ Result<Ref<DataSource>> DataSource::create(const Descriptor& root_type, const Mo
   source->model_ = os::FileStamp(model.info);
   if (!model.path.empty()) source->model_path_ = os::absolute_path(model.path).value_or("");
   if (!options.base_folder.empty()) {
-    auto folder = os::real_path(options.base_folder.string());
-    if (!folder) return about("the base folder " + options.base_folder.string(), folder.error());
-    source->folder_ = *std::move(folder);
+    const auto folder = os::real_path(options.base_folder.string());
+    if (!folder)
+      return about(concat({"the base folder ", options.base_folder.string()}), folder.error());
+    source->folder_ = *folder;
     source->folder_was_named_ = !options.base_folder_is_implied;
+    if (source->folder_was_named_) source->named_folders_.push_back(*folder);
   }
   for (const Path& allowed : options.allowed_folders) {
-    auto folder = os::real_path(allowed.string());
-    if (!folder) return about("the allowed folder " + allowed.string(), folder.error());
-    source->allowed_folders_.push_back(*std::move(folder));
+    const auto folder = os::real_path(allowed.string());
+    if (!folder) return about(concat({"the allowed folder ", allowed.string()}), folder.error());
+    source->named_folders_.push_back(*folder);
   }
   return source;
 }
@@ -183,12 +185,8 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
   const std::size_t start = location.find_first_not_of("/\\", location.find(':') == 1 ? 2 : 0);
   const std::string_view root = location.substr(0, start);
   ONNXWIRE_TRY_VALUE(const std::string& rest, normalize_location(location.substr(root.size())));
-  const std::string whole = path_in("", std::string(root) + rest);
-  const auto holds = [&](const std::string& folder) { return os::is_beneath(whole, folder); };
-  if ((folder_was_named_ && holds(folder_)) ||
-      std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds)) {
-    return whole;
-  }
+  const std::string whole = path_in("", concat({root, rest}));
+  if (is_beneath_named_folder(whole)) return whole;
   if (!folder_was_named_) {
     return refusal("an absolute path is outside the model's folder", Advice::set_base_folder);
   }
@@ -249,12 +247,18 @@ Result<bool> DataSource::accept(const std::string& path, const os::FileInfo& now
   return unchanged;
 }
 
+bool DataSource::is_beneath_named_folder(const std::string& path) const {
+  for (const std::string& folder : named_folders_) {
+    if (os::is_beneath(path, folder)) return true;
+  }
+  return false;
+}
+
 bool DataSource::allows(const std::string& real_path) const {
   const auto holds = [&](const std::string& folder) {
     return !folder.empty() && os::is_beneath(real_path, folder);
   };
-  return holds(folder_) || std::any_of(allowed_folders_.begin(), allowed_folders_.end(), holds) ||
-         holds(real_model_folder());
+  return holds(folder_) || is_beneath_named_folder(real_path) || holds(real_model_folder());
 }
 
 /// In a download cache, the model and its data are both links into one folder.

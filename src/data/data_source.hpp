@@ -113,6 +113,7 @@ class DataSource final : public Shared {
   Result<Bytes> read_once(const Checked& checked, const Known& known);
   Result<bool> accept(const std::string& path, const os::FileInfo& now, Known& known) const;
   Result<bool> was_appended_to(const std::string& path, Known& known, const os::FileInfo& now);
+  bool is_beneath_named_folder(const std::string& path) const;
   bool allows(const std::string& real_path) const;
   std::string real_model_folder() const;
   bool is_hidden(const std::string& path, const std::string& real_path) const;
@@ -121,7 +122,7 @@ class DataSource final : public Shared {
   std::string model_path_;
   os::FileStamp model_;
   std::string folder_;
-  std::vector<std::string> allowed_folders_;
+  std::vector<std::string> named_folders_;  // The allowed ones, and `folder_` if it was named.
   std::function<Result<Bytes>(std::string_view)> resolver_;
   MappedFiles* mappings_;
   bool folder_was_named_ = false;

@@ -3,6 +3,7 @@ sources += files(
   'hidden_data.cpp',
   'location.cpp',
   'read_data.cpp',
+  'replaced_data.cpp',
   'skim.cpp',
   'skim_text.cpp',
 )

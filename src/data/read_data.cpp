@@ -66,11 +66,11 @@ Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) 
 }
 
 bool DataSource::is_in_named_folder(const std::string& path) const {
-  const auto shows = [&](const std::string& folder) {
-    return os::is_plainly_beneath(path, folder) || os::folder_of(path) == os::join_path(folder, "");
-  };
-  return (folder_was_named_ && shows(folder_)) ||
-         std::any_of(allowed_folders_.begin(), allowed_folders_.end(), shows);
+  const std::string parent = os::folder_of(path);
+  for (const std::string& folder : named_folders_) {
+    if (os::is_plainly_beneath(path, folder) || parent == os::join_path(folder, "")) return true;
+  }
+  return false;
 }
 
 /// A dot counts in the name that the model gives and in the one that its links lead to, but not in
@@ -82,36 +82,6 @@ bool DataSource::is_hidden(const std::string& path, const std::string& real_path
   if (!is_plain(real_path) && !os::is_plainly_beneath(real_path, real_model_folder())) return true;
   // A hidden link is as good as named if the folder that it leads into is.
   return !is_plain(path) && (os::is_beneath(real_path, folder_) || !is_in_named_folder(real_path));
-}
-
-Result<bool> DataSource::was_replaced(std::string_view location) {
-  const std::lock_guard lock(mutex_);
-  const Result<std::string> path = locate(location);
-  if (resolver_ || !path) return false;
-  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, os::file_info(*path));
-  if (!now.exists()) return false;
-  Known& known = by_path_[*path];
-  // A host's load notes all files, so any other is one that the host has named since.
-  if (known.stamp ? !known.stamp->info().exists() : mappings_ != nullptr) return false;
-  ONNXWIRE_TRY_VALUE(const bool meant, accept(*path, now, known));
-  if (meant || mappings_ == nullptr) return !meant;
-  ONNXWIRE_TRY_VALUE(const bool appended_to, was_appended_to(*path, known, now));
-  return !appended_to;
-}
-
-/// A host may append to a data file and rewrite the model's file, which then vouches for nothing.
-Result<bool> DataSource::was_appended_to(const std::string& path, Known& known,
-                                         const os::FileInfo& now) {
-  if (now.id != known.stamp->info().id || now.size <= known.stamp->info().size) return false;
-  if (!known.contents) {
-    // An empty model file is one that the host has just opened, to write these very references.
-    ONNXWIRE_TRY_VALUE(const os::FileInfo& model, os::file_info(model_path_));
-    return model.exists() && model.size == 0;
-  }
-  if (known.owner() != nullptr && !known.owner()->check_unchanged()) return false;
-  ONNXWIRE_TRY_VALUE(const os::File& file, os::File::open(path));
-  ONNXWIRE_TRY_VALUE(const Bytes& start, file.contents(0, known.contents->size(), nullptr));
-  return start == *known.contents;
 }
 
 }  // namespace onnxwire::detail

@@ -18,6 +18,7 @@ class FileKeys {
 
  private:
   Result<std::string> as_stored(const std::string& real_path);
+  Result<void> find_spelling(const std::string& real_path);
 
   std::map<std::string, std::string> stored_;
 };

@@ -19,9 +19,10 @@ std::string join_path(std::string_view folder, std::string_view name) {
   return path += name;
 }
 
-std::string without_case(std::string path) {
-  for (char& c : path) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return path;
+std::string without_case(std::string_view path) {
+  std::string lower(path);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
 }
 
 bool same_spelling(const std::string& a, const std::string& b) {

@@ -22,7 +22,7 @@ std::string folder_of(std::string_view path);
 std::string join_path(std::string_view folder, std::string_view name);
 
 /// With ASCII letters in lower case.
-std::string without_case(std::string path);
+std::string without_case(std::string_view path);
 
 /// Whether two paths are spelled alike, apart from ASCII case where the system ignores that.
 bool same_spelling(const std::string& a, const std::string& b);

@@ -13,19 +13,21 @@ namespace {
 
 /// With `_` for what a file name can have but a location cannot: onnx refuses `..` anywhere, and
 /// text that is not UTF-8.
-std::string fit_for_onnx(std::string name) {
+std::string fit_for_onnx(std::string_view name) {
+  std::string fit(name);
   for (std::size_t at = 0; at < name.size();) {
-    const CodePoint c = first_code_point(std::string_view(name).substr(at));
-    if (!c.valid || name.compare(at, 2, "..") == 0) name[at] = '_';
+    const CodePoint c = first_code_point(name.substr(at));
+    if (!c.valid || name.substr(at).starts_with("..")) fit[at] = '_';
     at += c.size;
   }
-  return name;
+  return fit;
 }
 
-std::string default_location(std::string model_name) {
-  for (char& c : model_name) c = c == ':' || c == '\\' ? '_' : c;
-  if (model_name.starts_with('.')) model_name[0] = '_';  // Hidden data would not go along later.
-  return fit_for_onnx(model_name += ".data");
+std::string default_location(std::string_view model_name) {
+  std::string name = concat({model_name, ".data"});
+  for (char& c : name) c = c == ':' || c == '\\' ? '_' : c;
+  if (name[0] == '.') name[0] = '_';  // Hidden data would not go along later.
+  return fit_for_onnx(name);
 }
 
 Result<std::string> chosen_location(const std::string& wanted) {
@@ -36,18 +38,18 @@ Result<std::string> chosen_location(const std::string& wanted) {
                "onnx refuses a name that has two dots in a row, or is not UTF-8; choose another");
 }
 
-std::string before_extension(std::string name, std::string_view addition) {
-  const std::size_t dot = name.find_last_of("./");
-  return name.insert(dot != std::string::npos && name[dot] == '.' ? dot : name.size(), addition);
-}
-
-std::string shard_name(const std::string& name, std::size_t number, std::size_t count) {
-  if (count == 1) return name;
-  const auto padded = [](std::size_t n) {
-    std::string digits = concat({n});
-    return digits.insert(0, 5 - std::min<std::size_t>(5, digits.size()), '0');
+/// Such as "w-2-00001-of-00003.data" for "w.data", at the second attempt.
+std::string numbered(std::string_view name, std::size_t attempt, std::size_t shard,
+                     std::size_t count) {
+  const auto zeros_for = [](std::size_t n) {
+    return std::string_view("00000").substr(std::min<std::size_t>(5, concat({n}).size()));
   };
-  return before_extension(name, concat({"-", padded(number), "-of-", padded(count)}));
+  const std::size_t dot = name.find_last_of("./");
+  const std::size_t end = dot != std::string::npos && name[dot] == '.' ? dot : name.size();
+  return concat(
+      {name.substr(0, end), attempt == 1 ? "" : concat({"-", attempt}),
+       count == 1 ? "" : concat({"-", zeros_for(shard), shard, "-of-", zeros_for(count), count}),
+       name.substr(end)});
 }
 
 /// The real folder for data files that are named like `location`.
@@ -97,8 +99,8 @@ Result<std::vector<DataName>> name_data_files(const SavePlan& plan, const Destin
   const Result<std::string> wanted = options.data_file.empty() ? default_location(destination.name)
                                                                : chosen_location(options.data_file);
   if (!wanted) return about_data_file(options.data_file, wanted.error());
-  std::vector<DataName> names;
   const std::size_t count = plan.data_files.size();
+  std::vector<DataName> names(count);
   if (count == 0) return names;
   const Result<std::string> folder = folder_for(*wanted, destination);
   if (!folder) return about_data_file(*wanted, folder.error());
@@ -106,21 +108,16 @@ Result<std::vector<DataName>> name_data_files(const SavePlan& plan, const Destin
   // A file that joins those that the model keeps was not what the user named.
   const bool ours =
       options.data_file.empty() || (plan.keeps_references && !plan.survey.references.empty());
-  for (std::size_t attempt = 1; names.size() < count;) {
-    const std::string name =
-        attempt == 1 ? *wanted : before_extension(*wanted, concat({"-", attempt}));
-    std::string location = shard_name(name, names.size() + 1, count);
-    std::string path = os::join_path(*folder, os::file_name_of(location));
+  for (std::size_t attempt = 1, done = 0; done < count;) {
+    DataName& name = names[done];
+    name.location = numbered(*wanted, attempt, ++done, count);
+    name.path = os::join_path(*folder, os::file_name_of(name.location));
     ONNXWIRE_TRY_VALUE(const std::optional<Error>& fault,
-                       fault_of(path, plan, destination, options.force && !ours, guard));
-    if (!fault) {
-      names.push_back({std::move(location), std::move(path)});
-    } else if (ours) {
-      names.clear();
-      ++attempt;
-    } else {
-      return about_data_file(location, *fault);
-    }
+                       fault_of(name.path, plan, destination, options.force && !ours, guard));
+    if (!fault) continue;
+    if (!ours) return about_data_file(name.location, *fault);
+    done = 0;
+    ++attempt;
   }
   return names;
 }
@@ -128,7 +125,7 @@ Result<std::vector<DataName>> name_data_files(const SavePlan& plan, const Destin
 DataName interim_name_for(const DataName& name, std::size_t index) {
   // A killed save can leave its model with this file, so it must not look temporary.
   const std::string file = concat({"weights-", os::unique_mark(), "-", index, ".data"});
-  return {name.location.substr(0, name.location.rfind('/') + 1) + file,
+  return {concat({std::string_view(name.location).substr(0, name.location.rfind('/') + 1), file}),
           os::join_path(os::folder_of(name.path), file)};
 }
 

@@ -15,20 +15,18 @@ Result<Destination> resolve_destination(const Path& path) {
   if (info.kind == os::FileKind::folder) {
     return Error(ErrorCode::io, "it is a folder (directory); name a file");
   }
-  Result<std::string> folder = os::real_path(os::folder_of(given));
-  if (!folder) return about("its folder", folder.error());
-  Destination destination = {*std::move(folder), std::string(os::file_name_of(given)), given,
-                             info.exists() && !info.is_regular()};
+  const Result<std::string> folder = os::real_path(os::folder_of(given));
+  if (!folder)
+    return about(concat({"the folder ", quoted_name(os::folder_of(given))}), folder.error());
 
   // The links that lead to a pipe or a terminal lead nowhere as text.
-  if (destination.is_stream) return destination;
-  ONNXWIRE_TRY_VALUE(destination.file, os::follow_links(given));
-  destination.is_stream = os::descriptor_named(destination.file).has_value();
-  if (destination.is_stream) return destination;
-  ONNXWIRE_TRY_VALUE(destination.file, with_real_folder(destination.file));
-  destination.takes_data_files =
-      os::join_path(destination.folder, os::file_name_of(destination.file)) == destination.file;
-  return destination;
+  const bool is_special = info.exists() && !info.is_regular();
+  ONNXWIRE_TRY_VALUE(const std::string& end, is_special ? given : os::follow_links(given));
+  const bool is_stream = is_special || os::descriptor_named(end);
+  ONNXWIRE_TRY_VALUE(const std::string& file, is_stream ? end : with_real_folder(end));
+  const bool is_in_folder = os::join_path(*folder, os::file_name_of(file)) == file;
+  return Destination{*folder, std::string(os::file_name_of(given)), file, is_stream,
+                     !is_stream && is_in_folder};
 }
 
 Result<std::string> with_real_folder(const std::string& path) {
@@ -37,7 +35,7 @@ Result<std::string> with_real_folder(const std::string& path) {
 }
 
 Result<void> naming_output(const Path& path, const Result<void>& outcome) {
-  return outcome ? outcome : about("cannot write " + path.string(), outcome.error());
+  return outcome ? outcome : about(concat({"cannot write ", path.string()}), outcome.error());
 }
 
 }  // namespace onnxwire::detail

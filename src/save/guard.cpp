@@ -14,9 +14,9 @@ namespace {
 /// A location that leaves its folder is taken to mean its last part, as a repair would take it.
 std::string path_meant_by(std::string_view location, const std::string& folder) {
   if (os::is_beneath(location, folder)) return std::string(location);
-  Result<std::string> normal = normalize_location(location);
-  if (!normal) normal = normalize_location(location.substr(location.find_last_of("/\\") + 1));
-  return normal ? path_in(folder, *std::move(normal)) : "";
+  if (!normalize_location(location)) location.remove_prefix(location.find_last_of("/\\") + 1);
+  const Result<std::string> normal = normalize_location(location);
+  return normal ? path_in(folder, *normal) : "";
 }
 
 /// It may hold more than any model uses, and is no mere data file even if one refers to it.
@@ -61,13 +61,14 @@ Result<std::string> Guard::objection_to(const std::string& path, Writing writing
 }
 
 Result<void> Guard::allow(const Destination& destination, Writing writing) {
-  for (const std::string& path :
-       {destination.file, os::join_path(destination.folder, destination.name)}) {
-    ONNXWIRE_TRY_VALUE(const std::string& objection, objection_to(path, writing));
-    if (!objection.empty()) return overwrite_refusal(objection);
-    if (destination.takes_data_files) break;  // Both are in one folder.
-  }
-  return {};
+  ONNXWIRE_TRY(allow(destination.file, writing));
+  if (destination.takes_data_files) return {};  // Both are in one folder.
+  return allow(os::join_path(destination.folder, destination.name), writing);
+}
+
+Result<void> Guard::allow(const std::string& path, Writing writing) {
+  ONNXWIRE_TRY_VALUE(const std::string& objection, objection_to(path, writing));
+  return objection.empty() ? Result<void>() : overwrite_refusal(objection);
 }
 
 Result<bool> Guard::is_referenced(const std::string& path) {
@@ -91,7 +92,7 @@ Result<std::vector<std::string>> Guard::replaced_model_files() {
 }
 
 bool Guard::is_first_look(const std::string& path, std::string_view how) {
-  return std::exchange(looks_[concat({how, ": ", path})], path).empty();
+  return looks_.insert(concat({how, ": ", path})).second;
 }
 
 /// Reads the file as a model, and as the kind of message that is being written.
@@ -181,7 +182,7 @@ Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
   if (!is_first_look(folder, all ? "at every file" : "at some files")) return {};
 
   ONNXWIRE_TRY(os::list_folder(folder, [&](std::string_view name) -> Result<void> {
-    if (!all && os::without_case(std::string(name)).find(".onnx") == std::string::npos) return {};
+    if (!all && os::without_case(name).find(".onnx") == std::string::npos) return {};
     if (os::is_temporary_name(name)) return {};
     const std::string model = os::join_path(folder, name);
     ONNXWIRE_TRY_VALUE(const bool goes, is_replaced(model));

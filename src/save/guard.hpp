@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,13 +40,14 @@ class Guard {
   /// The paths that it names. One is empty if its location leaves the folder.
   Result<std::vector<std::string>> replaced_model_files();
 
-  /// The same for all names that lead to one file.
+  /// A key that identifies a file, whichever path reaches it.
   Result<std::string> key_of(const std::string& path) { return keys_.key_of(path); }
 
  private:
   /// By `key_of`.
   using FileMap = std::map<std::string, std::string>;
 
+  Result<void> allow(const std::string& path, Writing writing);
   bool is_first_look(const std::string& path, std::string_view how);
   Result<void> skim(const std::string& model, const LocationVisitor& visit);
   Result<bool> is_replaced(const std::string& model);
@@ -63,7 +65,7 @@ class Guard {
   FileMap objections_;        // Gives the reason, for the users that have been found so far.
   FileMap referenced_;        // Gives the location.
   FileMap used_by_replaced_;  // Gives the path.
-  std::map<std::string, std::string> looks_;
+  std::set<std::string> looks_;
   bool knows_references_ = false;
   bool knows_sources_ = false;
   bool knows_replaced_ = false;

@@ -120,7 +120,7 @@ Result<void> check_save_options(const SaveOptions& options) {
   return check_depth_option(options.max_depth);
 }
 
-Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
+Result<SavePlan> plan_save(const Message& root, Survey&& survey, const SaveOptions& options,
                            const Destination* destination, DataFormat* format) {
   SavePlan plan;
   plan.format = format;

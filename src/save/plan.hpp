@@ -53,7 +53,7 @@ Result<void> check_save_options(const SaveOptions& options);
 
 /// `destination` is null for a buffer or sink. Every data file that the save will read is open by
 /// the time this returns, so replacing it later does no harm.
-Result<SavePlan> plan_save(const Message& root, Survey survey, const SaveOptions& options,
+Result<SavePlan> plan_save(const Message& root, Survey&& survey, const SaveOptions& options,
                            const Destination* destination, DataFormat* format = nullptr);
 
 /// What holds the data of the tensors that move. An entry may be null, or come twice.

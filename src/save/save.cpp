@@ -8,6 +8,7 @@
 #include "onnxwire/save.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -108,10 +109,9 @@ class Saver {
     if (plan_.format != nullptr) {
       ONNXWIRE_TRY_VALUE(is_indexed_, plan_.format->claim_index(names_, destination_.file));
     }
-    first_names_ = names_;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       ONNXWIRE_TRY_VALUE(const bool in_use, is_in_use(names_[i].path));
-      if (in_use) first_names_[i] = interim_name_for(names_[i], i);
+      first_names_.push_back(in_use ? interim_name_for(names_[i], i) : names_[i]);
       has_interim_ = has_interim_ || in_use;
     }
     return options_.remove_old_data ? find_old_data() : Result<void>();
@@ -239,8 +239,8 @@ class Saver {
   Result<void> find_old_data() {
     std::set<std::string> taken_over;
     for (const DataName& name : names_) {
-      ONNXWIRE_TRY_VALUE(const std::string& key, guard_.key_of(name.path));
-      taken_over.insert(key);
+      ONNXWIRE_TRY_VALUE(std::string && key, guard_.key_of(name.path));
+      taken_over.insert(std::move(key));
     }
     const DataSource* source = DataSource::of(root_);
     const auto is_plain = [&](const std::string& path) {
@@ -249,7 +249,9 @@ class Saver {
     };
     ONNXWIRE_TRY_VALUE(const std::vector<std::string>& paths, guard_.replaced_model_files());
     for (const std::string& named : paths) {
-      const std::string path = named.empty() ? "" : with_real_folder(named).value_or("");
+      const Result<std::string> real = with_real_folder(named);
+      if (named.empty() || !real) continue;
+      const std::string& path = *real;
       if (!os::is_beneath(path, destination_.folder) || !is_plain(named) || !is_plain(path))
         continue;
       ONNXWIRE_TRY_VALUE(const std::string& key, guard_.key_of(path));
@@ -259,7 +261,7 @@ class Saver {
       if (!info.is_regular() || (referenced && plan_.keeps_references)) continue;
       ONNXWIRE_TRY_VALUE(const std::string& objection,
                          guard_.objection_to(path, Guard::Writing::data));
-      if (objection.empty()) old_data_.push_back({path, info});
+      if (objection.empty()) old_data_.emplace(path, info);
     }
     return {};
   }
@@ -274,11 +276,6 @@ class Saver {
     }
     return {};
   }
-
-  struct OldFile {
-    std::string path;
-    os::FileInfo info;
-  };
 
   const Message& root_;
   const SavePlan& plan_;
@@ -295,7 +292,7 @@ class Saver {
   std::vector<DataName> first_names_;  // An interim name for each that the replaced model uses.
   bool has_interim_ = false;
   bool is_indexed_ = false;  // An old index lists data files of the new ones' names.
-  std::vector<OldFile> old_data_;
+  std::map<std::string, os::FileInfo> old_data_;
 };
 
 }  // namespace

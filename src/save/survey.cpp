@@ -111,8 +111,7 @@ Error stale_references_error() {
   return {
       ErrorCode::external_data,
       "a data file has been replaced since loading, or changed, so the references would lead to "
-      "other "
-      "weights; load the model again"};
+      "other weights; load the model again"};
 }
 
 }  // namespace onnxwire::detail

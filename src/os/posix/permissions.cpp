@@ -7,6 +7,9 @@
 #include <copyfile.h>
 #endif
 
+#include <functional>
+#include <vector>
+
 #include "base/endian.hpp"
 #include "onnxwire/try.hpp"
 
@@ -32,11 +35,10 @@ constexpr const char* access_list = "system.posix_acl_access";
 constexpr std::size_t longest_attribute = 64 << 10;  // For a value, and for the list of names.
 
 /// `get(buffer, size)` is the system's call. Empty if there is no such thing that we may read.
-template <class Get>
-Result<std::string> read_attribute(Get get) {
-  std::string value(longest_attribute, '\0');
+Result<std::string> read_attribute(const std::function<ssize_t(char*, std::size_t)>& get) {
+  std::vector<char> value(longest_attribute);
   const ssize_t size = get(value.data(), value.size());
-  if (size >= 0) return value.substr(0, static_cast<std::size_t>(size));
+  if (size >= 0) return std::string(value.data(), static_cast<std::size_t>(size));
   if (errno == ENODATA || is_not_ours_to_set(errno) || is_out_of_reach(errno)) return std::string();
   return last_error();
 }
@@ -79,7 +81,7 @@ Result<void> copy_other_attributes(const std::string& path, int descriptor) {
     return ::listxattr(path.c_str(), out, size);
   };
   ONNXWIRE_TRY_VALUE(const std::string& names, read_attribute(list));
-  std::string value(names.empty() ? 0 : longest_attribute, '\0');
+  std::vector<char> value(names.empty() ? 0 : longest_attribute);
   for (const char* at = names.data(); at < names.data() + names.size(); at += std::strlen(at) + 1) {
     const std::string_view name = at;
     const bool vouches_for_contents =
