@@ -121,7 +121,7 @@ class ONNXWIRE_API GraphEditor : public GraphIndex {
   void erase(const GraphScope& scope);
 
   /// Makes `commit` drop the `value_info` and annotations whose names stand for nothing.
-  void drop_stray_descriptions();
+  void remove_dangling_value_info();
 
   /// Sets or removes the model's import of a domain.
   void set_opset(std::string_view domain, std::optional<std::int64_t> version);

@@ -69,10 +69,10 @@ struct GraphValue {
   /// give the same numbers. Nodes and scopes are numbered likewise.
   std::uint32_t id = 0;
   const GraphScope* scope = nullptr;
-  const GraphNode* maker = nullptr;             ///< The handle of `producer`.
+  const GraphNode* producer_node = nullptr;     ///< The handle of `producer`.
   const ValueInfoProto* declaration = nullptr;  ///< What holds `type`.
 
-  bool is_defined() const { return maker != nullptr || is_input || has_initializer; }
+  bool is_defined() const { return producer_node != nullptr || is_input || has_initializer; }
   bool is_used() const { return !uses.empty() || is_output; }
 };
 
@@ -82,7 +82,7 @@ struct GraphNode {
   const GraphScope* scope = nullptr;
   GraphValues inputs = {}, outputs = {};
   std::span<const GraphScope> subgraphs = {};  ///< In the order of its attributes.
-  const GraphScope* callee = nullptr;  ///< The model's function of its name, if there is one.
+  const GraphScope* callee = nullptr;          ///< The model's function that it calls, if any.
   std::uint32_t id = 0;
   bool is_erased = false;
 
@@ -216,17 +216,15 @@ class ONNXWIRE_API GraphIndex {
   /// The value's dense constant, unless a caller or training can replace that. Otherwise null.
   const TensorProto* fixed_constant(const GraphValue& value) const;
 
-  /// A value that two nodes make, or null. Its `maker` is the later one.
+  /// A value that two nodes make, or null. Its `producer_node` is the later one.
   const GraphValue* made_twice() const noexcept;
 
  protected:
   std::unique_ptr<detail::GraphTables> tables_;
 };
 
-/// The version of the node's domain where the node stands, or 0 if that is not imported.
-inline std::int64_t opset_of(const GraphNode& node) {
-  const auto found = node.scope->opsets->find(canonical_domain(node.proto->domain()));
-  return found == node.scope->opsets->end() ? 0 : found->second;
-}
+/// The version of the node's domain where the node stands. If that is not imported, it is 0 for the
+/// default domain, and for another the newest, as in ONNX Runtime.
+ONNXWIRE_API std::int64_t opset_of(const GraphNode& node);
 
 }  // namespace onnxwire

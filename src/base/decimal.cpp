@@ -8,6 +8,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "onnxwire/error_text.hpp"
+
 namespace onnxwire::detail {
 namespace {
 
@@ -46,30 +48,13 @@ std::optional<std::int64_t> parse_exponent(std::string_view text) {
 
 template <class Float>
 Float nearest_real(std::string_view whole, std::string_view fraction, std::int64_t exponent) {
-  // No tie between two doubles has this many digits, so later ones matter only as zero or not.
-  constexpr std::ptrdiff_t deciding_digits = 770;
-  constexpr std::int64_t out_of_range = 9999;
-  char text[deciding_digits + 8];
-  char* end = text;
-  exponent -= static_cast<std::int64_t>(fraction.size());
-  for (const std::string_view part : {whole, fraction}) {
-    for (const char digit : part) {
-      if (end - text == deciding_digits) {
-        if (digit != '0') end[-1] = '1';
-        ++exponent;
-      } else if (end != text || digit != '0') {
-        *end++ = digit;
-      }
-    }
-  }
-  if (end == text) return 0;
-  *end++ = 'e';
-  exponent = std::clamp(exponent, -out_of_range, out_of_range);
-  *std::to_chars(end, std::end(text) - 1, exponent).ptr = '\0';
+  // Without a decimal point, the locale makes no difference.
+  const std::string text =
+      concat({whole, fraction, "e", exponent - static_cast<std::int64_t>(fraction.size())});
   if constexpr (std::is_same_v<Float, float>) {
-    return std::strtof(text, nullptr);
+    return std::strtof(text.c_str(), nullptr);
   } else {
-    return read_double(text);
+    return read_double(text.c_str());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "check/functions.hpp"
 
 #include "graph/function_table.hpp"
+#include "onnxwire/dependencies.hpp"
 #include "operator/domains.hpp"
 
 namespace onnxwire::detail {

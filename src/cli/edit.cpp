@@ -57,7 +57,7 @@ struct StepContext {
   const ConversionOptions& conversion;
 };
 
-struct Step {
+struct EditStep {
   Flag flag;
   Result<void> (*on_model)(ModelProto& model, const StepContext& step);
   Result<void> (*on_graph)(GraphEditor& graph, const StepContext& step) = nullptr;
@@ -93,7 +93,9 @@ Result<void> set_dim_step(ModelProto& model, const StepContext& step) {
   ONNXWIRE_TRY_VALUE(sizes[step.first], parse_dimension(step.second));
   for (const GivenFlag& given : step.later) {
     if (given.name != "--set-dim") break;
-    ONNXWIRE_TRY_VALUE(sizes[given.value], parse_dimension(given.second_value));
+    ONNXWIRE_TRY_VALUE(const std::int64_t size, parse_dimension(given.second_value));
+    if (sizes.emplace(given.value, size).first->second != size)
+      return Error(ErrorCode::invalid_argument, quote(given.value) + " is given two sizes");
   }
   return set_dims(model, sizes, {.check = false});
 }
@@ -125,7 +127,7 @@ Result<void> inline_step(ModelProto& model, const StepContext& step) {
   return inline_functions(model, options);
 }
 
-constexpr Step edit_steps[] = {
+constexpr EditStep edit_steps[] = {
     {{"--rename", "OLD NEW", "rename a value, everywhere it is seen"},
      nullptr,
      [](GraphEditor& graph, const StepContext& step) {
@@ -164,12 +166,13 @@ constexpr Step edit_steps[] = {
      [](ModelProto& model, const StepContext&) { return lift_constants(model); }},
     {{"--inline-functions", "", "replace calls of the model's functions by their bodies"},
      inline_step},
-    {{"--store-as", "float16|bfloat16", "narrow the FLOAT weights that bear it"}, store_as_step},
+    {{"--store-as", "float16|bfloat16", "narrow the FLOAT weights where that is safe"},
+     store_as_step},
 };
 
-const Step* find_step(const GivenFlag& given) {
+const EditStep* find_step(const GivenFlag& given) {
   const auto* step = std::find_if(std::begin(edit_steps), std::end(edit_steps),
-                                  [&](const Step& one) { return one.flag.name == given.name; });
+                                  [&](const EditStep& one) { return one.flag.name == given.name; });
   return step == std::end(edit_steps) ? nullptr : step;
 }
 
@@ -197,7 +200,7 @@ Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Ou
   EditedModel edited(model);
   const std::span<const GivenFlag> flags = arguments.flags();
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    const Step* step = find_step(flags[i]);
+    const EditStep* step = find_step(flags[i]);
     if (step == nullptr) continue;
     const StepContext context = {edited,
                                  flags[i].value,
@@ -232,7 +235,7 @@ Status run_steps(const Arguments& arguments) {
 
 Command edit_command() {
   std::vector<Flag> flags;
-  for (const Step& step : edit_steps) flags.push_back(step.flag);
+  for (const EditStep& step : edit_steps) flags.push_back(step.flag);
   flags.push_back(
       {"--saturate", "", "with --set-tensor, store a value that overflows as the type's largest"});
   flags.push_back({"--no-size-check", "", "accept new sizes that the nodes do not suit"});

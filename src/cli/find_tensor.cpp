@@ -81,11 +81,8 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
   using Rank = std::tuple<bool, bool, std::size_t>;
   const Message* best = nullptr;
   Rank best_rank;
-  const auto consider = [&](const Message& candidate, Rank rank) {
-    if (best != nullptr && best_rank < rank) return;
-    best = &candidate;
-    best_rank = rank;
-  };
+  std::string best_path, rival_path;  // A rival is as good, but in another graph.
+  const Message* best_graph = nullptr;
   const auto rank_of = [](const FieldPath& path, bool is_constant = false) {
     const auto steps = path.steps();
     if (steps.empty()) return Rank();
@@ -93,17 +90,33 @@ Found find_tensor(const Message& root, std::string_view name, std::uint64_t max_
     const bool is_value = is_constant || steps.back().field->name.ends_with("initializer");
     return Rank(!is_value, top == "functions" || top == "training_info", steps.size());
   };
+  const auto consider = [&](const Message& candidate, const FieldPath& path, Rank rank) {
+    if (best != nullptr && best_rank < rank) return;
+    const Message* graph = path.steps().empty() ? nullptr : path.steps().back().parent;
+    if (rank != best_rank) rival_path.clear();
+    if (best != nullptr && rank == best_rank && graph != best_graph && *best != candidate)
+      rival_path = best_path;
+    best = &candidate;
+    best_rank = rank;
+    best_graph = graph;
+    best_path = path.string();
+  };
   walk<TensorProto>(root, [&](const TensorProto& tensor, const FieldPath& path) {
-    if (tensor.name() == name) consider(tensor, rank_of(path));
+    if (tensor.name() == name) consider(tensor, path, rank_of(path));
   });
   walk<SparseTensorProto>(root, [&](const SparseTensorProto& tensor, const FieldPath& path) {
-    if (tensor.values().name() == name) consider(tensor, rank_of(path));
+    if (tensor.values().name() == name) consider(tensor, path, rank_of(path));
   });
   walk<NodeProto>(root, [&](const NodeProto& node, const FieldPath& path) {
-    if (is_named_constant(node) && node.output(0) == name) consider(node, rank_of(path, true));
+    if (is_named_constant(node) && node.output(0) == name)
+      consider(node, path, rank_of(path, true));
   });
 
   if (best == nullptr) return tensor_not_found(root, name);
+  if (!rival_path.empty()) {
+    return Error(ErrorCode::invalid_argument, "different tensors are called " + quote(name) +
+                                                  ", at " + rival_path + " and " + best_path);
+  }
   const Descriptor* type = &best->descriptor();
   if (type == &TensorProto::descriptor()) return static_cast<const TensorProto*>(best)->clone();
   if (type == &NodeProto::descriptor())

@@ -42,7 +42,7 @@ Result<void> set_cut_inputs(GraphEditor& graph, const std::vector<CutValue>& inp
   for (std::size_t i = 0; i < main.inputs.size(); ++i) {
     const GraphValue* old = main.inputs[i];
     if (old == nullptr || !old->is_input || !seen.insert(old).second) continue;
-    if (old->has_initializer || old->maker != nullptr) {
+    if (old->has_initializer || old->producer_node != nullptr) {
       graph.add_input(*old, main.graph->input(i));
     } else if (++count <= most_listed) {
       listed += concat({count > 1 ? ", " : "", quoted_name(old->name)});

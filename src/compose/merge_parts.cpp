@@ -34,17 +34,12 @@ bool is_same_function(const FunctionProto& a, const FunctionProto& b) {
 }  // namespace
 
 Result<OpsetVersions> merged_imports(const ModelProto& first, const ModelProto& second) {
-  const auto versions_of = [](const ModelProto& model) {
-    return model.ir_version() < 3 && model.opset_import().empty()
-               ? OpsetVersions{{"", 1}}
-               : opset_versions(model.opset_import());
-  };
-  OpsetVersions merged = versions_of(first);
-  for (const auto& [domain, version] : versions_of(second)) {
+  OpsetVersions merged = opset_versions(first);
+  for (const auto& [domain, version] : opset_versions(second)) {
     merged[domain] = std::max(merged[domain], version);
   }
   for (const ModelProto* model : {&first, &second}) {
-    const OpsetVersions own = versions_of(*model);
+    const OpsetVersions own = opset_versions(*model);
     const auto opsets_of = [&](const GraphNode& node) {
       return node.scope->function != nullptr ? node.scope->opsets : &own;
     };

@@ -41,7 +41,7 @@ class WeightBinder {
     for (const GraphValue& value : graph.values()) {
       const Message* holder = value.constant;
       if (value.sparse_constant != nullptr) holder = value.sparse_constant;
-      if (value.maker != nullptr) holder = constant_attribute(*value.producer);
+      if (value.producer_node != nullptr) holder = constant_attribute(*value.producer);
       by_holder.emplace(holder, &value);
     }
     FreshNames names;

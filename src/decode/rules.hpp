@@ -28,10 +28,12 @@ ONNXWIRE_ALWAYS_INLINE const FieldDescriptor* field_for(const Descriptor& type,
 ///     descriptor_of(message)
 ///     row_of(message, field)                     what the others take as `row`
 ///     count_of(message, field)                   the size of a repeated field
-///     open_child(message, row, rest)             the child to merge into, which is new if it
-///     repeats read_fields(child, row, at, end, depth)    all of that child's store_text(message,
-///     row, text, rest) store_number(message, row, value, rest) store_packed(message, row, payload,
-///     census, at) survey_varints(payload)                    as `wire::survey_varints`
+///     open_child(message, row, rest)             the child to merge into; new if it repeats
+///     read_fields(child, row, at, end, depth)    reads all fields of that child
+///     store_text(message, row, text, rest)
+///     store_number(message, row, value, rest)
+///     store_packed(message, row, payload, census, at)
+///     survey_varints(payload)                    as `wire::survey_varints`
 ///     has_closed_enums()                         true in proto2
 ///     read_unknown(message, token, at, end, depth)
 ///     read_run(message, field, at, end)          any more elements that it cares to take at once

@@ -92,8 +92,10 @@ Result<void> put_in_order(EditorState& state, std::vector<const GraphNode*>& nod
     for (const GraphNode* node : nodes) {
       GraphTables::for_each_use(*node, [&](const GraphUse& use) {
         const GraphValue& value = **use.entry;
-        const GraphNode* user = value.maker != nullptr ? value.scope->node_around(*node) : nullptr;
-        if (user != nullptr) visit(Dependency{positions[user->id], positions[value.maker->id]});
+        const GraphNode* user =
+            value.producer_node != nullptr ? value.scope->node_around(*node) : nullptr;
+        if (user != nullptr)
+          visit(Dependency{positions[user->id], positions[value.producer_node->id]});
       });
     }
   };
@@ -126,9 +128,9 @@ void rename_hiding_values(EditorState& state, const std::vector<const GraphNode*
     if (state.of(outer).is_exposed || state.of(inner).is_exposed) return true;
     // A node may reuse the name of a value that is made only later, but not once that has moved up.
     const GraphNode* user =
-        inner.maker != nullptr ? outer.scope->node_around(*inner.maker) : nullptr;
-    return state.needs_order && user != nullptr && outer.maker != nullptr &&
-           positions[outer.maker->id] < positions[user->id];
+        inner.producer_node != nullptr ? outer.scope->node_around(*inner.producer_node) : nullptr;
+    return state.needs_order && user != nullptr && outer.producer_node != nullptr &&
+           positions[outer.producer_node->id] < positions[user->id];
   };
   for (std::size_t id = 0; id < tables.values.size(); ++id) {
     const GraphValue& inner = tables.values[id];

@@ -123,7 +123,7 @@ void EditorState::move_use(GraphUse use, const GraphValue* to) {
   if (to == nullptr) return;
   add_use(use);
   of(*to).is_exposed = true;
-  needs_order = needs_order || to->maker != nullptr;
+  needs_order = needs_order || to->producer_node != nullptr;
 }
 
 const GraphValue* EditorState::latest(const GraphValue* value, bool only_if_undefined) {

@@ -20,7 +20,7 @@ enum GraphList : std::uint8_t { input_list, initializer_list, value_info_list, g
 struct ValueState {
   std::uint32_t use_capacity = 0;
   bool is_renamed = false;
-  bool is_exposed = false;  ///< A subgraph may now see it under a name, or earlier than before.
+  bool is_exposed = false;  ///< Renamed or moved, so that a subgraph may now shadow it.
   bool needs_definition =
       false;                    ///< It is new or was erased, so it must not stay undefined in use.
   bool was_output = false;      ///< It has passed its name and that role to `replacement`.

@@ -1,7 +1,5 @@
 #include "graph/function_table.hpp"
 
-#include "onnxwire/walk.hpp"
-
 namespace onnxwire::detail {
 
 FunctionTable::FunctionTable(const ModelProto& model) {
@@ -19,13 +17,6 @@ std::optional<std::size_t> FunctionTable::callee_of(const NodeProto& node) const
 
 std::optional<std::size_t> FunctionTable::find_same_name(const FunctionProto& function) const {
   return find({function.name(), canonical_domain(function.domain()), function.overload()});
-}
-
-void FunctionTable::add_calls(std::size_t caller, const Message& body,
-                              std::vector<Dependency>& calls) const {
-  walk<NodeProto>(body, [&](const NodeProto& node) {
-    if (const auto callee = callee_of(node)) calls.push_back({caller, *callee});
-  });
 }
 
 std::optional<std::size_t> FunctionTable::find(const Identity& identity) const {

@@ -6,9 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
-#include "onnxwire/dependencies.hpp"
 #include "onnxwire/opsets.hpp"
 
 namespace onnxwire::detail {
@@ -23,9 +21,6 @@ class FunctionTable {
 
   /// The function that has the same name, domain and overload as `function`, which may be any.
   std::optional<std::size_t> find_same_name(const FunctionProto& function) const;
-
-  /// Appends a dependency of `caller` for each call at or below `body`.
-  void add_calls(std::size_t caller, const Message& body, std::vector<Dependency>& calls) const;
 
  private:
   using Identity = std::tuple<std::string_view, std::string_view, std::string_view>;

@@ -103,8 +103,8 @@ void erase_alone(EditorState& state, const GraphNode& node) {
   detail::GraphTables::for_each_use(node, [&](const GraphUse& use) { state.remove_use(use); });
   writable(node).is_erased = true;
   for (const GraphValue* output : node.outputs) {
-    if (output == nullptr || output->maker != &node) continue;
-    state.tables.set_maker(writable(*output), nullptr);
+    if (output == nullptr || output->producer_node != &node) continue;
+    state.tables.set_producer(writable(*output), nullptr);
     state.of(*output).needs_definition = true;
   }
 }
@@ -137,7 +137,7 @@ const GraphValue& pass_on_output(EditorState& state, const GraphValue& from, con
   state.set_name(from, detail::is_alive(from) ? state.fresh_name(name) : "");
 
   const GraphValue* output = &to;
-  if (to.scope == &scope && to.maker != nullptr && !to.is_output && !to.is_input &&
+  if (to.scope == &scope && to.producer_node != nullptr && !to.is_output && !to.is_input &&
       !to.is_trained) {
     state.set_name(to, name);
   } else {
@@ -284,13 +284,13 @@ Result<void> GraphEditor::rename(const GraphValue& value, std::string_view name)
 
 void GraphEditor::erase(const GraphValue& value) {
   EditorState& edits = state();
-  if (const GraphNode* maker = value.maker) {
+  if (const GraphNode* producer = value.producer_node) {
     const GraphValue& unused = edits.add_value(*value.scope, value.name);
-    writable(*std::find(maker->outputs.begin(), maker->outputs.end(), &value)) = &unused;
-    tables_->set_maker(writable(unused), maker);
-    edits.of(*maker).has_new_names = true;
+    writable(*std::find(producer->outputs.begin(), producer->outputs.end(), &value)) = &unused;
+    tables_->set_producer(writable(unused), producer);
+    edits.of(*producer).has_new_names = true;
   }
-  tables_->set_maker(writable(value), nullptr);
+  tables_->set_producer(writable(value), nullptr);
   writable(value).has_initializer = false;
   drop_entries(edits, value, detail::initializer_list);
   edits.of(value).needs_definition = true;
@@ -309,9 +309,9 @@ void GraphEditor::set_constant(const GraphValue& value, const TensorProto& tenso
     return;
   }
   give_a_name(edits, value);
-  const GraphNode* const maker = value.maker;
-  const bool is_plain =
-      maker != nullptr && value.constant != nullptr && !constant_attribute(*maker->proto)->has_t();
+  const GraphNode* const producer = value.producer_node;
+  const bool is_plain = producer != nullptr && value.constant != nullptr &&
+                        !constant_attribute(*producer->proto)->has_t();
   if (value.constant != nullptr && !is_plain) {
     // The tensor stays where it is in the model, so that references to it see the new elements.
     edits.overwrites.emplace_back(value.constant, &edits.store(tensor));
@@ -319,12 +319,14 @@ void GraphEditor::set_constant(const GraphValue& value, const TensorProto& tenso
     return;
   }
 
-  const bool was_constant_node = maker != nullptr && constant_attribute(*maker->proto) != nullptr;
+  const bool was_constant_node =
+      producer != nullptr && constant_attribute(*producer->proto) != nullptr;
   const auto is_spare = [&](const GraphValue* one) {
     return one == nullptr || one == &value || !one->is_used();
   };
-  if (maker != nullptr && std::all_of(maker->outputs.begin(), maker->outputs.end(), is_spare))
-    erase(*maker);
+  if (producer != nullptr &&
+      std::all_of(producer->outputs.begin(), producer->outputs.end(), is_spare))
+    erase(*producer);
   const bool stays_input = value.is_input && value.has_initializer;
   if (!stays_input) erase(value);
   edits.of(value).is_exposed = true;
@@ -338,12 +340,13 @@ void GraphEditor::set_constant(const GraphValue& value, const TensorProto& tenso
     NodeProto& constant = edits.store(*Document<NodeProto>());
     constant.set_op_type("Constant");
     constant.add_output(value.name);
-    if (was_constant_node && !maker->proto->name().empty()) constant.set_name(maker->proto->name());
+    if (was_constant_node && !producer->proto->name().empty())
+      constant.set_name(producer->proto->name());
     AttributeProto& attribute = *constant.add_attribute();
     attribute.set_name("value");
     attribute.set_type(AttributeProto::TENSOR);
     attribute.mutable_t()->copy_from(tensor);
-    edits.add_node(scope, maker, constant);
+    edits.add_node(scope, producer, constant);
     return;
   }
   const TensorProto& initializer = edits.store(tensor);
@@ -387,7 +390,7 @@ std::vector<GraphEditor::QuantizationLink> GraphEditor::quantization_links() con
 
 void GraphEditor::add_input(const GraphValue& value, const ValueInfoProto& declaration) {
   require_main_graph(value);
-  if (value.maker != nullptr && !value.is_input) erase(value);
+  if (value.producer_node != nullptr && !value.is_input) erase(value);
   give_a_name(state(), value);
   state().of(value).replacement = nullptr;
   state().add_entry(value, detail::input_list, store_declaration(state(), value, declaration));
@@ -439,7 +442,7 @@ void GraphEditor::erase(const GraphScope& scope) {
                  {&this->scope(scope.kind == Kind::algorithm ? scope.id - 1 : scope.id + 1), 1});
 }
 
-void GraphEditor::drop_stray_descriptions() { state().drops_strays = true; }
+void GraphEditor::remove_dangling_value_info() { state().drops_strays = true; }
 
 void GraphEditor::set_opset(std::string_view domain, std::optional<std::int64_t> version) {
   OpsetVersions& versions = tables_->opsets.front();

@@ -1,6 +1,7 @@
 #include "onnxwire/graph_index.hpp"
 
 #include "graph/tables.hpp"
+#include "operator/table.hpp"
 
 namespace onnxwire {
 namespace {
@@ -55,15 +56,22 @@ std::size_t GraphIndex::scope_count() const noexcept {
 
 const TensorProto* GraphIndex::fixed_constant(const GraphValue& value) const {
   // Before IR version 4 every initializer is listed as an input, and runtimes take it as fixed.
-  const bool is_only_listed = tables_->lists_weights_as_inputs && value.maker == nullptr &&
+  const bool is_only_listed = tables_->lists_weights_as_inputs && value.producer_node == nullptr &&
                               value.scope->kind == GraphScope::Kind::main;
-  const bool is_defined_twice = value.maker != nullptr && value.has_initializer;
+  const bool is_defined_twice = value.producer_node != nullptr && value.has_initializer;
   const bool can_change = value.is_trained || (value.is_input && !is_only_listed);
   return can_change || is_defined_twice ? nullptr : value.constant;
 }
 
 const GraphValue* GraphIndex::made_twice() const noexcept {
   return tables_ ? tables_->made_twice : nullptr;
+}
+
+std::int64_t opset_of(const GraphNode& node) {
+  const std::string_view domain = canonical_domain(node.proto->domain());
+  const auto found = node.scope->opsets->find(domain);
+  if (found != node.scope->opsets->end()) return found->second;
+  return domain.empty() ? 0 : detail::inference::newest_opset_of(domain).value_or(1);
 }
 
 }  // namespace onnxwire

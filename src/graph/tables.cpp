@@ -7,6 +7,7 @@
 #include "message/slots.hpp"
 #include "message/sources.hpp"
 #include "onnxwire/constant_node.hpp"
+#include "operator/table.hpp"
 #include "tensor/raw_reader.hpp"
 
 namespace onnxwire::detail {
@@ -43,6 +44,13 @@ bool may_hold_weights(const GraphNode& node) {
   return std::any_of(attributes.begin(), attributes.end(), [](const AttributeProto& attribute) {
     return attribute.has_t() && may_be_large(attribute.t());
   });
+}
+
+bool is_in_opset(const GraphNode& node) {
+  const std::string_view domain = canonical_domain(node.proto->domain());
+  const inference::SignatureRow* row =
+      inference::find_row(domain, node.proto->op_type(), opset_of(node));
+  return row != nullptr && !row->deprecated;
 }
 
 }  // namespace
@@ -110,8 +118,9 @@ GraphNode& GraphTables::place_node(const GraphScope& scope, const NodeProto& pro
   node.inputs = entries.first(proto.input().size());
   node.outputs = entries.last(proto.output().size());
   node.subgraphs = add_subgraphs(proto.attribute(), scope, &node);
-  if (const auto position = functions_ ? functions_->callee_of(proto) : std::nullopt)
-    node.callee = &scopes[1 + *position];
+  // As in ONNX Runtime, an operator that the opset has wins over a function of the same name.
+  const auto position = functions_ ? functions_->callee_of(proto) : std::nullopt;
+  if (position && !is_in_opset(node)) node.callee = &scopes[1 + *position];
   return node;
 }
 
@@ -212,8 +221,8 @@ void GraphTables::define_outputs(std::span<const GraphNode> in_nodes) {
     for (const auto& [key, node, output] : std::span(batch, std::exchange(waiting, 0))) {
       GraphValue* value = define(*node->scope, key);
       if (value == nullptr) continue;
-      if (value->maker != nullptr) made_twice = value;
-      set_maker(*value, node);
+      if (value->producer_node != nullptr) made_twice = value;
+      set_producer(*value, node);
       writable(node->outputs[output]) = value;
     }
   };
@@ -234,12 +243,13 @@ void GraphTables::define_outputs(std::span<const GraphNode> in_nodes) {
   define_waiting();
 }
 
-void GraphTables::set_maker(GraphValue& value, const GraphNode* maker) {
-  value.maker = maker;
-  value.producer = maker != nullptr ? maker->proto : nullptr;
+void GraphTables::set_producer(GraphValue& value, const GraphNode* producer) {
+  value.producer_node = producer;
+  value.producer = producer != nullptr ? producer->proto : nullptr;
   value.constant = nullptr;
   value.sparse_constant = nullptr;
-  const AttributeProto* attribute = maker != nullptr ? constant_attribute(*maker->proto) : nullptr;
+  const AttributeProto* attribute =
+      producer != nullptr ? constant_attribute(*producer->proto) : nullptr;
   if (attribute == nullptr) return;
   if (attribute->has_t()) {
     value.constant = &attribute->t();

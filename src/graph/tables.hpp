@@ -39,8 +39,8 @@ class GraphTables {
   /// nothing defines becomes a value of `scope`.
   GraphNode& add_node(const GraphScope& scope, const NodeProto& proto);
 
-  /// Sets or clears the value's maker, with all that follows from that.
-  void set_maker(GraphValue& value, const GraphNode* maker);
+  /// Sets or clears the value's producer, with all that follows from that.
+  void set_producer(GraphValue& value, const GraphNode* producer);
 
   /// Calls `visit(use)` for each input of the node, and for each value from around it that one of
   /// its subgraphs returns.

@@ -61,7 +61,7 @@ class EditWriter {
     for (std::size_t id = 0; id < tables_.values.size(); ++id) {
       if (!state_.values[id].is_renamed) continue;
       const GraphValue& value = tables_.values[id];
-      if (value.maker != nullptr) state_.of(*value.maker).has_new_names = true;
+      if (value.producer_node != nullptr) state_.of(*value.producer_node).has_new_names = true;
       for (const GraphUse& use : value.uses) state_.of(*use.user).has_new_names = true;
     }
   }

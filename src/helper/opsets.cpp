@@ -1,5 +1,7 @@
 #include "onnxwire/opsets.hpp"
 
+#include "onnxwire/helper/model.hpp"
+
 namespace onnxwire {
 
 OpsetVersions opset_versions(const Repeated<OperatorSetIdProto>& imports) {
@@ -7,6 +9,22 @@ OpsetVersions opset_versions(const Repeated<OperatorSetIdProto>& imports) {
   for (const OperatorSetIdProto& opset : imports)
     versions[canonical_domain(opset.domain())] = opset.version();
   return versions;
+}
+
+OpsetVersions opset_versions(const ModelProto& model) {
+  if (model.ir_version() < 3 && model.opset_import().empty()) return {{"", 1}};
+  return opset_versions(model.opset_import());
+}
+
+std::optional<std::int64_t> find_opset_version(const Repeated<OperatorSetIdProto>& imports,
+                                               std::string_view domain) {
+  const OpsetVersions versions = opset_versions(imports);
+  const auto found = versions.find(canonical_domain(domain));
+  return found == versions.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::int64_t> find_opset_version(const ModelProto& model, std::string_view domain) {
+  return find_opset_version(model.opset_import(), domain);
 }
 
 void set_imports(ModelProto& model, const OpsetVersions& versions) {

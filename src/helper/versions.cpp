@@ -65,13 +65,4 @@ Result<std::int64_t> find_min_ir_version_for(const ListOf<OperatorSetIdProto>& o
   });
 }
 
-std::optional<std::int64_t> find_opset_version(const ModelProto& model, std::string_view domain) {
-  std::optional<std::int64_t> version;
-  for (const OperatorSetIdProto& opset : model.opset_import()) {
-    const bool both_default = is_default_domain(domain) && is_default_domain(opset.domain());
-    if (both_default || opset.domain() == domain) version = opset.version();
-  }
-  return version;
-}
-
 }  // namespace onnxwire

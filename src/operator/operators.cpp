@@ -52,10 +52,7 @@ Result<OperatorSignature> Operators::find(const NodeProto& node,
                                           const Repeated<OperatorSetIdProto>& imports) const {
   return detail::catch_out_of_memory([&]() -> Result<OperatorSignature> {
     const std::string_view domain = canonical_domain(node.domain());
-    std::optional<std::int64_t> opset;
-    for (const OperatorSetIdProto& import : imports) {
-      if (canonical_domain(import.domain()) == domain) opset = import.version();
-    }
+    const std::optional<std::int64_t> opset = find_opset_version(imports, domain);
     if (auto found = opset ? find(domain, node.op_type(), *opset) : std::nullopt)
       return *std::move(found);
     const std::string cause =

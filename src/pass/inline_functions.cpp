@@ -174,7 +174,8 @@ class CallExpander {
   void declare_inner_values() {
     for (const ValueInfoProto& original : function_.value_info()) {
       const GraphValue* value = value_for(original.name());
-      if (value == nullptr || value->maker == nullptr || value->id < first_new_value_) continue;
+      if (value == nullptr || value->producer_node == nullptr || value->id < first_new_value_)
+        continue;
       Document<ValueInfoProto> declaration = original.clone();
       forget_dimension_names(declaration);
       graph_.declare(*value, declaration);

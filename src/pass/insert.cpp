@@ -21,12 +21,16 @@ class NodeInserter {
     ONNXWIRE_TRY_VALUE(const GraphNode* node, graph_.add_node(*target->scope, proto));
     // The nodes of its subgraphs are numbered after it.
     for (std::size_t id = node->id; id < graph_.node_count(); ++id)
-      ONNXWIRE_TRY(follow_earlier_insertions(graph_.node(id)));
-    if (target->replaced != nullptr) ONNXWIRE_TRY(replace(*target->replaced, *node));
+      ONNXWIRE_TRY(follow_renamed_outputs(graph_.node(id)));
+    if (target->replaced == nullptr) return node;
+    ONNXWIRE_TRY(follow_replacements(*node, *target->replaced));
+    ONNXWIRE_TRY(replace(*target->replaced, *node));
     return node;
   }
 
  private:
+  using NodeSet = std::set<const GraphNode*>;
+
   struct Target {
     const GraphScope* scope;
     const GraphValue* replaced = nullptr;
@@ -39,8 +43,6 @@ class NodeInserter {
         return failure(ErrorCode::invalid_argument,
                        {"it has no first output to replace ", quoted_name(replaced), " with"});
       ONNXWIRE_TRY_VALUE(target.replaced, graph_.find_one(current_name(replaced)));
-      if (replacements_.contains(target.replaced))
-        return failure(ErrorCode::invalid_argument, {quoted_name(replaced), " is replaced twice"});
       target.scope = target.replaced->scope;
     }
     for (const std::string_view input : proto.input()) {
@@ -59,15 +61,26 @@ class NodeInserter {
     return found == renamed_.end() ? name : found->second->name;
   }
 
-  Result<void> follow_earlier_insertions(const GraphNode& node) {
+  Result<void> follow_renamed_outputs(const GraphNode& node) {
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
       const GraphValue* value = node.inputs[i];
-      if (value == nullptr) continue;
-      if (const auto found = renamed_.find(value->name);
-          !value->is_defined() && found != renamed_.end())
-        value = found->second;
-      value = last_replacement_of(value);
-      if (value != node.inputs[i]) ONNXWIRE_TRY(graph_.set_input(node, i, value));
+      if (value == nullptr || value->is_defined()) continue;
+      if (const auto found = renamed_.find(value->name); found != renamed_.end())
+        ONNXWIRE_TRY(graph_.set_input(node, i, found->second));
+    }
+    return {};
+  }
+
+  /// A replacement must not bring back a value that an earlier one left unused, so the new nodes
+  /// that lead to it read what took that value's place.
+  Result<void> follow_replacements(const GraphNode& last, const GraphValue& replaced) {
+    if (replacements_.empty()) return {};
+    for (const GraphNode* node : new_nodes_leading_to(last, followed_)) {
+      for (std::size_t i = 0; i < node->inputs.size(); ++i) {
+        const GraphValue* value = node->inputs[i];
+        if (value != &replaced && replacements_.contains(value))
+          ONNXWIRE_TRY(graph_.set_input(*node, i, last_replacement_of(value)));
+      }
     }
     return {};
   }
@@ -82,29 +95,31 @@ class NodeInserter {
   Result<void> replace(const GraphValue& old, const GraphNode& node) {
     const GraphValue& output = *node.outputs[0];
     const std::string_view given_name = output.name;
-    std::set<const GraphNode*> sources;  // Found when first needed.
+    NodeSet sources;  // Found when first needed.
     const auto leads_to_output = [&](const GraphUse& use) {
       const GraphNode* user = old.scope->node_around(*use.user);
       if (user == &node || user == nullptr || user->id < first_new_node_) return user == &node;
-      if (sources.empty()) sources = new_nodes_leading_to(node);
+      if (sources.empty()) new_nodes_leading_to(node, sources);
       return sources.contains(user);
     };
     ONNXWIRE_TRY(graph_.replace_uses(old, output, std::cref(leads_to_output)));
-    replacements_[&old] = &output;
+    if (!old.is_used()) replacements_[&old] = &output;
     if (output.name != given_name) renamed_[given_name] = &output;
     return {};
   }
 
-  std::set<const GraphNode*> new_nodes_leading_to(const GraphNode& last) const {
-    std::set<const GraphNode*> found = {&last};
-    for (std::vector pending = {&last}; !pending.empty();) {
-      const GraphNode& node = *pending.back();
-      pending.pop_back();
-      const auto add = [&](const GraphNode* other) {
-        if (other != nullptr && other->id >= first_new_node_ && found.insert(other).second)
-          pending.push_back(other);
-      };
-      for (const GraphValue* input : node.inputs) add(input != nullptr ? input->maker : nullptr);
+  /// With `last` itself. The search stops at nodes in `seen`, and adds the others to it.
+  std::vector<const GraphNode*> new_nodes_leading_to(const GraphNode& last, NodeSet& seen) const {
+    std::vector<const GraphNode*> found;
+    const auto add = [&](const GraphNode* node) {
+      if (node != nullptr && node->id >= first_new_node_ && seen.insert(node).second)
+        found.push_back(node);
+    };
+    add(&last);
+    for (std::size_t next = 0; next < found.size();) {
+      const GraphNode& node = *found[next++];
+      for (const GraphValue* input : node.inputs)
+        add(input != nullptr ? input->producer_node : nullptr);
       for (const GraphScope& subgraph : node.subgraphs) {
         for (const GraphNode& inner : subgraph.nodes) add(&inner);
       }
@@ -114,7 +129,8 @@ class NodeInserter {
 
   GraphEditor& graph_;
   const std::size_t first_new_node_;
-  std::unordered_map<const GraphValue*, const GraphValue*> replacements_;
+  std::unordered_map<const GraphValue*, const GraphValue*> replacements_;  // Of values left unused.
+  NodeSet followed_;
   std::map<std::string_view, const GraphValue*> renamed_;  // New values that took an output's name.
 };
 

@@ -41,7 +41,8 @@ class Needs {
       unfollowed_.pop_back();
       const auto [first, end] = parameters_.equal_range(value);
       for (auto parameter = first; parameter != end; ++parameter) add(parameter->second);
-      if (value->maker != nullptr && !has(*value->maker)) add(*value->maker);
+      if (value->producer_node != nullptr && !has(*value->producer_node))
+        add(*value->producer_node);
     }
   }
 
@@ -87,7 +88,7 @@ void pass::prune(GraphEditor& graph, const PruneOptions& options) {
     const GraphValue& value = graph.value(id);
     if (value.is_defined() && !needs.has(value)) graph.erase(value);
   }
-  graph.drop_stray_descriptions();
+  graph.remove_dangling_value_info();
 }
 
 Result<void> prune(ModelProto& model, const PruneOptions& options) {

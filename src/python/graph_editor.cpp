@@ -215,7 +215,7 @@ void bind_values(nb::module_& module) {
   bind_item<GraphValue>(module, "GraphValue")
       .def_prop_ro("name", member(&GraphValue::name))
       .def_prop_ro("scope", member(&GraphValue::scope))
-      .def_prop_ro("maker", member(&GraphValue::maker))
+      .def_prop_ro("producer_node", member(&GraphValue::producer_node))
       .def_prop_ro("uses", member(&GraphValue::uses))
       .def_prop_ro("is_input", member(&GraphValue::is_input))
       .def_prop_ro("is_output", member(&GraphValue::is_output))

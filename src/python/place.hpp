@@ -112,7 +112,7 @@ class Place {
   nb::object find_object(const FieldDescriptor& field);
 
   void make_present();
-  /// Has absent places below this one refer to the fields that are present now.
+  /// Binds the handles of absent fields below this one to the fields that now exist.
   void attach_absent_places();
   /// Calls `change`, which drops one field, or with null all. Lists that are held keep the
   /// elements.

@@ -94,8 +94,17 @@ class EditingTest(CommandTest):
         for typed in ("1x3x224", "1,,3", "1 3", "-2"):
             self.refused("with commas", "--set-shape", "x", typed, status=2)
         self.refused("whole number", "--set-dim", "batch", "1.5", status=2)
+        self.refused("two sizes", "--set-dim", "batch", "2", "--set-dim", "batch", "3")
         self.edit("--set-dim", "batch", " 4")
         self.assertEqual(self.interface("outputs"), [("y", [4, 2])])
+
+    def test_a_name_of_two_tensors_is_refused(self):
+        branch = 'attribute {{ g {{ initializer {{ name: "k" data_type: 1 float_data: {} }} }} }}'
+        for name, second in (("alike.onnx", 1), ("unlike.onnx", 2)):
+            branches = branch.format(1) + branch.format(second)
+            self.write_text(name, f"ir_version: 10 graph {{ node {{ {branches} }} }}")
+        self.assertEqual(self.json("tensor", "alike.onnx", "k")["values"], [1])
+        self.fails("different tensors are called 'k'", "tensor", "unlike.onnx", "k")
 
     def test_shapes_are_inferred(self):
         self.write_text("m.onnx", MODEL.replace("value_info " + value("sum", "batch", 2), ""))

@@ -22,7 +22,7 @@ Document<ModelProto> branches_with_one_name() {
 }
 
 const GraphNode& maker_of(const GraphIndex& graph, std::string_view name) {
-  return *graph.find(name)->maker;
+  return *graph.find(name)->producer_node;
 }
 
 /// Each input of each node is among its value's uses, and no other use is.
@@ -126,7 +126,7 @@ TEST_CASE("one of two branches with the same names is edited") {
   must(edit_graph(model, [](GraphEditor& graph) {
     check_fails(graph.find_one("h"), ErrorCode::invalid_argument, "does not say which");
     const GraphScope& other = maker_of(graph, "y").subgraphs[1];
-    return pass::remove_node(graph, *graph.find("h", other)->maker);
+    return pass::remove_node(graph, *graph.find("h", other)->producer_node);
   }));
   const NodeProto& choice = model->graph().node(0);
   CHECK(nodes_of(choice.attribute(0).g()) == "h = Neg(x); r = Abs(h)");
@@ -204,7 +204,7 @@ TEST_CASE("a value that has lost its name gets one when it is needed again") {
   auto model = relu_neg_abs();
   GraphEditor graph(model);
   const GraphValue& old = *graph.find("y");
-  must(pass::remove_node(graph, *old.maker));
+  must(pass::remove_node(graph, *old.producer_node));
   REQUIRE(old.name.empty());
   if (GENERATE(false, true)) graph.set_constant(old, float_weight("", {3, 4}));
   graph.add_output(old, model->graph().output(0));
@@ -255,8 +255,8 @@ TEST_CASE("names and uses stay right through many edits") {
             *value.scope, make_node("Identity", {value.name}, {graph.fresh_name("i")})));
         must(graph.replace_uses(value, *node->outputs[0],
                                 [&](const GraphUse& use) { return use.user == node; }));
-      } else if (value.maker != nullptr && value.maker->is("Identity")) {
-        must(pass::remove_node(graph, *value.maker));
+      } else if (value.producer_node != nullptr && value.producer_node->is("Identity")) {
+        must(pass::remove_node(graph, *value.producer_node));
       }
     }
     check_uses(graph);

@@ -98,7 +98,7 @@ TEST_CASE("an index of a model has its nodes, scopes, opsets and callees") {
   CHECK(call.is("F", "my"));
   CHECK(std::vector(call.inputs.begin(), call.inputs.end()) ==
         std::vector<const GraphValue*>{index.find("x"), nullptr, index.find("w")});
-  CHECK(call.outputs[0]->maker == &call);
+  CHECK(call.outputs[0]->producer_node == &call);
   REQUIRE(call.callee == &index.scope(1));
   CHECK(call.callee->function == &model->functions(0));
   CHECK(branch.callee == nullptr);
@@ -106,7 +106,7 @@ TEST_CASE("an index of a model has its nodes, scopes, opsets and callees") {
 
   CHECK((opset_of(call) == 2 && opset_of(branch) == 21));
   CHECK(call.callee->opsets->at("") == 13);
-  CHECK(opset_of(call.callee->nodes[0]) == 0);
+  CHECK(opset_of(call.callee->nodes[0]) == 1);  // Its domain is not imported there.
 
   REQUIRE(branch.subgraphs.size() == 2);
   const GraphScope& inner = branch.subgraphs[0];
@@ -136,7 +136,7 @@ TEST_CASE("an index holds a faulty graph") {
     late = Abs(x) })");
   const GraphIndex index(*graph);
   CHECK(index.made_twice() == index.find("late"));
-  CHECK(index.node(0).inputs[0]->maker == &index.node(2));
+  CHECK(index.node(0).inputs[0]->producer_node == &index.node(2));
   CHECK_FALSE(index.node(0).inputs[1]->is_defined());
   CHECK(index.main_scope().values.size() == 3);
 }

@@ -170,6 +170,17 @@ TEST_CASE("a batch gives what the single calls give") {
     must(prune(single));
     CHECK(nodes_of(batched->graph()) == "new0 = Gelu(x); new1 = Gelu(new0); y = Gelu(new1)");
   }
+  SECTION("inserting after a value") {
+    std::vector<NodeInsertion> insertions;
+    insertions.push_back({make_node("Abs", {"a"}, {"p"}), "a"});
+    insertions.push_back({make_node("Exp", {"a"}, {"q"}), "a"});
+    insertions.push_back({make_node("Sub", {"a", "p"}, {"change"})});
+    insertions.push_back({make_node("Elu", {"x"}, {"b2"}), "b"});
+    insertions.push_back({make_node("Sub", {"b", "b2"}, {"error"})});
+    must(insert_nodes(batched, insertions));
+    for (const auto& [node, replaced] : insertions) must(insert_node(single, node, replaced));
+    CHECK(nodes_of(batched->graph()).find("error = Sub(b, b2)") != std::string::npos);
+  }
   SECTION("removing nodes") {
     must(remove_nodes(batched, {ours[0], ours[1]}));
     must(remove_node(single, *theirs[0]));
@@ -181,6 +192,16 @@ TEST_CASE("a batch gives what the single calls give") {
     for (const auto& [from, to] : changes) must(rename_value(single, from, to));
   }
   CHECK(*batched == *single);
+}
+
+TEST_CASE("a function with the name of an operator is not what a node calls") {
+  auto model = model_of("g (float[2] x) => (float[2] y) { y = Relu(x) }");
+  model->add_functions()->copy_from(from_text<FunctionProto>(R"(
+      name: "Relu" input: "a" output: "b" opset_import { version: 21 }
+      node { op_type: "Neg" input: "a" output: "b" })"));
+  CHECK(GraphIndex(model.root()).node(0).callee == nullptr);
+  must(inline_functions(model));
+  CHECK(nodes_of(model->graph()) == "y = Relu(x)");
 }
 
 TEST_CASE("nodes are removed with rewiring") {

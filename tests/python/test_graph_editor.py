@@ -45,7 +45,7 @@ class Passes(unittest.TestCase):
     def test_handles_follow_the_graph_and_are_keys(self):
         model = from_syntax(BRANCHES)
         graph = GraphIndex(model)
-        choice = graph.find("y").maker
+        choice = graph.find("y").producer_node
         self.assertIs(choice.proto, model.graph.node[0])
         self.assertEqual((choice.is_("If"), choice.opset), (True, 21))
         uses = graph.find("x").uses
@@ -83,7 +83,7 @@ class Passes(unittest.TestCase):
     def test_one_branch_is_edited(self):
         model = from_syntax(BRANCHES)
         with GraphEditor(model) as graph:
-            graph.remove_node(graph.find("y").maker.subgraphs[1].nodes[0])
+            graph.remove_node(graph.find("y").producer_node.subgraphs[1].nodes[0])
         self.assertEqual(outputs_of(model, c=np.array(True)), [[1, 0]])
         self.assertEqual(outputs_of(model, c=np.array(False)), [[0, 2]])
 
@@ -113,14 +113,14 @@ class Misuse(unittest.TestCase):
             raise KeyError
         self.assertRaisesRegex(RuntimeError, "closed", graph.commit)
         with self.assertRaisesRegex(ValueError, "'a'"), GraphEditor(model) as graph:
-            graph.erase(graph.find("a").maker)
+            graph.erase(graph.find("a").producer_node)
         self.assertEqual(model, from_syntax(CHAIN))
 
     def test_what_aborts_in_cpp_raises(self):
         model = from_syntax(BRANCHES)
         foreign = GraphIndex(model).find("x")
         with GraphEditor(model) as graph:
-            branch = graph.find("y").maker.subgraphs[0]
+            branch = graph.find("y").producer_node.subgraphs[0]
             self.assertRaisesRegex(ValueError, "another graph", graph.rename, foreign, "n")
             self.assertRaisesRegex(ValueError, "main graph", graph.add_output, branch.outputs[0])
             self.assertRaisesRegex(ValueError, "main graph", graph.add_input, branch.outputs[0])

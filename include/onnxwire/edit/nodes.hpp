@@ -25,9 +25,9 @@ struct NodeInsertion {
   std::string replaced = {};
 };
 
-/// The same in turn. A node may read the outputs of those before it, and an input that one of those
-/// replaced stands for the replacement. A chain of new nodes can start from the very value that its
-/// last one replaces.
+/// The same in turn. Names may be taken from the model as it was before the call: a replacement
+/// that reads a value which an earlier one left unused reads that earlier one instead. A chain of
+/// new nodes can start from the very value that its last one replaces.
 ONNXWIRE_API Result<void> insert_nodes(ModelProto& model,
                                        const std::vector<NodeInsertion>& insertions);
 

@@ -90,7 +90,7 @@ class Drawing {
   void describe_values() {
     for (const GraphValue& value : index_.values()) {
       if (value.type != nullptr) looks_[value.id].type = label_for(*value.type);
-      if (value.maker != nullptr || !value.has_initializer) continue;
+      if (value.producer_node != nullptr || !value.has_initializer) continue;
       mark_as_weight(value, value.constant != nullptr ? label_for(*value.constant)
                                                       : label_for(*value.sparse_constant));
     }
@@ -155,7 +155,7 @@ class Drawing {
   /// Gives a value a shape of its own, once, unless a node makes it.
   Result<void> draw_source(const GraphValue& value) {
     ValueLook& look = looks_[value.id];
-    if (value.maker != nullptr || std::exchange(look.is_drawn, true)) return {};
+    if (value.producer_node != nullptr || std::exchange(look.is_drawn, true)) return {};
     const std::string name = label_for(value.name);
     if (look.is_weight) {
       return statement(
@@ -214,13 +214,13 @@ class Drawing {
   /// A value's name is on its edge unless the shape at either end shows it.
   Result<void> draw_edge(const GraphValue& value, std::string_view to, bool to_box) {
     ONNXWIRE_TRY(draw_source(value));  // A name that nothing defines is among no scope's values.
-    const bool from_box = value.maker != nullptr;
+    const bool from_box = value.producer_node != nullptr;
     const std::string& type = looks_[value.id].type;
     std::string label;
     if (from_box && to_box) label = concat({" ", label_for(value.name), "\\l"});
     if (!type.empty()) label += concat({" ", type, "\\l"});
-    return statement({from_box ? "n" : "v", from_box ? value.maker->id : value.id, " -> ", to,
-                      " [label=\"", label, "\"]"});
+    return statement({from_box ? "n" : "v", from_box ? value.producer_node->id : value.id, " -> ",
+                      to, " [label=\"", label, "\"]"});
   }
 
   const GraphIndex& index_;

@@ -50,7 +50,7 @@ Result<void> share_one_weight(GraphEditor& graph, const Weights& equals) {
     while (scope != nullptr && !kept.contains(scope)) scope = scope->parent;
     const GraphValue* shared = scope != nullptr ? kept[scope] : kept[weight->scope] = weight;
     if (shared == weight) continue;
-    weight->maker != nullptr ? graph.erase(*weight->maker) : graph.erase(*weight);
+    weight->producer_node != nullptr ? graph.erase(*weight->producer_node) : graph.erase(*weight);
     ONNXWIRE_TRY(graph.replace_uses(*weight, *shared));
   }
   return {};

@@ -63,7 +63,8 @@ Result<std::uint64_t> pass::set_elements(GraphEditor& graph, const GraphValue& w
     return failure(
         ErrorCode::invalid_argument,
         {quoted_name(weight.name), " is no weight: it is ",
-         weight.maker == nullptr ? "an input" : "made by " + describe_node(*weight.producer)});
+         weight.producer_node == nullptr ? "an input"
+                                         : "made by " + describe_node(*weight.producer)});
   }
   Result<std::uint64_t> saturated = fill_weight(*tensor, values, options);
   if (!saturated) return about("cannot set " + quoted_name(weight.name), saturated.error());

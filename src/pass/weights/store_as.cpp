@@ -61,7 +61,7 @@ Result<void> put_behind_cast(GraphEditor& graph, const GraphValue& weight, std::
   const std::string_view suffix = data_type == TensorProto::FLOAT16 ? "_float16" : "_bfloat16";
   const GraphValue& stored =
       graph.add_constant(*weight.scope, concat({weight.name, suffix}), tensor);
-  weight.maker != nullptr ? graph.erase(*weight.maker) : graph.erase(weight);
+  weight.producer_node != nullptr ? graph.erase(*weight.producer_node) : graph.erase(weight);
   ONNXWIRE_TRY(graph.add_node(*weight.scope, make_node("Cast", {stored.name}, {weight.name},
                                                        {{"to", TensorProto::FLOAT}})));
   return {};

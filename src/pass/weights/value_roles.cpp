@@ -14,10 +14,10 @@ namespace {
 /// Exporters often cast a power's exponent to the type of its base. Zero if it is no constant.
 double exponent_of(const GraphNode& power) {
   const GraphValue* value = power.inputs.back();
-  const GraphNode* maker = value != nullptr ? value->maker : nullptr;
-  if (maker != nullptr && !maker->inputs.empty() &&
-      (maker->is("Cast") || maker->is("CastLike") || maker->is("Identity")))
-    value = maker->inputs[0];
+  const GraphNode* producer = value != nullptr ? value->producer_node : nullptr;
+  if (producer != nullptr && !producer->inputs.empty() &&
+      (producer->is("Cast") || producer->is("CastLike") || producer->is("Identity")))
+    value = producer->inputs[0];
   if (value == nullptr || value->constant == nullptr) return 0;
   double first[1] = {};
   const Result<TensorView> view = view_tensor(*value->constant);

@@ -206,7 +206,7 @@ class NarrowingReport(NamedTuple):
 def store_weights_as(
     model: ModelProto, data_type: int, *, scratch_folder: FileName = ""
 ) -> NarrowingReport:
-    """Stores the FLOAT weights that bear it as FLOAT16 or BFLOAT16, each with a Cast back.
+    """Stores FLOAT weights as FLOAT16 or BFLOAT16 where that is safe, each with a Cast back.
 
     With a `scratch_folder`, large results are kept in a nameless file there instead of in memory.
     """

@@ -47,7 +47,8 @@ std::vector<bool> find_dependents(const GraphIndex& graph,
   for (const GraphValue& value : graph.values()) {
     for (const GraphUse& use : value.uses)
       leads_to.push_back({value.id, first_node + use.user->id});
-    if (value.maker != nullptr) leads_to.push_back({first_node + value.maker->id, value.id});
+    if (value.producer_node != nullptr)
+      leads_to.push_back({first_node + value.producer_node->id, value.id});
     const GraphNode* owner = value.scope->owner;
     if (owner != nullptr && value.is_input) leads_to.push_back({first_node + owner->id, value.id});
     if (owner != nullptr && value.is_output) leads_to.push_back({value.id, first_node + owner->id});

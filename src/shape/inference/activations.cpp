@@ -53,7 +53,8 @@ void find_largest_activations(Outcome& outcome, ShapeTotals& totals) {
   for (const auto& [scope, can_run] : outcome.graphs) {
     for (const GraphValue& handle : scope->values) {
       const Value* value = outcome.values[handle.id];
-      if (!can_run || handle.maker == nullptr || value->is_constant || value->inner != nullptr)
+      if (!can_run || handle.producer_node == nullptr || value->is_constant ||
+          value->inner != nullptr)
         continue;
       outcome.pool.allow_for_names(1);
       const int bits = element_bits(value->element_type);

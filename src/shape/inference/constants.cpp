@@ -8,9 +8,6 @@
 #include "tensor/convert.hpp"
 #include "tensor/raw_reader.hpp"
 
-#include "onnxwire/external_data.hpp"
-#include "tensor/raw_reader.hpp"
-
 namespace onnxwire::detail::inference {
 
 Value ConstantReader::constant_of_shape(std::int32_t data_type,

@@ -11,7 +11,7 @@ namespace onnxwire::detail::inference {
 
 // Each gives the first fault, as words to follow the name of the node.
 
-/// In the number of inputs and outputs, and in the attributes.
+/// What is wrong with the number of inputs or outputs, or with the attributes, if anything is.
 std::optional<std::string> check_form(const Call& call);
 
 /// In the types of the inputs. It gives the outputs the types that follow from those.

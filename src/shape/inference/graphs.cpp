@@ -152,7 +152,8 @@ void Engine::define_inputs(const GraphScope& scope, const Values& given) {
       define(scope.inputs[i], value, unnamed_input);
       continue;
     }
-    // What the node passes in wins, as a loop's body often declares the shapes of its first turn.
+    // What the node passes in wins, as a loop's body often declares the shapes of its first
+    // iteration.
     Value value = i < given.size() ? given[i] : Value();
     const Value declared = read_declared(input.type(), scope);
     if (value.kind == TypeKind::unknown) value = declared;

@@ -68,9 +68,8 @@ Engine::Operator& Engine::find_operator(const GraphNode& node) {
   Operator& op = entry->second;
   if (!is_new) return op;
 
-  // ONNX Runtime imports the newest version of a domain that the model leaves out.
   const std::optional<std::int64_t> newest = newest_opset_of(domain);
-  op.opset = domain.empty() || imports.contains(domain) ? opset_of(node) : newest.value_or(1);
+  op.opset = opset_of(node);
   op.known = catalog_.find(domain, name, op.opset);
   if (op.known == nullptr && domain.empty()) {
     op.known = catalog_.find(unofficial_domain, name, op.opset);
@@ -110,9 +109,8 @@ void Engine::report_missing(const Call& call, Operator& op) {
 void Engine::infer_node(Call& call) {
   gather_arguments(call);
   Operator& op = find_operator(call.handle);
-  // An operator that the opset has wins over a function of the same name.
   const bool is_in_opset = op.known != nullptr && op.is_official && !op.known->signature.deprecated;
-  const GraphScope* callee = is_in_opset ? nullptr : call.handle.callee;
+  const GraphScope* callee = call.handle.callee;
   if (!is_in_opset && callee == nullptr) report_missing(call, op);
 
   if (callee != nullptr) {

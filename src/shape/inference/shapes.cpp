@@ -84,7 +84,7 @@ std::vector<bool> find_withheld_values(const Outcome& outcome) {
     for (const GraphValue* value : values) {
       if (value == nullptr) continue;
       is_withheld[value->id] = true;
-      const GraphNode* source = value->is_input ? value->scope->owner : value->maker;
+      const GraphNode* source = value->is_input ? value->scope->owner : value->producer_node;
       if (source != nullptr) pending.push_back(source);
     }
   };
@@ -130,8 +130,8 @@ void write_graph(const Outcome& outcome, const GraphScope& scope,
 
   for (const GraphValue& handle : scope.values) {
     const Value& value = *outcome.values[handle.id];
-    if (handle.maker == nullptr || is_declared[handle.id - first_id] || is_withheld[handle.id] ||
-        !DeclarationWriter::can_write(value)) {
+    if (handle.producer_node == nullptr || is_declared[handle.id - first_id] ||
+        is_withheld[handle.id] || !DeclarationWriter::can_write(value)) {
       continue;
     }
     ValueInfoProto& added = *graph.add_value_info();

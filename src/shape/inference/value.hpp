@@ -80,8 +80,9 @@ Value either_of(const Value& a, const Value& b, Store& store);
 /// Whether they have the same types, shapes and lengths, known and unknown.
 bool are_equivalent(const Value& a, const Value& b);
 
-/// What still holds for a value outside the loop's turn that made it. It drops elements, items, and
-/// sizes with a symbol newer than `last_atom`, as a body's symbols differ from turn to turn.
+/// What still holds for a value outside the loop's iteration that made it. It drops elements,
+/// items, and sizes with a symbol newer than `last_atom`, as a body's symbols differ from iteration
+/// to iteration.
 Value outside_loop(const Value& value, std::uint32_t last_atom, Store& store);
 
 /// One item, from what holds for all that a sequence has.

@@ -55,14 +55,14 @@ void infer_if(Call& call) {
   call.engine.count(condition ? (*condition != 0 ? yes : no).work : either, 1);
 }
 
-/// What a body gives in each turn, stacked along a new axis.
-void set_stacked(Call& call, std::size_t i, const Value& each, const Size& turns,
+/// What a body gives in each iteration, stacked along a new axis.
+void set_stacked(Call& call, std::size_t i, const Value& each, const Size& iterations,
                  std::int64_t position) {
   call.set_type(i, each.is_tensor() ? each.element_type : 0);
   const auto axis = each.shape ? call.axis(position, each.shape->size() + 1) : std::nullopt;
   if (!axis) return;
   Sizes shape = joined({*each.shape});
-  shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(*axis), turns);
+  shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(*axis), iterations);
   call.set_shape(i, shape);
 }
 
@@ -70,7 +70,7 @@ const Value& without_optional(const Value& value) {
   return value.kind == TypeKind::optional ? *value.inner : value;
 }
 
-/// The turn's number and the condition, which a body may declare with rank 0 or 1.
+/// The iteration's number and the condition, which a body may declare with rank 0 or 1.
 Values loop_counters(Call& call) {
   const GraphProto& body = call.attribute("body")->g();
   const auto counter = [&](std::size_t i, TensorProto::DataType type) {
@@ -78,13 +78,13 @@ Values loop_counters(Call& call) {
     return tensor_value(type, keep_shape(Sizes(is_list ? 1 : 0, 1), call.store()));
   };
   Values counters = {counter(0, TensorProto::INT64), counter(1, TensorProto::BOOL)};
-  // A turn only runs while the condition holds.
+  // An iteration only runs while the condition holds.
   counters[1].elements = call.store().keep_all<Size>(Sizes{1});
   return counters;
 }
 
 /// Forgets what the body changes of the carried values in `inputs`, until the rest holds in every
-/// turn.
+/// iteration.
 void find_carried_shapes(Call& call, Values& inputs, std::uint32_t last_atom) {
   constexpr int most_passes = 8;
   Store& store = call.store();
@@ -127,14 +127,14 @@ void infer_loop(Call& call) {
 
   const SizeSpan goes_on = call.engine.constants.elements_of(body.outputs[0]);
   const bool runs_to_the_end = starts && goes_on.size() == 1 && goes_on[0].is(1);
-  Size turns = runs_to_the_end ? larger_of(call.integer(0), 0) : Size();
-  call.engine.count(body.work, turns);
-  if (!turns.is_known()) turns = call.fresh_size();
+  Size iterations = runs_to_the_end ? larger_of(call.integer(0), 0) : Size();
+  call.engine.count(body.work, iterations);
+  if (!iterations.is_known()) iterations = call.fresh_size();
 
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     const Value last = outside_loop(body.outputs[i + 1], last_atom, store);
     if (i >= carried) {
-      set_stacked(call, i, last, turns, 0);
+      set_stacked(call, i, last, iterations, 0);
       continue;
     }
     const Value& first = without_optional(call.input(i + 2));
@@ -143,7 +143,7 @@ void infer_loop(Call& call) {
                         " into ", value_words(last)});
     }
     Value& result = call.output(i) = without_optional(last);
-    if (!is_above(turns, 0) || result.kind == TypeKind::unknown)
+    if (!is_above(iterations, 0) || result.kind == TypeKind::unknown)
       result = either_of(first, result, store);
     if (last.kind == TypeKind::optional)
       result = container_value(TypeKind::optional, result, store);
@@ -186,22 +186,23 @@ void infer_scan(Call& call) {
 
   const std::uint32_t last_atom = call.engine.pool.newest_atom();
   Size batch = has_batch ? Size() : 1;
-  Size turns;
+  Size iterations;
   Values inputs;
   for (std::size_t i = 0; i < count; ++i) {
     Value value = outside_loop(call.input(i + skipped), last_atom, call.store());
     if (has_batch) value = without_axis(call, value, 0, batch);
-    inputs.push_back(i < states ? value : without_axis(call, value, input_axes[i - states], turns));
+    inputs.push_back(i < states ? value
+                                : without_axis(call, value, input_axes[i - states], iterations));
   }
   const Engine::Body body = run_graph(call, "body", inputs, call.outputs.size(),
-                                      is_above(turns, 0) ? Visit::certain : Visit::normal);
-  call.engine.count(body.work, batch * turns);
+                                      is_above(iterations, 0) ? Visit::certain : Visit::normal);
+  call.engine.count(body.work, batch * iterations);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
     const Value each = outside_loop(body.outputs[i], last_atom, call.store());
     if (i < states) {
       call.output(i) = either_of(inputs[i], each.shape ? each : inputs[i], call.store());
     } else {
-      set_stacked(call, i, each, turns, output_axes[i - states]);
+      set_stacked(call, i, each, iterations, output_axes[i - states]);
     }
     if (has_batch) set_stacked(call, i, std::exchange(call.output(i), {}), batch, 0);
   }

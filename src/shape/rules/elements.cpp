@@ -201,9 +201,9 @@ Sizes walk_elements(SizeSpan elements, std::int64_t first, std::span<const Strid
   const std::int64_t count = total.number().value_or(0);
   Sizes met;
   if (elements.empty() || count > std::int64_t{most_followed}) return met;
-  for (std::int64_t turn = 0; turn < count; ++turn) {
+  for (std::int64_t number = 0; number < count; ++number) {
     std::int64_t position = first;
-    std::int64_t rest = turn;
+    std::int64_t rest = number;
     for (auto stride = strides.rbegin(); stride != strides.rend(); ++stride) {
       position += rest % stride->count * stride->step;
       rest /= stride->count;

@@ -151,7 +151,7 @@ template <std::int64_t Gates>
 void infer_recurrent(Call& call) {
   const bool batch_first = call.int_attribute("layout") != 0;
   const Sizes x = call.dims(0, 3);
-  const Size& turns = x[batch_first ? 1 : 0];
+  const Size& steps = x[batch_first ? 1 : 0];
   const Size& batch = x[batch_first ? 0 : 1];
   const Size directions = call.text_attribute("direction") == "bidirectional" ? 2 : 1;
   const Size hidden = call.attribute("hidden_size") != nullptr ? call.int_attribute("hidden_size")
@@ -162,13 +162,13 @@ void infer_recurrent(Call& call) {
   for (const std::size_t initial : {5U, 6U})
     batch_first ? call.expect(initial, {batch, directions, hidden})
                 : call.expect(initial, {directions, batch, hidden});
-  call.set_shape(0, batch_first ? Sizes{batch, turns, directions, hidden}
-                                : Sizes{turns, directions, batch, hidden});
+  call.set_shape(0, batch_first ? Sizes{batch, steps, directions, hidden}
+                                : Sizes{steps, directions, batch, hidden});
   for (const std::size_t state : {1U, 2U}) {
     call.set_shape(
         state, batch_first ? Sizes{batch, directions, hidden} : Sizes{directions, batch, hidden});
   }
-  call.count({}, {turns, batch, directions, hidden, Gates, hidden + call.dims(1, 3)[2]});
+  call.count({}, {steps, batch, directions, hidden, Gates, hidden + call.dims(1, 3)[2]});
 }
 
 constexpr RuleRow matrix_table[] = {
