@@ -10,8 +10,9 @@ import onnxruntime
 
 def made_up(value):
     """Open dimensions get sizes that speech, text-line and language models accept."""
-    if value.type == "tensor(int64)" and value.shape:
-        return np.ones([size if isinstance(size, int) else 2 for size in value.shape], np.int64)
+    if value.type == "tensor(int64)" and value.shape or "past" in value.shape:
+        sizes = [s if isinstance(s, int) else 4 if s == "total" else 2 for s in value.shape]
+        return np.ones(sizes, np.int64 if value.type == "tensor(int64)" else np.float32)
     if value.type == "tensor(int64)":
         return np.full(value.shape, 16000, np.int64)
     rank = len(value.shape)

@@ -1,7 +1,9 @@
 // shapes_driver signatures: prints every built-in signature as a line of JSON.
-// shapes_driver annotate: for each path on standard input, saves the model with its inferred shapes
+// shapes_driver write: for each path on standard input, saves the model with its inferred shapes
 // as that path plus ".out", and prints its findings as a line of JSON.
+// shapes_driver annotate: the same, with the types that `write_shapes` knows but holds back.
 #include <iostream>
+#include <set>
 #include <string>
 
 #include "onnxwire/onnxwire.hpp"
@@ -53,11 +55,28 @@ void print_signatures() {
   }
 }
 
-void annotate_each() {
+void declare_the_rest(GraphProto& graph, const InferredShapes& shapes) {
+  std::set<std::string_view> declared;
+  for (const auto& list : {graph.value_info(), graph.output()}) {
+    for (const ValueInfoProto& value : list) declared.insert(value.name());
+  }
+  for (const NodeProto& node : graph.node()) {
+    for (const std::string_view name : node.output()) {
+      const auto type = declared.contains(name) ? std::nullopt : shapes.type_of(name);
+      if (!type) continue;
+      ValueInfoProto& value = *graph.add_value_info();
+      value.set_name(name);
+      value.mutable_type()->copy_from(*type);
+    }
+  }
+}
+
+void annotate_each(bool declares_all) {
   for (std::string path; std::getline(std::cin, path);) {
     Document<ModelProto> model = load(path).value();
     const InferredShapes shapes = infer_shapes(model).value();
     write_shapes(model, shapes).value();
+    if (declares_all) declare_the_rest(*model->mutable_graph(), shapes);
     save(model, path + ".out").value();
     std::cout << list_json(shapes.report().findings, [](const Finding& finding) {
       return quote_for_json(finding.message);
@@ -72,6 +91,6 @@ int main(int argc, char** argv) {
   if (std::string_view(argv[1]) == "signatures") {
     print_signatures();
   } else {
-    annotate_each();
+    annotate_each(std::string_view(argv[1]) == "annotate");
   }
 }

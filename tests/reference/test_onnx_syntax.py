@@ -1,6 +1,5 @@
 """`print --format onnxtxt` and `repack --from onnxtxt`, against onnx.printer and parser."""
 
-import itertools
 import unittest
 
 import numpy as np
@@ -113,8 +112,7 @@ class Syntax(unittest.TestCase):
         self.assertGreater(compared, 1800)
 
     def test_graphs_and_functions_alone(self):
-        graphs = ((path, model.graph) for path, model in reference_models())
-        cases = [("graph", *each) for each in itertools.islice(graphs, 0, None, 40)]
+        cases = [("graph", path, onnx.load(path).graph) for path in onnx_test_models()[::40]]
         cases += [("function", *each) for each in operator_bodies()]
         self.assertGreater(len(cases), 60)
         for kind, name, message in cases:

@@ -172,7 +172,8 @@ class Case(unittest.TestCase):
                 model = models[name] if keep_declared else without_shapes(models[name])
                 path.write_bytes(model.SerializeToString())
             lines = "".join(f"{path}\n" for path in paths.values()).encode()
-            reports = run(BUILD / "tests/reference/shapes_driver", "annotate", stdin=lines)
+            mode = "write" if keep_declared else "annotate"
+            reports = run(BUILD / "tests/reference/shapes_driver", mode, stdin=lines)
             findings = dict(zip(models, map(json.loads, reports.splitlines()), strict=True))
             self.faulty = {name: found for name, found in findings.items() if found}
             self.assertEqual({} if may_fail else self.faulty, {})
@@ -329,9 +330,10 @@ class RealRuns(Case):
             if path.name.startswith("silero"):
                 self.compare_voice_detector(model)
                 continue
-            choices = (
-                [(1, 1), (2, 7), (3, 16)] if path.parent.name == "exports" else [(1, 41), (2, 320)]
-            )
+            choices = {
+                "exports": [(1, 1), (2, 7), (3, 16)],
+                "decoder": [(1, 0, 1, 1), (2, 5, 3, 8)],  # batch, past, sequence, total
+            }.get(path.parent.name, [(1, 41), (2, 320)])
             runs, share = self.compare({path.name: model}, choices)[path.name]
             print(f"{path.name}: {runs} runs, {share:.1%} of values fully known")
             self.assertEqual(runs, len(choices))
