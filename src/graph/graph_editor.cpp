@@ -433,13 +433,13 @@ Result<void> GraphEditor::remove_output(const GraphValue& value) {
 }
 
 void GraphEditor::erase(const GraphScope& scope) {
-  using Kind = GraphScope::Kind;
-  if (scope.kind == Kind::main || scope.kind == Kind::subgraph)
+  if (scope.kind == GraphScope::Kind::main || scope.kind == GraphScope::Kind::subgraph)
     detail::panic("only a function or a step of training can be erased as a scope");
   erase_scopes(state(), {&scope, 1});
-  if (scope.kind != Kind::function)
-    erase_scopes(state(),
-                 {&this->scope(scope.kind == Kind::algorithm ? scope.id - 1 : scope.id + 1), 1});
+  if (scope.kind != GraphScope::Kind::function)
+    erase_scopes(
+        state(),
+        {&this->scope(scope.kind == GraphScope::Kind::algorithm ? scope.id - 1 : scope.id + 1), 1});
 }
 
 void GraphEditor::remove_dangling_value_info() { state().drops_strays = true; }

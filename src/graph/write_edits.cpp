@@ -38,13 +38,13 @@ class EditWriter {
  private:
   /// The model and a step of training may lack their graphs until something is added.
   const Message& present_body_of(const GraphScope& scope) {
-    using Kind = GraphScope::Kind;
-    if (scope.kind == Kind::main) return *model_.mutable_graph();
-    if (scope.kind == Kind::subgraph || scope.kind == Kind::function) return body_of(scope);
+    if (scope.kind == GraphScope::Kind::main) return *model_.mutable_graph();
+    if (scope.kind == GraphScope::Kind::subgraph || scope.kind == GraphScope::Kind::function)
+      return body_of(scope);
     TrainingInfoProto& step =
         editable(model_.training_info((scope.id - 1 - model_.functions().size()) / 2));
-    return scope.kind == Kind::algorithm ? *step.mutable_algorithm()
-                                         : *step.mutable_initialization();
+    return scope.kind == GraphScope::Kind::algorithm ? *step.mutable_algorithm()
+                                                     : *step.mutable_initialization();
   }
 
   /// A weight that was overwritten twice passes the last contents back through the first.

@@ -7,9 +7,9 @@ namespace onnxwire {
 namespace {
 
 /// Follows inputs, subgraphs, calls and annotations, in linear time and without recursion.
-class Needs {
+class NeededItems {
  public:
-  explicit Needs(const GraphEditor& graph)
+  explicit NeededItems(const GraphEditor& graph)
       : values_(graph.value_count()), nodes_(graph.node_count()), scopes_(graph.scope_count()) {
     for (const auto& [tensor, parameter] : graph.quantization_links())
       parameters_.emplace(tensor, parameter);
@@ -63,7 +63,7 @@ class Needs {
 }  // namespace
 
 void pass::prune(GraphEditor& graph, const PruneOptions& options) {
-  Needs needs(graph);
+  NeededItems needs(graph);
   bool has_training = false;
   for (const GraphScope& scope : graph.scopes()) {
     if (scope.kind == GraphScope::Kind::function || scope.kind == GraphScope::Kind::subgraph)
