@@ -81,6 +81,18 @@ TEST_CASE("ONNX's syntax prints as it was read") {
         model->functions(0));
 }
 
+TEST_CASE("an opaque type has a name, and perhaps a domain") {
+  const auto graph = from_syntax<GraphProto>(
+      "g (opaque() a, opaque(my.Random) b, seq(opaque(my.types, Random)) c) => () {}");
+  CHECK(*graph == *from_text<GraphProto>(R"(
+    name: "g"
+    input { name: "a" type { opaque_type {} } }
+    input { name: "b" type { opaque_type { name: "my.Random" } } }
+    input { name: "c" type { sequence_type { elem_type {
+              opaque_type { domain: "my.types" name: "Random" } } } } })"));
+  CHECK(*from_syntax<GraphProto>(must(to_onnx_syntax(graph))) == *graph);
+}
+
 TEST_CASE("CRLF and a byte-order mark change nothing in ONNX's syntax") {
   std::string converted = "\xef\xbb\xbf# A comment.\r\n";
   for (const char c : syntax_of_everything) converted.append(c == '\n' ? "\r" : "").push_back(c);
@@ -202,7 +214,8 @@ TEST_CASE("what ONNX's syntax cannot hold is refused") {
             "graph.node[0].attribute[0]");
   };
   refused("sparse_initializer {}", "a sparse tensor", "graph.sparse_initializer[0]");
-  refused("input { type { opaque_type {} } }", "an opaque type", "graph.input[0].type");
+  refused("input { type { opaque_type { name: 'a b' } } }", "needs an identifier",
+          "graph.input[0].type.opaque_type.name");
   refused("initializer { data_type: 99 }", "elements of type 99", "graph.initializer[0]");
   refused("initializer { data_type: 1 segment {} }", "a segment", "graph.initializer[0]");
   refused("initializer { data_type: 1 data_location: 1 }", "no location", "graph.initializer[0]");

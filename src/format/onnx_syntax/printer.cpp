@@ -70,15 +70,6 @@ void write_names(Output& out, const Repeated<std::string_view>& names) {
   list.close(")");
 }
 
-/// For the words that the syntax has no quotes for.
-Result<void> write_identifier(Output& out, std::string_view word, const Site& site) {
-  if (!is_identifier(word)) {
-    return cannot_hold(site, concat({quoted_name(word), " where it needs an identifier"}));
-  }
-  out.text += word;
-  return {};
-}
-
 /// As declared, or in the oldest models by the field that is set.
 AttributeProto::AttributeType type_held_by(const AttributeProto& attribute) {
   AttributeProto::AttributeType type = attribute.type();
@@ -133,12 +124,9 @@ Result<void> write_attribute(Output& out, const AttributeProto& attribute, const
 }
 
 Result<void> write_operator(Output& out, const NodeProto& node, const Site& site) {
-  const std::string_view domain = node.domain();
-  for (std::size_t start = 0; !domain.empty() && start <= domain.size();) {
-    const std::string_view part = domain.substr(start, domain.find('.', start) - start);
-    ONNXWIRE_TRY(write_identifier(out, part, site.in("domain")));
+  if (!node.domain().empty()) {
+    ONNXWIRE_TRY(write_dotted_name(out, node.domain(), site.in("domain")));
     out.text += '.';
-    start += part.size() + 1;
   }
   ONNXWIRE_TRY(write_identifier(out, node.op_type(), site.in("op_type")));
   if (node.overload().empty()) return {};

@@ -92,6 +92,24 @@ Result<void> read_pairs(Scanner& in, const Target& target, std::string_view fiel
   });
 }
 
+namespace {
+
+/// Nothing, a name, or a domain and a name. The first word may have dots.
+Result<void> read_opaque_type(Scanner& in, const Target& opaque) {
+  if (in.at(')')) return {};
+  std::string first;
+  do {
+    ONNXWIRE_TRY_VALUE(const std::string_view part, in.take_identifier("the name of a type"));
+    first += concat({first.empty() ? "" : ".", part});
+  } while (in.take('.'));
+  if (!in.take(',')) return opaque.put_text("name", first);
+  ONNXWIRE_TRY(opaque.put_text("domain", first));
+  ONNXWIRE_TRY_VALUE(const std::string_view name, in.take_identifier("the name of a type"));
+  return opaque.put_text("name", name);
+}
+
+}  // namespace
+
 Result<void> read_type(Scanner& in, const Target& type) {
   const CompoundType* compound = compound_type_named(in.identifier());
   ONNXWIRE_TRY_VALUE(const Target kind,
@@ -104,7 +122,9 @@ Result<void> read_type(Scanner& in, const Target& type) {
     ONNXWIRE_TRY(read_element_type(in, kind, "key_type"));
     ONNXWIRE_TRY(in.expect(","));
   }
-  if (compound->inner.empty()) {
+  if (&kind.type() == &TypeProto::Opaque::descriptor()) {
+    ONNXWIRE_TRY(read_opaque_type(in, kind));
+  } else if (compound->inner.empty()) {
     ONNXWIRE_TRY(read_shaped_type(in, kind));
   } else {
     ONNXWIRE_TRY_VALUE(const Target inner, kind.put_child(compound->inner));

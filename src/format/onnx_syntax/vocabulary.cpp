@@ -19,6 +19,7 @@ constexpr CompoundType compound_types[] = {
     {"map", "map_type", "value_type"},
     {"optional", "optional_type", "elem_type"},
     {"sparse_tensor", "sparse_tensor_type", ""},
+    {"opaque", "opaque_type", ""},
 };
 
 char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }

@@ -129,6 +129,15 @@ bool has_part_missing(const TypeProto& outermost) {
          type->sparse_tensor_type().elem_type() == TensorProto::UNDEFINED;
 }
 
+Result<void> write_opaque_type(Output& out, const TypeProto::Opaque& opaque, const Site& site) {
+  if (opaque.domain().empty())
+    return opaque.name().empty() ? Result<void>()
+                                 : write_dotted_name(out, opaque.name(), site.in("name"));
+  ONNXWIRE_TRY(write_dotted_name(out, opaque.domain(), site.in("domain")));
+  out.text += ", ";
+  return write_identifier(out, opaque.name(), site.in("name"));
+}
+
 }  // namespace
 
 Error cannot_hold(const Site& site, std::string_view what) {
@@ -139,6 +148,24 @@ Error cannot_hold(const Site& site, std::string_view what) {
 
 void write_name(Output& out, std::string_view name) {
   append_name(out.text, name, out.options.verbatim);
+}
+
+Result<void> write_identifier(Output& out, std::string_view word, const Site& site) {
+  if (!is_identifier(word)) {
+    return cannot_hold(site, concat({quoted_name(word), " where it needs an identifier"}));
+  }
+  out.text += word;
+  return {};
+}
+
+Result<void> write_dotted_name(Output& out, std::string_view name, const Site& site) {
+  for (std::size_t start = 0; start <= name.size();) {
+    const std::string_view part = name.substr(start, name.find('.', start) - start);
+    if (start != 0) out.text += '.';
+    ONNXWIRE_TRY(write_identifier(out, part, site));
+    start += part.size() + 1;
+  }
+  return {};
 }
 
 Result<void> write_scalars(Output& out, const Message& message, const FieldDescriptor& field,
@@ -183,10 +210,13 @@ Result<void> write_type(Output& out, const TypeProto& type, const Site& site) {
   if (site.depth > out.options.max_depth) return too_deep_error(out.options.max_depth);
   if (type.has_tensor_type()) return write_shaped_type(out, type.tensor_type(), site);
   const CompoundType* compound = compound_type_of(type);
-  if (compound == nullptr) {
-    return cannot_hold(site, type.has_opaque_type() ? "an opaque type" : "an empty type");
-  }
+  if (compound == nullptr) return cannot_hold(site, "an empty type");
   out.text.append(compound->word).append("(");
+  if (type.has_opaque_type()) {
+    ONNXWIRE_TRY(write_opaque_type(out, type.opaque_type(), site.in(compound->field)));
+    out.text += ')';
+    return {};
+  }
   if (type.has_map_type()) {
     ONNXWIRE_TRY(write_element_type(out, type.map_type().key_type(), site));
     out.text += ", ";

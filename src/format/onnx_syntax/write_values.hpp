@@ -38,6 +38,12 @@ Error cannot_hold(const Site& site, std::string_view what);
 
 void write_name(Output& out, std::string_view name);
 
+/// For the words that the syntax has no quotes for.
+Result<void> write_identifier(Output& out, std::string_view word, const Site& site);
+
+/// Identifiers with dots between them.
+Result<void> write_dotted_name(Output& out, std::string_view name, const Site& site);
+
 /// The numbers or strings of an attribute's or tensor's field, between commas. Floats have a point.
 Result<void> write_scalars(Output& out, const Message& message, const FieldDescriptor& field,
                            const Site& site);
