@@ -41,6 +41,7 @@ enum class Advice {
   skip_size_check,
   allow_partial,
   add_prefix,
+  declare_type,
 };
 
 /// The advice in the names of the C++ API, as messages have it. Empty for `none`.

@@ -4,9 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
-#include "onnxwire/detail/api.hpp"
+#include "onnxwire/schema/graph.hpp"
 
 namespace onnxwire {
 
@@ -39,6 +40,12 @@ class ONNXWIRE_API InputRoles {
  private:
   std::array<InputRole, 10> roles_ = {};  // The last is that of all further inputs too.
 };
+
+/// The number of weights that input `input` of the node stands for, if it holds them packed into
+/// the bytes of `stored`. Otherwise nothing.
+ONNXWIRE_API std::optional<std::uint64_t> packed_weight_count(const NodeProto& node,
+                                                              std::size_t input,
+                                                              const TensorProto& stored);
 
 /// Whether each node that is written for the opset `from` does the same under the opset `to`. It is
 /// false where that is not known.

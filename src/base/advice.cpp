@@ -41,6 +41,7 @@ constexpr std::pair<Advice, const char*> words_in_cpp[] = {
     {Advice::allow_partial, "give each a tensor of its name, or accept that with allow_partial"},
     {Advice::add_prefix,
      "unless that is an output to connect to an input, give one model a prefix"},
+    {Advice::declare_type, "give it one with declare_type"},
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ constexpr std::pair<Advice, const char*> words_in_flags[] = {
     {Advice::allow_partial, "give each a tensor of its name, or accept that with --partial"},
     {Advice::add_prefix,
      "unless that is an output to --connect to an input, add --prefix-a or --prefix-b"},
+    {Advice::declare_type, "give it one with --set-type NAME TYPE"},
 };
 
 }  // namespace

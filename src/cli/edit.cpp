@@ -146,6 +146,10 @@ constexpr EditStep edit_steps[] = {
     {{"--set-dim", "NAME N", "give every dimension of that name a size"}, set_dim_step},
     {{"--set-shape", "INPUT SHAPE", "declare an input's shape, as in 1,3,height,?"},
      set_shape_step},
+    {set_type_flag,
+     [](ModelProto& model, const StepContext& step) {
+       return set_type(model, step.first, step.second);
+     }},
     {{"--infer-shapes", "", "declare every type and shape that can be inferred"},
      infer_shapes_step},
     {{"--set-metadata", "KEY VALUE", "set one entry of the model's metadata"}, set_metadata_step},
@@ -189,6 +193,7 @@ Result<void> check_steps(const Arguments& arguments) {
     };
     if (given.name == "--set-dim") ONNXWIRE_TRY(about_step(parse_dimension(given.second_value)));
     if (given.name == "--set-shape") ONNXWIRE_TRY(about_step(parse_shape(given.second_value)));
+    if (given.name == "--set-type") ONNXWIRE_TRY(about_step(parse_type(given.second_value)));
   }
   return check_checkpoint_flags(arguments);
 }

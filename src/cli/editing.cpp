@@ -5,7 +5,9 @@
 #include "files.hpp"
 #include "format.hpp"
 #include "onnxwire/detach_names.hpp"
+#include "onnxwire/edit/interface.hpp"
 #include "onnxwire/try.hpp"
+#include "sizes.hpp"
 #include "terminal.hpp"
 
 namespace onnxwire::cli {
@@ -30,6 +32,11 @@ Result<Document<ModelProto>> load_for_names(const Arguments& arguments, const st
   ONNXWIRE_TRY(require_graph(model, file));
   detach_names(model);
   return model;
+}
+
+Result<void> set_type(ModelProto& model, const std::string& name, const std::string& type) {
+  ONNXWIRE_TRY_VALUE(const Document<TypeProto>& parsed, parse_type(type));
+  return declare_type(model, name, parsed);
 }
 
 Status edit_and_write(const Arguments& arguments,

@@ -7,6 +7,9 @@
 
 #include "arguments.hpp"
 #include "format.hpp"
+#include "onnxwire/helper/dtype.hpp"
+#include "onnxwire/helper/type.hpp"
+#include "onnxwire/try.hpp"
 
 namespace onnxwire::cli {
 namespace {
@@ -103,6 +106,22 @@ Result<std::vector<Dim>> parse_shape(std::string_view typed) {
     }
   }
   return dims;
+}
+
+Result<Document<TypeProto>> parse_type(std::string_view typed) {
+  const std::size_t bracket = std::min(typed.find('['), typed.size());
+  const std::string name = simplified(typed.substr(0, bracket));
+  std::int32_t data_type = np_dtype_to_tensor_dtype(name);
+  for (const TensorProto::DataType type : get_all_tensor_dtypes()) {
+    if (simplified(enum_name(type)) == name) data_type = type;
+  }
+  if (data_type == TensorProto::UNDEFINED) {
+    return Error(ErrorCode::invalid_argument,
+                 quote(name) + " is no element type; write a type as in FLOAT[batch,3]");
+  }
+  if (bracket == typed.size()) return make_tensor_type_proto(data_type, unknown_rank);
+  ONNXWIRE_TRY_VALUE(const std::vector<Dim>& dims, parse_shape(typed.substr(bracket)));
+  return make_tensor_type_proto(data_type, dims);
 }
 
 }  // namespace onnxwire::cli

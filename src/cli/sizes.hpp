@@ -23,4 +23,8 @@ Result<std::int64_t> parse_dimension(std::string_view typed);
 /// Such as `1,3,height,?`, perhaps in brackets. `?`, `None` and `-1` leave a dimension open.
 Result<std::vector<Dim>> parse_shape(std::string_view typed);
 
+/// Such as `FLOAT[batch, 3]`, in any letter case, or with numpy's name for the element type.
+/// Without the brackets, the rank is unknown.
+Result<Document<TypeProto>> parse_type(std::string_view typed);
+
 }  // namespace onnxwire::cli

@@ -6,6 +6,8 @@
 
 #include "onnxwire/escape.hpp"
 #include "onnxwire/external_data.hpp"
+#include "onnxwire/graph_index.hpp"
+#include "onnxwire/operator_facts.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/walk.hpp"
 
@@ -94,16 +96,36 @@ std::optional<std::string_view> location_of(const TensorProto& tensor) {
   return location;
 }
 
+/// For each tensor that holds packed weights, how many they are.
+std::map<const TensorProto*, std::uint64_t> count_packed_weights(const ModelProto& model) {
+  std::map<const TensorProto*, std::uint64_t> counts;
+  const auto is_standard = [](const NodeProto& node) { return is_default_domain(node.domain()); };
+  if (walk<NodeProto>(model, is_standard)) return counts;
+  const GraphIndex graph(model, {.finds_uses = false, .evicts_weights = true});
+  for (const GraphNode& node : graph.nodes()) {
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      const TensorProto* stored = node.inputs[i] != nullptr ? node.inputs[i]->constant : nullptr;
+      if (const auto count =
+              stored != nullptr ? packed_weight_count(*node.proto, i, *stored) : std::nullopt)
+        counts[stored] = *count;
+    }
+  }
+  return counts;
+}
+
 }  // namespace
 
 Summary::Summary(const ModelProto& model) : operators(count_operators(model)) {
   for (const auto& row : operators) nodes += row.second;
 
+  const std::map<const TensorProto*, std::uint64_t> packed = count_packed_weights(model);
   std::map<std::string, Tensors> tensors_by_file;
   walk<TensorProto>(model, [&](const TensorProto& tensor, const FieldPath& path) {
     const Result<std::uint64_t> bytes = byte_size(tensor);
     const std::uint64_t size = bytes ? *bytes : 0;
-    const std::uint64_t elements = bytes ? *element_count(tensor) : 0;
+    const std::uint64_t elements = packed.contains(&tensor) ? packed.at(&tensor)
+                                   : bytes                  ? *element_count(tensor)
+                                                            : 0;
     if (const auto location = location_of(tensor)) {
       count_tensor(data_files[*location].totals, elements, size);
       tensors_by_file[file_key(*location)].push_back(&tensor);

@@ -21,8 +21,8 @@ struct IrEra {
   std::int64_t last_opset;
 };
 
-constexpr IrEra standard_eras[] = {{3, 8},  {4, 9},   {5, 10},  {6, 11},  {7, 14},  {8, 18},
-                                   {9, 20}, {10, 22}, {11, 23}, {12, 24}, {13, 27}, {14, 28}};
+constexpr IrEra standard_eras[] = {{3, 8},  {4, 9},   {5, 10},  {6, 11},  {7, 14}, {8, 18},
+                                   {9, 20}, {10, 22}, {11, 23}, {12, 24}, {13, 28}};
 constexpr IrEra ml_eras[] = {{3, 1}, {6, 2}, {8, 3}, {9, 4}, {10, 5}};
 constexpr IrEra training_eras[] = {{7, 1}};
 

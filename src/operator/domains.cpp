@@ -17,9 +17,6 @@ bool is_vendor_domain(std::string_view domain) {
                   domain);
 }
 
-/// Its versions follow those of the default domain.
-constexpr std::string_view channels_last_domain = "com.ms.internal.nhwc";
-
 }  // namespace
 
 bool is_built_in_domain(std::string_view domain) {

@@ -7,6 +7,9 @@
 
 namespace onnxwire::detail {
 
+/// ONNX's operators, on data that has its channels last. Its versions follow the default domain's.
+inline constexpr const char* channels_last_domain = "com.ms.internal.nhwc";
+
 /// Whether ONNX Runtime has operators in the domain, and imports it for a model that does not.
 bool is_built_in_domain(std::string_view domain);
 

@@ -4,6 +4,7 @@ sources += files(
   'input_roles.cpp',
   'operators.cpp',
   'opset_changes.cpp',
+  'packed_weights.cpp',
   'table.cpp',
   'types.cpp',
 )

@@ -2,7 +2,7 @@
 """Rewrites table.inc from the installed onnx and ONNX Runtime.
 
     reference=$(tests/reference/install)
-    $reference/onnx/bin/python src/operator/refresh.py $reference/runtime/bin/python
+    $reference/onnx/bin/python src/operator/refresh.py $reference/newest-runtime/bin/python
 
 table.hpp describes the rows.
 """
@@ -22,12 +22,16 @@ TABLE = Path(__file__).with_name("table.inc")
 # A schema as plain data, which can pass from one Python to the other.
 Schema = dict[str, Any]
 
-MICROSOFT = """BiasGelu BiasSplitGelu EmbedLayerNormalization FastGelu GatherBlockQuantized Gelu
-GroupNorm GroupQueryAttention MatMulNBits MoE MultiHeadAttention QMoE QuickGelu RotaryEmbedding
-SkipGroupNorm SkipLayerNormalization SkipSimplifiedLayerNormalization""".split()
+# What onnx's repository has beyond its last release. Each is a release's schema with changes.
+NEWEST_OPSET = 28
+FLOATS = [f"tensor({name})" for name in ("bfloat16", "float16", "float", "double")]
+UNRELEASED: list[tuple[str, int, str, Schema]] = [
+    ("Attention", 25, "Attention", {"defaults": {"left_window_size": -1, "right_window_size": -1}}),
+    ("Celu", 28, "Celu", {"constraints": {"T": FLOATS}}),
+    ("SwiGLU", 28, "Celu", {"constraints": {"T": FLOATS}, "parameters": "A:T B:T > Y:T"}),
+]
 
-# ONNX Runtime has these in the default domain from opset 1. The table keeps them apart.
-UNOFFICIAL = ["LayerNormalization", "SimplifiedLayerNormalization"]
+# ONNX Runtime adds operators to the default domain. The table keeps them apart.
 UNOFFICIAL_DOMAIN = "(onnxruntime)"
 
 
@@ -56,14 +60,34 @@ def describe(schema: Any, domain: str, in_runtime: bool) -> Schema:
     }
 
 
+def unreleased_schemas() -> list[Schema]:
+    onnx = importlib.import_module("onnx")
+    schemas = []
+    for name, version, model, changes in UNRELEASED:
+        schema = describe(onnx.defs.get_schema(model), "", in_runtime=False) | changes
+        for added, default in schema.pop("defaults", {}).items():
+            encoded = onnx.helper.make_attribute(added, default).SerializeToString().hex()
+            schema["attributes"] = sorted([*schema["attributes"], (added, "INT", False, encoded)])
+        schemas.append(schema | {"key": ["", name, version]})
+    return schemas
+
+
 def runtime_schemas() -> list[Schema]:
     state = importlib.import_module("onnxruntime.capi.onnxruntime_pybind11_state")
-    return [
-        describe(schema, schema.domain or UNOFFICIAL_DOMAIN, in_runtime=True)
-        for schema in state.get_all_operator_schema()
-        if (schema.domain == "com.microsoft" and schema.name in MICROSOFT)
-        or (schema.domain == "" and schema.name in UNOFFICIAL and schema.since_version == 1)
-    ]
+    return [describe(s, s.domain, in_runtime=True) for s in state.get_all_operator_schema()]
+
+
+def all_schemas(runtime_python: str) -> list[Schema]:
+    onnx = importlib.import_module("onnx")
+    schemas = [describe(s, s.domain, False) for s in onnx.defs.get_all_schemas_with_history()]
+    schemas += unreleased_schemas()
+    official = {tuple(schema["key"]) for schema in schemas}
+    assert len(official) == len(schemas), "onnx has released what UNRELEASED lists"
+    for schema in json.loads(subprocess.check_output([runtime_python, __file__])):
+        if tuple(schema["key"]) not in official:
+            schema["key"][0] = schema["key"][0] or UNOFFICIAL_DOMAIN
+            schemas.append(schema)
+    return sorted(schemas, key=lambda schema: tuple(schema["key"]))
 
 
 def attribute_text(name: str, kind: str, required: bool, encoded: str) -> str:
@@ -96,11 +120,7 @@ def type_set_text(types: list[str]) -> str:
 
 
 def table_text(runtime_python: str) -> str:
-    onnx = importlib.import_module("onnx")
-    schemas = [describe(s, s.domain, False) for s in onnx.defs.get_all_schemas_with_history()]
-    schemas += json.loads(subprocess.check_output([runtime_python, __file__]))
-    schemas.sort(key=lambda schema: tuple(schema["key"]))
-
+    schemas = all_schemas(runtime_python)
     type_sets: dict[str, int] = {}
     rows = []
     for _, versions in itertools.groupby(schemas, key=lambda schema: tuple(schema["key"][:2])):
@@ -117,13 +137,14 @@ def table_text(runtime_python: str) -> str:
             rows.append(f"{{{json.dumps(fields)[1:-1]}}},")
             previous = form
 
-    newest = onnx.defs.C.schema_version_map()
+    ranges = importlib.import_module("onnx").defs.C.schema_version_map()
+    newest = {domain: last for domain, (_, last) in ranges.items()} | {"": NEWEST_OPSET}
     return "\n".join(
         [
             "// Written by refresh.py. Do not edit.",
             "// clang-format off",
             "constexpr StandardDomain standard_domain_table[] = {",
-            *(f'{{"{domain}", {newest[domain][1]}}},' for domain in sorted(newest)),
+            *(f'{{"{domain}", {newest[domain]}}},' for domain in sorted(newest)),
             "};\n",
             "constexpr const char* type_set_table[] = {",
             *(f'/* {number} */ "{text}",' for text, number in type_sets.items()),

@@ -62,6 +62,21 @@ Result<void> add_output(ModelProto& model, std::string_view name, const TypeProt
   });
 }
 
+Result<void> declare_type(ModelProto& model, std::string_view name, const TypeProto& type) {
+  ONNXWIRE_TRY(edit_graph(model, [&](GraphEditor& graph) -> Result<void> {
+    ONNXWIRE_TRY_VALUE(const GraphValue* value, graph.find_in(graph.main_scope(), name));
+    if (value->producer_node == nullptr)
+      return failure(ErrorCode::invalid_argument, {quoted_name(name), " is no output of a node"});
+    ONNXWIRE_TRY(require_fitting_type(*value, type));
+    if (!value->is_output) graph.declare(*value, make_value_info(name, type));
+    return {};
+  }));
+  for (ValueInfoProto& output : *model.mutable_graph()->mutable_output()) {
+    if (output.name() == name) output.mutable_type()->copy_from(type);
+  }
+  return {};
+}
+
 Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& names) {
   ValueTypes types(model);
   return edit_graph(model, [&](GraphEditor& graph) -> Result<void> {

@@ -92,6 +92,12 @@ void bind_value_edits(nb::module_& module) {
   module.def("add_outputs", [](MessageObject& model, const Names& names) {
     edit_at_length(model, add_outputs, names);
   });
+  module.def("declare_type", [](MessageObject& model, const std::string& name, nb::handle type) {
+    const auto declare = [name](ModelProto& edited, const TypeProto& declared) {
+      return declare_type(edited, name, declared);
+    };
+    edit_at_length(model, declare, clone_of<TypeProto>(type));
+  });
   module.def("add_typed_output",
              [](MessageObject& model, const std::string& name, nb::handle type) {
                const auto add = [name](ModelProto& edited, const TypeProto& declared) {

@@ -106,6 +106,36 @@ class EditingTest(CommandTest):
         self.assertEqual(self.json("tensor", "alike.onnx", "k")["values"], [1])
         self.fails("different tensors are called 'k'", "tensor", "unlike.onnx", "k")
 
+    def test_a_type_can_be_given_where_none_is_inferred(self):
+        custom = MODEL.replace('op_type: "Add"', 'op_type: "Blend" domain: "mine"')
+        custom = custom.replace(f"value_info {value('sum', 'batch', 2)}", "")
+        self.write_text("m.onnx", 'opset_import { domain: "mine" version: 1 }' + custom)
+        self.refused("--set-type NAME TYPE", "--add-output", "sum")
+        for typed in ("FLOAT[batch, 2]", " float32 [batch,2]\r"):
+            self.edit("--set-type", "sum", typed, "--add-output", "sum")
+            self.assertEqual(self.interface("outputs")[1], ("sum", ["batch", 2]))
+        self.command(
+            "extract", "m.onnx", "out.onnx", "--input", "sum", "--set-type", "sum", "float[3,2]"
+        )
+        self.assertEqual(self.interface("inputs"), [("sum", [3, 2])])
+        self.refused("no element type", "--set-type", "sum", "real[2]", status=2)
+        self.refused("disagrees", "--set-type", "y", "int8[batch,2]")
+        self.refused("no output of a node", "--set-type", "x", "float[1,2]")
+
+    def test_packed_weights_count_for_what_they_stand_for(self):
+        sizes = "".join(
+            f'attribute {{ name: "{n}" type: INT i: {i} }}' for n, i in [("K", 20), ("N", 3)]
+        )
+        self.write_text(
+            "packed.onnx",
+            f"""ir_version: 10 graph {{
+              initializer {{ name: "w" data_type: 2 dims: [3, 2, 8] raw_data: "{"a" * 48}" }}
+              node {{ op_type: "MatMulNBits" domain: "com.microsoft"
+                      input: ["x", "w"] {sizes} }} }}""",
+        )
+        parameters = self.json("info", "packed.onnx")["parameters"]
+        self.assertEqual((parameters["count"], parameters["bytes"]), (60, 48))
+
     def test_shapes_are_inferred(self):
         self.write_text("m.onnx", MODEL.replace("value_info " + value("sum", "batch", 2), ""))
         self.edit("--set-shape", "x", "a,b,2", "--add-output", "sum")

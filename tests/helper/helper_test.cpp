@@ -247,7 +247,7 @@ TEST_CASE("an attribute's type or value may be left out") {
 
 TEST_CASE("IR versions cover the opsets that Python's table skips") {
   CHECK(must(find_min_ir_version_for({})) == 3);
-  for (const auto& [opset, ir_version] : {std::pair{2, 3}, {3, 3}, {4, 3}, {27, 13}, {28, 14}}) {
+  for (const auto& [opset, ir_version] : {std::pair{2, 3}, {3, 3}, {4, 3}, {27, 13}, {28, 13}}) {
     CHECK(must(find_min_ir_version_for({make_opsetid("", opset)})) == ir_version);
   }
   check_fails(find_min_ir_version_for({make_opsetid("", 29)}), ErrorCode::invalid_argument, "29");

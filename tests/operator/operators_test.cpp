@@ -1,17 +1,27 @@
 #include "onnxwire/operators.hpp"
 
-#include "operator/table.hpp"
+#include <algorithm>
+
+#include "operator/catalog.hpp"
 #include "shape/rules/rules.hpp"
 #include "shape/support.hpp"
 
 namespace onnxwire::test {
 namespace {
 
-TEST_CASE("every built-in operator has a rule") {
-  for (const detail::inference::SignatureRow& row : detail::inference::signature_rows()) {
+TEST_CASE("each of ONNX's operators has a rule, and any other at least gives its element types") {
+  using namespace detail::inference;
+  for (const SignatureRow& row : signature_rows()) {
     INFO(row.name);
-    const bool is_unofficial = row.domain == detail::inference::unofficial_domain;
-    CHECK(detail::inference::find_rule(is_unofficial ? "" : row.domain, row.name) != nullptr);
+    const std::string_view domain = row.domain == unofficial_domain ? "" : row.domain;
+    if (find_rule(domain, row.name).rule != nullptr) continue;
+    CHECK_FALSE(newest_opset_of(row.domain));
+    const KnownOperator known = must(KnownOperator::from(signature_of(row)));
+    for (const std::size_t constraint : known.output_constraints) {
+      const std::vector<std::size_t>& inputs = known.input_constraints;
+      CHECK((std::count(inputs.begin(), inputs.end(), constraint) != 0 ||
+             known.constraints[constraint].only_tensor()));
+    }
   }
 }
 

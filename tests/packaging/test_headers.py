@@ -108,7 +108,8 @@ class Headers(Case):
                 self.assertIn(f"_Z3usePN{len(name)}{name}9NodeProtoB8onnxwireE", code)
 
     def test_mistakes_are_pointed_out(self) -> None:
-        prelude = self.write("prelude.hpp", "#include <onnxwire/onnxwire.hpp>\n")
+        includes = "#include <onnxwire/onnxwire.hpp>\n#include <onnxwire/graph_index.hpp>\n"
+        prelude = self.write("prelude.hpp", includes)
         precompiled = self.folder / "prelude.pch"
         clang = ["clang++", "-std=c++20", *STRICT, "-Wno-unused", "-I", INCLUDE]
         run(*clang, prelude, "-o", precompiled)

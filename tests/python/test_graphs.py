@@ -132,6 +132,16 @@ class Edits(Case):
         edit.set_shape(model, "x", ["rows", 2])
         self.assertEqual([shape_of(value) for value in model.graph.output], [["rows", 2]] * 2)
 
+    def test_a_type_can_be_given_where_none_is_inferred(self):
+        model = chain()
+        model.graph.node[0].op_type = "Novel"
+        name = model.graph.node[0].output[0]
+        with self.assertRaisesRegex(ValueError, "declare_type"):
+            edit.add_output(model, name)
+        edit.declare_type(model, name, helper.make_tensor_type_proto(1, ["n", 2]))
+        edit.add_output(model, name)
+        self.assertEqual(shape_of(model.graph.output[1]), ["n", 2])
+
     def test_cutting_and_joining(self):
         front, back = chain(), chain()
         edit.extract(front, outputs="h")

@@ -64,6 +64,7 @@ shapes_driver = executable(
   override_options: unoptimised,
 )
 reference_scripts += {
+  'runtime_operators': [shapes_driver],
   'signatures': [shapes_driver],
   'shapes': [shapes_driver, onnxwire_cli],
 }

@@ -139,16 +139,23 @@ def results_in(model: onnx.ModelProto) -> list[str]:
     return [name for node in model.graph.node for name in node.output if name]
 
 
-def run_in_onnxruntime(jobs: list[tuple[onnx.ModelProto, list[dict]]]) -> list[list]:
+def run_in_onnxruntime(
+    jobs: list[tuple[onnx.ModelProto, list[dict]]], environment: str = "runtime"
+) -> list[list]:
     """For each model and each of its feeds, what every node gives, or why the run failed."""
     exposed = []
     for model, feeds in jobs:
         bare = without_shapes(model)
+        declared = {o.name: t for o in model.graph.output if (t := o.type.tensor_type.elem_type)}
         del bare.graph.output[:]
-        bare.graph.output.extend(onnx.ValueInfoProto(name=name) for name in results_in(bare))
+        for name in results_in(bare):
+            output = bare.graph.output.add(name=name)
+            if name in declared:
+                output.type.tensor_type.elem_type = declared[name]
         exposed.append((bare.SerializeToString(), feeds))
     script = Path(__file__).with_name("shapes_in_onnxruntime.py")
-    return pickle.loads(run(REFERENCE / "runtime/bin/python", script, stdin=pickle.dumps(exposed)))
+    python = REFERENCE / environment / "bin/python"
+    return pickle.loads(run(python, script, stdin=pickle.dumps(exposed)))
 
 
 def refusal_of(model: onnx.ModelProto) -> str:

@@ -54,19 +54,20 @@ class SignatureTest(unittest.TestCase):
 
     def test_the_table_is_what_the_script_writes(self) -> None:
         script = runpy.run_path(str(REFRESH))
-        written = script["table_text"](str(REFERENCE / "runtime/bin/python"))
+        written = script["table_text"](str(REFERENCE / "newest-runtime/bin/python"))
         self.assertEqual(script["TABLE"].read_text().splitlines(), written.splitlines())
 
     def test_the_library_gives_every_schema_of_onnx(self) -> None:
         rows = map(
             json.loads, run(BUILD / "tests/reference/shapes_driver", "signatures").splitlines()
         )
-        ours = {tuple(row[:3]): row[3:] for row in rows if row[0] != "com.microsoft"}
+        ours = {tuple(row[:3]): row[3:] for row in rows if not row[0].startswith("com.")}
         theirs = {
             (schema.domain, schema.name, schema.since_version): schema
             for schema in onnx.defs.get_all_schemas_with_history()
         }
-        self.assertEqual(sorted(ours), sorted(theirs))
+        unreleased = [("", *row[:2]) for row in runpy.run_path(str(REFRESH))["UNRELEASED"]]
+        self.assertEqual(sorted(ours), sorted([*theirs, *unreleased]))
         for key, schema in theirs.items():
             self.assertEqual(as_we_have_it(*ours[key]), as_onnx_has_it(schema), key)
 

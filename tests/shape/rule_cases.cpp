@@ -75,7 +75,8 @@ std::string model_text(int opset, const std::string& inputs, std::string nodes) 
   const std::string initializers = name_literals(nodes);
   return R"(<ir_version: 10, opset_import: ["": )" + std::to_string(opset) + R"(, "ai.onnx.ml": )" +
          std::to_string(std::min(opset, 5)) +
-         R"(, "com.microsoft": 1, "ai.onnx.preview": 1, "ai.onnx.preview.training": 1]> g ()" +
+         R"(, "com.microsoft": 1, "com.microsoft.nchwc": 1, "com.ms.internal.nhwc": 19,
+                "ai.onnx.preview": 1, "ai.onnx.preview.training": 1]> g ()" +
          inputs + ") => () <" + initializers + "> { " + nodes + " }";
 }
 
@@ -214,7 +215,7 @@ std::vector<RuleCase> read_rule_cases(std::string_view table) {
       if (rest.ends_with(',')) continue;
       inputs = rest;
     } else if (contains(rest, " -> ")) {
-      const int opset = take(rest, "opset ") ? std::stoi(std::string(take_until(rest, ":"))) : 27;
+      const int opset = take(rest, "opset ") ? std::stoi(std::string(take_until(rest, ":"))) : 28;
       std::string nodes(take_until(rest, " -> "));
       std::string expected(rest);
       // Elements show as the shape that they make.
@@ -244,10 +245,14 @@ void check_rule_case(const RuleCase& rule_case) {
   std::string findings;
   for (const Finding& finding : shapes.report().findings) findings += finding.message + "\n";
   INFO("found: " << findings);
-  std::string_view error = rule_case.expected;
-  std::string_view rest = take_until(error, error.starts_with("error: ") ? "error: " : "; error: ");
-  CHECK(shapes.report().findings.size() == (error.empty() ? 0U : 1U));
-  CHECK((error.empty() || (!shapes.report().passed() && contains(findings, error))));
+  std::string_view finding = rule_case.expected;
+  const bool is_warning = contains(finding, "; warning: ");
+  std::string_view rest = take_until(finding, finding.starts_with("error: ") ? "error: "
+                                              : is_warning                   ? "; warning: "
+                                                                             : "; error: ");
+  CHECK(shapes.report().findings.size() == (finding.empty() ? 0U : 1U));
+  CHECK(
+      (finding.empty() || (shapes.report().passed() == is_warning && contains(findings, finding))));
   if (rest.empty()) return;
 
   std::string expected(take_until(rest, "; multiply-adds "));

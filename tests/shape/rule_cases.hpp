@@ -8,7 +8,7 @@
 // `given` declares the inputs of the cases below it. A case is nodes in ONNX's text syntax, where
 // `A|B` tries each operator, and a number or a list as an input is an INT64 or FLOAT initializer.
 // After the arrow come the types of the last node's outputs, or the elements of `y`. Last come
-// words of the one error, if there is one.
+// words of the one error or warning, if there is one.
 //
 // Sizes are compared by value at many sizes of the dimensions, so any spelling will do. `?` is an
 // unknown size, and `?k` one that must be the same wherever it stands.

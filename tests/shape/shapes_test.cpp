@@ -105,6 +105,14 @@ TEST_CASE("after an unknown operator, inference carries on from what is declared
   CHECK(model.shape_of("y", {.ignore_declared_shapes = true}) == "?");
 }
 
+TEST_CASE("a declared number does not stand in for a size that an input leaves open") {
+  SmallModel model;
+  model.input("x", {unknown_dim, 4}).node("Relu", {"x"}, "y").declare("y", {1, 4});
+  CHECK(model.shape_of("y") == "[?, 4]");
+  must(write_shapes(model.document, must(infer_shapes(model.document))));
+  CHECK(SmallModel::spelled(model.graph().value_info(0).type()) == "[?, 4]");
+}
+
 TEST_CASE("the report can keep to signatures, and inference goes on as before") {
   SmallModel model;
   model.input("x", {2, 3}).input("i", {2, 3}, TensorProto::INT64);

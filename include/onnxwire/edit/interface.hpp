@@ -19,6 +19,11 @@ ONNXWIRE_API Result<void> add_output(ModelProto& model, std::string_view name,
 
 ONNXWIRE_API Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& names);
 
+/// Declares the type of a node's output in the main graph, as after an operator that inference does
+/// not know. Fails if the model declares another.
+ONNXWIRE_API Result<void> declare_type(ModelProto& model, std::string_view name,
+                                       const TypeProto& type);
+
 /// The nodes that make it stay, until `prune`. Fails if training info refers to the output.
 ONNXWIRE_API Result<void> remove_output(ModelProto& model, std::string_view name);
 ONNXWIRE_API Result<void> remove_outputs(ModelProto& model, const std::vector<std::string>& names);

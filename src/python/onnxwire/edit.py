@@ -22,6 +22,7 @@ __all__ = [
     "NarrowingReport",
     "add_output",
     "add_outputs",
+    "declare_type",
     "dedupe_weights",
     "extract",
     "inline_functions",
@@ -116,6 +117,11 @@ def add_output(model: ModelProto, name: str, type_proto: TypeProto | None = None
         add_outputs(model, [name])
     else:
         _core.add_typed_output(model, name, type_proto)
+
+
+def declare_type(model: ModelProto, name: str, type_proto: TypeProto) -> None:
+    """Gives a node's output a type, where none can be inferred."""
+    _core.declare_type(model, name, type_proto)
 
 
 def add_outputs(model: ModelProto, names: Iterable[str]) -> None:

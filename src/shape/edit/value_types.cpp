@@ -38,7 +38,8 @@ Result<Document<ValueInfoProto>> ValueTypes::declaration_of(const GraphValue& va
   if (result->has_type()) return result;
   return failure(ErrorCode::invalid_argument,
                  {"the type of ", quoted_name(value.name),
-                  " is not declared and cannot be inferred, and an input or output needs one"});
+                  " is not declared and cannot be inferred, and an input or output needs one",
+                  Advice::declare_type});
 }
 
 }  // namespace onnxwire

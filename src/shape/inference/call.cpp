@@ -34,6 +34,7 @@ Store& Call::store() const { return engine.store; }
 std::int64_t Call::version() const { return signature->since_version; }
 
 std::string Call::input_name(std::size_t i) const {
+  if (i < input_positions.size()) i = input_positions[i];
   const std::vector<ParameterSignature>& all = signature->inputs;
   if (i >= all.size() || all[i].arity >= ParameterSignature::Arity::variadic)
     return concat({"input ", i});

@@ -11,8 +11,11 @@ bool is_placeholder(std::string_view name) {
 }
 
 bool is_better_declared(const Size& inferred, const Size& declared) {
-  return inferred.is_known() ? !is_determined(inferred) && is_determined(declared)
-                             : declared.is_known();
+  if (!inferred.is_known()) return declared.is_known();
+  // A number cannot hold for a size that the inputs leave open. It is left over from an export.
+  const bool follows_inputs = (origins_of(inferred) & inner_value) == 0;
+  return !is_determined(inferred) && is_determined(declared) &&
+         !(follows_inputs && declared.number());
 }
 
 }  // namespace

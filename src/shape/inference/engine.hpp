@@ -58,6 +58,9 @@ class Engine {
   /// Infers the graph that is the attribute `name`. There may be more or fewer inputs than it has.
   Body enter(Call& call, std::string_view name, const Values& inputs, Visit visit = Visit::normal);
 
+  /// Whether one of the next nodes of its graph surely fails, if the node gives these outputs.
+  bool leads_to_failure(const Call& call, const Values& outputs);
+
   /// False, with a warning, once `max_expansion` is spent.
   bool can_expand(const Place& place);
 
@@ -80,7 +83,7 @@ class Engine {
   struct Operator {
     std::int64_t opset = 0;
     const KnownOperator* known = nullptr;
-    Rule rule = nullptr;
+    RuleRow row = {"", nullptr};
     Severity signature_severity = Severity::error;  ///< Of a node that does not fit the signature.
     Severity rule_severity = Severity::error;       ///< Of a fault that the rule finds.
     bool is_official = true;
@@ -126,6 +129,7 @@ class Engine {
   Operator& find_operator(const GraphNode& node);
   void report_missing(const Call& call, Operator& op);
   void apply_operator(Call& call, const Operator& op);
+  void apply_lasting_part(Call& call, const RuleRow& row);
   void enter_other_subgraphs(Call& call);
   void report(const Call& call, Severity severity, std::string_view cause, Call::Words words);
 
@@ -145,7 +149,9 @@ class Engine {
   int nesting_ = 0;
   bool is_trial_ = false;
   bool is_unreachable_ = false;
-  bool is_certain_ = true;                        // Every run of the model gets here.
+  bool is_certain_ = true;   // Every run of the model gets here.
+  bool has_failed_ = false;  // A node has failed that every run gets to.
+  std::uint64_t lookahead_steps_ = 0;
   std::uint64_t expansion_steps_ = 0;             // Of the expansions that have ended.
   std::optional<std::uint64_t> expanding_since_;  // `store.steps` when the current one began.
 };

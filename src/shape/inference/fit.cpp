@@ -21,22 +21,22 @@ std::string version_words(const OperatorSignature& signature) {
   return concat({"version ", signature.since_version, " of the operator"});
 }
 
-std::optional<std::string> check_count(GraphValues values, const Parameters& parameters,
-                                       std::string_view noun, const OperatorSignature& signature) {
+std::optional<Misfit> check_count(GraphValues values, const Parameters& parameters,
+                                  std::string_view noun, const OperatorSignature& signature) {
   const std::size_t given = values.size();
   const auto too = [&](const char* bound, std::size_t count) {
     return concat({"it has ", given, " ", noun, given == 1 ? "" : "s", ", but ",
                    version_words(signature), bound, count});
   };
-  if (given != 0 && !parameter_at(parameters, given - 1))
-    return too(" has at most ", parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const ParameterSignature& parameter = parameters[i];
     if (parameter.arity == Arity::single && (i >= given || values[i] == nullptr))
-      return concat({"the ", noun, " ", quoted_name(parameter.name), " is missing"});
+      return Misfit{concat({"the ", noun, " ", quoted_name(parameter.name), " is missing"})};
     if (parameter.arity >= Arity::variadic && given < i + parameter.least_count)
-      return too(" needs at least ", i + parameter.least_count);
+      return Misfit{too(" needs at least ", i + parameter.least_count)};
   }
+  if (given != 0 && !parameter_at(parameters, given - 1))
+    return Misfit{too(" has at most ", parameters.size()), true};
   return std::nullopt;
 }
 
@@ -49,26 +49,33 @@ std::string unknown_attribute(std::string_view name, const OperatorSignature& si
                  is_input ? "; it takes that as an input" : misses.advice()});
 }
 
-std::optional<std::string> check_attributes(const Call& call) {
+std::optional<Misfit> check_attributes(const Call& call) {
+  std::optional<Misfit> unknown;
   const std::vector<AttributeSignature>& declared = call.signature->attributes;
   for (const auto& own : call.attributes) {
     // Two underscores mark a tool's own notes. The structural check reports a missing name.
     if (own.name.empty() || own.name.starts_with("__")) continue;
     const auto found = std::find_if(declared.begin(), declared.end(),
                                     [&](const auto& other) { return other.name == own.name; });
-    if (found == declared.end()) return unknown_attribute(own.name, *call.signature);
+    if (found == declared.end()) {
+      if (!unknown) unknown = Misfit{unknown_attribute(own.name, *call.signature), true};
+      continue;
+    }
     const auto type = own.value == nullptr ? found->type : attribute_type_of(*own.value);
     if (type != found->type && type != AttributeProto::UNDEFINED) {
-      return concat({"the attribute ", quoted_name(own.name), " is ", enum_name(type),
-                     ", but must be ", enum_name(found->type)});
+      return Misfit{concat({"the attribute ", quoted_name(own.name), " is ", enum_name(type),
+                            ", but must be ", enum_name(found->type)})};
     }
   }
   for (const AttributeSignature& attribute : declared) {
     const auto is_it = [&](const Call::Attribute& own) { return own.name == attribute.name; };
-    if (attribute.required && std::none_of(call.attributes.begin(), call.attributes.end(), is_it))
-      return concat({"the attribute ", quoted_name(attribute.name), " is missing"});
+    if (!attribute.required || std::any_of(call.attributes.begin(), call.attributes.end(), is_it))
+      continue;
+    // The unknown one may be this one, misspelt.
+    return Misfit{unknown ? unknown->words
+                          : concat({"the attribute ", quoted_name(attribute.name), " is missing"})};
   }
-  return std::nullopt;
+  return unknown;
 }
 
 std::string type_words(const Value& value, Store& store) {
@@ -77,16 +84,21 @@ std::string type_words(const Value& value, Store& store) {
 
 }  // namespace
 
-std::optional<std::string> check_form(const Call& call) {
+std::optional<Misfit> check_form(const Call& call) {
   const OperatorSignature& signature = *call.signature;
-  if (auto fault = check_count(call.handle.inputs, signature.inputs, "input", signature))
-    return fault;
-  if (auto fault = check_count(call.handle.outputs, signature.outputs, "output", signature))
-    return fault;
-  return check_attributes(call);
+  std::optional<Misfit> first =
+      check_count(call.handle.inputs, signature.inputs, "input", signature);
+  const auto add = [&](std::optional<Misfit> next) {
+    if (first && next) first->is_extension = first->is_extension && next->is_extension;
+    if (!first) first = std::move(next);
+  };
+  add(check_count(call.handle.outputs, signature.outputs, "output", signature));
+  add(check_attributes(call));
+  return first;
 }
 
-std::optional<std::string> bind_types(Call& call, const KnownOperator& known) {
+std::optional<Misfit> bind_types(Call& call, const KnownOperator& known) {
+  std::optional<Misfit> misfit;
   const OperatorSignature& signature = known.signature;
   std::vector<std::optional<std::size_t>>& bound_by = known.scratch;
   bound_by.assign(known.constraints.size(), std::nullopt);
@@ -97,17 +109,20 @@ std::optional<std::string> bind_types(Call& call, const KnownOperator& known) {
     const bool is_opaque = call.input(i).kind == TypeKind::opaque && known.added_rule == nullptr;
     if (!parameter || (!type && !is_opaque)) continue;
     const std::size_t constraint = known.input_constraints[*parameter];
-    if (!type || !known.constraints[constraint].contains(*type)) {
-      return concat({call.input_name(i), " is ", type_words(call.input(i), call.store()),
-                     ", which ", version_words(signature), " does not take there"});
+    if (!misfit && (!type || !known.constraints[constraint].contains(*type))) {
+      misfit = Misfit{concat({call.input_name(i), " is ", type_words(call.input(i), call.store()),
+                              ", which ", version_words(signature), " does not take there"}),
+                      true};
     }
     if (signature.inputs[*parameter].arity == Arity::variadic_mixed) continue;
     std::optional<std::size_t>& first = bound_by[constraint];
     if (!first) first = i;
     if (types_differ(call.input(*first), call.input(i))) {
-      return concat({call.input_name(*first), " is ", type_words(call.input(*first), call.store()),
-                     " and ", call.input_name(i), " is ", type_words(call.input(i), call.store()),
-                     ", but they must have one type"});
+      if (misfit) return Misfit{misfit->words};
+      return Misfit{
+          concat({call.input_name(*first), " is ", type_words(call.input(*first), call.store()),
+                  " and ", call.input_name(i), " is ", type_words(call.input(i), call.store()),
+                  ", but they must have one type"})};
     }
   }
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
@@ -117,10 +132,10 @@ std::optional<std::string> bind_types(Call& call, const KnownOperator& known) {
     if (bound_by[constraint] && signature.outputs[*parameter].arity != Arity::variadic_mixed) {
       call.outputs[i] = type_alone(call.input(*bound_by[constraint]), call.store());
     } else if (const auto only = known.constraints[constraint].only_tensor()) {
-      call.outputs[i] = tensor_value(*only);
+      if (!misfit) call.outputs[i] = tensor_value(*only);
     }
   }
-  return std::nullopt;
+  return misfit;
 }
 
 std::optional<std::string> check_output_types(const Call& call, const KnownOperator& known) {

@@ -195,6 +195,41 @@ void Engine::infer_nodes(const GraphScope& scope, const Place& place) {
   }
 }
 
+bool Engine::leads_to_failure(const Call& call, const Values& outputs) {
+  constexpr std::size_t most_nodes = 256;
+  constexpr std::uint64_t most_steps = 1'000'000;
+  if (is_trial_ || is_unreachable_ || lookahead_steps_ > most_steps) return false;
+  const std::uint64_t start = store.steps;
+  const bool was_certain = std::exchange(is_certain_, true);
+  const Work work = work_;
+  is_trial_ = true;
+  has_failed_ = false;
+  ++nesting_;
+
+  const std::span<const GraphNode> all = call.handle.scope->nodes;
+  const auto first = static_cast<std::size_t>(&call.handle - all.data());
+  std::size_t end = first + 1;
+  for (std::size_t i = 0; i < outputs.size(); ++i) define(call.handle.outputs[i], outputs[i]);
+  Call::Lists lists;
+  for (; end < std::min(all.size(), first + most_nodes) && !has_failed_; ++end) {
+    Call next(*this, all[end], call.place, lists);
+    infer_node(next);
+    define_outputs(next);
+  }
+  for (const GraphNode& node : all.subspan(first, end - first)) {
+    for (const GraphValue* output : node.outputs) {
+      if (output != nullptr) outcome_.values[output->id] = &unknown_value;
+    }
+  }
+
+  --nesting_;
+  is_trial_ = false;
+  work_ = work;
+  is_certain_ = was_certain;
+  lookahead_steps_ += store.steps - start;
+  return has_failed_;
+}
+
 /// A function's shapes differ from call to call, and the names of its dimensions are its own.
 Value Engine::read_declared(const TypeProto& type, const GraphScope& scope) {
   const Value declared = declarations.read(type);
@@ -215,6 +250,8 @@ void Engine::define_outputs(Call& call) {
         declared = type_alone(declared, store);
       if (!contradicts(value, declared)) {
         value = with_declared(value, declared, store);
+      } else if (call.is_extended) {
+        value = declared;
       } else if (reports_types()) {
         report(call, Severity::error, "declared",
                {"it makes ", quoted_name(handle->name), " ", value_words(value),

@@ -1,5 +1,6 @@
 // The engine's part for one node: finding its operator, checking it, and running the rule.
 #include <algorithm>
+#include <numeric>
 
 #include "graph/subgraphs.hpp"
 #include "operator/domains.hpp"
@@ -74,9 +75,10 @@ Engine::Operator& Engine::find_operator(const GraphNode& node) {
   if (op.known == nullptr && domain.empty()) {
     op.known = catalog_.find(unofficial_domain, name, op.opset);
     op.is_official = false;
+    if (op.known != nullptr && op.known->signature.deprecated) op.known = nullptr;
   }
   if (op.known == nullptr || op.known->added_rule != nullptr) return op;
-  op.rule = find_rule(domain, name);
+  op.row = find_rule(domain, name);
   // A newer opset may have changed the operator, and a vendor extends its own without one.
   op.rule_severity = error_if(op.opset <= newest.value_or(1));
   op.signature_severity = newest && op.is_official ? op.rule_severity : Severity::warning;
@@ -91,7 +93,8 @@ void Engine::report_missing(const Call& call, Operator& op) {
   if (is_trial_ || !newest || name.empty() || op.opset < 1) return;
   const bool is_experimental = is_experimental_operator(domain, name);
   std::string message;
-  const Severity severity = error_if(op.opset <= *newest && !is_experimental);
+  const bool is_in_runtime = op.known != nullptr && !op.is_official;
+  const Severity severity = error_if(op.opset <= *newest && !is_experimental && !is_in_runtime);
   // Looking for near misses is slow, so it is done only for a finding that may be listed.
   if (!std::exchange(op.is_reported, true) && findings_.has_room_for(severity)) {
     const bool is_removed = op.known != nullptr && op.known->signature.deprecated;
@@ -99,6 +102,8 @@ void Engine::report_missing(const Call& call, Operator& op) {
         is_removed
             ? concat({"the operator is deprecated from opset ", op.known->signature.since_version})
         : is_experimental ? "the operator is an old experiment, and not part of ONNX"
+        : is_in_runtime   ? concat({"opset ", op.opset,
+                                    " has no such operator, but ONNX Runtime has one of its own"})
                           : catalog_.why_missing(domain, name, op.opset);
     message = naming_node(call.node, Error(ErrorCode::not_found, cause)).cause();
   }
@@ -134,27 +139,39 @@ void Engine::apply_operator(Call& call, const Operator& op) {
   const Severity severity = op.signature_severity;
   const KnownOperator& known = *op.known;
   call.signature = &known.signature;
-  const std::optional<std::string> wrong_form = check_form(call);
-  if (wrong_form) report(call, severity, "form", {*wrong_form});
+  const std::optional<Misfit> wrong_form = check_form(call);
+  if (wrong_form) report(call, severity, "form", {wrong_form->words});
 
-  const std::optional<std::string> wrong_type = bind_types(call, known);
-  if (wrong_type && !wrong_form && reports_types()) report(call, severity, "type", {*wrong_type});
+  const std::optional<Misfit> wrong_type = bind_types(call, known);
+  if (wrong_type && !wrong_form && reports_types())
+    report(call, severity, "type", {wrong_type->words});
   const auto is_unresolved = [](const Call::Attribute& own) { return own.value == nullptr; };
-  if (wrong_form || wrong_type ||
-      std::any_of(call.attributes.begin(), call.attributes.end(), is_unresolved)) {
+  const bool is_resolved =
+      std::none_of(call.attributes.begin(), call.attributes.end(), is_unresolved);
+  if (wrong_form || wrong_type || !is_resolved) {
     ++work_.uncounted_nodes;
+    call.is_extended = is_resolved && (!wrong_form || wrong_form->is_extension) &&
+                       (!wrong_type || (wrong_type->is_extension && severity != Severity::error));
+    if (call.is_extended) {
+      apply_lasting_part(call, op.row);
+    } else if (wrong_type) {
+      std::fill(call.outputs.begin(), call.outputs.end(), Value());
+    }
     return;
   }
 
-  if (op.rule != nullptr) {
-    op.rule(call);
-  } else if (known.added_rule != nullptr) {
+  if (op.row.rule != nullptr) {
+    op.row.rule(call);
+  } else if (known.added_rule == nullptr) {
+    ++work_.uncounted_nodes;
+  } else {
     ++work_.uncounted_nodes;
     RuleContext context(call);
     const Result<void> done = *known.added_rule ? (*known.added_rule)(context) : Result<void>();
     if (!done) call.fail({done.error()});
   }
   if (call.fault) {
+    has_failed_ = has_failed_ || (is_certain_ && op.rule_severity == Severity::error);
     if (!is_trial_ && !is_certain_) outcome_.failing_in_branches.push_back(&call.handle);
     if (!is_trial_ && (reports_types() || outcome_.log)) {
       const std::string cause = *call.fault + inputs_text(call);
@@ -168,6 +185,27 @@ void Engine::apply_operator(Call& call, const Operator& op) {
     if (reports_types()) report(call, severity, "output", {*fault});
     std::fill(call.outputs.begin(), call.outputs.end(), Value());
   }
+}
+
+void Engine::apply_lasting_part(Call& call, const RuleRow& row) {
+  if (row.lasting == Lasting::nothing || call.outputs.empty()) return;
+  const Values by_signature = call.outputs;
+  const Work work = work_;
+  const std::vector<ParameterSignature>& known = call.signature->inputs;
+  const bool takes_any =
+      !known.empty() && known.back().arity >= ParameterSignature::Arity::variadic;
+  std::vector<std::size_t> positions(takes_any ? call.inputs.size() : known.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  run_on_inputs(call, row.rule, positions);
+  work_ = work;
+  const Value first = call.outputs[0];
+  call.outputs = by_signature;
+  if (call.fault || !first.is_tensor()) return;
+  call.set_type(0, first.element_type);
+  if (!first.shape) return;
+  Sizes shape = joined({*first.shape});
+  if (row.lasting == Lasting::all_but_last_size && !shape.empty()) shape.back() = {};
+  call.set_shape(0, shape);
 }
 
 /// For the subgraphs of a node that has no rule, or whose rule gave up.

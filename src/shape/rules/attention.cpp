@@ -1,4 +1,4 @@
-// Attention in its several forms.
+// Attention on queries, keys and values that have been projected.
 #include <algorithm>
 
 #include "shape/rules/rules.hpp"
@@ -65,20 +65,74 @@ void infer_linear_attention(Call& call) {
   call.count({}, {q.batch, q.length, q.count + k.count, k.size, v.size});
 }
 
+/// ONNX Runtime's form can have more heads of values than of queries, and fewer of keys.
+void infer_linear_attention_of_any_heads(Call& call) {
+  const Heads q = heads_of(call, 0, call.int_attribute("q_num_heads"));
+  const Heads v = heads_of(call, 2, call.int_attribute("kv_num_heads"));
+  const Size count = larger_of(q.count, v.count);
+  if (!call.has(3)) call.set_type(1, call.input(0).element_type);
+  call.set_dims(0, {q.batch, q.length, count * v.size});
+  set_state(call, 1, Sizes{q.batch, v.count, q.size, v.size});
+  call.count({}, {q.batch, q.length, count + v.count, q.size, v.size});
+}
+
+/// Without keys, the queries have them and the values packed in.
+Size size_of_grouped_head(Call& call, const Size& hidden) {
+  const Size count = call.int_attribute("num_heads");
+  const Size packed = count + Size(call.int_attribute("kv_num_heads")) * 2;
+  return divide_evenly(call, hidden, call.has(1) ? count : packed, "the hidden size");
+}
+
+/// Inputs 3 and 4 are caches that are updated in place. Which keys count depends on the data.
+void keep_caches(Call& call) {
+  call.set_shape(1, call.shape(3));
+  call.set_shape(2, call.shape(4));
+  call.count({}, {Size()});
+}
+
+void infer_sparse_attention(Call& call) {
+  const Sizes x = call.dims(0, 3);
+  call.set_dims(0,
+                {x[0], x[1], size_of_grouped_head(call, x[2]) * call.int_attribute("num_heads")});
+  keep_caches(call);
+}
+
+/// The tokens of all sequences come in one list. A latent cache holds the values within the keys.
+void infer_paged_attention(Call& call) {
+  const Sizes x = call.dims(0, 2);
+  const Size count = call.int_attribute("num_heads");
+  const Size narrower = call.int_attribute("v_head_size");
+  const bool is_latent = call.text_attribute("kv_cache_layout") == "LATENT";
+  call.set_dims(0, {x[0], !is_latent       ? size_of_grouped_head(call, x[1]) * count
+                          : narrower.is(0) ? x[1]
+                                           : narrower * count});
+  keep_caches(call);
+}
+
+/// The tokens come in one list too, and the queries may have the keys and values packed in.
+void infer_packed_attention(Call& call) {
+  if (call.has(2)) {
+    call.set_shape(0, call.dims(2, 2));
+  } else {
+    const Sizes x = call.dims(0, 4);
+    call.set_dims(0, {x[0], x[1] * x[3]});
+  }
+  call.count({}, {Size()});
+}
+
 void infer_group_query_attention(Call& call) {
   const Size count = call.int_attribute("num_heads");
   const Size shared = call.int_attribute("kv_num_heads");
-  // Without keys, the queries have them and the values packed in.
   const Sizes x = call.dims(0, 3);
-  const Size size =
-      divide_evenly(call, x[2], call.has(1) ? count : count + 2 * shared, "the hidden size");
+  const Size size = size_of_grouped_head(call, x[2]);
   const Heads q = {x[0], count, x[1], size};
   call.set_dims(0, {q.batch, q.length, count * size});
 
   // A cache may be a buffer that is longer than the sequence, and is then updated in place.
   const Size total = call.integer(6);
   const Sizes past = call.has(3) ? call.dims(3, 4) : Sizes{{}, {}, 0, size};
-  const Size kept = larger_of(past[2], total);
+  const bool is_window = call.int_attribute("sliding_window_cache") != 0;
+  const Size kept = is_window ? past[2] : larger_of(past[2], total);
   const Heads cache = {q.batch, shared, {}, past[3]};
   set_caches(call, q, cache, cache, kept.is_known() ? kept : call.fresh_size());
   call.set_dims(3, {q.batch, q.count, q.length, total});
@@ -110,14 +164,42 @@ void infer_multi_head_attention(Call& call) {
   count_attention(call, q, keys, v.size);
 }
 
+/// One step of decoding, with caches that are updated in place.
+void infer_masked_attention(Call& call) {
+  const Sizes x = call.dims(0, 3);
+  const Size count = call.int_attribute("num_heads");
+  const Size hidden = call.has(1) ? x[2] : divide_evenly(call, x[2], 3, "the hidden size");
+  call.set_dims(0, {x[0], x[1], hidden});
+  call.set_shape(1, call.shape(5));
+  call.set_shape(2, call.shape(6));
+  const bool attends_across = call.has(1) && !call.has(5);
+  const Size keys = attends_across ? call.dims(1, 4)[2] : call.integer(7) + 1;
+  call.set_type(3, call.input(0).element_type);
+  call.set_dims(3, {x[0], count, x[1], keys});
+  call.count({}, {x[0], x[1], keys, hidden * 2});
+}
+
+void infer_gemma_rotary_embedding(Call& call) {
+  call.set_shape(0, call.shape(1));
+  call.set_shape(1, call.shape(3));
+}
+
+constexpr Lasting leading_sizes = Lasting::all_but_last_size;
+
 constexpr RuleRow attention_table[] = {
-    {"Attention", infer_attention},
-    {"FlexAttention", infer_attention, "ai.onnx.preview"},
-    {"LinearAttention", infer_linear_attention},
-    {"RotaryEmbedding", keep_first_shape},
-    {"RotaryEmbedding", keep_first_shape, microsoft_domain},
-    {"GroupQueryAttention", infer_group_query_attention, microsoft_domain},
-    {"MultiHeadAttention", infer_multi_head_attention, microsoft_domain},
+    {"Attention", infer_attention, "", leading_sizes},
+    {"FlexAttention", infer_attention, "ai.onnx.preview", leading_sizes},
+    {"LinearAttention", infer_linear_attention, "", leading_sizes},
+    {"RotaryEmbedding", keep_first_shape, "", Lasting::shape},
+    {"MRotaryEmbedding RotaryEmbedding", keep_first_shape, microsoft_domain, Lasting::shape},
+    {"GemmaRotaryEmbedding", infer_gemma_rotary_embedding, microsoft_domain, Lasting::shape},
+    {"LinearAttention", infer_linear_attention_of_any_heads, microsoft_domain, leading_sizes},
+    {"GroupQueryAttention", infer_group_query_attention, microsoft_domain, leading_sizes},
+    {"MultiHeadAttention", infer_multi_head_attention, microsoft_domain, leading_sizes},
+    {"DecoderMaskedMultiHeadAttention", infer_masked_attention, microsoft_domain, leading_sizes},
+    {"SparseAttention", infer_sparse_attention, microsoft_domain, leading_sizes},
+    {"PagedAttention", infer_paged_attention, microsoft_domain, leading_sizes},
+    {"PackedMultiHeadAttention", infer_packed_attention, microsoft_domain, leading_sizes},
 };
 
 }  // namespace

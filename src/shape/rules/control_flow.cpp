@@ -34,7 +34,7 @@ void infer_if(Call& call) {
   const std::size_t count = call.outputs.size();
   if (!expect_graph(call, "then_branch", 0, count) || !expect_graph(call, "else_branch", 0, count))
     return;
-  const std::optional<std::int64_t> condition = call.integer(0).number();
+  std::optional<std::int64_t> condition = call.integer(0).number();
   const auto branch = [&](std::string_view name, bool runs_if) {
     const Visit if_known =
         (condition.value_or(0) != 0) == runs_if ? Visit::certain : Visit::unreachable;
@@ -42,6 +42,15 @@ void infer_if(Call& call) {
   };
   const Engine::Body yes = branch("then_branch", true);
   const Engine::Body no = branch("else_branch", false);
+  // PyTorch squeezes an axis only if its size is 1, though later nodes take just one of the ranks.
+  const auto differ_in_rank = [](const Value& a, const Value& b) {
+    return a.shape && b.shape && a.shape->size() != b.shape->size();
+  };
+  if (!condition && !std::equal(yes.outputs.begin(), yes.outputs.end(), no.outputs.begin(),
+                                std::not_fn(differ_in_rank))) {
+    const bool yes_fails = call.engine.leads_to_failure(call, yes.outputs);
+    if (yes_fails != call.engine.leads_to_failure(call, no.outputs)) condition = yes_fails ? 0 : 1;
+  }
   for (std::size_t i = 0; i < count; ++i) {
     if (types_differ(yes.outputs[i], no.outputs[i])) {
       return call.fail({"the branches give output ", i, " as ", value_words(yes.outputs[i]),

@@ -99,16 +99,15 @@ std::optional<std::size_t> rank_of_window_input(Call& call, std::size_t weights)
   return axes == 0 || axes > highest_rank ? std::nullopt : std::optional(axes + 2);
 }
 
-template <std::size_t Weights, std::size_t Bias>
 void infer_conv(Call& call) {
-  const auto rank = rank_of_window_input(call, Weights);
+  const auto rank = rank_of_window_input(call, 1);
   if (!rank) return call.count({}, {Size()});
   Sizes shape = call.dims(0, *rank);
-  const Sizes w = call.dims(Weights, *rank);
+  const Sizes w = call.dims(1, *rank);
   const Window window(call, SizeSpan(w).subspan(2));
   call.agree(shape[1], w[1] * call.int_attribute("group"),
              "the channels of the data and the weights");
-  call.expect(Bias, {w[0]});
+  call.expect(2, {w[0]});
   shape[1] = w[0];
   for (std::size_t i = 2; i < *rank; ++i) {
     shape[i] = window.places(i - 2, shape[i], Window::Use::convolution);
@@ -140,13 +139,48 @@ void infer_conv_transpose(Call& call) {
   call.set_shape(0, shape);
 }
 
+/// The last axis is time. ONNX Runtime's form can have more axes, or the channels after time.
 void infer_causal_conv(Call& call) {
-  const Sizes x = call.dims(0, 3);
-  const Sizes w = call.dims(1, 3);
-  call.set_shape(0, x);
-  call.set_dims(
-      1, {x[0], call.agree(x[1], w[0], "the channels of the data and the weights"), w[2] - 1});
-  call.count(x, {w[2]});
+  keep_first_shape(call);
+  const std::int64_t axes = call.int_attribute("ndim", 1);
+  if (axes < 1 || axes > 3) return call.fail({"'ndim' must be 1, 2 or 3"});
+  const Sizes w = call.dims(1, static_cast<std::size_t>(axes) + 2);
+  std::optional<Sizes> state = call.shape_from(0, 3);
+  if (!state) return call.count({}, {Size()});
+  call.count(*state, {product_of(SizeSpan(w).subspan(2))});
+  const Size kept = (w.back() - 1) * call.int_attribute("dilation", 1);
+  if (call.int_attribute("channels_last") != 0) {
+    (*state)[1] = kept;
+  } else {
+    state = call.dims(0, w.size());
+    (*state)[1] = call.agree((*state)[1], w[0], "the channels of the data and the weights");
+    state->back() = kept;
+  }
+  set_state(call, 1, *state);
+}
+
+/// Its weights have their channels last too.
+void infer_channels_last_conv(Call& call) {
+  const ReorderedInput weights(call, 1, put_channels_first);
+  run_channels_last(call, infer_conv);
+}
+
+/// The channels are padded to whole blocks of 8 or 16, as the processor has them.
+void infer_to_blocks(Call& call) {
+  std::optional<Sizes> shape = call.shape_from(0, 3);
+  if (!shape) return;
+  if (call.int_attribute("channels_last") != 0) put_channels_first(*shape);
+  if ((*shape)[1].number().value_or(1) % 16 != 0) (*shape)[1] = {};
+  call.set_shape(0, shape);
+}
+
+void infer_from_blocks(Call& call) {
+  std::optional<Sizes> shape = call.shape_from(0, 3);
+  if (!shape) return;
+  shape->erase(shape->begin() + 1);
+  shape->insert(call.int_attribute("channels_last") != 0 ? shape->end() : shape->begin() + 1,
+                call.int_attribute("channels"));
+  call.set_shape(0, shape);
 }
 
 void infer_pool(Call& call) {
@@ -189,19 +223,43 @@ void infer_col2im(Call& call) {
   call.set_shape(0, joined({Sizes{x[0], channels}, *image}));
 }
 
-constexpr std::size_t no_bias = 99;
+constexpr Rule infer_quantized_conv = on_inputs<infer_conv, 0, 3, 8>;
 
 constexpr RuleRow convolution_table[] = {
-    {"Conv", infer_conv<1, 2>},
-    {"ConvInteger", infer_conv<1, no_bias>},
-    {"DeformConv", infer_conv<1, 3>},
-    {"QLinearConv", infer_conv<3, 8>},
+    {"Conv", infer_conv},
+    {"ConvInteger", on_inputs<infer_conv, 0, 1>},
+    {"DeformConv", on_inputs<infer_conv, 0, 1, 3>},
+    {"QLinearConv", infer_quantized_conv},
     {"ConvTranspose", infer_conv_transpose},
     {"CausalConvWithState", infer_causal_conv},
     {"AveragePool LpPool MaxPool", infer_pool},
     {"GlobalAveragePool GlobalLpPool GlobalMaxPool", infer_global_pool},
     {"MaxUnpool", infer_max_unpool},
     {"Col2Im", infer_col2im},
+
+    {"FusedConv", infer_conv, microsoft_domain},
+    {"NhwcConv", infer_channels_last_conv, microsoft_domain},
+    {"NhwcFusedConv", channels_last<infer_conv>, microsoft_domain},
+    {"QLinearConv", channels_by_attribute<infer_quantized_conv>, microsoft_domain},
+    {"CausalConvWithState", infer_causal_conv, microsoft_domain, Lasting::shape},
+    {"MaxpoolWithMask", infer_pool, microsoft_domain},
+    {"NhwcMaxPool", channels_last<infer_pool>, microsoft_domain},
+    {"QLinearAveragePool", channels_by_attribute<infer_pool>, microsoft_domain},
+    {"QLinearGlobalAveragePool", channels_by_attribute<infer_global_pool>, microsoft_domain},
+
+    {"Conv", infer_conv, blocked_domain},
+    {"AveragePool MaxPool", infer_pool, blocked_domain},
+    {"GlobalAveragePool GlobalMaxPool", infer_global_pool, blocked_domain},
+    {"ReorderInput", infer_to_blocks, blocked_domain},
+    {"ReorderOutput", infer_from_blocks, blocked_domain},
+
+    {"Conv", channels_last<infer_conv>, channels_last_domain},
+    {"QLinearConv", channels_last<infer_quantized_conv>, channels_last_domain},
+    {"ConvTranspose", channels_last<infer_conv_transpose>, channels_last_domain},
+    {"AveragePool LpPool MaxPool QLinearAveragePool", channels_last<infer_pool>,
+     channels_last_domain},
+    {"GlobalAveragePool GlobalLpPool GlobalMaxPool", channels_last<infer_global_pool>,
+     channels_last_domain},
 };
 
 }  // namespace

@@ -120,7 +120,7 @@ void infer_quantize(Call& call) {
     if (call.has(2) && call.input(2).element_type != 0 && call.input(2).element_type != type)
       call.fail({"'output_dtype' is not the type of the zero point"});
     call.set_type(0, type);
-  } else if (!call.has(2)) {
+  } else if (!call.has(2) && !call.is_extended) {
     call.set_type(0, TensorProto::UINT8);
   }
   keep_first_shape(call);
@@ -130,6 +130,27 @@ void infer_dequantize(Call& call) {
   const std::int64_t type = call.int_attribute("output_dtype");
   if (call.version() >= 23) call.set_type(0, type != 0 ? type : call.input(1).element_type);
   keep_first_shape(call);
+}
+
+void infer_dequantize_with_order(Call& call) {
+  call.set_type(0, call.int_attribute("to"));
+  keep_first_shape(call);
+}
+
+void infer_dequantize_block_float(Call& call) {
+  call.set_type(0, call.int_attribute("dtype"));
+  call.set_shape(0, call.integers(1));
+}
+
+void infer_hash(Call& call) {
+  call.set_type(0, call.int_attribute("positive") == 1 ? TensorProto::UINT32 : TensorProto::INT32);
+  keep_first_shape(call);
+}
+
+/// The second output comes from the fourth input.
+void infer_linear_attention_gate(Call& call) {
+  keep_first_shape(call);
+  call.set_shape(1, call.shape(3));
 }
 
 void infer_dynamic_quantize(Call& call) {
@@ -213,8 +234,9 @@ void infer_where(Call& call) {
 constexpr RuleRow elementwise_table[] = {
     {"Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid "
      "HardSwish IsInf IsNaN LeakyRelu Log Mish Reciprocal RegexFullMatch Relu Round Selu Shrink "
-     "Sigmoid Sign Sin Sinh Softplus Softsign Swish Tan Tanh ThresholdedRelu",
+     "Sigmoid Sign Sin Sinh Softplus Softsign Swish SwiGLU Tan Tanh ThresholdedRelu",
      keep_first_shape},
+    {"Affine ImageScaler ParametricSoftplus Scale ScaledTanh", keep_first_shape},
     {"Neg", infer_neg},
     {"Abs", infer_abs},
     {"Not", infer_not},
@@ -225,7 +247,7 @@ constexpr RuleRow elementwise_table[] = {
     {"Cast", infer_cast},
     {"CastLike", infer_cast_like},
     {"BitCast", infer_bit_cast},
-    {"Identity", infer_identity},
+    {"Identity MemcpyFromHost MemcpyToHost", infer_identity},
     {"Dropout", infer_dropout},
     {"PRelu", infer_prelu},
     {"QuantizeLinear", infer_quantize},
@@ -246,7 +268,20 @@ constexpr RuleRow elementwise_table[] = {
     {"Greater", infer_folded<Operation::less, true>},
     {"GreaterOrEqual", infer_folded<Operation::less_or_equal, true>},
     {"Where", infer_where},
-    {"Gelu QuickGelu", keep_first_shape, microsoft_domain},
+    {"BiasAdd BitmaskBiasDropout BitmaskDropout GatedAdd Gelu QLinearLeakyRelu QLinearSigmoid "
+     "QOrderedGelu QuantizeWithOrder QuickGelu SampleOp",
+     keep_first_shape, microsoft_domain},
+    {"ComplexMul ComplexMulConj", infer_broadcast, microsoft_domain},
+    {"MulInteger", on_inputs<infer_broadcast, 0, 2>, microsoft_domain},
+    {"QLinearAdd QLinearMul", on_inputs<infer_broadcast, 0, 3>, microsoft_domain},
+    {"QLinearWhere", on_inputs<infer_broadcast, 0, 1, 4>, microsoft_domain},
+    {"QuantizeLinear", infer_quantize, microsoft_domain},
+    {"DequantizeLinear", infer_dequantize, microsoft_domain},
+    {"DequantizeWithOrder", infer_dequantize_with_order, microsoft_domain},
+    {"DequantizeBFP", infer_dequantize_block_float, microsoft_domain},
+    {"BiasDropout", infer_dropout, microsoft_domain},
+    {"MurmurHash3", infer_hash, microsoft_domain},
+    {"LinearAttentionGate", infer_linear_attention_gate, microsoft_domain},
     {"BiasGelu FastGelu", infer_biased, microsoft_domain},
     {"BiasSplitGelu", infer_bias_split_gelu, microsoft_domain},
 };

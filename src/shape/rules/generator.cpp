@@ -107,8 +107,8 @@ void infer_range(Call& call) {
   };
   const Size start = scalar(0);
   const Size limit = scalar(1);
-  const Size delta = scalar(2);
   const std::int32_t type = call.input(0).element_type;
+  const Size delta = call.has(2) ? scalar(2) : cast_element(1, TensorProto::INT64, type);
   if (delta.is(0)) call.fail({"the step is 0"});
   if (is_floating(type)) return call.set_dims(0, {count_of_real_range(start, limit, delta, type)});
 
@@ -155,6 +155,7 @@ constexpr RuleRow generator_table[] = {
     {"Shape", infer_shape},
     {"Size", infer_size},
     {"Range", infer_range},
+    {"Range", infer_range, microsoft_domain},
     {"Bernoulli RandomNormalLike RandomUniformLike", infer_like},
     {"EyeLike", infer_eye_like},
     {"RandomNormal RandomUniform", infer_random},

@@ -134,6 +134,24 @@ void infer_max_roi_pool(Call& call) {
                  joined({Sizes{call.dims(1, 2)[0], call.dims(0, pooled.size() + 2)[1]}, pooled}));
 }
 
+void infer_grid_sample_of_own_type(Call& call) {
+  call.set_type(0, call.input(0).element_type);
+  infer_grid_sample(call);
+}
+
+void infer_crop_and_resize(Call& call) {
+  Sizes crop = call.integers(3).value_or(Sizes(2));
+  if (crop.size() != 2) return call.fail({"'crop_size' needs 2 entries"});
+  call.set_dims(0, {call.dims(1, 2)[0], call.dims(0, 4)[1], crop[0], crop[1]});
+}
+
+void infer_blocked_upsample(Call& call) {
+  resize_axes(call, call.ints_attribute("scales"), [](Sizes sizes, const Sizes& by) {
+    std::transform(sizes.begin(), sizes.end(), by.begin(), sizes.begin(), std::multiplies<>());
+    return sizes;
+  });
+}
+
 void infer_non_max_suppression(Call& call) { call.set_dims(0, {{}, 3}); }
 
 void infer_image_decoder(Call& call) {
@@ -150,6 +168,10 @@ constexpr RuleRow image_table[] = {
     {"MaxRoiPool", infer_max_roi_pool},
     {"NonMaxSuppression", infer_non_max_suppression},
     {"ImageDecoder", infer_image_decoder},
+    {"GridSample", infer_grid_sample_of_own_type, microsoft_domain},
+    {"CropAndResize", infer_crop_and_resize, microsoft_domain},
+    {"Upsample", infer_blocked_upsample, blocked_domain},
+    {"GridSample", channels_last<infer_grid_sample>, channels_last_domain},
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "shape/inference/engine.hpp"
 #include "shape/rules/elements.hpp"
 #include "shape/rules/rules.hpp"
 
@@ -202,6 +203,25 @@ void infer_gather_nd(Call& call) {
   call.set_shape(0, indexed_shape(call, call.int_attribute("batch_dims")));
 }
 
+/// PyTorch assigns to entries of a shape this way.
+bool replaces_followed_elements(Call& call) {
+  const std::string_view reduction = call.text_attribute("reduction");
+  return (reduction.empty() || reduction == "none") && !call.followed(0).empty() &&
+         !call.followed(1).empty() && !call.followed(2).empty();
+}
+
+/// Each update goes to its position in `targets`. Which of two wins is up to the runtime.
+void scatter_updates(Call& call, const std::vector<std::int64_t>& targets) {
+  const SizeSpan updates = call.followed(2);
+  if (targets.size() != updates.size()) return;
+  Sizes elements = joined({call.followed(0)});
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const bool is_alone = std::count(targets.begin(), targets.end(), targets[i]) == 1;
+    elements[static_cast<std::size_t>(targets[i])] = is_alone ? updates[i] : Size();
+  }
+  call.set_elements(0, elements);
+}
+
 void infer_scatter_nd(Call& call) {
   keep_first_shape(call);
   const std::optional<Sizes> picked = indexed_shape(call, 0);
@@ -210,18 +230,45 @@ void infer_scatter_nd(Call& call) {
   for (std::size_t i = 0; i < updates.size(); ++i)
     call.agree((*picked)[i], updates[i], "the sizes of the indexed part and of the updates");
 
-  // PyTorch assigns to one entry of a shape this way.
-  const std::string_view reduction = call.text_attribute("reduction");
-  if (call.fault || call.shape(0).value_or(SizeSpan()).size() != 1 || call.followed(0).empty() ||
-      call.followed(1).size() != 1 || call.followed(2).size() != 1 ||
-      (!reduction.empty() && reduction != "none")) {
-    return;
+  if (call.fault || !replaces_followed_elements(call)) return;
+  const SizeSpan shape = call.shape(0).value_or(SizeSpan());
+  const SizeSpan indices = call.followed(1);
+  const std::vector<Stride> strides = strides_of(shape);
+  const std::size_t depth = shape.size() - (picked->size() - (call.shape(1)->size() - 1));
+  if (depth == 0) return;
+  std::vector<std::int64_t> targets;
+  for (std::size_t first = 0; first < indices.size(); first += depth) {
+    std::int64_t start = 0;
+    for (std::size_t axis = 0; axis < depth; ++axis) {
+      const auto index = checked_index(call, indices[first + axis], shape[axis]);
+      if (!index) return;
+      start += *index * strides[axis].step;
+    }
+    for (std::int64_t i = 0; i < strides[depth - 1].step; ++i) targets.push_back(start + i);
   }
-  Sizes elements = joined({call.followed(0)});
-  if (const auto index = checked_index(call, call.followed(1)[0], size_of(elements.size()))) {
-    elements[static_cast<std::size_t>(*index)] = call.followed(2)[0];
-    call.set_elements(0, elements);
+  scatter_updates(call, targets);
+}
+
+void infer_scatter_elements(Call& call) {
+  keep_first_shape(call);
+  if (!replaces_followed_elements(call)) return;
+  const SizeSpan shape = call.shape(0).value_or(SizeSpan());
+  const Sizes index_shape = call.dims(1, shape.size());
+  const auto axis = call.axis(call.int_attribute("axis"), shape.size());
+  if (call.fault) return;
+  const std::vector<Stride> strides = strides_of(shape), index_strides = strides_of(index_shape);
+  std::vector<std::int64_t> targets;
+  for (const Size& given : call.followed(1)) {
+    std::int64_t target = 0;
+    for (std::size_t k = 0; k < shape.size(); ++k) {
+      const std::int64_t own = std::ssize(targets) / index_strides[k].step % index_strides[k].count;
+      const auto index = checked_index(call, k == axis ? given : own, shape[k]);
+      if (!index) return;
+      target += *index * strides[k].step;
+    }
+    targets.push_back(target);
   }
+  scatter_updates(call, targets);
 }
 
 void infer_compress(Call& call) {
@@ -233,10 +280,39 @@ void infer_compress(Call& call) {
   call.set_shape(0, shape);
 }
 
+Size is_nonzero(const Size& element, std::int32_t type) {
+  return cast_element(element, type, TensorProto::BOOL);
+}
+
+/// PyTorch writes a range as the positions in a list of ones.
+bool is_filled_without_zeros(Call& call) {
+  const GraphNode* source = call.handle.inputs[0]->producer_node;
+  if (source == nullptr || !source->is("ConstantOfShape")) return false;
+  const Repeated<AttributeProto> attributes = source->proto->attribute();
+  if (attributes.size() != 1 || attributes[0].name() != "value") return false;
+  const Value fill = call.engine.constants.value_of(attributes[0].t());
+  const SizeSpan elements = call.engine.constants.elements_of(fill);
+  return elements.size() == 1 && is_nonzero(elements[0], fill.element_type).is(1);
+}
+
 void infer_non_zero(Call& call) {
   // For a scalar, ONNX Runtime gives one row and the specification none.
-  const std::size_t rank = call.shape(0).value_or(SizeSpan()).size();
-  call.set_dims(0, {rank == 0 ? Size() : size_of(rank), {}});
+  const SizeSpan shape = call.shape(0).value_or(SizeSpan());
+  if (shape.empty()) return call.set_dims(0, {{}, {}});
+  if (is_filled_without_zeros(call))
+    return call.set_dims(0, {size_of(shape.size()), product_of(shape)});
+
+  Sizes marks = call.elements(0).value_or(Sizes(1));
+  for (Size& mark : marks) mark = is_nonzero(mark, call.input(0).element_type);
+  call.set_dims(0, {size_of(shape.size()), sum_of(marks)});
+  if (!numbers_in(marks) || marks.empty()) return;
+  Sizes positions;
+  for (const auto& [count, step] : strides_of(shape)) {
+    for (std::int64_t i = 0; i < std::ssize(marks); ++i) {
+      if (marks[static_cast<std::size_t>(i)].is(1)) positions.push_back(i / step % count);
+    }
+  }
+  call.set_elements(0, positions);
 }
 
 void infer_unique(Call& call) {
@@ -255,18 +331,29 @@ void infer_unique(Call& call) {
   call.set_dims(3, {count});
 }
 
+void infer_unique_of_list(Call& call) {
+  const Size count = call.fresh_size();
+  call.set_dims(0, {count});
+  call.set_shape(1, call.dims(0, 1));
+  call.set_dims(2, {count});
+}
+
 constexpr RuleRow indexing_table[] = {
-    {"Slice", infer_slice},
+    {"DynamicSlice Slice", infer_slice},
     {"Split", infer_split},
     {"Gather", infer_gather},
     {"GatherElements", infer_gather_elements},
     {"GatherND", infer_gather_nd},
-    {"ScatterND", infer_scatter_nd},
-    {"Scatter ScatterElements TensorScatter", keep_first_shape},
+    {"ScatterND", infer_scatter_nd, "", Lasting::shape},
+    {"Scatter ScatterElements", infer_scatter_elements, "", Lasting::shape},
+    {"TensorScatter", keep_first_shape, "", Lasting::shape},
     {"Compress", infer_compress},
     {"NonZero", infer_non_zero},
     {"Unique", infer_unique},
     {"GatherBlockQuantized", infer_gather_block_quantized, microsoft_domain},
+    {"GatherND", infer_gather_nd, microsoft_domain},
+    {"TorchEmbedding", infer_gather, microsoft_domain},
+    {"Unique", infer_unique_of_list, microsoft_domain},
 };
 
 }  // namespace

@@ -7,10 +7,9 @@
 namespace onnxwire::detail::inference {
 namespace {
 
-template <std::size_t Second>
 void infer_mat_mul(Call& call) {
   const std::optional<Sizes> left = call.shape_from(0, 1);
-  const std::optional<Sizes> right = call.shape_from(Second, 1);
+  const std::optional<Sizes> right = call.shape_from(1, 1);
   if (!left || !right) return call.count({}, {Size()});
   const SizeSpan a = *left;
   const SizeSpan b = *right;
@@ -34,20 +33,98 @@ void infer_gemm(Call& call) {
   call.set_shape(0, shape);
 }
 
-void infer_mat_mul_n_bits(Call& call) {
+void put_rows_after_batch(Sizes& shape) {
+  std::rotate(shape.begin(), shape.begin() + 1, shape.end() - 1);
+}
+
+void infer_fused_mat_mul(Call& call) {
+  const auto reordered = [&](std::size_t i, const char* flag, void (*reorder)(Sizes&)) {
+    return ReorderedInput(
+        call, i, call.int_attribute(flag) != 0 ? reorder : [](Sizes&) {});
+  };
+  const ReorderedInput batch_a = reordered(0, "transBatchA", put_rows_after_batch);
+  const ReorderedInput batch_b = reordered(1, "transBatchB", put_rows_after_batch);
+  const ReorderedInput a = reordered(0, "transA", swap_last_axes);
+  const ReorderedInput b = reordered(1, "transB", swap_last_axes);
+  infer_mat_mul(call);
+}
+
+void infer_mat_mul_of_shorts(Call& call) {
+  const std::int32_t a = call.input(0).element_type, b = call.input(1).element_type;
+  if (a == TensorProto::INT16 || b == TensorProto::INT16) call.set_type(0, TensorProto::INT32);
+  if (a == TensorProto::UINT16 && b == TensorProto::UINT16) call.set_type(0, TensorProto::UINT32);
+  infer_mat_mul(call);
+}
+
+/// Without a zero point for it, the result is not quantized.
+void infer_quantized_gemm(Call& call) {
+  call.set_type(0, call.has(8) ? call.input(8).element_type : std::int32_t{TensorProto::FLOAT});
+  on_inputs<infer_gemm, 0, 3, 6>(call);
+}
+
+void infer_gemm_of_float8(Call& call) {
+  call.set_type(0, call.int_attribute("dtype"));
+  infer_gemm(call);
+}
+
+/// Output `i` is the first input times a matrix whose packed form does not show its sizes.
+void multiply_by_packed(Call& call, std::size_t i, const Size& rows, const Size& columns) {
   std::optional<Sizes> shape = call.shape_from(0, 1);
   if (!shape) return call.count({}, {Size()});
-  const Size inner = call.agree(shape->back(), call.int_attribute("K"), "the inner size and 'K'");
-  shape->back() = call.int_attribute("N");
-  call.expect(5, {shape->back()});
-  call.set_shape(0, shape);
+  const Size inner = call.agree(shape->back(), rows, "the inner size and 'K'");
+  shape->back() = columns;
+  call.set_shape(i, shape);
   call.count(*shape, {inner});
 }
 
-/// Which experts run depends on the data.
+void infer_mat_mul_n_bits(Call& call) {
+  multiply_by_packed(call, 0, call.int_attribute("K"), call.int_attribute("N"));
+  call.expect(5, {call.int_attribute("N")});
+}
+
+void infer_mat_mul_bnb4(Call& call) {
+  const Size k = call.int_attribute("K"), n = call.int_attribute("N");
+  call.int_attribute("transB") != 0 ? multiply_by_packed(call, 0, k, n)
+                                    : multiply_by_packed(call, 0, n, k);
+}
+
+void infer_mat_mul_with_shape(Call& call) {
+  const Sizes shape = call.integers(2).value_or(Sizes(2));
+  if (shape.size() == 2) multiply_by_packed(call, 0, shape[0], shape[1]);
+}
+
+/// The weight has a row for each column of the result.
+void infer_mat_mul_by_rows(Call& call) { multiply_by_packed(call, 0, {}, call.dims(1, 2)[0]); }
+
+/// Two projections, of which one gates the other.
+void infer_gated_projection(Call& call) {
+  for (int projection = 0; projection < 2; ++projection)
+    multiply_by_packed(call, 0, call.int_attribute("K"), call.int_attribute("N"));
+  call.set_shape(1, call.shape(0));
+}
+
+void infer_qkv_projection(Call& call) {
+  for (std::size_t i = 0; i < 3; ++i)
+    multiply_by_packed(call, i, call.int_attribute("K"), call.int_attribute(i == 0 ? "Nq" : "Nkv"));
+  call.set_shape(3, call.shape(0));
+}
+
+void infer_distances(Call& call) {
+  const ReorderedInput b(call, 1, swap_last_axes);
+  infer_gemm(call);
+}
+
+/// Each token passes through 'k' experts. The inputs after the first are their weights.
 void infer_experts(Call& call) {
   keep_first_shape(call);
-  call.count({}, {Size()});
+  const std::optional<Sizes> x = call.shape_from(0, 1);
+  Size each = 0;
+  for (std::size_t i = 1; i < call.inputs.size(); ++i) {
+    if (call.has(i)) each = each + product_of(part_of(call.dims(i, 3), 1, 3));
+  }
+  const Size per_byte = floor_divide(8, call.int_attribute("expert_weight_bits", 8));
+  call.count({}, {x ? product_of(part_of(*x, 0, x->size() - 1)) : Size(), call.int_attribute("k"),
+                  each, per_byte});
 }
 
 void infer_det(Call& call) {
@@ -171,17 +248,41 @@ void infer_recurrent(Call& call) {
   call.count({}, {steps, batch, directions, hidden, Gates, hidden + call.dims(1, 3)[2]});
 }
 
+/// Its weights are transposed.
+void infer_quantized_lstm(Call& call) {
+  const ReorderedInput w(call, 1, swap_last_axes), r(call, 2, swap_last_axes);
+  infer_recurrent<4>(call);
+}
+
 constexpr RuleRow matrix_table[] = {
-    {"MatMul MatMulInteger", infer_mat_mul<1>},
-    {"QLinearMatMul", infer_mat_mul<3>},
+    {"MatMul MatMulInteger", infer_mat_mul},
+    {"QLinearMatMul", on_inputs<infer_mat_mul, 0, 3>},
     {"Gemm", infer_gemm},
     {"Det", infer_det},
     {"Einsum", infer_einsum},
     {"RNN", infer_recurrent<1>},
     {"GRU", infer_recurrent<3>},
     {"LSTM", infer_recurrent<4>},
-    {"MatMulNBits", infer_mat_mul_n_bits, microsoft_domain},
-    {"MoE QMoE", infer_experts, microsoft_domain},
+
+    {"DynamicQuantizeMatMul GemmFastGelu MatMulIntegerToFloat", infer_mat_mul, microsoft_domain},
+    {"FusedMatMul FusedMatMulActivation TransposeMatMul", infer_fused_mat_mul, microsoft_domain},
+    {"MatMulInteger16", infer_mat_mul_of_shorts, microsoft_domain},
+    {"QOrderedMatMul", on_inputs<infer_mat_mul, 0, 2>, microsoft_domain},
+    {"FusedGemm", infer_gemm, microsoft_domain},
+    {"QGemm", infer_quantized_gemm, microsoft_domain},
+    {"GemmFloat8", infer_gemm_of_float8, microsoft_domain},
+    {"MatMulNBits", infer_mat_mul_n_bits, microsoft_domain, Lasting::shape},
+    {"MatMulBnb4", infer_mat_mul_bnb4, microsoft_domain},
+    {"MatMulFpQ4", infer_mat_mul_with_shape, microsoft_domain},
+    {"MatMulBlockQuantizedFp4Weight MatMulBlockQuantizedFp8Weight", infer_mat_mul_by_rows,
+     microsoft_domain},
+    {"MatMulNBitsMlp", infer_gated_projection, microsoft_domain},
+    {"MatMulNBitsQkv", infer_qkv_projection, microsoft_domain},
+    {"CDist", infer_distances, microsoft_domain},
+    {"Inverse", keep_first_shape, microsoft_domain, Lasting::shape},
+    {"MoE", on_inputs<infer_experts, 0, 2, 4, 6>, microsoft_domain, Lasting::shape},
+    {"QMoE", on_inputs<infer_experts, 0, 2, 5, 8>, microsoft_domain, Lasting::shape},
+    {"DynamicQuantizeLSTM", infer_quantized_lstm, microsoft_domain},
 };
 
 }  // namespace

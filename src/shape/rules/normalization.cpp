@@ -64,7 +64,12 @@ constexpr RuleRow normalization_table[] = {
     {"SkipLayerNormalization SkipSimplifiedLayerNormalization", infer_skip_layer_normalization,
      microsoft_domain},
     {"GroupNorm SkipGroupNorm", infer_skip_group_norm, microsoft_domain},
-    {"EmbedLayerNormalization", infer_embed_layer_normalization, microsoft_domain},
+    {"EmbedLayerNormalization QEmbedLayerNormalization", infer_embed_layer_normalization,
+     microsoft_domain},
+    {"GatedRMSNorm QOrderedLayerNormalization", keep_first_shape, microsoft_domain},
+    {"BatchNormalization InstanceNormalization", channels_last<infer_channel_normalization>,
+     channels_last_domain},
+    {"LRN", keep_first_shape, channels_last_domain},
 };
 
 }  // namespace

@@ -22,11 +22,8 @@ void reduce_axes(Call& call, const std::optional<Sizes>& positions) {
     if (!keeps) shape.pop_back();
     return call.set_shape(0, shape);
   }
-  // An axis may be listed twice.
-  std::vector<bool> is_reduced(given.size(), is_all);
-  for (const std::int64_t position : *numbers) {
-    if (const auto axis = call.axis(position, given.size())) is_reduced[*axis] = true;
-  }
+  std::vector<bool> is_reduced = mark_axes(call, *numbers, given.size());
+  if (is_all) is_reduced.flip();
   for (std::size_t i = 0; i < given.size(); ++i) {
     if (!is_reduced[i] || keeps) shape.push_back(is_reduced[i] ? 1 : given[i]);
   }
@@ -47,6 +44,12 @@ void infer_reduce_folded(Call& call) {
   for (const Size& next : call.followed(0).subspan(1))
     result = combine_elements(Kind, result, next, type);
   call.set_elements(0, SizeSpan(&result, 1));
+}
+
+void infer_reduce_integers(Call& call) {
+  if (const std::int32_t type = call.input(0).element_type; type != 0)
+    call.set_type(0, type == TensorProto::UINT8 ? TensorProto::UINT32 : TensorProto::INT32);
+  infer_reduce(call);
 }
 
 void infer_arg_extreme(Call& call) { reduce_axes(call, Sizes{call.int_attribute("axis")}); }
@@ -90,8 +93,11 @@ constexpr RuleRow reduction_table[] = {
     {"ReduceMin", infer_reduce_folded<Operation::minimum>},
     {"ReduceMax", infer_reduce_folded<Operation::maximum>},
     {"ArgMax ArgMin", infer_arg_extreme},
-    {"Hardmax LogSoftmax Softmax", infer_along_axis},
-    {"CumProd CumSum", keep_first_shape},
+    {"Hardmax LogSoftmax Softmax", infer_along_axis, "", Lasting::shape},
+    {"CumProd CumSum", keep_first_shape, "", Lasting::shape},
+    {"BiasSoftmax QLinearSoftmax", keep_first_shape, microsoft_domain, Lasting::shape},
+    {"QLinearReduceMean", on_inputs<infer_reduce, 0>, microsoft_domain},
+    {"ReduceSumInteger", infer_reduce_integers, microsoft_domain},
     {"TopK", infer_top_k},
     {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", infer_loss},
 };

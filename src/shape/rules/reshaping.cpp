@@ -91,13 +91,14 @@ void infer_squeeze(Call& call) {
     if (kept.size() == shape.size() || !call.has_list("axes", 1)) set_reshaped(call, kept);
     return;
   }
-  const auto axes = call.axes(listed, shape.size());
-  if (!axes) {
+  const std::optional<Numbers> positions = numbers_in(listed);
+  if (!positions) {
     if (listed->size() <= shape.size()) call.set_shape(0, Sizes(shape.size() - listed->size()));
     return;
   }
+  const std::vector<bool> is_listed = mark_axes(call, *positions, shape.size());
   for (std::size_t i = 0; i < shape.size(); ++i) {
-    if (std::find(axes->begin(), axes->end(), i) == axes->end()) {
+    if (!is_listed[i]) {
       kept.push_back(shape[i]);
     } else if (differ(shape[i], 1)) {
       call.fail({"the axis ", i, " cannot be squeezed, as its size is not 1"});
@@ -202,6 +203,24 @@ void infer_concat(Call& call) {
   follow_concat(call, *axis);
 }
 
+/// After the result's scale and zero point, each part comes with its own.
+void infer_quantized_concat(Call& call) {
+  std::vector<std::size_t> parts;
+  for (std::size_t i = 2; i < call.inputs.size(); i += 3) parts.push_back(i);
+  run_on_inputs(call, infer_concat, parts);
+}
+
+void infer_unfold(Call& call) {
+  std::optional<Sizes> shape = call.shape_from(0, 1);
+  const auto axis = shape ? call.axis(call.int_attribute("dim"), shape->size()) : std::nullopt;
+  if (!axis) return;
+  const Size size = call.int_attribute("size");
+  if (call.int_attribute("step") < 1) return call.fail({"'step' must be positive"});
+  (*shape)[*axis] = floor_divide((*shape)[*axis] - size, call.int_attribute("step")) + 1;
+  shape->push_back(size);
+  call.set_shape(0, shape);
+}
+
 void infer_pad(Call& call) {
   std::optional<Sizes> shape = call.shape_from(0, 0);
   if (!shape) return;
@@ -243,7 +262,14 @@ constexpr RuleRow reshaping_table[] = {
     {"Pad", infer_pad},
     {"DepthToSpace", infer_depth_to_space},
     {"SpaceToDepth", infer_space_to_depth},
-    {"ReverseSequence Trilu", keep_first_shape},
+    {"ReverseSequence Trilu", keep_first_shape, "", Lasting::shape},
+    {"Trilu", keep_first_shape, microsoft_domain, Lasting::shape},
+    {"ExpandDims", infer_unsqueeze, microsoft_domain},
+    {"Pad", infer_pad, microsoft_domain},
+    {"QLinearConcat", infer_quantized_concat, microsoft_domain},
+    {"UnfoldTensor", infer_unfold, microsoft_domain},
+    {"DepthToSpace", channels_last<infer_depth_to_space>, channels_last_domain},
+    {"SpaceToDepth", channels_last<infer_space_to_depth>, channels_last_domain},
 };
 
 }  // namespace

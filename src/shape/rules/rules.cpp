@@ -1,21 +1,71 @@
 #include "shape/rules/rules.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/word_list.hpp"
 
 namespace onnxwire::detail::inference {
 
-Rule find_rule(std::string_view domain, std::string_view name) {
+RuleRow find_rule(std::string_view domain, std::string_view name) {
   for (const auto family :
        {elementwise_rules, reshaping_rules, indexing_rules, generator_rules, matrix_rules,
-        convolution_rules, reduction_rules, normalization_rules, attention_rules, image_rules,
-        control_flow_rules, sequence_rules, signal_rules, traditional_rules, training_rules}) {
-    for (const RuleRow& row : family()) {
-      if (row.domain == domain && has_word(row.operators, name)) return row.rule;
+        convolution_rules, reduction_rules, normalization_rules, attention_rules,
+        fused_attention_rules, image_rules, control_flow_rules, sequence_rules, signal_rules,
+        text_generation_rules, traditional_rules, training_rules}) {
+    for (RuleRow row : family()) {
+      if (row.domain != domain || !has_word(row.operators, name)) continue;
+      if (family == elementwise_rules || family == normalization_rules)
+        row.lasting = Lasting::shape;
+      return row;
     }
   }
-  return nullptr;
+  return {"", nullptr};
+}
+
+void run_on_inputs(Call& call, Rule rule, std::span<const std::size_t> positions) {
+  std::vector<const Value*> inputs;
+  for (const std::size_t i : positions) inputs.push_back(call.has(i) ? call.inputs[i] : nullptr);
+  call.inputs.swap(inputs);
+  call.input_positions = positions;
+  rule(call);
+  call.input_positions = {};
+  call.inputs.swap(inputs);
+}
+
+ReorderedInput::ReorderedInput(Call& call, std::size_t i, void (*reorder)(Sizes& shape)) {
+  std::optional<Sizes> shape = call.shape_from(i, 0);
+  if (!shape || shape->size() < 2) return;
+  reorder(*shape);
+  copy_ = tensor_value(call.input(i).element_type, keep_shape(*shape, call.store()));
+  entry_ = &call.inputs[i];
+  original_ = std::exchange(*entry_, &copy_);
+}
+
+ReorderedInput::~ReorderedInput() {
+  if (entry_ != nullptr) *entry_ = original_;
+}
+
+void put_channels_first(Sizes& shape) {
+  std::rotate(shape.begin() + 1, shape.end() - 1, shape.end());
+}
+
+void swap_last_axes(Sizes& shape) { std::swap(shape[shape.size() - 2], shape.back()); }
+
+void run_channels_last(Call& call, Rule rule) {
+  const ReorderedInput data(call, 0, put_channels_first);
+  rule(call);
+  for (std::size_t i = 0; i < call.outputs.size(); ++i) {
+    Sizes shape = joined({call.output(i).shape.value_or(SizeSpan())});
+    if (shape.size() < 2) continue;
+    std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+    call.set_shape(i, shape);
+  }
+}
+
+void set_state(Call& call, std::size_t i, SizeSpan shape) {
+  const std::int64_t window = call.int_attribute("state_window");
+  call.set_shape(i, joined({window != 0 ? Sizes{window} : Sizes(), shape}));
 }
 
 Sizes broadcast_shapes(Call& call, SizeSpan a, SizeSpan b) {
@@ -44,6 +94,14 @@ void expect_to_stretch(Call& call, std::size_t i, const std::optional<SizeSpan>&
     return;
   }
   call.fail({call.input_name(i), " does not broadcast to ", shape_words(*target)});
+}
+
+std::vector<bool> mark_axes(Call& call, const Numbers& positions, std::size_t rank) {
+  std::vector<bool> is_listed(rank);
+  for (const std::int64_t position : positions) {
+    if (const auto axis = call.axis(position, rank)) is_listed[*axis] = true;
+  }
+  return is_listed;
 }
 
 Size divide_evenly(Call& call, const Size& a, const Size& b, std::string_view what) {

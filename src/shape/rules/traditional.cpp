@@ -43,11 +43,12 @@ void infer_linear_classifier(Call& call) {
   set_classified(call, scores == 0 ? Size() : size_of(scores));
 }
 
-/// Without probabilities, there is a score for each pair of classes.
+/// With support vectors and without probabilities, there is a score for each pair of classes.
 void infer_svm_classifier(Call& call) {
   const std::size_t classes = label_count(call);
-  const bool is_by_class = classes == 2 || classes == 3 || length_of_list(call, "prob_a") != 0;
-  set_classified(call, is_by_class ? size_of(classes) : Size());
+  const bool is_by_class = classes <= 2 || length_of_list(call, "prob_a") != 0 ||
+                           length_of_list(call, "vectors_per_class") == 0;
+  set_classified(call, size_of(is_by_class ? classes : classes * (classes - 1) / 2));
 }
 
 void infer_regressor(Call& call) {
@@ -60,8 +61,8 @@ void infer_svm_regressor(Call& call) { call.set_dims(0, {example_count(call), 1}
 
 void infer_array_feature_extractor(Call& call) {
   std::optional<Sizes> shape = call.shape_from(0, 1);
-  // For rank 1, ONNX Runtime adds an axis and onnx does not.
-  if (!shape || shape->size() == 1) return;
+  if (!shape) return;
+  if (shape->size() == 1) shape = Sizes{1, {}};
   shape->back() = call.shape(1) ? product_of(*call.shape(1)) : Size();
   call.set_shape(0, shape);
 }

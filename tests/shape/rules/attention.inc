@@ -52,4 +52,24 @@ y, nk, nv, qk = com.microsoft.MultiHeadAttention<num_heads = 2>(q, k, k, "", "",
   -> float[b, s, 16]; float[b, 2, p + t, 8]; float[b, 2, p + t, 8]; float[b, 2, s, p + t]
 y, nk, nv = com.microsoft.MultiHeadAttention<num_heads = 2>(q, k, k, "", "", "", past, past, used)
   -> float[b, s, 16]; float[b, 2, p, 8]; float[b, 2, p, 8]
+given float[b, s, 32] x, float[b, s, 16] fewer, float[b, 2, p, 8] cache, int32[b] lengths, int32 total, int64[b, s] places,
+      float16[t, 64] tokens, float16[c, 16, 2, 8] pages, float16[t, 4, 3, 8] packed, float16[b, 4, s, 8] heads,
+      float[b, 4, p, 8] full
+y = Attention<q_num_heads = 4, kv_num_heads = 2, left_window_size = 5>(x, fewer, fewer) -> float[b, s, 32]
+y = com.microsoft.MRotaryEmbedding<mrope_section = [1, 1, 2]>(x, places, cache, cache) -> float[b, s, 32]
+y, z = com.microsoft.GemmaRotaryEmbedding(x, heads, heads, heads, heads) -> float16[b, 4, s, 8]; float16[b, 4, s, 8]
+y, state = com.microsoft.LinearAttention<q_num_heads = 2, kv_num_heads = 4>(fewer, fewer, x) -> float[b, s, 32]; float[b, 4, 8, 8]
+y, k, v = com.microsoft.SparseAttention<num_heads = 4, kv_num_heads = 2, sparse_block_size = 16>
+  (x, fewer, fewer, cache, cache, lengths, lengths, total, lengths) -> float[b, s, 32]; float[b, 2, p, 8]; float[b, 2, p, 8]
+y, k = com.microsoft.PagedAttention<num_heads = 4, kv_num_heads = 2>(tokens, "", "", pages, pages, lengths, lengths, lengths)
+  -> float16[t, 32]; float16[c, 16, 2, 8]
+y = com.microsoft.PagedAttention<num_heads = 4, kv_num_heads = 1, kv_cache_layout = "LATENT", v_head_size = 12>
+  (tokens, tokens, "", pages, "", lengths, lengths, lengths) -> float16[t, 48]
+y = com.microsoft.PackedMultiHeadAttention<num_heads = 4>(packed, "", "", "", lengths, lengths) -> float16[t, 32]
+y, k = com.microsoft.DecoderMaskedMultiHeadAttention<num_heads = 4>(x, x, x, "", "", full, full, total)
+  -> float[b, s, 32]; float[b, 4, p, 8]
+y, k = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, sliding_window_cache = 1>
+  (x, fewer, fewer, cache, cache, lengths, total) -> float[b, s, 32]; float[b, 2, p, 8]
+y, k = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, novel = 1>(x, fewer, fewer, cache, cache, lengths, total)
+  -> float[b, s, ?]; float[]; warning: no attribute 'novel'
 )cases"

@@ -111,4 +111,11 @@ list = SplitToSequence(x) mapped = SequenceMap(list) <body = b (item) => (p) { p
   y = SequenceLength(mapped) -> holds n
 list = SequenceConstruct(x) y = SequenceMap(list, w) <body = b (item) => (p) { p = Relu(item) }>
   -> error: 'body' has 1 inputs, but needs 2
+given float[n, 4, m] x, float[1, 8, 4] w, float[1, 8, 2] r
+size = Shape<start = 2>(x) is_one = Equal(size, [1]) last = Identity([2])
+  either = If(is_one) <then_branch = a () => (t) { t = Squeeze(x, last) }, else_branch = b () => (e) { e = Identity(x) }>
+  step = Unsqueeze(either, [0]) all = LSTM<hidden_size = 2>(step, w, r) y = Identity(either) -> float[n, 4]
+size = Shape<start = 2>(x) is_one = Equal(size, [1]) last = Identity([2])
+  either = If(is_one) <then_branch = a () => (t) { t = Squeeze(x, last) }, else_branch = b () => (e) { e = Identity(x) }>
+  y = Relu(either) -> float[]
 )cases"

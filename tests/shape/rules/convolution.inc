@@ -79,4 +79,31 @@ y = Col2Im(x, any, [2, 2]) -> float[n, 3, ?, ?]
 y = Col2Im(x, [5, 5], sizes) -> float[n, ?, 5, 5]
 y = Col2Im(x, any, any) -> float[]
 y = Col2Im(x, [5, 5], [5, 1]) -> error: 12, cannot be divided by 5
+given float[n, 16, 9, 7] x, float[n, 9, 7, 16] last, float[32, 16, 3, 3] w, float[32, 3, 3, 16] w_last, int32[n, 16, 9, 7] mask,
+      uint8[n, 9, 7, 16] bytes, uint8[32, 16, 3, 3] narrow, float scale, uint8 zero, float[n, 4, 9, 7] few,
+      float[n, t, 16] steps, float[16, 1, 4] taps
+y = com.microsoft.FusedConv(x, w) -> float[n, 32, 7, 5]; multiply-adds n * 32 * 35 * 144
+y = com.microsoft.nchwc.Conv(x, w) -> float[n, 32, 7, 5]
+y = com.microsoft.NhwcConv(last, w_last) -> float[n, 7, 5, 32]; multiply-adds n * 32 * 35 * 144
+y = com.microsoft.NhwcFusedConv(last, w) -> float[n, 7, 5, 32]
+y = com.ms.internal.nhwc.Conv(last, w) -> float[n, 7, 5, 32]
+y = com.microsoft.NhwcFusedConv(x, w) -> error: the channels
+wide = Concat<axis = 3>(last, last) y = com.ms.internal.nhwc.ConvTranspose(wide, w) -> float[n, 11, 9, 16]
+y = com.microsoft.QLinearConv<channels_last = 1>(bytes, scale, zero, narrow, scale, zero, scale, zero) -> uint8[n, 7, 5, 32]
+y = com.ms.internal.nhwc.QLinearConv(bytes, scale, zero, narrow, scale, zero, scale, zero) -> uint8[n, 7, 5, 32]
+y = com.microsoft.QLinearConv(bytes, scale, zero, zero, scale, zero, scale, zero) -> error: the input 'w' has rank 0
+y = com.microsoft.MaxpoolWithMask<kernel_shape = [2, 2]>(x, mask) -> float[n, 16, 8, 6]
+y = com.microsoft.nchwc.MaxPool|AveragePool<kernel_shape = [2, 2]>(x) -> float[n, 16, 8, 6]
+y = com.microsoft.nchwc.GlobalMaxPool|GlobalAveragePool(x) -> float[n, 16, 1, 1]
+y = com.microsoft.NhwcMaxPool<kernel_shape = [2, 2]>(bytes) -> uint8[n, 8, 6, 16]
+y = com.ms.internal.nhwc.MaxPool|AveragePool|LpPool<kernel_shape = [2, 2]>(last) -> float[n, 8, 6, 16]
+y = com.ms.internal.nhwc.GlobalMaxPool|GlobalAveragePool|GlobalLpPool(last) -> float[n, 1, 1, 16]
+y = com.microsoft.QLinearAveragePool<kernel_shape = [2, 2]>(bytes, scale, zero, scale) -> uint8[n, 9, 6, 15]
+y = com.ms.internal.nhwc.QLinearAveragePool<kernel_shape = [2, 2]>(bytes, scale, zero, scale) -> uint8[n, 8, 6, 16]
+y = com.microsoft.QLinearGlobalAveragePool<channels_last = 1>(bytes, scale, zero, scale, zero) -> uint8[n, 1, 1, 16]
+y = com.microsoft.nchwc.ReorderInput<channels_last = 1>(last) -> float[n, 16, 9, 7]
+y = com.microsoft.nchwc.ReorderInput(few) -> float[n, ?, 9, 7]
+y = com.microsoft.nchwc.ReorderOutput<channels = 12, channels_last = 1>(x) -> float[n, 9, 7, 12]
+y, state = com.microsoft.CausalConvWithState<channels_last = 1, dilation = 2, state_window = 3>(steps, taps)
+  -> float[n, t, 16]; float[3, n, 6, 16]; multiply-adds n * t * 64
 )cases"

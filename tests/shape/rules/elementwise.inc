@@ -59,4 +59,35 @@ y = Add(x, any) -> float[]
 opset 6: y = Add<broadcast = 1, axis = 0>(x, left) -> float[n, 1, 3]
 y = Add|Mean|Equal(x, five) -> error: the sizes 3 and 5 do not broadcast
 y = Where(q, x, five) -> error: the sizes 3 and 5 do not broadcast
+given float[n, 4] x, float[4] row, uint8[n, 4] bytes, uint8[m, 1, 1] more, int8[n, 4] signed, float scale, uint8 zero,
+      bool[n, 1] choice, int32[n] keys, uint8[k] packed
+y = SwiGLU(x, x) -> float[n, 4]
+opset 9: y = Affine|Scale(x) -> float[n, 4]; warning: not part of ONNX
+y = com.microsoft.SampleOp(x) -> float[n, 4]
+y = com.microsoft.BiasAdd|GatedAdd(x, row, x) -> float[n, 4]
+y = com.microsoft.BitmaskDropout(x) -> float[n, 4]
+y = com.microsoft.BitmaskBiasDropout(x, row) -> float[n, 4]
+y, mask = com.microsoft.BiasDropout(x, row) -> float[n, 4]; bool[n, 4]
+y = com.microsoft.ComplexMul|ComplexMulConj(row, x) -> float[n, 4]
+y = com.microsoft.MulInteger(bytes, zero, more) -> int32[m, n, 4]
+y = com.microsoft.QLinearAdd|QLinearMul(bytes, scale, zero, more, scale, zero, scale) -> uint8[m, n, 4]
+y = com.microsoft.QLinearWhere(choice, more, scale, zero, more, scale, zero, scale, zero) -> uint8[m, n, 1]
+y = com.microsoft.QLinearSigmoid|QLinearLeakyRelu(bytes, scale, zero, scale) -> uint8[n, 4]
+y = com.microsoft.QuantizeLinear(x, scale) -> uint8[n, 4]
+y = com.microsoft.DequantizeLinear(signed, scale) -> float[n, 4]
+y = com.microsoft.QOrderedGelu(signed, scale, scale) -> int8[n, 4]
+y = com.microsoft.QuantizeWithOrder<order_input = 1, order_output = 1>(x, scale) -> int8[n, 4]
+y = com.microsoft.DequantizeWithOrder<order_input = 1, order_output = 1, to = 10>(signed, scale) -> float16[n, 4]
+y = com.microsoft.DequantizeBFP<bfp_type = 0>(packed, [2, 3], [3, 1]) -> float[2, 3]
+y = com.microsoft.MurmurHash3(keys) -> uint32[n]
+y = com.microsoft.MurmurHash3<positive = 0>(keys) -> int32[n]
+decay, beta = com.microsoft.LinearAttentionGate(x, row, row, x) -> float[n, 4]; float[n, 4]
+# What a newer release may have added.
+opset 99: y = Relu<novel = 1>(x) -> float[n, 4]; warning: no attribute 'novel'
+opset 99: y = Add(row, x, more) -> float[n, 4]; warning: at most 2
+opset 99: y = Sqrt(keys) -> int32[n]; warning: does not take there
+opset 99: y = Cast<to = 7, novel = 1>(x) -> int64[n, 4]; warning: no attribute
+opset 99: y = QuantizeLinear<novel = 1>(x, scale) -> nothing; warning: no attribute
+opset 99: sum = Add<novel = 1>([2], [3]) y = ConstantOfShape(sum) -> float[?]; warning: no attribute
+opset 99: y = MatMul<transB = 1>(x, x) -> float[]; warning: no attribute
 )cases"

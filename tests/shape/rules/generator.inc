@@ -59,4 +59,5 @@ y = OneHot<axis = 1>(ids, 5.0, [0, 1]) -> int64[n, 5, m]
 y = OneHot<axis = -3>(ids, count, [0.0, 1.0]) -> float[?, n, m]
 y = OneHot(list, 5, [0.0, 1.0]) -> float[]
 y = OneHot<axis = 3>(ids, 5, [0.0, 1.0]) -> error: the axis 3 is out of range
+y = com.microsoft.Range(2, 6) -> holds 2, 3, 4, 5
 )cases"

@@ -49,4 +49,9 @@ y = MaxRoiPool<pooled_shape = [2, 3]>(x, both) -> float[r, c, 2, 3]
 y = NonMaxSuppression(boxes, scores, [2]) -> int64[?, 3]
 y = ImageDecoder(file) -> uint8[?, ?, 3]
 y = ImageDecoder<pixel_format = "Grayscale">(file) -> uint8[?, ?, 1]
+given float[n, c, h, w] x, float[n, a, b, 2] grid, float[r, 4] boxes, int32[r] owners
+y = com.microsoft.GridSample(x, grid) -> float[n, c, a, b]
+y = com.ms.internal.nhwc.GridSample(x, grid) -> float[n, a, b, w]
+crop = Cast<to = 6>([5, 7]) y = com.microsoft.CropAndResize(x, boxes, owners, crop) -> float[r, c, 5, 7]
+y = com.microsoft.nchwc.Upsample<scales = [1, 1, 2, 3]>(x) -> float[n, c, 2 * h, 3 * w]
 )cases"

@@ -92,4 +92,14 @@ given uint8[v, 16] bytes, int4[v, 32] nibbles, int64[a, b] ids, float[v, 2] two,
 y = com.microsoft.GatherBlockQuantized<block_size = 16>(bytes, ids, two) -> float[a, b, 32]
 y = com.microsoft.GatherBlockQuantized<block_size = 16, bits = 8>(bytes, ids, one) -> float[a, b, 16]
 y = com.microsoft.GatherBlockQuantized<block_size = 16>(nibbles, ids, two) -> float[a, b, 32]
+given float[n, 4] x, int64[m, 1] places, float[n] list
+y = NonZero([0, 7, 0, 2]) -> holds 1, 3
+size = Shape(list) ones = ConstantOfShape<value = int64[1] {1}>(size) y = NonZero(ones) -> int64[1, n]
+size = Shape(list) zeros = ConstantOfShape<value = float[1] {0}>(size) y = NonZero(zeros) -> int64[1, ?]
+size = Shape(x) y = ScatterElements(size, [-1], [9]) -> holds n, 9
+size = Shape(x) y = ScatterElements<reduction = "add">(size, [1], [9]) -> holds ?, ?
+y = ScatterElements([1, 2], [0, 0], [3, 4]) -> holds ?, 2
+y = com.microsoft.GatherND(x, places) -> float[m, 4]
+y = com.microsoft.TorchEmbedding(x, places) -> float[m, 1, 4]
+y, places_of, counts = com.microsoft.Unique(list) -> float[?k]; int64[n]; int64[?k]
 )cases"

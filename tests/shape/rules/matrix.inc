@@ -62,4 +62,34 @@ y = LSTM<hidden_size = 5>(x, w1, r4) -> error: 'W'
 y = LSTM<hidden_size = 5>(x, w4, r1) -> error: 'R'
 y = RNN<hidden_size = 5>(x, w1, r1, bias) -> error: 'B'
 y = GRU<hidden_size = 5>(x, w3, r3) -> error: 'W'
+given float[n, 16] x, float[16, m] w, float[n, b, 16] steps, uint8[n, 16] bytes, int8[16, m] narrow, int8[n, 16] signed,
+      float scale, uint8 zero, int8 level, int16[n, 16] short, uint16[16, m] other, uint8[k] packed, float16[n, 16] half,
+      uint8[m, 8] nibbles, float8e4m3fn[m, 16] eights, uint8[1, 16, 8] lstm_w, uint8[1, 2, 8] lstm_r,
+      float[5, 24, 16] up, float[5, 16, 12] down, uint8[5, 24, 8] packed_up, uint8[5, 16, 6] packed_down
+y = com.microsoft.DynamicQuantizeMatMul(x, narrow, scale) -> float[n, m]; multiply-adds n * m * 16
+y = com.microsoft.MatMulIntegerToFloat(bytes, narrow, scale, scale) -> float[n, m]; multiply-adds n * m * 16
+y = com.microsoft.GemmFastGelu(x, w) -> float[n, m]
+y = com.microsoft.FusedMatMul|TransposeMatMul<transA = 1, transB = 1>(w, x) -> float[m, n]; multiply-adds n * m * 16
+y = com.microsoft.FusedMatMulActivation<transBatchA = 1, activation = "Relu">(steps, w) -> float[b, n, m]
+y = com.microsoft.MatMulInteger16(short, other) -> int32[n, m]
+y = com.microsoft.QOrderedMatMul<order_A = 1, order_B = 0, order_Y = 1>(signed, scale, narrow, scale, scale) -> int8[n, m]
+y = com.microsoft.FusedGemm<transB = 1>(x, x) -> float[n, n]
+y = com.microsoft.GemmFloat8<dtype = 10>(x, w) -> float16[n, m]
+y = com.microsoft.QGemm(bytes, scale, zero, narrow, scale, level) -> float[n, m]; multiply-adds n * m * 16
+y = com.microsoft.QGemm(bytes, scale, zero, narrow, scale, level, "", scale, zero) -> uint8[n, m]
+y = com.microsoft.MatMulBnb4<K = 16, N = 5, block_size = 16, quant_type = 1>(x, packed, scale) -> float[n, 5]; multiply-adds n * 80
+y = com.microsoft.MatMulFpQ4(x, packed, [16, 5]) -> float[n, 5]
+y = com.microsoft.MatMulBlockQuantizedFp4Weight(half, nibbles, packed, scale) -> float16[n, m]; multiply-adds n * m * 16
+y = com.microsoft.MatMulBlockQuantizedFp8Weight(half, eights, scale) -> float16[n, m]
+y, sum = com.microsoft.MatMulNBitsMlp<K = 16, N = 5, block_size = 16, activation = "silu">
+  (x, x, scale, packed, scale, "", packed, scale) -> float[n, 5]; float[n, 16]; multiply-adds n * 160
+q, k_, v = com.microsoft.MatMulNBitsQkv<K = 16, Nq = 8, Nkv = 4, block_size = 16>
+  (x, "", scale, packed, scale, "", packed, scale, "", packed, scale)
+  -> float[n, 8]; float[n, 4]; float[n, 4]; multiply-adds n * 256
+y = com.microsoft.CDist(x, x) -> float[n, n]
+y = com.microsoft.Inverse(w) -> float[16, m]
+y = com.microsoft.MoE<k = 2>(x, x, up, "", down) -> float[n, 16]; multiply-adds n * 2 * 576
+y = com.microsoft.QMoE<k = 2>(x, x, packed_up, scale, "", packed_down, scale) -> float[n, 16]; multiply-adds n * 2 * 576
+y, last = com.microsoft.DynamicQuantizeLSTM<hidden_size = 2>(steps, lstm_w, lstm_r, "", "", "", "", "", scale, zero, scale, zero)
+  -> float[n, 1, b, 2]; float[1, b, 2]; multiply-adds n * b * 8 * 18
 )cases"

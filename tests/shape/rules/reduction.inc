@@ -38,4 +38,10 @@ y = NegativeLogLikelihoodLoss<reduction = "none">(any, targets) -> float[n, d]
 y, logs = SoftmaxCrossEntropyLoss<reduction = "none">(scores, targets) -> float[n, d]; float[n, c, d]
 y = SoftmaxCrossEntropyLoss(scores, flat) -> error: rank
 y = SoftmaxCrossEntropyLoss(two, three) -> error: the sizes of the scores and the targets
+given float[n, 4] x, uint8[n, 4] bytes, int8[n, 4] signed, float scale, uint8 zero
+y = com.microsoft.BiasSoftmax<is_inner_broadcast = 0>(x, x) -> float[n, 4]
+y = com.microsoft.QLinearSoftmax<opset = 13>(bytes, scale, zero, scale, zero) -> uint8[n, 4]
+y = com.microsoft.QLinearReduceMean<axes = [1], keepdims = 0>(bytes, scale, zero, scale) -> uint8[n]
+y = com.microsoft.ReduceSumInteger<axes = [1], keepdims = 1>(bytes) -> uint32[n, 1]
+y = com.microsoft.ReduceSumInteger<axes = [0], keepdims = 0>(signed) -> int32[4]
 )cases"

@@ -94,4 +94,13 @@ y = SpaceToDepth<blocksize = 2>(fixed) -> float[n, 4 * c, 2, 3]
 y = SpaceToDepth<blocksize = 3>(fixed) -> error: the height, 4, cannot be divided by 3
 y = SpaceToDepth<blocksize = 4>(fixed) -> error: the width, 6, cannot be divided by 4
 y = ReverseSequence(x, lengths) -> float[n, 8, h, w]
+given float[n, 1, 4] x, uint8[n, 4] bytes, uint8[m, 4] more, float scale, uint8 zero, float[n, 4, 6, 8] image
+y = Squeeze(x, [1, -2, 1]) -> float[n, 4]
+y = com.microsoft.Trilu(x) -> float[n, 1, 4]
+axis = Cast<to = 6>(-1) y = com.microsoft.ExpandDims(x, axis) -> float[n, 1, 4, 1]
+y = com.microsoft.Pad(x, [1, 0, 0, 2, 0, 1]) -> float[n + 3, 1, 5]
+y = com.microsoft.QLinearConcat<axis = 0>(scale, zero, bytes, scale, zero, more, scale, zero) -> uint8[n + m, 4]
+y = com.microsoft.UnfoldTensor<dim = 0, size = 3, step = 2>(x) -> float[(n - 3) // 2 + 1, 1, 4, 3]
+y = com.ms.internal.nhwc.DepthToSpace<blocksize = 2>(image) -> float[n, 8, 12, 2]
+y = com.ms.internal.nhwc.SpaceToDepth<blocksize = 2>(image) -> float[n, 2, 3, 32]
 )cases"

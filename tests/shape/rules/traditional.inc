@@ -20,7 +20,7 @@ y, scores = ai.onnx.ml.LinearClassifier<coefficients = [1.0, 2.0, 3.0, 4.0, 5.0,
 y, scores = ai.onnx.ml.SVMClassifier<classlabels_ints = [0, 1]>(x) -> int64[n]; float[n, 2]
 y, scores = ai.onnx.ml.SVMClassifier<classlabels_ints = [0, 1, 2, 3], prob_a = [1.0]>(x) -> int64[n]; float[n, 4]
 # There is a score for each class or for each pair of them, by the kind of machine.
-y, scores = ai.onnx.ml.SVMClassifier<classlabels_ints = [0, 1, 2, 3]>(x) -> int64[n]; float[n, ?]
+y, scores = ai.onnx.ml.SVMClassifier<classlabels_ints = [0, 1, 2, 3]>(x) -> int64[n]; float[n, 4]
 y = ai.onnx.ml.LinearRegressor<coefficients = [1.0, 2.0, 3.0, 4.0], targets = 2>(x) -> float[n, 2]
 y = ai.onnx.ml.LinearRegressor<coefficients = [1.0, 2.0]>(any) -> float[?, 1]
 y = ai.onnx.ml.SVMRegressor<coefficients = [1.0, 2.0], rho = [0.0], kernel_params = [1.0, 1.0, 1.0]>(x) -> float[n, 1]
@@ -28,7 +28,7 @@ y = ai.onnx.ml.LinearRegressor(1.0) -> error: rank
 y = ai.onnx.ml.ArrayFeatureExtractor(x, picks) -> float[n, k]
 y = ai.onnx.ml.ArrayFeatureExtractor(x, ids) -> float[n, 2 * n]
 # For rank 1, ONNX Runtime adds an axis and onnx does not.
-y = ai.onnx.ml.ArrayFeatureExtractor(one, picks) -> float[]
+y = ai.onnx.ml.ArrayFeatureExtractor(one, picks) -> float[1, k]
 y = ai.onnx.ml.CastMap(numbered) -> float[]
 y = ai.onnx.ml.CastMap<cast_to = "TO_INT64">(numbered) -> int64[]
 y = ai.onnx.ml.CastMap<cast_to = "TO_STRING">(numbered) -> string[]
