@@ -140,7 +140,7 @@ class [[nodiscard]] Result {
     if (has_value()) ::new (place()) T(other.value_);
   }
   Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>)
-      : status_(other.status_) {
+      : status_(other.status_) {  // NOLINT(performance-move-constructor-init): errors stay.
     if (has_value()) ::new (place()) T(std::move(other.value_));
   }
   Result& operator=(Result other) {

@@ -18,7 +18,7 @@ class Functions {
   bool is_called(const GraphScope& function) const { return called_[function.id]; }
 
   /// For any node. `refused` is the severity of what ONNX Runtime would refuse in it.
-  void check_call(const GraphNode& node, const Place& place, Severity refused) const;
+  void check_call(const GraphNode& call, const Place& place, Severity refused) const;
 
  private:
   void check_names(const ModelProto& model);

@@ -69,9 +69,9 @@ class GraphChecker {
   // In nodes.cpp.
   void check_nodes(const GraphScope& scope, const Place& place);
   void check_node(const GraphNode& node, const Place& place);
-  bool check_constant(const GraphNode& node, const Place& place);
+  bool check_constant(const GraphNode& handle, const Place& place);
   void check_operator(const GraphNode& node, const Place& place);
-  void check_attributes(const GraphNode& node, const Place& place);
+  void check_attributes(const GraphNode& handle, const Place& place);
   void check_attribute(const AttributeProto& attribute, const Place& place,
                        const GraphScope& scope);
   void check_contents(const AttributeProto& attribute, std::span<const GraphScope> subgraphs,

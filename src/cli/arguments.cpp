@@ -25,7 +25,7 @@ Error bad_value(const Flag& flag, std::string_view wanted, std::string_view valu
 }
 
 Result<std::string> choose(const Flag& flag, const std::string& value) {
-  const std::string typed = simplified(value);
+  std::string typed = simplified(value);
   NearMisses misses(typed);
   for (std::string_view rest = flag.value; !rest.empty();) {
     const std::string_view choice = rest.substr(0, rest.find('|'));

@@ -185,7 +185,7 @@ Result<std::string> DataSource::locate_absolute(std::string_view location) {
   const std::size_t start = location.find_first_not_of("/\\", location.find(':') == 1 ? 2 : 0);
   const std::string_view root = location.substr(0, start);
   ONNXWIRE_TRY_VALUE(const std::string& rest, normalize_location(location.substr(root.size())));
-  const std::string whole = path_in("", concat({root, rest}));
+  std::string whole = path_in("", concat({root, rest}));
   if (is_beneath_named_folder(whole)) return whole;
   if (!folder_was_named_) {
     return refusal("an absolute path is outside the model's folder", Advice::set_base_folder);

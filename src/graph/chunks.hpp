@@ -21,6 +21,7 @@ struct ChunkAllocator {
   template <class Other>
   ChunkAllocator(const ChunkAllocator<Other>& /*other*/) noexcept {}
 
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may well be pointers.
   static bool is_large(std::size_t count) { return count >= 4 * os::huge_page_size / sizeof(T); }
   T* allocate(std::size_t count) {
     return is_large(count) ? os::BlockAllocator<T>().allocate(count)

@@ -81,15 +81,18 @@ TEST_CASE("only the weights of products, convolutions and embeddings are narrowe
 
   auto pairs = model_with_matrix("y = Gather(w, i)", std::vector(1024, 0.1F));
   pairs->mutable_graph()->mutable_initializer(2)->mutable_dims()->assign({512, 2});
-  CHECK(verdict_in(std::move(pairs)) == KeepReason::thin);
+  const auto for_pairs = verdict_in(std::move(pairs));
+  CHECK(for_pairs == KeepReason::thin);
   auto column = model_with_matrix("y = MatMul(x, w)", std::vector(1024, 0.1F));
   column->mutable_graph()->mutable_initializer(2)->mutable_dims()->assign({1024, 1});
-  CHECK(verdict_in(std::move(column)) == KeepReason::thin);
+  const auto for_column = verdict_in(std::move(column));
+  CHECK(for_column == KeepReason::thin);
   CHECK(verdict_in(model_with_matrix("y = MatMul(x, w)", std::vector(224, 0.1F))) ==
         KeepReason::small);
   auto listed = model_with_matrix("y = MatMul(x, w)", std::vector(1024, 0.1F));
   listed->mutable_graph()->add_input(make_tensor_value_info("w", TensorProto::FLOAT, {32, 32}));
-  CHECK(verdict_in(std::move(listed)) == KeepReason::replaceable);
+  const auto for_listed = verdict_in(std::move(listed));
+  CHECK(for_listed == KeepReason::replaceable);
 }
 
 TEST_CASE("what leads to an angle, a divisor or an index stays FLOAT") {

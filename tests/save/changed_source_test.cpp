@@ -206,6 +206,7 @@ TEST_CASE("many mappings leave the process its descriptors, and are all watched"
   const Scratch scratch;
   const std::string path = scratch.write("m.onnx", wire_bytes(model_filled_with('a')));
   std::vector<Document<ModelProto>> models;
+  models.reserve(300);
   for (int i = 0; i < 300; ++i) models.push_back(must(load(path)));
   const int next = ::open(path.c_str(), O_RDONLY);
   ::close(next);

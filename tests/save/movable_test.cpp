@@ -65,7 +65,8 @@ TEST_CASE("an input whose elements decide a shape stays out of a data file") {
     }
   }
   CHECK(listed.size() >= 30);
-  CHECK(unlisted == std::set<std::string>{});
+  CAPTURE(unlisted);
+  CHECK(unlisted.empty());
 }
 
 }  // namespace

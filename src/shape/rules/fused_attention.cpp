@@ -7,7 +7,7 @@ namespace {
 
 /// Of the queries, the keys and the values. `total` is their sum.
 Sizes hidden_sizes(Call& call, const Size& total) {
-  const Sizes given = call.ints_attribute("qkv_hidden_sizes").value_or(Sizes());
+  Sizes given = call.ints_attribute("qkv_hidden_sizes").value_or(Sizes());
   if (given.size() == 3) return given;
   if (!given.empty()) call.fail({"'qkv_hidden_sizes' needs 3 entries"});
   return Sizes(3, divide_evenly(call, total, 3, "the weights' number of columns"));
