@@ -50,8 +50,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       fuzz::require_printable(checkpoint.error());
       continue;
     }
-    for (const TensorProto& tensor : checkpoint->root().initializer())
-      fuzz::require_round_trip(tensor);
+    for (const TensorProto& tensor : checkpoint->root().initializer()) {
+      // One of a type that ONNX lacks has no data.
+      if (tensor.data_type() != TensorProto::UNDEFINED) fuzz::require_round_trip(tensor);
+    }
   }
   return 0;
 }

@@ -35,4 +35,8 @@ bool is_experimental_operator(std::string_view domain, std::string_view name) {
   return is_default_domain(domain) && has_word(names, name);
 }
 
+bool checks_sizes_when_run(std::string_view domain, std::string_view name) {
+  return is_default_domain(domain) && has_word("Conv GRU LSTM RNN Transpose", name);
+}
+
 }  // namespace onnxwire::detail

@@ -20,4 +20,8 @@ bool is_newer_than_known(const OperatorSetIdProto& opset);
 /// Early releases of ONNX had these without a version, and its checker still lets them pass.
 bool is_experimental_operator(std::string_view domain, std::string_view name);
 
+/// Whether runtimes refuse to run the operator on any sizes that its specification rules out. Some
+/// others, such as Gemm, they run if they only learn of the wrong rank then.
+bool checks_sizes_when_run(std::string_view domain, std::string_view name);
+
 }  // namespace onnxwire::detail

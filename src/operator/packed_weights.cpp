@@ -11,8 +11,9 @@ namespace {
 struct PackedInput {
   std::string_view op_type;
   std::size_t input;
-  std::string_view bits = "bits";  ///< The attribute that gives a weight's width, if that is not 4.
-  std::string_view columns = {};  ///< If it and 'K' give the size, as the last block may be padded.
+  std::string_view bits_attribute = "bits";  ///< Without it, a weight has 4 bits.
+  /// If there is one, the weights number that times 'K', and any further bytes are padding.
+  std::string_view columns_attribute = {};
 };
 
 constexpr PackedInput packed_inputs[] = {
@@ -35,10 +36,11 @@ std::optional<std::uint64_t> packed_weight_count(const NodeProto& node, std::siz
     const auto number = [&](std::string_view name, std::uint64_t otherwise) {
       return get_node_attr_value<std::uint64_t>(node, name).value_or(otherwise);
     };
-    const std::uint64_t bits = number(packed.bits, 4), bytes = element_count(stored).value_or(0);
+    const std::uint64_t bits = number(packed.bits_attribute, 4),
+                        bytes = element_count(stored).value_or(0);
     if (bits == 0 || bits > 8 || bytes > std::numeric_limits<std::uint64_t>::max() / 8) break;
     const std::uint64_t room = bytes * 8 / bits;
-    const std::uint64_t rows = number("K", 0), columns = number(packed.columns, 0);
+    const std::uint64_t rows = number("K", 0), columns = number(packed.columns_attribute, 0);
     return rows != 0 && columns != 0 && rows <= room / columns ? rows * columns : room;
   }
   return std::nullopt;

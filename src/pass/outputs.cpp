@@ -4,6 +4,7 @@
 #include "onnxwire/helper/type.hpp"
 #include "onnxwire/near_misses.hpp"
 #include "onnxwire/passes.hpp"
+#include "onnxwire/shapes.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/type_checks.hpp"
 
@@ -63,16 +64,28 @@ Result<void> add_output(ModelProto& model, std::string_view name, const TypeProt
 }
 
 Result<void> declare_type(ModelProto& model, std::string_view name, const TypeProto& type) {
+  Document<TypeProto> declared = type.clone();
   ONNXWIRE_TRY(edit_graph(model, [&](GraphEditor& graph) -> Result<void> {
     ONNXWIRE_TRY_VALUE(const GraphValue* value, graph.find_in(graph.main_scope(), name));
     if (value->producer_node == nullptr)
       return failure(ErrorCode::invalid_argument, {quoted_name(name), " is no output of a node"});
     ONNXWIRE_TRY(require_fitting_type(*value, type));
-    if (!value->is_output) graph.declare(*value, make_value_info(name, type));
+    ONNXWIRE_TRY_VALUE(const InferredShapes& shapes, infer_shapes(model));
+    if (const auto known = shapes.type_of(name)) {
+      if (const auto conflict = conflict_between(type, *known)) {
+        return failure(ErrorCode::invalid_argument, {"the type given for ", quoted_name(name),
+                                                     " disagrees with its node: ", *conflict});
+      }
+      if (type.has_tensor_type() && !type.tensor_type().has_shape() &&
+          known->root().tensor_type().has_shape())
+        declared->mutable_tensor_type()->mutable_shape()->copy_from(
+            known->root().tensor_type().shape());
+    }
+    if (!value->is_output) graph.declare(*value, make_value_info(name, declared));
     return {};
   }));
   for (ValueInfoProto& output : *model.mutable_graph()->mutable_output()) {
-    if (output.name() == name) output.mutable_type()->copy_from(type);
+    if (output.name() == name) output.mutable_type()->copy_from(declared);
   }
   return {};
 }

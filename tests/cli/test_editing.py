@@ -120,6 +120,10 @@ class EditingTest(CommandTest):
         self.assertEqual(self.interface("inputs"), [("sum", [3, 2])])
         self.refused("no element type", "--set-type", "sum", "real[2]", status=2)
         self.refused("disagrees", "--set-type", "y", "int8[batch,2]")
+        self.write_text("m.onnx", MODEL.replace(f"value_info {value('sum', 'batch', 2)}", ""))
+        self.refused("disagrees with its node", "--set-type", "sum", "int64[7]")
+        self.edit("--set-type", "y", "float")
+        self.assertEqual(self.interface("outputs"), [("y", ["batch", 2])])
         self.refused("no output of a node", "--set-type", "x", "float[1,2]")
 
     def test_packed_weights_count_for_what_they_stand_for(self):

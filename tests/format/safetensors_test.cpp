@@ -231,11 +231,11 @@ TEST_CASE("a weight is missing if it could have been trained") {
     return must(set_weights(model, checkpoint->graph().initializer(), {.allow_partial = true}))
         .missing;
   };
-  using Names = std::vector<std::string>;
-  CHECK(missing_beside("data_type: 7") == Names{"bias"});
-  CHECK(missing_beside("data_type: 1 dims: 1") == Names{"bias", "epsilon"});
-  CHECK(missing_beside("data_type: 6 dims: 2") == Names{"bias", "shape"});
-  CHECK(missing_beside("data_type: 10 dims: [3, 1]") == Names{"scales", "bias"});
+  using NameList = std::vector<std::string>;
+  CHECK(missing_beside("data_type: 7") == NameList{"bias"});
+  CHECK(missing_beside("data_type: 1 dims: 1") == NameList{"bias", "epsilon"});
+  CHECK(missing_beside("data_type: 6 dims: 2") == NameList{"bias", "shape"});
+  CHECK(missing_beside("data_type: 10 dims: [3, 1]") == NameList{"scales", "bias"});
 }
 
 TEST_CASE("a transposed copy of a weight is not left with the old values") {

@@ -20,7 +20,7 @@ ONNXWIRE_API Result<void> add_output(ModelProto& model, std::string_view name,
 ONNXWIRE_API Result<void> add_outputs(ModelProto& model, const std::vector<std::string>& names);
 
 /// Declares the type of a node's output in the main graph, as after an operator that inference does
-/// not know. Fails if the model declares another.
+/// not know. Fails if the model declares or implies another.
 ONNXWIRE_API Result<void> declare_type(ModelProto& model, std::string_view name,
                                        const TypeProto& type);
 

@@ -131,8 +131,9 @@ class Call {
   std::vector<Value>& outputs;
   std::optional<std::string> fault;
   bool has_entered_subgraphs = false;
-  /// It has attributes, inputs or types that its signature lacks, so no default can be trusted.
-  bool is_extended = false;
+  /// It has attributes, inputs or types that its specification lacks. No default can then be
+  /// trusted, and a declaration wins over the rule.
+  bool is_beyond_signature = false;
   /// While a rule sees only some of the inputs, their positions in the node.
   std::span<const std::size_t> input_positions;
 

@@ -58,8 +58,9 @@ class Engine {
   /// Infers the graph that is the attribute `name`. There may be more or fewer inputs than it has.
   Body enter(Call& call, std::string_view name, const Values& inputs, Visit visit = Visit::normal);
 
-  /// Whether one of the next nodes of its graph surely fails, if the node gives these outputs.
-  bool leads_to_failure(const Call& call, const Values& outputs);
+  /// Whether one of the next nodes of its graph surely fails, if the node gives these outputs. It
+  /// looks at no more than `most_nodes`.
+  bool leads_to_failure(const Call& call, const Values& outputs, std::size_t most_nodes);
 
   /// False, with a warning, once `max_expansion` is spent.
   bool can_expand(const Place& place);
@@ -129,7 +130,7 @@ class Engine {
   Operator& find_operator(const GraphNode& node);
   void report_missing(const Call& call, Operator& op);
   void apply_operator(Call& call, const Operator& op);
-  void apply_lasting_part(Call& call, const RuleRow& row);
+  void infer_unaffected_part(Call& call, const RuleRow& row);
   void enter_other_subgraphs(Call& call);
   void report(const Call& call, Severity severity, std::string_view cause, Call::Words words);
 

@@ -195,8 +195,7 @@ void Engine::infer_nodes(const GraphScope& scope, const Place& place) {
   }
 }
 
-bool Engine::leads_to_failure(const Call& call, const Values& outputs) {
-  constexpr std::size_t most_nodes = 256;
+bool Engine::leads_to_failure(const Call& call, const Values& outputs, std::size_t most_nodes) {
   constexpr std::uint64_t most_steps = 1'000'000;
   if (is_trial_ || is_unreachable_ || lookahead_steps_ > most_steps) return false;
   const std::uint64_t start = store.steps;
@@ -250,7 +249,7 @@ void Engine::define_outputs(Call& call) {
         declared = type_alone(declared, store);
       if (!contradicts(value, declared)) {
         value = with_declared(value, declared, store);
-      } else if (call.is_extended) {
+      } else if (call.is_beyond_signature) {
         value = declared;
       } else if (reports_types()) {
         report(call, Severity::error, "declared",

@@ -150,10 +150,11 @@ void Engine::apply_operator(Call& call, const Operator& op) {
       std::none_of(call.attributes.begin(), call.attributes.end(), is_unresolved);
   if (wrong_form || wrong_type || !is_resolved) {
     ++work_.uncounted_nodes;
-    call.is_extended = is_resolved && (!wrong_form || wrong_form->is_extension) &&
-                       (!wrong_type || (wrong_type->is_extension && severity != Severity::error));
-    if (call.is_extended) {
-      apply_lasting_part(call, op.row);
+    call.is_beyond_signature =
+        is_resolved && (!wrong_form || wrong_form->is_extension) &&
+        (!wrong_type || (wrong_type->is_extension && severity != Severity::error));
+    if (call.is_beyond_signature) {
+      infer_unaffected_part(call, op.row);
     } else if (wrong_type) {
       std::fill(call.outputs.begin(), call.outputs.end(), Value());
     }
@@ -171,7 +172,9 @@ void Engine::apply_operator(Call& call, const Operator& op) {
     if (!done) call.fail({done.error()});
   }
   if (call.fault) {
-    has_failed_ = has_failed_ || (is_certain_ && op.rule_severity == Severity::error);
+    has_failed_ =
+        has_failed_ || (is_certain_ && op.rule_severity == Severity::error &&
+                        checks_sizes_when_run(known.signature.domain, known.signature.name));
     if (!is_trial_ && !is_certain_) outcome_.failing_in_branches.push_back(&call.handle);
     if (!is_trial_ && (reports_types() || outcome_.log)) {
       const std::string cause = *call.fault + inputs_text(call);
@@ -187,8 +190,8 @@ void Engine::apply_operator(Call& call, const Operator& op) {
   }
 }
 
-void Engine::apply_lasting_part(Call& call, const RuleRow& row) {
-  if (row.lasting == Lasting::nothing || call.outputs.empty()) return;
+void Engine::infer_unaffected_part(Call& call, const RuleRow& row) {
+  if (row.unaffected == Unaffected::nothing || call.outputs.empty()) return;
   const Values by_signature = call.outputs;
   const Work work = work_;
   const std::vector<ParameterSignature>& known = call.signature->inputs;
@@ -204,7 +207,12 @@ void Engine::apply_lasting_part(Call& call, const RuleRow& row) {
   call.set_type(0, first.element_type);
   if (!first.shape) return;
   Sizes shape = joined({*first.shape});
-  if (row.lasting == Lasting::all_but_last_size && !shape.empty()) shape.back() = {};
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    const Unaffected needed = i == 0                 ? Unaffected::batch
+                              : i + 1 < shape.size() ? Unaffected::all_but_last_size
+                                                     : Unaffected::shape;
+    if (row.unaffected < needed) shape[i] = {};
+  }
   call.set_shape(0, shape);
 }
 

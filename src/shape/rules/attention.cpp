@@ -76,6 +76,26 @@ void infer_linear_attention_of_any_heads(Call& call) {
   call.count({}, {q.batch, q.length, count + v.count, q.size, v.size});
 }
 
+/// Its inputs are [tokens, count, size] or [batch, length, count, size]. The last output has, for
+/// each of the newest tokens, the decays, the keys and the changes of the values.
+void infer_gated_delta_net(Call& call) {
+  const std::optional<Sizes> q = call.shape_from(0, 3);
+  if (!q) return call.count({}, {Size()});
+  const std::size_t heads = q->size() - 2;
+  const Sizes k = call.dims(1, q->size()), v = call.dims(2, q->size());
+  const Sizes tokens = part_of(*q, 0, heads);
+  const Size count = larger_of((*q)[heads], v[heads]);
+  call.set_shape(0, joined({tokens, Sizes{count, v.back()}}));
+  const Size batch = call.has(6)   ? call.dims(6, 4)[0]
+                     : call.has(3) ? call.dims(3, 1)[0] - 1
+                     : heads == 2  ? tokens[0]
+                                   : Size();
+  call.set_dims(1, {batch, v[heads], v.back(), q->back()});
+  const Size each = v[heads] + k[heads] * k.back() + v[heads] * v.back();
+  call.set_dims(2, {batch, each * call.int_attribute("state_update_capacity")});
+  call.count(tokens, {count + v[heads], q->back(), v.back()});
+}
+
 /// Without keys, the queries have them and the values packed in.
 Size size_of_grouped_head(Call& call, const Size& hidden) {
   const Size count = call.int_attribute("num_heads");
@@ -131,7 +151,7 @@ void infer_group_query_attention(Call& call) {
   // A cache may be a buffer that is longer than the sequence, and is then updated in place.
   const Size total = call.integer(6);
   const Sizes past = call.has(3) ? call.dims(3, 4) : Sizes{{}, {}, 0, size};
-  const bool is_window = call.int_attribute("sliding_window_cache") != 0;
+  const bool is_window = call.int_attribute("sliding_window_cache") == 1;
   const Size kept = is_window ? past[2] : larger_of(past[2], total);
   const Heads cache = {q.batch, shared, {}, past[3]};
   set_caches(call, q, cache, cache, kept.is_known() ? kept : call.fresh_size());
@@ -184,22 +204,26 @@ void infer_gemma_rotary_embedding(Call& call) {
   call.set_shape(1, call.shape(3));
 }
 
-constexpr Lasting leading_sizes = Lasting::all_but_last_size;
-
 constexpr RuleRow attention_table[] = {
-    {"Attention", infer_attention, "", leading_sizes},
-    {"FlexAttention", infer_attention, "ai.onnx.preview", leading_sizes},
-    {"LinearAttention", infer_linear_attention, "", leading_sizes},
-    {"RotaryEmbedding", keep_first_shape, "", Lasting::shape},
-    {"MRotaryEmbedding RotaryEmbedding", keep_first_shape, microsoft_domain, Lasting::shape},
-    {"GemmaRotaryEmbedding", infer_gemma_rotary_embedding, microsoft_domain, Lasting::shape},
-    {"LinearAttention", infer_linear_attention_of_any_heads, microsoft_domain, leading_sizes},
-    {"GroupQueryAttention", infer_group_query_attention, microsoft_domain, leading_sizes},
-    {"MultiHeadAttention", infer_multi_head_attention, microsoft_domain, leading_sizes},
-    {"DecoderMaskedMultiHeadAttention", infer_masked_attention, microsoft_domain, leading_sizes},
-    {"SparseAttention", infer_sparse_attention, microsoft_domain, leading_sizes},
-    {"PagedAttention", infer_paged_attention, microsoft_domain, leading_sizes},
-    {"PackedMultiHeadAttention", infer_packed_attention, microsoft_domain, leading_sizes},
+    {"Attention", infer_attention, "", Unaffected::all_but_last_size},
+    {"FlexAttention", infer_attention, "ai.onnx.preview", Unaffected::all_but_last_size},
+    {"LinearAttention", infer_linear_attention, "", Unaffected::all_but_last_size},
+    {"RotaryEmbedding", keep_first_shape, "", Unaffected::shape},
+    {"MRotaryEmbedding RotaryEmbedding", keep_first_shape, microsoft_domain, Unaffected::shape},
+    {"GemmaRotaryEmbedding", infer_gemma_rotary_embedding, microsoft_domain, Unaffected::shape},
+    {"LinearAttention", infer_linear_attention_of_any_heads, microsoft_domain,
+     Unaffected::all_but_last_size},
+    {"GatedDeltaNet", infer_gated_delta_net, microsoft_domain, Unaffected::all_but_last_size},
+    {"GroupQueryAttention", infer_group_query_attention, microsoft_domain,
+     Unaffected::all_but_last_size},
+    {"MultiHeadAttention", infer_multi_head_attention, microsoft_domain,
+     Unaffected::all_but_last_size},
+    {"DecoderMaskedMultiHeadAttention", infer_masked_attention, microsoft_domain,
+     Unaffected::all_but_last_size},
+    {"SparseAttention", infer_sparse_attention, microsoft_domain, Unaffected::all_but_last_size},
+    {"PagedAttention", infer_paged_attention, microsoft_domain, Unaffected::all_but_last_size},
+    {"PackedMultiHeadAttention", infer_packed_attention, microsoft_domain,
+     Unaffected::all_but_last_size},
 };
 
 }  // namespace

@@ -48,8 +48,11 @@ void infer_if(Call& call) {
   };
   if (!condition && !std::equal(yes.outputs.begin(), yes.outputs.end(), no.outputs.begin(),
                                 std::not_fn(differ_in_rank))) {
-    const bool yes_fails = call.engine.leads_to_failure(call, yes.outputs);
-    if (yes_fails != call.engine.leads_to_failure(call, no.outputs)) condition = yes_fails ? 0 : 1;
+    for (std::size_t nodes = 4; nodes <= 256 && !condition; nodes *= 4) {
+      const bool yes_fails = call.engine.leads_to_failure(call, yes.outputs, nodes);
+      if (yes_fails != call.engine.leads_to_failure(call, no.outputs, nodes))
+        condition = yes_fails ? 0 : 1;
+    }
   }
   for (std::size_t i = 0; i < count; ++i) {
     if (types_differ(yes.outputs[i], no.outputs[i])) {

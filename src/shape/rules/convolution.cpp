@@ -159,13 +159,23 @@ void infer_causal_conv(Call& call) {
   set_state(call, 1, *state);
 }
 
+/// The tokens of all sequences come in one list. The last output has the newest of each.
+void infer_causal_conv_of_tokens(Call& call) {
+  const Sizes x = call.dims(0, 2), state = call.dims(4, 3);
+  call.set_shape(0, x);
+  call.set_shape(1, state);
+  call.set_dims(2, {state[0], call.int_attribute("state_update_capacity"), x[1]});
+  call.count(x, {call.dims(1, 3)[2]});
+}
+
 /// Its weights have their channels last too.
 void infer_channels_last_conv(Call& call) {
   const ReorderedInput weights(call, 1, put_channels_first);
   run_channels_last(call, infer_conv);
 }
 
-/// The channels are padded to whole blocks of 8 or 16, as the processor has them.
+/// The channels are padded to whole blocks of 8 or 16, as the processor has them. So only a
+/// multiple of 16 surely stays.
 void infer_to_blocks(Call& call) {
   std::optional<Sizes> shape = call.shape_from(0, 3);
   if (!shape) return;
@@ -241,7 +251,8 @@ constexpr RuleRow convolution_table[] = {
     {"NhwcConv", infer_channels_last_conv, microsoft_domain},
     {"NhwcFusedConv", channels_last<infer_conv>, microsoft_domain},
     {"QLinearConv", channels_by_attribute<infer_quantized_conv>, microsoft_domain},
-    {"CausalConvWithState", infer_causal_conv, microsoft_domain, Lasting::shape},
+    {"CausalConvWithState", infer_causal_conv, microsoft_domain, Unaffected::shape},
+    {"VarlenCausalConvWithState", infer_causal_conv_of_tokens, microsoft_domain, Unaffected::shape},
     {"MaxpoolWithMask", infer_pool, microsoft_domain},
     {"NhwcMaxPool", channels_last<infer_pool>, microsoft_domain},
     {"QLinearAveragePool", channels_by_attribute<infer_pool>, microsoft_domain},

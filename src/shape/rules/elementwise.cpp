@@ -120,7 +120,7 @@ void infer_quantize(Call& call) {
     if (call.has(2) && call.input(2).element_type != 0 && call.input(2).element_type != type)
       call.fail({"'output_dtype' is not the type of the zero point"});
     call.set_type(0, type);
-  } else if (!call.has(2) && !call.is_extended) {
+  } else if (!call.has(2) && !call.is_beyond_signature) {
     call.set_type(0, TensorProto::UINT8);
   }
   keep_first_shape(call);
@@ -140,6 +140,10 @@ void infer_dequantize_with_order(Call& call) {
 void infer_dequantize_block_float(Call& call) {
   call.set_type(0, call.int_attribute("dtype"));
   call.set_shape(0, call.integers(1));
+}
+
+void infer_image_scaler(Call& call) {
+  if (call.shape(0).value_or(SizeSpan()).size() == 4) keep_first_shape(call);
 }
 
 void infer_hash(Call& call) {
@@ -236,7 +240,8 @@ constexpr RuleRow elementwise_table[] = {
      "HardSwish IsInf IsNaN LeakyRelu Log Mish Reciprocal RegexFullMatch Relu Round Selu Shrink "
      "Sigmoid Sign Sin Sinh Softplus Softsign Swish SwiGLU Tan Tanh ThresholdedRelu",
      keep_first_shape},
-    {"Affine ImageScaler ParametricSoftplus Scale ScaledTanh", keep_first_shape},
+    {"Affine ParametricSoftplus Scale ScaledTanh", keep_first_shape},
+    {"ImageScaler", infer_image_scaler},
     {"Neg", infer_neg},
     {"Abs", infer_abs},
     {"Not", infer_not},
@@ -268,7 +273,8 @@ constexpr RuleRow elementwise_table[] = {
     {"Greater", infer_folded<Operation::less, true>},
     {"GreaterOrEqual", infer_folded<Operation::less_or_equal, true>},
     {"Where", infer_where},
-    {"BiasAdd BitmaskBiasDropout BitmaskDropout GatedAdd Gelu QLinearLeakyRelu QLinearSigmoid "
+    {"BiasAdd BitmaskBiasDropout BitmaskDropout EngramGate GatedAdd Gelu QLinearLeakyRelu "
+     "QLinearSigmoid "
      "QOrderedGelu QuantizeWithOrder QuickGelu SampleOp",
      keep_first_shape, microsoft_domain},
     {"ComplexMul ComplexMulConj", infer_broadcast, microsoft_domain},

@@ -25,7 +25,7 @@ void infer_self_attention(Call& call) {
   const bool is_in_place = call.has(2) && call.int_attribute("past_present_share_buffer") != 0;
   const Size keys = (is_in_place ? call.integer(3) : past) + x[1];
   call.set_dims(1, {2, x[0], count, is_in_place ? past : keys,
-                    divide_evenly(call, hidden[1], count, "the hidden size")});
+                    hidden[1].is(hidden[2]) ? floor_divide(hidden[1], count) : Size()});
   call.count(x, {w[1]});
   call.count({}, {x[0], x[1], keys, hidden[0] + hidden[2]});
   call.agree(x[2], w[0], "the inner sizes");
@@ -78,9 +78,9 @@ void infer_gated_position_bias(Call& call) {
 
 constexpr RuleRow fused_attention_table[] = {
     {"Attention DecoderMaskedSelfAttention", on_inputs<infer_self_attention, 0, 1, 4, 6>,
-     microsoft_domain, Lasting::all_but_last_size},
+     microsoft_domain, Unaffected::all_but_last_size},
     {"QAttention", on_inputs<infer_self_attention, 0, 1, 8>, microsoft_domain,
-     Lasting::all_but_last_size},
+     Unaffected::all_but_last_size},
     {"QOrderedAttention", infer_ordered_attention, microsoft_domain},
     {"PackedAttention", infer_self_attention_of_tokens, microsoft_domain},
     {"DecoderAttention LongformerAttention QOrderedLongformerAttention", infer_attention_by_data,

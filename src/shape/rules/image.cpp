@@ -134,7 +134,7 @@ void infer_max_roi_pool(Call& call) {
                  joined({Sizes{call.dims(1, 2)[0], call.dims(0, pooled.size() + 2)[1]}, pooled}));
 }
 
-void infer_grid_sample_of_own_type(Call& call) {
+void infer_microsoft_grid_sample(Call& call) {
   call.set_type(0, call.input(0).element_type);
   infer_grid_sample(call);
 }
@@ -159,7 +159,7 @@ void infer_image_decoder(Call& call) {
 }
 
 constexpr RuleRow image_table[] = {
-    {"Resize", infer_resize},
+    {"Resize", infer_resize, "", Unaffected::rank},
     {"Upsample", infer_upsample},
     {"CenterCropPad", infer_center_crop_pad},
     {"GridSample", infer_grid_sample},
@@ -168,7 +168,7 @@ constexpr RuleRow image_table[] = {
     {"MaxRoiPool", infer_max_roi_pool},
     {"NonMaxSuppression", infer_non_max_suppression},
     {"ImageDecoder", infer_image_decoder},
-    {"GridSample", infer_grid_sample_of_own_type, microsoft_domain},
+    {"GridSample", infer_microsoft_grid_sample, microsoft_domain},
     {"CropAndResize", infer_crop_and_resize, microsoft_domain},
     {"Upsample", infer_blocked_upsample, blocked_domain},
     {"GridSample", channels_last<infer_grid_sample>, channels_last_domain},

@@ -49,7 +49,7 @@ void infer_fused_mat_mul(Call& call) {
   infer_mat_mul(call);
 }
 
-void infer_mat_mul_of_shorts(Call& call) {
+void infer_mat_mul_integer16(Call& call) {
   const std::int32_t a = call.input(0).element_type, b = call.input(1).element_type;
   if (a == TensorProto::INT16 || b == TensorProto::INT16) call.set_type(0, TensorProto::INT32);
   if (a == TensorProto::UINT16 && b == TensorProto::UINT16) call.set_type(0, TensorProto::UINT32);
@@ -69,6 +69,8 @@ void infer_gemm_of_float8(Call& call) {
 
 /// Output `i` is the first input times a matrix whose packed form does not show its sizes.
 void multiply_by_packed(Call& call, std::size_t i, const Size& rows, const Size& columns) {
+  if (is_above(0, rows) || is_above(0, columns))
+    return call.fail({"the weights have a negative size"});
   std::optional<Sizes> shape = call.shape_from(0, 1);
   if (!shape) return call.count({}, {Size()});
   const Size inner = call.agree(shape->back(), rows, "the inner size and 'K'");
@@ -266,12 +268,12 @@ constexpr RuleRow matrix_table[] = {
 
     {"DynamicQuantizeMatMul GemmFastGelu MatMulIntegerToFloat", infer_mat_mul, microsoft_domain},
     {"FusedMatMul FusedMatMulActivation TransposeMatMul", infer_fused_mat_mul, microsoft_domain},
-    {"MatMulInteger16", infer_mat_mul_of_shorts, microsoft_domain},
+    {"MatMulInteger16", infer_mat_mul_integer16, microsoft_domain},
     {"QOrderedMatMul", on_inputs<infer_mat_mul, 0, 2>, microsoft_domain},
     {"FusedGemm", infer_gemm, microsoft_domain},
     {"QGemm", infer_quantized_gemm, microsoft_domain},
     {"GemmFloat8", infer_gemm_of_float8, microsoft_domain},
-    {"MatMulNBits", infer_mat_mul_n_bits, microsoft_domain, Lasting::shape},
+    {"MatMulNBits", infer_mat_mul_n_bits, microsoft_domain, Unaffected::shape},
     {"MatMulBnb4", infer_mat_mul_bnb4, microsoft_domain},
     {"MatMulFpQ4", infer_mat_mul_with_shape, microsoft_domain},
     {"MatMulBlockQuantizedFp4Weight MatMulBlockQuantizedFp8Weight", infer_mat_mul_by_rows,
@@ -279,9 +281,9 @@ constexpr RuleRow matrix_table[] = {
     {"MatMulNBitsMlp", infer_gated_projection, microsoft_domain},
     {"MatMulNBitsQkv", infer_qkv_projection, microsoft_domain},
     {"CDist", infer_distances, microsoft_domain},
-    {"Inverse", keep_first_shape, microsoft_domain, Lasting::shape},
-    {"MoE", on_inputs<infer_experts, 0, 2, 4, 6>, microsoft_domain, Lasting::shape},
-    {"QMoE", on_inputs<infer_experts, 0, 2, 5, 8>, microsoft_domain, Lasting::shape},
+    {"Inverse", keep_first_shape, microsoft_domain, Unaffected::shape},
+    {"MoE", on_inputs<infer_experts, 0, 2, 4, 6>, microsoft_domain, Unaffected::shape},
+    {"QMoE", on_inputs<infer_experts, 0, 2, 5, 8>, microsoft_domain, Unaffected::shape},
     {"DynamicQuantizeLSTM", infer_quantized_lstm, microsoft_domain},
 };
 

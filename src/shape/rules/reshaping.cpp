@@ -93,7 +93,8 @@ void infer_squeeze(Call& call) {
   }
   const std::optional<Numbers> positions = numbers_in(listed);
   if (!positions) {
-    if (listed->size() <= shape.size()) call.set_shape(0, Sizes(shape.size() - listed->size()));
+    // Several may well be the same.
+    if (listed->size() == 1 && !shape.empty()) call.set_shape(0, Sizes(shape.size() - 1));
     return;
   }
   const std::vector<bool> is_listed = mark_axes(call, *positions, shape.size());
@@ -255,15 +256,15 @@ constexpr RuleRow reshaping_table[] = {
     {"Flatten", infer_flatten},
     {"Squeeze", infer_squeeze},
     {"Unsqueeze", infer_unsqueeze},
-    {"Transpose", infer_transpose},
+    {"Transpose", infer_transpose, "", Unaffected::rank},
     {"Expand", infer_expand},
     {"Tile", infer_tile},
-    {"Concat", infer_concat},
-    {"Pad", infer_pad},
+    {"Concat", infer_concat, "", Unaffected::rank},
+    {"Pad", infer_pad, "", Unaffected::rank},
     {"DepthToSpace", infer_depth_to_space},
     {"SpaceToDepth", infer_space_to_depth},
-    {"ReverseSequence Trilu", keep_first_shape, "", Lasting::shape},
-    {"Trilu", keep_first_shape, microsoft_domain, Lasting::shape},
+    {"ReverseSequence Trilu", keep_first_shape, "", Unaffected::shape},
+    {"Trilu", keep_first_shape, microsoft_domain, Unaffected::shape},
     {"ExpandDims", infer_unsqueeze, microsoft_domain},
     {"Pad", infer_pad, microsoft_domain},
     {"QLinearConcat", infer_quantized_concat, microsoft_domain},

@@ -7,16 +7,40 @@
 
 namespace onnxwire::detail::inference {
 
+namespace {
+
+struct Family {
+  std::span<const RuleRow> (*rules)();
+  Unaffected unaffected = Unaffected::nothing;  ///< At least, for each of its rules.
+};
+
+constexpr Family rule_families[] = {
+    {elementwise_rules, Unaffected::shape},
+    {normalization_rules, Unaffected::shape},
+    {convolution_rules, Unaffected::batch},
+    {matrix_rules, Unaffected::rank},
+    {reshaping_rules},
+    {indexing_rules},
+    {generator_rules},
+    {reduction_rules},
+    {attention_rules},
+    {fused_attention_rules},
+    {image_rules},
+    {control_flow_rules},
+    {sequence_rules},
+    {signal_rules},
+    {text_generation_rules},
+    {traditional_rules},
+    {training_rules},
+};
+
+}  // namespace
+
 RuleRow find_rule(std::string_view domain, std::string_view name) {
-  for (const auto family :
-       {elementwise_rules, reshaping_rules, indexing_rules, generator_rules, matrix_rules,
-        convolution_rules, reduction_rules, normalization_rules, attention_rules,
-        fused_attention_rules, image_rules, control_flow_rules, sequence_rules, signal_rules,
-        text_generation_rules, traditional_rules, training_rules}) {
-    for (RuleRow row : family()) {
+  for (const Family& family : rule_families) {
+    for (RuleRow row : family.rules()) {
       if (row.domain != domain || !has_word(row.operators, name)) continue;
-      if (family == elementwise_rules || family == normalization_rules)
-        row.lasting = Lasting::shape;
+      row.unaffected = std::max(row.unaffected, family.unaffected);
       return row;
     }
   }

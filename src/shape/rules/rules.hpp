@@ -12,10 +12,12 @@ namespace onnxwire::detail::inference {
 
 using Rule = void (*)(Call& call);
 
-/// What holds of a rule's first output even if the node has attributes, inputs or types that its
-/// signature lacks, as one from a newer release may.
-enum class Lasting {
+/// The part of a rule's first output that holds even if the node has attributes, inputs or types
+/// that its signature lacks, as one from a newer release may.
+enum class Unaffected {
   nothing,
+  rank,
+  batch,              ///< The rank and the first size.
   all_but_last_size,  ///< As the batch and the length of an attention.
   shape,              ///< It follows from what the operator is, as for one that works elementwise.
 };
@@ -25,7 +27,7 @@ struct RuleRow {
   const char* operators;  ///< Names, with a space between.
   Rule rule;
   const char* domain = "";
-  Lasting lasting = Lasting::nothing;
+  Unaffected unaffected = Unaffected::nothing;  ///< `find_rule` adds what holds for its family.
 };
 
 inline constexpr const char* microsoft_domain = "com.microsoft";
@@ -105,7 +107,7 @@ inline void set_unknown_sizes(Call& call, std::size_t i, const std::optional<Siz
   if (like) call.set_shape(i, Sizes(like->size()));
 }
 
-/// Sets the state that a recurrent operator gives. With a 'state_window', it gives so many.
+/// Sets an output that is a recurrent state. A 'state_window' adds a first axis of that size.
 void set_state(Call& call, std::size_t i, SizeSpan shape);
 
 /// Sizes that do not broadcast are a fault.

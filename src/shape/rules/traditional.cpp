@@ -62,6 +62,8 @@ void infer_svm_regressor(Call& call) { call.set_dims(0, {example_count(call), 1}
 void infer_array_feature_extractor(Call& call) {
   std::optional<Sizes> shape = call.shape_from(0, 1);
   if (!shape) return;
+  // For a list, ONNX Runtime adds an axis that the specification does not mention.
+  call.is_beyond_signature = shape->size() == 1;
   if (shape->size() == 1) shape = Sizes{1, {}};
   shape->back() = call.shape(1) ? product_of(*call.shape(1)) : Size();
   call.set_shape(0, shape);

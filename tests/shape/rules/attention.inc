@@ -72,4 +72,8 @@ y, k = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, slidin
   (x, fewer, fewer, cache, cache, lengths, total) -> float[b, s, 32]; float[b, 2, p, 8]
 y, k = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, novel = 1>(x, fewer, fewer, cache, cache, lengths, total)
   -> float[b, s, ?]; float[]; warning: no attribute 'novel'
+given float16[t, 2, 16] q, float16[t, 4, 8] v, int32[c] ends, float16[b, s, 2, 16] batched
+y, state, update = com.microsoft.GatedDeltaNet<state_update_capacity = 5>(q, q, v, ends)
+  -> float16[t, 4, 8]; float[c - 1, 4, 8, 16]; float[c - 1, 340]; multiply-adds t * 1024
+y, state = com.microsoft.GatedDeltaNet(batched, batched, batched) -> float16[b, s, 2, 16]; float[b, 2, 16, 16]
 )cases"

@@ -118,4 +118,8 @@ size = Shape<start = 2>(x) is_one = Equal(size, [1]) last = Identity([2])
 size = Shape<start = 2>(x) is_one = Equal(size, [1]) last = Identity([2])
   either = If(is_one) <then_branch = a () => (t) { t = Squeeze(x, last) }, else_branch = b () => (e) { e = Identity(x) }>
   y = Relu(either) -> float[]
+# ONNX Runtime runs a Gemm on a list, so that rules nothing out.
+size = Shape<start = 2>(x) is_one = Equal(size, [1]) last = Identity([2])
+  either = If(is_one) <then_branch = a () => (t) { t = Squeeze(x, last) }, else_branch = b () => (e) { e = Identity(x) }>
+  product = Gemm<transB = 1>(either, either) y = Identity(either) -> float[]
 )cases"

@@ -106,4 +106,8 @@ y = com.microsoft.nchwc.ReorderInput(few) -> float[n, ?, 9, 7]
 y = com.microsoft.nchwc.ReorderOutput<channels = 12, channels_last = 1>(x) -> float[n, 9, 7, 12]
 y, state = com.microsoft.CausalConvWithState<channels_last = 1, dilation = 2, state_window = 3>(steps, taps)
   -> float[n, t, 16]; float[3, n, 6, 16]; multiply-adds n * t * 64
+y = Conv<novel = 1>(x, w) -> float[n, ?, ?, ?]; error: no attribute 'novel'
+given float[t, 6] x, float[6, 1, 4] w, int32[c] ends, float[b, 6, 3] state
+y, last, update = com.microsoft.VarlenCausalConvWithState<state_update_capacity = 5>(x, w, ends, "", state)
+  -> float[t, 6]; float[b, 6, 3]; float[b, 5, 6]; multiply-adds t * 24
 )cases"

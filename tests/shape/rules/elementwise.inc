@@ -89,5 +89,6 @@ opset 99: y = Sqrt(keys) -> int32[n]; warning: does not take there
 opset 99: y = Cast<to = 7, novel = 1>(x) -> int64[n, 4]; warning: no attribute
 opset 99: y = QuantizeLinear<novel = 1>(x, scale) -> nothing; warning: no attribute
 opset 99: sum = Add<novel = 1>([2], [3]) y = ConstantOfShape(sum) -> float[?]; warning: no attribute
-opset 99: y = MatMul<transB = 1>(x, x) -> float[]; warning: no attribute
+opset 99: y = MatMul<transB = 1>(x, x) -> float[?, ?]; warning: no attribute
+y = com.microsoft.EngramGate(x, x, row, row, row) -> float[n, 4]
 )cases"

@@ -92,4 +92,5 @@ y = com.microsoft.MoE<k = 2>(x, x, up, "", down) -> float[n, 16]; multiply-adds 
 y = com.microsoft.QMoE<k = 2>(x, x, packed_up, scale, "", packed_down, scale) -> float[n, 16]; multiply-adds n * 2 * 576
 y, last = com.microsoft.DynamicQuantizeLSTM<hidden_size = 2>(steps, lstm_w, lstm_r, "", "", "", "", "", scale, zero, scale, zero)
   -> float[n, 1, b, 2]; float[1, b, 2]; multiply-adds n * b * 8 * 18
+y = com.microsoft.MatMulFpQ4(x, packed, [16, -5]) -> error: negative
 )cases"
