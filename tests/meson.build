@@ -38,7 +38,11 @@ unit_sources += platform_unit_sources  # Last, for the sake of unity builds.
 unit = executable(
   'unit',
   unit_sources,
-  cpp_args: get_option('exceptions') ? [] : '-DONNXWIRE_BUILT_WITHOUT_EXCEPTIONS',
+  cpp_args: [
+    get_option('exceptions') ? [] : '-DONNXWIRE_BUILT_WITHOUT_EXCEPTIONS',
+    # It makes objects of the library's private classes, which have no RTTI to check.
+    cpp.get_supported_arguments('-fno-sanitize=vptr'),
+  ],
   include_directories: private_headers,
   dependencies: test_support,
   override_options: unoptimised,

@@ -96,7 +96,8 @@ class ONNXWIRE_API InferredShapes {
   std::optional<Document<TypeProto>> type_of(std::string_view name) const;
 
   /// The same for a value of the main graph or of a subgraph, from any GraphIndex of the whole
-  /// model as it was inferred. Nothing for one in a function, or one that an editor has added.
+  /// model as it was inferred. Nothing for one in a function, or one that an editor has added or
+  /// given another node.
   std::optional<Document<TypeProto>> type_of(const GraphValue& value) const;
 
   /// Unknown operators, nodes that do not fit their signatures, and types and shapes that disagree.

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "bindings.hpp"
@@ -14,6 +15,7 @@
 #include "onnxwire/references.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
+#include "onnxwire/walk.hpp"
 #include "snapshots.hpp"
 #include "values.hpp"
 
@@ -197,6 +199,13 @@ void bind_tensors(nb::module_& module) {
   module.def("checked_dims", checked_dims);
   module.def("data_folder", [](MessageObject& tensor) {
     return bytes_object(data_folder_of(tensor.read_as<TensorProto>()));
+  });
+  module.def("common_data_folder", [](MessageObject& message) {
+    std::set<std::string> folders;
+    walk<TensorProto>(message.read(), [&](const TensorProto& tensor) {
+      if (is_external(tensor)) folders.insert(data_folder_of(tensor));
+    });
+    return bytes_object(folders.size() == 1 ? *folders.begin() : "");
   });
   module.def("tensor_elements", tensor_elements);
   module.def("tensor_of_values", tensor_of_values);

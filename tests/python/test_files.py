@@ -111,6 +111,18 @@ class Files(Case):
             file.write(b"more")
         self.assertEqual([self.path.read_bytes(), model.SerializeToString()], [expected] * 2)
 
+    def test_a_pickled_model_knows_where_its_data_is(self):
+        model = weighty_model(elements=999)
+        expected = to_array(model.graph.initializer[0])
+        onnxwire.save(model, self.path, save_as_external_data=True, location="w")
+        other = self.folder / "other"
+        other.mkdir()
+        (other / "w").write_bytes(bytes((self.folder / "w").stat().st_size))
+        sent = pickle.loads(pickle.dumps(onnxwire.load(self.path, load_external_data=False)))
+        onnxwire.save(sent, other / "m.onnx")
+        saved = to_array(onnxwire.load(other / "m.onnx").graph.initializer[0])
+        self.assertTrue(expected.any() and np.array_equal(saved, expected))
+
     def test_references_into_a_replaced_file_are_never_written(self):
         onnxwire.save(weighty_model(elements=999), self.path, save_as_external_data=True)
         backup = shutil.copytree(self.folder, self.folder / "backup")

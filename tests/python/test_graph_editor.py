@@ -67,7 +67,9 @@ class Passes(unittest.TestCase):
                     graph.erase(node.outputs[0].uses[0].user)
                     graph.erase(node)
                     graph.add_node_before(node, helper.make_node("Abs", ["x"], ["b"]))
-            graph.add_output(graph.find("b"))
+            # The new node need not give the type that the old one did.
+            self.assertRaisesRegex(ValueError, "unknown", graph.add_output, graph.find("b"))
+            graph.add_output(graph.find("b"), model.graph.output[0])
             self.assertEqual(model, from_syntax(CHAIN))
         self.assertEqual(seen, ["Relu", "Neg"])
         self.assertEqual(outputs_of(model), [[-1, -2], [1, 2]])

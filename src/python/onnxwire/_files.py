@@ -133,7 +133,7 @@ def load(
         "ModelProto",
         f,
         format,
-        load_external_data,
+        bool(load_external_data),
         base_folder,
         allowed_folders=[os.fsencode(folder) for folder in allowed_folders],
         allow_hard_links=bool(allow_hard_links),

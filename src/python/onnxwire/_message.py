@@ -1,5 +1,6 @@
 """What all messages have in common."""
 
+import os
 from typing import Any, ClassVar, Self
 
 from onnxwire import _core
@@ -88,7 +89,7 @@ class Message(_core.Message):
         return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).FromString, (self.SerializeToString(),)
+        return _unpickled, (type(self), self.SerializeToString(), _core.common_data_folder(self))
 
     def __str__(self) -> str:
         return _core.describe(self, None).decode()
@@ -96,6 +97,13 @@ class Message(_core.Message):
     def __repr__(self) -> str:
         """As `str`, but with only the start of long data."""
         return _core.describe(self, 32).decode()
+
+
+def _unpickled(kind: type[Message], serialized: bytes, folder: bytes) -> Any:
+    """Its references lead into the folder that they did, if this machine has that."""
+    known = folder if os.path.isdir(folder) else b""
+    reading = _core.Reading(base_folder=known, folder_is_implied=True)
+    return _core.parse(kind._type_name, serialized, "protobuf", reading)
 
 
 class TensorMessage(Message):

@@ -196,6 +196,8 @@ std::optional<Document<TypeProto>> InferredShapes::type_of(std::string_view name
 
 std::optional<Document<TypeProto>> InferredShapes::type_of(const GraphValue& value) const {
   if (value.id >= outcome_->values.size()) return std::nullopt;
+  if (value.producer != nullptr && value.producer != outcome_->index->value(value.id).producer)
+    return std::nullopt;
   const detail::inference::Value& inferred = *outcome_->values[value.id];
   if (!outcome_->writer.can_write(inferred)) return std::nullopt;
   Document<TypeProto> type;
