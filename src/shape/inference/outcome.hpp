@@ -20,7 +20,7 @@ struct InferredGraph {
 
 struct Outcome {
   const ModelProto* model = nullptr;
-  std::shared_ptr<const GraphIndex> index;
+  std::unique_ptr<const GraphIndex> index;
   ShapeOptions options;
   Store store;
   SizePool pool{store};

@@ -43,16 +43,16 @@ Result<void> check_bound_dimensions(const GraphProto& graph, const ShapeOptions&
 }
 
 std::unique_ptr<Outcome> run_pass(const ModelProto& model, const ShapeOptions& options,
-                                  const std::optional<SizeLog>& log, const Outcome* first_pass) {
+                                  const std::optional<SizeLog>& log, Outcome* first_pass) {
   auto outcome = std::make_unique<Outcome>();
   outcome->model = &model;
   outcome->options = options;
   outcome->log = log;
   if (first_pass != nullptr) {
-    outcome->index = first_pass->index;
+    outcome->index = std::move(first_pass->index);
     outcome->pool.take_bounds_from(first_pass->pool);
   } else {
-    outcome->index = std::make_shared<GraphIndex>(
+    outcome->index = std::make_unique<GraphIndex>(
         model, IndexOptions{.finds_uses = false, .evicts_weights = true});
   }
   Engine(*outcome).run();
