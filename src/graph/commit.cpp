@@ -30,13 +30,12 @@ Result<void> require_definitions(EditorState& state) {
   for (const ResolvedMention& resolved : state.mentions) {
     const Mention::Role role = resolved.mention.role;
     if (role == Mention::Role::description) is_kept = state.described_by(resolved) != nullptr;
-    const bool is_binding = role != Mention::Role::use &&
-                            if_is<StringStringEntryProto>(*resolved.mention.holder) != nullptr;
-    const bool is_needed = is_binding || (role == Mention::Role::use && is_kept);
-    if (!is_needed || resolved.value == nullptr || resolved.scope->is_erased) continue;
+    if (resolved.value == nullptr || resolved.scope->is_erased) continue;
     const GraphValue& value =
         role == Mention::Role::definition ? *resolved.value : *state.latest(resolved.value, false);
-    if (is_missing(value)) return undefined_error(value);
+    if (!is_missing(value)) continue;
+    const bool is_binding = if_is<StringStringEntryProto>(*resolved.mention.holder) != nullptr;
+    if (role == Mention::Role::use ? is_kept : is_binding) return undefined_error(value);
   }
   return {};
 }

@@ -35,6 +35,7 @@ EditorState::EditorState(ModelProto& its_model, GraphTables& its_tables)
   values.reserve(2 * tables.values.size());
   values.resize(tables.values.size());
   nodes.reserve(2 * tables.nodes.size());
+  mentions.reserve(tables.values.size());
   take_in_new_items();
   for (const GraphValue& value : tables.first_values) {
     for (const GraphUse& use : value.uses) position_of(use) = of(value).use_capacity++;

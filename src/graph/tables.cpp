@@ -29,10 +29,9 @@ bool is_called(const GraphValue* value, std::string_view name, const GraphScope&
   return value != nullptr && value->scope == &scope && value->name == name && !name.empty();
 }
 
-/// All of a smaller file may as well stay resident.
 bool is_in_large_mapping(const ModelProto& model) {
   const Shared* input = mapped_input_of(model);
-  return input != nullptr && input->mapped_bytes().size() >= std::size_t{16} << 20;
+  return input != nullptr && input->mapped_bytes().size() >= RawReader::large_file;
 }
 
 bool may_be_large(const TensorProto& tensor) {

@@ -1,5 +1,6 @@
 // The half of a commit that changes the model's messages.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -108,9 +109,16 @@ class EditWriter {
     }
   }
 
+  bool is_untouched(const GraphValue& value) {
+    const auto& edits = state_.of(value);
+    return value.is_defined() && !edits.is_renamed && edits.replacement == nullptr &&
+           edits.joins[initializer_list] == nullptr &&
+           std::none_of(std::begin(edits.leaves), std::end(edits.leaves), std::identity());
+  }
+
   void write_mention(const ResolvedMention& resolved) {
     const auto& [mention, scope, first_value] = resolved;
-    if (scope->is_erased) return;
+    if (scope->is_erased || (first_value != nullptr && is_untouched(*first_value))) return;
     const GraphValue* value = first_value;
     const ValueInfoProto* declaration = if_is<ValueInfoProto>(*mention.holder);
     bool is_dropped = false;

@@ -47,7 +47,8 @@ std::size_t RawReader::skip(const TensorView& view) noexcept {
 std::size_t RawReader::skip(const TensorProto& tensor) {
   if (is_external(tensor) || !element_type(tensor.data_type()).is_numeric()) return 0;
   const Result<TensorView> view = view_unchecked(tensor);
-  return view ? skip(*view) : 0;
+  const Shared* owner = view ? owner_of(*view) : nullptr;
+  return owner != nullptr && owner->mapped_bytes().size() >= large_file ? skip(*view) : 0;
 }
 
 void RawReader::keep_granules(std::uint64_t first, std::uint64_t end) {

@@ -70,6 +70,9 @@ class RawReader {
   /// From the first weight of this size on, names that will be read again are worth copying.
   static constexpr std::size_t large_weight = 4096;
 
+  /// All of a smaller file may as well stay resident, so no tensor in it is skipped.
+  static constexpr std::size_t large_file = std::size_t{16} << 20;
+
  private:
   static const Shared* file_of(const TensorView& view) noexcept {
     return view.owner_ != nullptr ? view.owner_ : mapped_input_of(view.tensor());
