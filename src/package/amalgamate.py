@@ -16,7 +16,7 @@ INCLUDE_HEADER = '#include "onnxwire.hpp"\n'
 
 # Each needs those before it. All in one file would have more sections than Windows' objects hold.
 OPTIONAL_SOURCES = {
-    "onnxwire_shapes.cpp": ["operator", "shape"],
+    "onnxwire_shapes.cpp": ["shape"],
     "onnxwire_edit.cpp": ["pass", "compose"],
     "onnxwire_formats.cpp": [
         f"format/{name}" for name in ["any", "dot", "json", "npy", "onnx_syntax", "safetensors"]
