@@ -73,9 +73,12 @@ def optional_header(path: Path, optional: set[Path], in_header: set[Path]) -> st
     """It includes the optional headers that it needs, so that a program can have them all."""
     needed = set(in_header)
     expand(path, needed)
+    needed |= {header.parent.with_suffix(".hpp") for header in needed}  # edit.hpp has edit/*.hpp.
     others = sorted(needed & optional - {path})
     includes = "".join(f'#include "{other.name}"\n' for other in others)
-    return f"#pragma once\n\n{INCLUDE_HEADER}{includes}{expand(path, in_header | set(others))}"
+    written = set(in_header)
+    expand_all(others, written)
+    return f"#pragma once\n\n{INCLUDE_HEADER}{includes}{expand(path, written)}"
 
 
 def amalgamate() -> dict[str, str]:

@@ -49,7 +49,7 @@ class SingleFile(Case):
         self.check_c_importer(program)
 
     def test_the_same_files_link_for_windows(self) -> None:
-        sources = [CONSUMER / "main.cpp", self.source]
+        sources = ["-Wa,-mbig-obj", CONSUMER / "main.cpp", self.source]  # As it is not optimised.
         run(*WINDOWS_CXX, *STRICT, "-I", self.folder, *sources, "-o", self.folder / "consumer.exe")
 
 
