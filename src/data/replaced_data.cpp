@@ -1,4 +1,4 @@
-// The part of DataSource that tells whether a data file was replaced, without reading it.
+// The part of DataSource that tells whether a data file was replaced, or only appended to.
 #include "data/data_source.hpp"
 #include "onnxwire/try.hpp"
 

@@ -18,9 +18,11 @@ OpsetVersions opset_versions(const ModelProto& model) {
 
 std::optional<std::int64_t> find_opset_version(const Repeated<OperatorSetIdProto>& imports,
                                                std::string_view domain) {
-  const OpsetVersions versions = opset_versions(imports);
-  const auto found = versions.find(canonical_domain(domain));
-  return found == versions.end() ? std::nullopt : std::optional(found->second);
+  std::optional<std::int64_t> last;
+  for (const OperatorSetIdProto& opset : imports) {
+    if (canonical_domain(opset.domain()) == canonical_domain(domain)) last = opset.version();
+  }
+  return last;
 }
 
 std::optional<std::int64_t> find_opset_version(const ModelProto& model, std::string_view domain) {

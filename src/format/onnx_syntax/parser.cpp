@@ -106,14 +106,11 @@ Result<void> read_value_names(Scanner& in, const Target& node, std::string_view 
 
 /// Such as `com.example.Norm:fast`.
 Result<void> read_operator(Scanner& in, const Target& node) {
-  ONNXWIRE_TRY_VALUE(std::string_view last, in.take_identifier("an operator"));
-  std::string domain;
-  while (in.take('.')) {
-    domain.append(domain.empty() ? "" : ".").append(last);
-    ONNXWIRE_TRY_VALUE(last, in.take_identifier("an operator"));
-  }
-  ONNXWIRE_TRY(node.put_text("domain", domain));
-  ONNXWIRE_TRY(node.put_text("op_type", last));
+  ONNXWIRE_TRY_VALUE(const std::string& name, in.take_dotted_name("an operator"));
+  const std::size_t dot = name.rfind('.');
+  const bool has_domain = dot != std::string::npos;
+  ONNXWIRE_TRY(node.put_text("domain", has_domain ? name.substr(0, dot) : ""));
+  ONNXWIRE_TRY(node.put_text("op_type", has_domain ? name.substr(dot + 1) : name));
   if (!in.take(':')) return {};
   ONNXWIRE_TRY_VALUE(const std::string_view overload, in.take_identifier("an overload"));
   return node.put_text("overload", overload);

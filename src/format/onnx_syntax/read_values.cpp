@@ -97,11 +97,7 @@ namespace {
 /// Nothing, a name, or a domain and a name. The first word may have dots.
 Result<void> read_opaque_type(Scanner& in, const Target& opaque) {
   if (in.at(')')) return {};
-  std::string first;
-  do {
-    ONNXWIRE_TRY_VALUE(const std::string_view part, in.take_identifier("the name of a type"));
-    first += concat({first.empty() ? "" : ".", part});
-  } while (in.take('.'));
+  ONNXWIRE_TRY_VALUE(const std::string& first, in.take_dotted_name("the name of a type"));
   if (!in.take(',')) return opaque.put_text("name", first);
   ONNXWIRE_TRY(opaque.put_text("domain", first));
   ONNXWIRE_TRY_VALUE(const std::string_view name, in.take_identifier("the name of a type"));

@@ -44,6 +44,15 @@ Result<std::string_view> Scanner::take_identifier(std::string_view what) {
   return name;
 }
 
+Result<std::string> Scanner::take_dotted_name(std::string_view what) {
+  std::string name;
+  do {
+    ONNXWIRE_TRY_VALUE(const std::string_view part, take_identifier(what));
+    name.append(name.empty() ? "" : ".").append(part);
+  } while (take('.'));
+  return name;
+}
+
 Result<std::string> Scanner::take_name(std::string_view what) {
   if (at_string()) return take_string();
   ONNXWIRE_TRY_VALUE(const std::string_view name, take_identifier(what));

@@ -26,6 +26,8 @@ class Scanner : public TextScanner {
 
   /// `what` is for the error, as in `expected`.
   Result<std::string_view> take_identifier(std::string_view what);
+  /// Identifiers with dots between them.
+  Result<std::string> take_dotted_name(std::string_view what);
   Result<std::string> take_string();
   /// An identifier or a string.
   Result<std::string> take_name(std::string_view what);

@@ -163,13 +163,12 @@ void Engine::apply_operator(Call& call, const Operator& op) {
 
   if (op.row.rule != nullptr) {
     op.row.rule(call);
-  } else if (known.added_rule == nullptr) {
-    ++work_.uncounted_nodes;
   } else {
     ++work_.uncounted_nodes;
-    RuleContext context(call);
-    const Result<void> done = *known.added_rule ? (*known.added_rule)(context) : Result<void>();
-    if (!done) call.fail({done.error()});
+    if (known.added_rule != nullptr && *known.added_rule) {
+      RuleContext context(call);
+      if (const Result<void> done = (*known.added_rule)(context); !done) call.fail({done.error()});
+    }
   }
   if (call.fault) {
     has_failed_ =

@@ -274,8 +274,7 @@ constexpr RuleRow elementwise_table[] = {
     {"GreaterOrEqual", infer_folded<Operation::less_or_equal, true>},
     {"Where", infer_where},
     {"BiasAdd BitmaskBiasDropout BitmaskDropout EngramGate GatedAdd Gelu QLinearLeakyRelu "
-     "QLinearSigmoid "
-     "QOrderedGelu QuantizeWithOrder QuickGelu SampleOp",
+     "QLinearSigmoid QOrderedGelu QuantizeWithOrder QuickGelu SampleOp",
      keep_first_shape, microsoft_domain},
     {"ComplexMul ComplexMulConj", infer_broadcast, microsoft_domain},
     {"MulInteger", on_inputs<infer_broadcast, 0, 2>, microsoft_domain},

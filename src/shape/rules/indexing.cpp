@@ -234,7 +234,7 @@ void infer_scatter_nd(Call& call) {
   const SizeSpan shape = call.shape(0).value_or(SizeSpan());
   const SizeSpan indices = call.followed(1);
   const std::vector<Stride> strides = strides_of(shape);
-  const std::size_t depth = shape.size() - (picked->size() - (call.shape(1)->size() - 1));
+  const auto depth = static_cast<std::size_t>(call.shape(1)->back().number().value_or(0));
   if (depth == 0) return;
   std::vector<std::int64_t> targets;
   for (std::size_t first = 0; first < indices.size(); first += depth) {
