@@ -42,6 +42,7 @@ enum class Advice {
   allow_partial,
   add_prefix,
   declare_type,
+  set_opset,
 };
 
 /// The advice in the names of the C++ API, as messages have it. Empty for `none`.

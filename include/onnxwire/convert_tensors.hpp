@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "onnxwire/path.hpp"
@@ -17,6 +18,9 @@ struct ConversionOptions {
   /// Where to keep large results until the document is destroyed, in a file without a name. Give
   /// the folder that the model will be saved in. If this is empty, they are kept in memory.
   Path scratch_folder = {};
+
+  /// As `SaveOptions::progress`. It starts again for each batch of weights that is worked on.
+  std::function<bool(std::uint64_t done, std::uint64_t total)> progress = {};
 };
 
 struct ConvertedTensor {

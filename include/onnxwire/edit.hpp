@@ -10,6 +10,7 @@
 #pragma once
 
 #include "onnxwire/edit/checkpoint.hpp"
+#include "onnxwire/edit/deploy.hpp"
 #include "onnxwire/edit/fields.hpp"
 #include "onnxwire/edit/interface.hpp"
 #include "onnxwire/edit/models.hpp"

@@ -161,7 +161,7 @@ auto edit_graph(ModelProto& model, Pass pass) {
   using Report = std::invoke_result_t<Pass&, GraphEditor&>;
   std::optional<Report> report;
   const auto run = [&](GraphEditor& editor) -> Result<void> {
-    if (!report.emplace(pass(editor))) return report->error();
+    if (!report.emplace(pass(editor)).has_value()) return report->error();
     return {};
   };
   const Result<void> done = detail::run_and_commit(model, std::ref(run));

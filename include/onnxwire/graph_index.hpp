@@ -11,6 +11,7 @@
 #include "onnxwire/opsets.hpp"
 #include "onnxwire/schema/graph.hpp"
 #include "onnxwire/schema/model.hpp"
+#include "onnxwire/word_list.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -89,6 +90,11 @@ struct GraphNode {
   /// Whether it is that operator of that domain.
   bool is(std::string_view op_type, std::string_view domain = "") const {
     return proto->op_type() == op_type && canonical_domain(proto->domain()) == domain;
+  }
+
+  /// Whether it is one of these operators of the default domain, as in "Add Sub Mul".
+  bool is_any(std::string_view op_types) const {
+    return is_default_domain(proto->domain()) && has_word(op_types, proto->op_type());
   }
 };
 

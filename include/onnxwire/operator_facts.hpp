@@ -11,6 +11,34 @@
 
 namespace onnxwire {
 
+// Families of the default domain's operators, for `GraphNode::is_any`.
+
+/// Each element of the result comes from that of the first input. Other inputs are scalars.
+inline constexpr std::string_view unary_operators =
+    "Abs Acos Acosh Asin Asinh Atan Atanh BitCast BitwiseNot Cast CastLike Ceil Celu Clip Cos Cosh "
+    "Elu Erf Exp Floor Gelu HardSigmoid HardSwish Identity IsInf IsNaN LeakyRelu Log Mish Neg Not "
+    "Reciprocal Relu Round Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Swish Tan Tanh "
+    "ThresholdedRelu";
+
+/// Each element of the result comes from those of all the inputs, once they are broadcast.
+inline constexpr std::string_view broadcasting_operators =
+    "Add And BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal Greater GreaterOrEqual Less "
+    "LessOrEqual Max Mean Min Mod Mul Or Pow PRelu Sub Sum Where Xor";
+
+/// The result has the first input's elements, in their order.
+inline constexpr std::string_view reshaping_operators = "Flatten Reshape Squeeze Unsqueeze";
+
+inline constexpr std::string_view reducing_operators =
+    "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd "
+    "ReduceSum ReduceSumSquare";
+
+/// Two runs on the same inputs may differ.
+inline constexpr std::string_view random_operators =
+    "Bernoulli Dropout Multinomial RandomNormal RandomNormalLike RandomUniform RandomUniformLike";
+
+inline constexpr std::string_view quantizing_operators =
+    "DequantizeLinear DynamicQuantizeLinear QLinearConv QLinearMatMul QuantizeLinear";
+
 /// What an operator does with the numbers in an input, which decides how exact they must be.
 enum class InputRole : std::uint8_t {
   arithmetic,  ///< A small error in it gives a small error in the results. Also if it is unknown.
@@ -46,10 +74,5 @@ class ONNXWIRE_API InputRoles {
 ONNXWIRE_API std::optional<std::uint64_t> packed_weight_count(const NodeProto& node,
                                                               std::size_t input,
                                                               const TensorProto& stored);
-
-/// Whether each node that is written for the opset `from` does the same under the opset `to`. It is
-/// false where that is not known.
-ONNXWIRE_API bool keeps_its_meaning(std::string_view domain, std::string_view name,
-                                    std::int64_t from, std::int64_t to);
 
 }  // namespace onnxwire

@@ -42,6 +42,7 @@ constexpr std::pair<Advice, const char*> words_in_cpp[] = {
     {Advice::add_prefix,
      "unless that is an output to connect to an input, give one model a prefix"},
     {Advice::declare_type, "give it one with declare_type"},
+    {Advice::set_opset, "convert it first with set_opset"},
 };
 
 }  // namespace

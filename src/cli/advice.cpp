@@ -39,6 +39,7 @@ constexpr std::pair<Advice, const char*> words_in_flags[] = {
     {Advice::add_prefix,
      "unless that is an output to --connect to an input, add --prefix-a or --prefix-b"},
     {Advice::declare_type, "give it one with --set-type NAME TYPE"},
+    {Advice::set_opset, "convert it first with --set-opset"},
 };
 
 }  // namespace

@@ -15,6 +15,9 @@ namespace onnxwire::cli {
 namespace {
 
 constexpr Flag partial_flag = {"--partial", "", "accept a checkpoint that fits only in part"};
+constexpr Flag base_flag = {
+    "--base", "FILE.safetensors",
+    "the checkpoint that the model was exported from, in which each weight is found by its contents"};
 constexpr Flag refer_flag = {
     "--refer-in-place", "",
     "make OUT read the checkpoint beside it, which must then never change, in place of a copy"};
@@ -59,7 +62,7 @@ Result<void> require_files_beside(const GraphProto& checkpoint, const std::strin
 }  // namespace
 
 std::vector<Flag> with_checkpoint_flags(std::vector<Flag> own) {
-  own.insert(own.end(), {partial_flag, refer_flag});
+  own.insert(own.end(), {base_flag, partial_flag, refer_flag});
   return own;
 }
 
@@ -68,18 +71,28 @@ Result<void> check_checkpoint_flags(const Arguments& arguments) {
     if (arguments.has(flag.name) && !arguments.has(set_tensors_flag.name))
       return usage_error(std::string(flag.name) + " needs --set-tensors FILE");
   }
-  for (const std::string_view copying : {"--inline", "--external", "--read-into-memory"})
+  for (const std::string_view copying : {"--inline", "--external", "--read-into-memory", "--base"})
     ONNXWIRE_TRY(arguments.allow_one_of({refer_flag.name, copying}));
   return {};
 }
 
 Result<void> set_tensors(ModelProto& model, const std::string& file, const Arguments& arguments,
-                         const Output& output) {
+                         const Output& output, const ConversionOptions& conversion) {
   LoadOptions options = load_options(arguments);
   options.external_data.base_folder = {};  // That is the model's.
   ONNXWIRE_TRY_VALUE(const auto& checkpoint, load_safetensors(file, options));
   const bool refers = arguments.has(refer_flag.name);
   const bool is_partial = arguments.has(partial_flag.name);
+  if (const std::optional<std::string> base_file = arguments.value(base_flag.name)) {
+    ONNXWIRE_TRY_VALUE(const auto& base, load_safetensors(*base_file, options));
+    ONNXWIRE_TRY_VALUE(const BindingReport& report,
+                       set_weights(model, checkpoint->initializer(), base->initializer(),
+                                   {.allow_partial = is_partial, .conversion = conversion}));
+    print_to_errors("onnxwire: found " + count_of(report.bound, "weight") + " in the base checkpoint\n");
+    warn_of_names(report.missing, "weight", "not in the base checkpoint, and left unchanged");
+    warn_of_names(report.left_over, "changed tensor", "left over in the checkpoint");
+    return {};
+  }
   if (refers) ONNXWIRE_TRY(require_files_beside(checkpoint, file, output));
   ONNXWIRE_TRY_VALUE(const BindingReport& report,
                      set_weights(model, checkpoint->initializer(),

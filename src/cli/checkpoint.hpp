@@ -6,6 +6,7 @@
 
 #include "arguments.hpp"
 #include "onnxwire/schema/model.hpp"
+#include "onnxwire/convert_tensors.hpp"
 #include "output.hpp"
 
 namespace onnxwire::cli {
@@ -20,6 +21,6 @@ std::vector<Flag> with_checkpoint_flags(std::vector<Flag> own);
 Result<void> check_checkpoint_flags(const Arguments& arguments);
 
 Result<void> set_tensors(ModelProto& model, const std::string& file, const Arguments& arguments,
-                         const Output& output);
+                         const Output& output, const ConversionOptions& conversion);
 
 }  // namespace onnxwire::cli

@@ -7,6 +7,7 @@
 
 #include "advice.hpp"
 #include "checkpoint.hpp"
+#include "deploy.hpp"
 #include "editing.hpp"
 #include "files.hpp"
 #include "format.hpp"
@@ -17,6 +18,7 @@
 #include "onnxwire/passes.hpp"
 #include "onnxwire/shapes.hpp"
 #include "onnxwire/try.hpp"
+#include "progress_bar.hpp"
 #include "sizes.hpp"
 #include "terminal.hpp"
 
@@ -49,12 +51,15 @@ class EditedModel {
 /// What a step works on and with.
 struct StepContext {
   EditedModel& edited;
+  std::string_view flag;
   const std::string& first;
   const std::string& second;
   std::span<const GivenFlag> earlier, later;  ///< The flags around it.
   const Arguments& arguments;
   const Output& output;
   const ConversionOptions& conversion;
+
+  Result<void> report(const Result<PassReport>& done) const { return print_pass_report(flag, done); }
 };
 
 struct EditStep {
@@ -156,7 +161,7 @@ constexpr EditStep edit_steps[] = {
     {{"--set-tensor", "NAME FILE.npy", "replace a weight's elements"}, set_tensor_step},
     {set_tensors_flag,
      [](ModelProto& model, const StepContext& step) {
-       return set_tensors(model, step.first, step.arguments, step.output);
+       return set_tensors(model, step.first, step.arguments, step.output, step.conversion);
      }},
     {{"--prune", "", "remove the nodes, weights and functions that no output needs"},
      [](ModelProto& model, const StepContext&) { return prune(model); }},
@@ -172,6 +177,29 @@ constexpr EditStep edit_steps[] = {
      inline_step},
     {{"--store-as", "float16|bfloat16", "narrow the FLOAT weights where that is safe"},
      store_as_step},
+    {{"--simplify", "", "fold constants and shape arithmetic, and remove what does nothing"},
+     [](ModelProto& model, const StepContext& step) {
+       return step.report(simplify(model, step.conversion));
+     }},
+    {{"--compute-in", "float16|bfloat16", "narrow the weights and the computation"},
+     [](ModelProto& model, const StepContext& step) {
+       return step.report(compute_in(model, np_dtype_to_tensor_dtype(step.first),
+                                     precision_options(step.arguments, step.conversion)));
+     }},
+    {{"--set-opset", "VERSION", "convert the nodes to this opset, up or down"},
+     [](ModelProto& model, const StepContext& step) {
+       return step.report(set_opset(model, parse_dimension(step.first).value()));
+     }},
+    {{"--set-ir-version", "VERSION", "convert the model to this IR version, up or down"},
+     [](ModelProto& model, const StepContext& step) {
+       return step.report(set_ir_version(model, parse_dimension(step.first).value()));
+     }},
+    {{"--set-batch", "SIZE-OR-NAME", "change the batch, and the constants that hold it"},
+     [](ModelProto& model, const StepContext& step) {
+       return step.report(set_batch(model, parse_batch(step.first).value()));
+     }},
+    {{"--freeze-weights", "", "take the initializers off the list of inputs"},
+     [](ModelProto& model, const StepContext& step) { return step.report(freeze_weights(model)); }},
 };
 
 const EditStep* find_step(const GivenFlag& given) {
@@ -195,19 +223,26 @@ Result<void> check_steps(const Arguments& arguments) {
     if (given.name == "--set-shape") ONNXWIRE_TRY(about_step(parse_shape(given.second_value)));
     if (given.name == "--set-type") ONNXWIRE_TRY(about_step(parse_type(given.second_value)));
   }
+  ONNXWIRE_TRY(check_deploy_flags(arguments));
   return check_checkpoint_flags(arguments);
 }
 
 Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Output& output) {
+  ProgressBar bar;
+  const auto show_progress = [&](std::uint64_t done, std::uint64_t total) {
+    bar.show(done, total);
+    return true;
+  };
   const ConversionOptions conversion = {
       arguments.has("--saturate") ? Overflow::saturate : Overflow::standard,
-      output.scratch_folder()};
+      output.scratch_folder(), show_progress};
   EditedModel edited(model);
   const std::span<const GivenFlag> flags = arguments.flags();
   for (std::size_t i = 0; i < flags.size(); ++i) {
     const EditStep* step = find_step(flags[i]);
     if (step == nullptr) continue;
     const StepContext context = {edited,
+ flags[i].name,
                                  flags[i].value,
                                  flags[i].second_value,
                                  flags.first(i),
@@ -247,9 +282,10 @@ Command edit_command() {
   return {"edit",
           {"IN", "OUT"},
           "Change a model, by the steps given as options, in their order",
-          with_storage_flags(with_checkpoint_flags(std::move(flags))),
+          with_storage_flags(with_checkpoint_flags(with_precision_flags(std::move(flags)))),
           {"edit model.onnx fixed.onnx --set-dim batch 1 --rename input.1 image",
            "edit model.onnx small.onnx --remove-output aux --prune --dedupe --store-as float16",
+           "edit model.onnx ready.onnx --simplify --compute-in float16 --set-opset 17",
            "edit model.onnx tuned.onnx --set-tensor head.weight weight.npy"},
           run_steps};
 }

@@ -28,8 +28,8 @@ Command extract_command() {
       {"IN", "OUT"},
       "Cut out the part of a model that lies between some values",
       with_storage_flags({
-          {"--input", "NAME", "a value to start from; repeatable (default: the model's inputs)"},
-          {"--output", "NAME", "a value to end at; repeatable (default: the model's outputs)"},
+          {"--input", "NAME", "a value to start from; takes * and ?; repeatable (default: the model's inputs)"},
+          {"--output", "NAME", "a value to end at; likewise (default: the model's outputs)"},
           set_type_flag,
       }),
       {"extract model.onnx backbone.onnx --output features",

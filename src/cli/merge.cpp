@@ -35,6 +35,8 @@ Status run_merge(const Arguments& arguments) {
   MergeOptions options;
   options.first_prefix = arguments.value("--prefix-a").value_or("");
   options.second_prefix = arguments.value("--prefix-b").value_or("");
+  options.shared_inputs = arguments.values("--share");
+  options.on_note = warn;
   for (const GivenFlag& flag : arguments.flags()) {
     if (flag.name == "--connect") options.connections.push_back({flag.value, flag.second_value});
   }
@@ -55,6 +57,7 @@ Command merge_command() {
           with_storage_flags({
               {"--connect", "OUTPUT INPUT",
                "feed A's OUTPUT to B's INPUT, named without prefixes; repeatable"},
+              {"--share", "INPUT", "make one of an input that both have; takes * and ?; repeatable"},
               {"--prefix-a", "TEXT", "put this before the names of A's values and nodes"},
               {"--prefix-b", "TEXT", "the same for B"},
           }),

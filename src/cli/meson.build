@@ -3,6 +3,7 @@ cli_sources = files(
   'arguments.cpp',
   'check.cpp',
   'checkpoint.cpp',
+  'deploy.cpp',
   'diff.cpp',
   'draw.cpp',
   'edit.cpp',

@@ -7,15 +7,12 @@ namespace onnxwire::cli {
 namespace {
 
 constexpr std::size_t bar_width = 25;
-constexpr std::size_t line_width = 60;
 
 }  // namespace
 
 ProgressBar::ProgressBar() : visible_(is_terminal(stderr)) {}
 
-ProgressBar::~ProgressBar() {
-  if (percent_ >= 0) print_to_errors('\r' + pad("", line_width) + '\r');
-}
+ProgressBar::~ProgressBar() { show_status(""); }
 
 void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
   if (total == 0) {
@@ -29,9 +26,7 @@ void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
   percent_ = percent;
   const std::string bar =
       pad(std::string(static_cast<std::size_t>(percent) * bar_width / 100, '#'), bar_width);
-  print_to_errors('\r' + pad('[' + bar + "] " + std::to_string(percent) + "%  " + byte_count(done) +
-                                 " of " + byte_count(total),
-                             line_width));
+  show_status('[' + bar + "] " + std::to_string(percent) + "%  " + byte_count(done) + " of " + byte_count(total));
 }
 
 }  // namespace onnxwire::cli

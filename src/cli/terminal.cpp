@@ -1,5 +1,6 @@
 #include "terminal.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 
@@ -74,7 +75,21 @@ bool print(std::string_view text) {
   return output_errno == 0;
 }
 
-void print_to_errors(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_to_errors(std::string_view text) {
+  show_status("");
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void show_status(std::string_view line) {
+  static std::size_t shown = 0;
+  if (shown == 0 && line.empty()) return;
+  std::string text(std::max(shown, line.size()) + 1, ' ');
+  text[0] = '\r';
+  line.copy(text.data() + 1, line.size());
+  if (line.empty()) text += '\r';
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  shown = line.size();
+}
 
 Status finish(Status status) {
   // A shell stops its loop only for a command that the signal itself ended.

@@ -19,6 +19,10 @@ bool is_terminal(std::FILE* stream);
 /// Writes to standard output. It is a Sink: false once writing has failed.
 bool print(std::string_view text);
 void print_to_errors(std::string_view text);
+
+/// Shows a line on standard error, which the next one replaces. Anything else that is printed there
+/// wipes it first, as an empty one does.
+void show_status(std::string_view line);
 void warn(std::string_view text);
 
 /// Flushes standard output. If any write to it failed, says so and returns a failure. After an

@@ -5,8 +5,9 @@
 
 #include "base/name_map.hpp"
 #include "compose/merge_parts.hpp"
+#include "compose/merge_versions.hpp"
+#include "compose/wildcards.hpp"
 #include "graph/in_place.hpp"
-#include "graph/run_edit.hpp"
 #include "onnxwire/edit/interface.hpp"
 #include "onnxwire/edit/nodes.hpp"
 #include "onnxwire/error_text.hpp"
@@ -14,6 +15,7 @@
 #include "onnxwire/graph_editor.hpp"
 #include "onnxwire/helper/graph.hpp"
 #include "onnxwire/near_misses.hpp"
+#include "onnxwire/pass_report.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/type_checks.hpp"
 #include "onnxwire/value_names.hpp"
@@ -38,9 +40,11 @@ void rename_outside_functions(ModelProto& model,
                       [&](const Message& root) { change_value_names(editable(root), new_name); });
 }
 
-void add_prefix(ModelProto& model, std::string_view prefix) {
+void add_prefix(ModelProto& model, std::string_view prefix, const NameSet& spared) {
   if (prefix.empty()) return;
-  rename_outside_functions(model, [&](std::string_view name) { return concat({prefix, name}); });
+  rename_outside_functions(model, [&](std::string_view name) {
+    return concat({spared.contains(name) ? "" : prefix, name});
+  });
   for_each_graph_root(model, [&](const Message& root) {
     walk_mutable<NodeProto>(editable(root), [&](NodeProto& node) {
       if (!node.name().empty()) node.set_name(concat({prefix, node.name()}));
@@ -69,48 +73,29 @@ NameSet interface_of(const ModelProto& model, const NameSet& lost_inputs,
   return names;
 }
 
-/// From IR version 4 on, a weight that is listed as an input could be overridden.
-void unlist_weights(ModelProto& model) {
-  const NameSet weights = weight_names(model.graph());
-  model.mutable_graph()->mutable_input()->erase_if(
-      [&](const ValueInfoProto& input) { return weights.contains(input.name()); });
-}
-
 class ModelJoiner {
  public:
   ModelJoiner(ModelProto& first, const ModelProto& second, const MergeOptions& options)
       : first_(first), second_(second.clone()), options_(options) {}
 
-  Result<void> run() {
-    for (const auto& [model, role] :
-         {std::pair(&first_, "first"), std::pair(&*second_, "second")}) {
-      if (!model->has_graph())
-        return failure(ErrorCode::invalid_model, {"the ", role, " model has no graph"});
-    }
+  Result<void> run(std::vector<std::string>& notes) {
     GraphEditor second_graph(second_);
     ONNXWIRE_TRY(second_graph.commit());  // It refuses a model whose names are ambiguous.
     ONNXWIRE_TRY(find_connections(second_graph));
+    ONNXWIRE_TRY(find_shared_inputs(second_graph));
     ONNXWIRE_TRY(require_distinct_interfaces());
-    ONNXWIRE_TRY_VALUE(const OpsetVersions versions, merged_imports(first_, second_));
+    ONNXWIRE_TRY(settle_versions(first_, second_, notes));
     ONNXWIRE_TRY(separate_functions(first_, second_));
     ONNXWIRE_TRY(separate_configurations(first_, second_));
 
     separate_dimensions(first_, second_, connected_types_);
-    // This is the last step that can be refused, and the first that changes the model.
     ONNXWIRE_TRY(remove_outputs(first_, {connected_outputs_.begin(), connected_outputs_.end()}));
     unplug_inputs();
-    const std::int64_t ir_version = std::max(first_.ir_version(), second_->ir_version());
-    for (ModelProto* model : {&first_, &*second_}) {
-      if (model->ir_version() < 4 && ir_version >= 4) unlist_weights(*model);
-    }
-    add_prefix(first_, options_.first_prefix);
-    add_prefix(second_, options_.second_prefix);
+    add_prefix(first_, options_.first_prefix, shared_inputs_);
+    add_prefix(second_, options_.second_prefix, {});
     separate_values();
     separate_nodes();
-    first_.set_ir_version(ir_version);
-    if (ir_version >= 3) set_imports(first_, versions);
     append_second();
-    raise_function_imports(first_, versions);
     return {};
   }
 
@@ -147,12 +132,56 @@ class ModelJoiner {
     return {};
   }
 
+  /// The second model's input is then connected to the first's, as it might be to an output.
+  Result<void> find_shared_inputs(const GraphIndex& second_graph) {
+    if (options_.shared_inputs.empty()) return {};
+    std::map<std::string_view, const ValueInfoProto*> ours;
+    for (const ValueInfoProto& one : first_.graph().input()) ours.emplace(one.name(), &one);
+    std::vector<const ValueInfoProto*> common;
+    std::vector<std::string_view> names;
+    for (const ValueInfoProto& one : second_->graph().input()) {
+      if (one.name().empty() || !ours.contains(one.name())) continue;
+      common.push_back(&one);
+      names.push_back(one.name());
+    }
+    for (const std::string& pattern : options_.shared_inputs) {
+      const bool is_plain = std::count(names.begin(), names.end(), pattern) > 0;
+      bool is_found = false;
+      for (const ValueInfoProto* input : common) {
+        if (is_plain ? input->name() != pattern : !matches_pattern(pattern, input->name())) continue;
+        is_found = true;
+        if (!is_plain && connected_inputs_.contains(input->name())) continue;
+        ONNXWIRE_TRY(share_input(*ours[input->name()], *input, *second_graph.find(input->name())));
+      }
+      if (!is_found) return not_among(names, "input of both models", pattern);
+    }
+    return {};
+  }
+
+  Result<void> share_input(const ValueInfoProto& ours, const ValueInfoProto& theirs,
+                           const GraphValue& value) {
+    if (!shared_inputs_.insert(ours.name()).second) return {};
+    std::optional<std::string> conflict = conflict_between(ours.type(), theirs.type());
+    if (value.has_initializer) conflict = "the second model has a weight for it";
+    if (!connected_inputs_.insert(ours.name()).second) conflict = "it is connected too";
+    if (conflict) {
+      return failure(ErrorCode::invalid_argument,
+                     {"the input ", quoted_name(ours.name()), " cannot be shared: ", *conflict});
+    }
+    connected_types_.emplace_back(&ours.type(), &theirs.type());
+    return {};
+  }
+
+  std::string name_in_first(std::string_view name) const {
+    return concat({shared_inputs_.contains(name) ? "" : options_.first_prefix, name});
+  }
+
   Result<void> require_distinct_interfaces() {
     for (const std::string_view name : interface_of(second_, connected_inputs_, {})) {
       second_interface_.insert(concat({options_.second_prefix, name}));
     }
     for (const std::string_view name : interface_of(first_, {}, connected_outputs_)) {
-      const std::string prefixed = concat({options_.first_prefix, name});
+      const std::string prefixed = name_in_first(name);
       if (!second_interface_.contains(prefixed)) continue;
       return failure(ErrorCode::invalid_argument, {"both models have an input or output called ",
                                                    quoted_name(prefixed), Advice::add_prefix});
@@ -180,9 +209,11 @@ class ModelJoiner {
     });
     for_each_value_name(second_, [&](std::string_view name) { names.reserve(name); });
     // A connected value that is mentioned nowhere else still needs a name of its own.
-    for (const auto& [output, input] : options_.connections) {
+    std::vector<Connection> connections = options_.connections;
+    for (const std::string_view name : shared_inputs_)
+      connections.push_back({std::string(name), std::string(name)});
+    for (const auto& [output, input] : connections)
       names.reserve(concat({options_.second_prefix, input}));
-    }
 
     std::map<std::string, std::string, std::less<>> fresh;
     const auto new_name = [&](std::string_view name, bool in_first) {
@@ -194,8 +225,8 @@ class ModelJoiner {
     };
     rename_outside_functions(first_, [&](std::string_view name) { return new_name(name, true); });
     rename_outside_functions(second_, [&](std::string_view name) { return new_name(name, false); });
-    for (const auto& [output, input] : options_.connections) {
-      links_.push_back({new_name(concat({options_.first_prefix, output}), true),
+    for (const auto& [output, input] : connections) {
+      links_.push_back({new_name(name_in_first(output), true),
                         new_name(concat({options_.second_prefix, input}), false)});
     }
   }
@@ -248,7 +279,7 @@ class ModelJoiner {
   ModelProto& first_;
   Document<ModelProto> second_;
   const MergeOptions& options_;
-  NameSet connected_outputs_, connected_inputs_;
+  NameSet connected_outputs_, connected_inputs_, shared_inputs_;
   std::vector<std::pair<const TypeProto*, const TypeProto*>> connected_types_;
   std::set<std::string, std::less<>> second_interface_;  // With its prefix.
   std::vector<Connection> links_;                        // By their names in the result.
@@ -258,7 +289,18 @@ class ModelJoiner {
 }  // namespace detail
 
 Result<void> merge(ModelProto& first, const ModelProto& second, const MergeOptions& options) {
-  return detail::run_edit(first, [&] { return detail::ModelJoiner(first, second, options).run(); });
+  if (!first.has_graph() || !second.has_graph()) {
+    return failure(ErrorCode::invalid_model,
+                   {"the ", first.has_graph() ? "second" : "first", " model has no graph"});
+  }
+  std::vector<std::string> notes;
+  ONNXWIRE_TRY(run_or_undo(first, [&](PassReport& /*report*/) {
+    return detail::ModelJoiner(first, second, options).run(notes);
+  }));
+  for (const std::string& note : notes) {
+    if (options.on_note) options.on_note(note);
+  }
+  return {};
 }
 
 }  // namespace onnxwire

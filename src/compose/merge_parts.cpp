@@ -7,7 +7,6 @@
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/fresh_names.hpp"
-#include "onnxwire/passes.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/walk.hpp"
 #include "shape/edit/dimension_names.hpp"
@@ -32,32 +31,6 @@ bool is_same_function(const FunctionProto& a, const FunctionProto& b) {
 }
 
 }  // namespace
-
-Result<OpsetVersions> merged_imports(const ModelProto& first, const ModelProto& second) {
-  OpsetVersions merged = opset_versions(first);
-  for (const auto& [domain, version] : opset_versions(second)) {
-    merged[domain] = std::max(merged[domain], version);
-  }
-  for (const ModelProto* model : {&first, &second}) {
-    const OpsetVersions own = opset_versions(*model);
-    const auto opsets_of = [&](const GraphNode& node) {
-      return node.scope->function != nullptr ? node.scope->opsets : &own;
-    };
-    ONNXWIRE_TRY(
-        pass::require_same_operators(GraphIndex(*model, {.finds_uses = false}), opsets_of, merged));
-  }
-  return merged;
-}
-
-void raise_function_imports(ModelProto& model, const OpsetVersions& versions) {
-  for (const FunctionProto& function : model.functions()) {
-    for (const OperatorSetIdProto& opset : function.opset_import()) {
-      const auto merged = versions.find(canonical_domain(opset.domain()));
-      if (merged != versions.end() && merged->second > opset.version())
-        editable(opset).set_version(merged->second);
-    }
-  }
-}
 
 Result<void> separate_functions(const ModelProto& first, ModelProto& second) {
   if (first.functions().empty() && second.functions().empty()) return {};

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/name_map.hpp"
+#include "compose/base_matching.hpp"
 #include "compose/partial_binding.hpp"
 #include "compose/weight_names.hpp"
 #include "data/data_source.hpp"
@@ -169,6 +170,23 @@ Result<BindingReport> set_weights(ModelProto& model, const Repeated<TensorProto>
   std::vector<std::string> deciding;
   Result<BindingReport> report = edit_graph(model, [&](GraphEditor& graph) {
     return detail::WeightBinder(graph).run(tensors, options, deciding);
+  });
+  if (report && !deciding.empty()) ONNXWIRE_TRY(infer_shapes_from(model, deciding));
+  return report;
+}
+
+Result<BindingReport> set_weights(ModelProto& model, const Repeated<TensorProto>& tuned,
+                                  const Repeated<TensorProto>& base,
+                                  const BindingOptions& options) {
+  std::vector<std::string> deciding;
+  Result<BindingReport> report = edit_graph(model, [&](GraphEditor& graph) {
+    const ValueRoles roles = find_value_roles(graph);
+    std::vector<const GraphValue*> changed;
+    Result<BindingReport> bound = detail::bind_through_base(graph, tuned, base, options, changed);
+    for (const GraphValue* weight : changed) {
+      if (may_decide_shapes(*weight, roles)) deciding.emplace_back(weight->name);
+    }
+    return bound;
   });
   if (report && !deciding.empty()) ONNXWIRE_TRY(infer_shapes_from(model, deciding));
   return report;

@@ -12,6 +12,8 @@ sources += files(
   'graph_index.cpp',
   'mentions.cpp',
   'name_table.cpp',
+  'node_rewriter.cpp',
+  'pass_report.cpp',
   'tables.cpp',
   'write_edits.cpp',
 )

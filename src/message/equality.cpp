@@ -10,6 +10,11 @@ namespace {
 
 using MessagePairs = std::vector<std::pair<const Message*, const Message*>>;
 
+/// A copy shares its weights, which then need not be read.
+bool is_same_text(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.data() == b.data() || a == b);
+}
+
 /// Compares all but the submessages, which it adds to `pending`.
 bool equal_at_top(const Message& a, const Message& b, MessagePairs& pending) {
   for (const FieldDescriptor& field : type_of(a).fields) {
@@ -22,7 +27,7 @@ bool equal_at_top(const Message& a, const Message& b, MessagePairs& pending) {
       if (x == y) continue;
       if (field.type == FieldType::message) {
         pending.emplace_back(&message_in(x), &message_in(y));
-      } else if (is_number(field.type) || text_in(x) != text_in(y)) {
+      } else if (is_number(field.type) || !is_same_text(text_in(x), text_in(y))) {
         return false;
       }
     }

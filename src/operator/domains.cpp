@@ -1,6 +1,6 @@
 #include "operator/domains.hpp"
 
-#include "base/word_list.hpp"
+#include "onnxwire/word_list.hpp"
 #include "onnxwire/helper/model.hpp"
 
 namespace onnxwire::detail {

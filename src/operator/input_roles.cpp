@@ -1,6 +1,6 @@
 #include "onnxwire/operator_facts.hpp"
 
-#include "base/word_list.hpp"
+#include "onnxwire/word_list.hpp"
 
 namespace onnxwire {
 namespace {
@@ -60,7 +60,7 @@ constexpr RoleRow role_table[] = {
 
 InputRoles::InputRoles(std::string_view domain, std::string_view name) {
   for (const RoleRow& row : role_table) {
-    if (row.domain != domain || !detail::has_word(row.operators, name)) continue;
+    if (row.domain != domain || !has_word(row.operators, name)) continue;
     for (std::size_t i = row.first_input; i <= row.last_input && i < roles_.size(); ++i)
       roles_[i] = row.role;
   }

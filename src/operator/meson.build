@@ -3,7 +3,6 @@ sources += files(
   'domains.cpp',
   'input_roles.cpp',
   'operators.cpp',
-  'opset_changes.cpp',
   'packed_weights.cpp',
   'table.cpp',
   'types.cpp',

@@ -1,5 +1,7 @@
 #include "os/spool.hpp"
 
+#include <algorithm>
+
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/try.hpp"
 #include "os/path.hpp"
@@ -28,13 +30,13 @@ Result<Spool> Spool::create(std::uint64_t size, const std::string& folder) {
   return spool;
 }
 
-Result<void> Spool::append(std::string_view bytes) {
+Result<void> Spool::write_at(std::uint64_t offset, std::string_view bytes) {
   if (buffer_.get() != nullptr) {
-    bytes.copy(buffer_->data() + size_, bytes.size());
-  } else if (const Result<void> written = file_.write(bytes); !written) {
+    bytes.copy(buffer_->data() + offset, bytes.size());
+  } else if (const Result<void> written = write_scratch_file(file_, offset, bytes); !written) {
     return scratch_error(folder_, written.error());
   }
-  size_ += bytes.size();
+  size_ = std::max(size_, offset + bytes.size());
   return {};
 }
 

@@ -1,4 +1,4 @@
-// Bytes that are produced once, in order, and may be more than memory should hold.
+// Bytes that are produced once, and may be more than memory should hold.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +12,16 @@ namespace onnxwire::os {
 
 class Spool {
  public:
-  /// For exactly `size` bytes. They go to a file without a name in `folder`, unless they are few or
+  /// For up to `size` bytes. They go to a file without a name in `folder`, unless they are few or
   /// `folder` is empty.
   static Result<Spool> create(std::uint64_t size, const std::string& folder);
 
-  Result<void> append(std::string_view bytes);
+  /// The next offset at which elements of any type are aligned.
+  static std::uint64_t aligned(std::uint64_t offset) { return (offset + 15) / 16 * 16; }
 
-  /// All that was appended. A file's room on disk returns once nothing shares these.
+  Result<void> write_at(std::uint64_t offset, std::string_view bytes);
+
+  /// Up to the last byte that was written. A file's room on disk returns once nothing shares these.
   Result<Bytes> finish() const;
 
  private:
@@ -33,5 +36,6 @@ class Spool {
 /// The platform's part: a file to write and read, which is gone once it is closed and unmapped.
 /// `path` must not exist.
 Result<File> create_scratch_file(const std::string& path);
+Result<void> write_scratch_file(const File& file, std::uint64_t offset, std::string_view bytes);
 
 }  // namespace onnxwire::os

@@ -11,6 +11,7 @@
 #include "onnxwire/try.hpp"
 #include "onnxwire/value_names.hpp"
 #include "onnxwire/walk.hpp"
+#include "pass/opset/convert.hpp"
 
 namespace onnxwire {
 namespace {
@@ -255,10 +256,7 @@ Result<void> take_over_imports(GraphEditor& graph) {
       if (!imported.contains(domain)) graph.set_opset(domain, version);
     }
   }
-  const auto own_opsets = [&](const GraphNode& node) {
-    return called.contains(node.scope->function) ? node.scope->opsets : nullptr;
-  };
-  return pass::require_same_operators(graph, own_opsets, imported);
+  return {};
 }
 
 /// Erases the functions, and the imports that only served to call them.
@@ -277,29 +275,91 @@ void erase_functions(GraphEditor& graph) {
   }
 }
 
-Result<void> inline_all(GraphEditor& graph, const InlineOptions& options) {
+/// Nodes with consecutive numbers, and the imports that they are written for.
+struct InlinedBody {
+  std::size_t first_node, end;
+  const OpsetVersions* opsets;
+};
+
+bool has_other_opsets(const ModelProto& model) {
+  OpsetVersions first = opset_versions(model);
+  for (const FunctionProto& function : model.functions()) {
+    for (const auto& [domain, version] : opset_versions(function.opset_import())) {
+      if (first.try_emplace(domain, version).first->second != version) return true;
+    }
+  }
+  return false;
+}
+
+Result<void> convert_bodies(GraphEditor& graph, const std::vector<InlinedBody>& bodies,
+                            conversion::NodeConverter& converter) {
+  for (const auto& [first_node, end, opsets] : bodies) {
+    for (std::size_t id = first_node; id < end; ++id) {
+      const GraphNode& node = graph.node(id);
+      const auto own = opsets->find(canonical_domain(node.proto->domain()));
+      if (own != opsets->end()) ONNXWIRE_TRY(converter.convert(node, own->second, opset_of(node)));
+    }
+  }
+  converter.erase_spare_constants();
+  return {};
+}
+
+/// `converter` is null if all the functions have the model's opsets.
+Result<void> inline_all(GraphEditor& graph, const InlineOptions& options,
+                        conversion::NodeConverter* converter) {
   ONNXWIRE_TRY(take_over_imports(graph));
   MemoryLimit limit(graph, options.max_memory);
   std::vector<const GraphValue*> left_out;
+  std::vector<InlinedBody> bodies;
   // The calls in a body come later in this loop, as new nodes get higher numbers.
   for (std::size_t id = 0; id < graph.node_count(); ++id) {
     const GraphNode& node = graph.node(id);
-    if (node.callee != nullptr && !node.is_erased && node.scope->function == nullptr)
-      ONNXWIRE_TRY(CallExpander(graph, node, limit).expand(left_out));
+    if (node.callee == nullptr || node.is_erased || node.scope->function != nullptr) continue;
+    if (converter != nullptr && !node.subgraphs.empty()) {
+      return failure(ErrorCode::invalid_argument,
+                     {describe_node(*node.proto),
+                      " passes a graph to a function, so all must import the same opsets"});
+    }
+    const std::size_t first_node = graph.node_count();
+    ONNXWIRE_TRY(CallExpander(graph, node, limit).expand(left_out));
+    if (converter != nullptr) bodies.push_back({first_node, graph.node_count(), node.callee->opsets});
   }
   for (const GraphValue* value : left_out) {
     while (!value->uses.empty())
       ONNXWIRE_TRY(graph.set_input(*value->uses.back().user, value->uses.back().input, nullptr));
   }
+  if (converter != nullptr) ONNXWIRE_TRY(convert_bodies(graph, bodies, *converter));
   erase_functions(graph);
   return {};
+}
+
+Result<void> inline_and_convert(ModelProto& model, const InlineOptions& options,
+                                PassReport& report) {
+  ONNXWIRE_TRY_VALUE(const auto& old_faults, conversion::faults_of(model));
+  GraphEditor graph(model);
+  ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
+  conversion::NodeConverter converter(graph, facts, report);
+  ONNXWIRE_TRY(inline_all(graph, options, &converter));
+  ONNXWIRE_TRY(graph.commit());
+  return conversion::require_all_converted(model, old_faults, std::move(converter.refusals),
+                                           "the model's opsets");
 }
 
 }  // namespace
 
 Result<void> inline_functions(ModelProto& model, const InlineOptions& options) {
   if (model.functions().empty()) return {};
-  return edit_graph(model, [&](GraphEditor& graph) { return inline_all(graph, options); });
+  if (!has_other_opsets(model))
+    return edit_graph(model, [&](GraphEditor& graph) { return inline_all(graph, options, nullptr); });
+  ONNXWIRE_TRY(run_or_undo(
+      model, [&](PassReport& report) { return inline_and_convert(model, options, report); }));
+  return {};
+}
+
+Result<void> pass::inline_and_report(ModelProto& model, PassReport& report) {
+  for (const FunctionProto& function : model.functions())
+    report.note_changed("functions that were inlined", function.name());
+  return inline_functions(model);
 }
 
 }  // namespace onnxwire

@@ -73,7 +73,9 @@ void pass::prune(GraphEditor& graph, const PruneOptions& options) {
   }
   for (std::size_t id = 0; id < graph.value_count(); ++id) {
     const GraphValue& value = graph.value(id);
-    const bool is_fed = value.is_input && !value.has_initializer && value.scope->id == 0;
+    const bool is_default = options.keep_defaults && graph.fixed_constant(value) == nullptr;
+    const bool is_fed =
+        value.is_input && (!value.has_initializer || is_default) && value.scope->id == 0;
     if ((is_fed && !options.remove_inputs) || (value.is_trained && has_training)) needs.add(&value);
   }
   needs.follow();

@@ -22,6 +22,7 @@ constexpr std::pair<Advice, const char*> words_in_python[] = {
     {Advice::add_prefix,
      "unless that is an output to connect to an input, pass first_prefix or second_prefix"},
     {Advice::declare_type, "give it one with edit.declare_type"},
+    {Advice::set_opset, "convert it first with edit.set_opset"},
     {Advice::allow_hard_links, "load accepts it with allow_hard_links=True"},
     {Advice::read_as_binary, "if it is ONNX, read it with format=\"protobuf\""},
     {Advice::read_as_text, "read it with format=\"textproto\""},

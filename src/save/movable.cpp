@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/word_list.hpp"
+#include "onnxwire/word_list.hpp"
 #include "onnxwire/schema/model.hpp"
 #include "onnxwire/walk.hpp"
 #include "tensor/shape.hpp"

@@ -11,6 +11,7 @@ sources += files(
   'inference/functions.cpp',
   'inference/graphs.cpp',
   'inference/nodes.cpp',
+  'inference/proven_facts.cpp',
   'inference/shapes.cpp',
   'inference/value.cpp',
   'rules/attention.cpp',

@@ -14,6 +14,7 @@
 #include "onnxwire/try.hpp"
 #include "os/spool.hpp"
 #include "tensor/convert.hpp"
+#include "tensor/progress.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/read_budget.hpp"
 #include "tensor/small_float.hpp"
@@ -50,11 +51,11 @@ std::uint64_t count_between(Float least, Float most, const char* scalars, std::s
 
 class TensorConverter {
  public:
-  TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool)
-      : data_type_(data_type), to_(element_type(data_type)), overflow_(overflow), spool_(spool) {}
+  TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool, Progress& progress)
+      : data_type_(data_type), to_(element_type(data_type)), overflow_(overflow), spool_(spool), progress_(progress) {}
 
   /// Gives all but the bytes.
-  Result<ConvertedTensor> append(const TensorView& view) {
+  Result<ConvertedTensor> write(const TensorView& view, std::uint64_t offset) {
     const ElementType& from = element_type(view.data_type());
     const std::uint64_t total = view.element_count() * static_cast<std::uint64_t>(from.scalars());
     const bool narrows_floats = view.data_type() == TensorProto::FLOAT &&
@@ -70,7 +71,9 @@ class TensorConverter {
         return failure(ErrorCode::invalid_argument,
                        {"element ", done + fitted, " does not fit ", data_type_name(data_type_)});
       }
-      ONNXWIRE_TRY(spool_.append(converted_));
+      ONNXWIRE_TRY(spool_.write_at(offset, converted_));
+      ONNXWIRE_TRY(progress_.advance(converted_.size()));
+      offset += converted_.size();
       result.overflows += count_overflows(from, piece.data(), count);
       done += count;
       if (!narrows_floats) continue;
@@ -131,36 +134,36 @@ class TensorConverter {
   const ElementType& to_;
   Overflow overflow_;
   os::Spool& spool_;
+  Progress& progress_;
   std::string converted_, widened_;
 };
 
 Result<std::vector<ConvertedTensor>> convert_each(const std::vector<TensorView>& views,
                                                   std::int32_t data_type,
                                                   const ConversionOptions& options) {
-  static constexpr char padding[16] = {};
   const auto size_of = [&](const TensorView& view) {
     return element_type(data_type).bytes_for(view.element_count());
   };
-  const auto padding_after = [&](const TensorView& view) {
-    return static_cast<std::size_t>((0 - size_of(view)) % sizeof padding);
-  };
+  std::vector<std::uint64_t> offsets;
   std::uint64_t total = 0;
-  for (const TensorView& view : views) total += size_of(view) + padding_after(view);
+  for (const TensorView& view : views) {
+    offsets.push_back(size_of(view) == 0 ? 0 : os::Spool::aligned(total));
+    total = std::max(total, offsets.back() + size_of(view));
+  }
 
   ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(total, options.scratch_folder.string()));
-  TensorConverter converter(data_type, options.overflow, spool);
+  Progress progress(options, total);
+  TensorConverter converter(data_type, options.overflow, spool, progress);
   std::vector<ConvertedTensor> results(views.size());
   for (std::size_t i = 0; i < views.size(); ++i) {
     ONNXWIRE_TRY_VALUE(results[i], RawReader::source_of(views[i]).read(
-                                       [&] { return converter.append(views[i]); }));
-    ONNXWIRE_TRY(spool.append({padding, padding_after(views[i])}));
+                                       [&] { return converter.write(views[i], offsets[i]); }));
   }
 
   ONNXWIRE_TRY_VALUE(const Bytes all, spool.finish());
-  std::size_t offset = 0;
   for (std::size_t i = 0; i < views.size(); ++i) {
-    results[i].bytes = all.slice(offset, static_cast<std::size_t>(size_of(views[i])));
-    offset += results[i].bytes.size() + padding_after(views[i]);
+    results[i].bytes = all.slice(static_cast<std::size_t>(offsets[i]),
+                                 static_cast<std::size_t>(size_of(views[i])));
   }
   return results;
 }

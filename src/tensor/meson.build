@@ -1,4 +1,5 @@
 sources += files(
+  'compute_tensors.cpp',
   'convert.cpp',
   'convert_tensors.cpp',
   'element_types.cpp',
@@ -12,7 +13,9 @@ sources += files(
   'sparse_layout.cpp',
   'sparse_tensor_view.cpp',
   'tensor_bytes.cpp',
+  'tensor_statistics.cpp',
   'tensor_values.cpp',
   'tensor_view.cpp',
+  'tiles.cpp',
   'varint_index.cpp',
 )

@@ -9,7 +9,7 @@ HEADER = (ROOT / "include/onnxwire/advice.hpp").read_text()
 VALUES = set(re.findall(r"^  (\w+),", HEADER, re.MULTILINE)) - {"none"}
 
 EDITS = {"raise_max_inlining_memory", "saturate", "skip_size_check", "allow_partial", "add_prefix"}
-EDITS |= {"declare_type"}
+EDITS |= {"declare_type", "set_opset"}
 OTHER_FORMATS = {
     *(f"read_as_{name}" for name in ("json", "onnx_syntax", "safetensors", "npy")),
     *("write_as_text", "drop_unknown_fields", "use_external_data"),

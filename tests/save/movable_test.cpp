@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "base/word_list.hpp"
+#include "onnxwire/word_list.hpp"
 #include "onnxwire/helper.hpp"
 #include "onnxwire/operators.hpp"
 #include "onnxwire/shapes.hpp"
@@ -58,9 +58,9 @@ TEST_CASE("an input whose elements decide a shape stays out of a data file") {
       if (inferred_outputs_of_first_node(with_unknown_elements(each.model, tensor)) == known)
         continue;
       const bool is_later = tensor.name() != node.input(0);
-      const bool is_listed = detail::has_word(detail::reading_every_input, name) ||
+      const bool is_listed = has_word(detail::reading_every_input, name) ||
                              (is_later && (name.starts_with("Reduce") ||
-                                           detail::has_word(detail::reading_later_inputs, name)));
+                                           has_word(detail::reading_later_inputs, name)));
       (is_listed ? listed : unlisted).insert(name);
     }
   }

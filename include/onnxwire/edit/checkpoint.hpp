@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "onnxwire/convert_tensors.hpp"
 #include "onnxwire/result.hpp"
 #include "onnxwire/schema/model.hpp"
 
@@ -18,6 +19,9 @@ struct BindingOptions {
 
   /// Binds the tensors that have a weight, even if that mixes old weights and new.
   bool allow_partial = false;
+
+  /// For the weights that binding through a base checkpoint transposes or converts.
+  ConversionOptions conversion = {};
 };
 
 struct BindingReport {
@@ -40,6 +44,17 @@ struct BindingReport {
 /// if a missing weight is a transposed copy of one that changes.
 ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
                                                const Repeated<TensorProto>& tensors,
+                                               const BindingOptions& options = {});
+
+/// For a model whose exporter has renamed or transposed its weights. Each is found by its contents
+/// in `base`, the checkpoint that the model was exported from: as it is or transposed, and in any
+/// floating-point type. It then gets the tensor of that name in `tuned`, likewise. Nothing is
+/// referred to in place.
+///
+/// Fails if the contents fit several tensors that now differ. Unless `allow_partial`, it also fails
+/// if `tuned` lacks a tensor that the model has, or changes one that the model lacks.
+ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model, const Repeated<TensorProto>& tuned,
+                                               const Repeated<TensorProto>& base,
                                                const BindingOptions& options = {});
 
 }  // namespace onnxwire

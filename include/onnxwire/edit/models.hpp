@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onnxwire/document.hpp"
@@ -11,7 +13,9 @@
 
 namespace onnxwire {
 
-/// Values of the main graph.
+/// Values of the main graph, or of one branch of an If, which then takes that node's place. In a
+/// name that no value has, `*` stands for any text and `?` for one byte. Of the inputs that such a
+/// name matches, those that the part does not read are dropped.
 struct ExtractOptions {
   /// If there are none, the model's own inputs stay as far as they are needed.
   std::vector<std::string> inputs = {};
@@ -38,13 +42,19 @@ struct MergeOptions {
   /// Put before the names of each model's values and nodes.
   std::string first_prefix = {};
   std::string second_prefix = {};
+
+  /// Inputs of both models that become one, which gets no prefix. They take wildcards too.
+  std::vector<std::string> shared_inputs = {};
+
+  /// Hears of each opset, and the IR version, that the first model cannot keep.
+  std::function<void(std::string_view)> on_note = {};
 };
 
 /// Adds `second` to `first`. What is connected is no longer an input or output; the others stay,
 /// those of `first` first. Inner names and functions of `second` that clash get fresh names. No
-/// weight is copied, and `second` may be destroyed afterwards. Fails if two inputs or outputs would
-/// have one name, if connected types disagree, or if the models import versions of a domain between
-/// which one of their operators changed.
+/// weight is copied, and `second` may be destroyed afterwards. The result has the opsets and the IR
+/// version of `first`, or else the oldest in which `second` can be expressed. Fails if two inputs or
+/// outputs would have one name, if connected types disagree, or if no opset suits both.
 ONNXWIRE_API Result<void> merge(ModelProto& first, const ModelProto& second,
                                 const MergeOptions& options = {});
 
@@ -55,7 +65,8 @@ struct InlineOptions {
 };
 
 /// Replaces every call of one of the model's functions by its body, and removes the functions.
-/// Fails on recursion, and if a body's operator is another one under the model's imports.
+/// Bodies are converted to the model's opsets, as by `set_opset`. Fails if that does, and on
+/// recursion.
 ONNXWIRE_API Result<void> inline_functions(ModelProto& model, const InlineOptions& options = {});
 
 }  // namespace onnxwire

@@ -44,6 +44,9 @@ ONNXWIRE_API Result<void> sort_nodes(ModelProto& model);
 struct PruneOptions {
   /// Also remove the main graph's inputs that nothing reads. Callers must then stop feeding them.
   bool remove_inputs = false;
+
+  /// Leave the inputs that have an initializer and that nothing reads, as callers may feed them.
+  bool keep_defaults = false;
 };
 
 /// Removes the nodes, initializers and functions that no output needs, in all graphs, with what

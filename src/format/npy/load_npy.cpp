@@ -1,7 +1,6 @@
 #include "onnxwire/npy.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/endian.hpp"
 #include "base/out_of_memory.hpp"
@@ -11,71 +10,36 @@
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/try.hpp"
-#include "os/paging.hpp"
-#include "os/spool.hpp"
+#include "tensor/tiles.hpp"
 
 namespace onnxwire {
 namespace detail {
 namespace {
 
-/// Puts an array that is not empty into C order and little-endian, a block at a time.
-class NpyReorderer {
- public:
-  NpyReorderer(const NpyHeader& header, const Bytes& data) : header_(header), data_(data) {
-    // An array in C order is as good as one of a single dimension.
-    for (const std::int64_t size : header.dims) {
-      if (header.is_fortran_order && size > 1) dims_.push_back(static_cast<std::size_t>(size));
-    }
-    if (dims_.empty()) dims_ = {data.size() / header.item_size};
+/// Puts an array that is not empty into C order and little-endian.
+Result<Bytes> reorder_npy(const NpyHeader& header, const Bytes& data, const Path& scratch_folder) {
+  // An array in C order is as good as one of a single dimension.
+  std::vector<std::int64_t> dims;
+  for (const std::int64_t size : header.dims) {
+    if (header.is_fortran_order && size > 1) dims.push_back(size);
   }
+  if (dims.empty()) dims = {static_cast<std::int64_t>(data.size() / header.item_size)};
+  const bool swaps = header.is_big_endian && header.unit_size > 1;
+  if (dims.size() == 1 && !swaps) return data;
 
-  bool has_work() const {
-    return dims_.size() > 1 || (header_.is_big_endian && header_.unit_size > 1);
-  }
-
-  Result<Bytes> run(const Path& scratch_folder) {
-    ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(data_.size(), scratch_folder.string()));
-    const std::size_t row_size = data_.size() / dims_[0];
-    // Each block takes a pass over the file, so their number is bounded too.
-    const std::size_t block_size =
-        std::max<std::size_t>(16 << 20, dims_.size() > 1 ? data_.size() / 128 : 0);
-    const std::size_t rows_in_block = std::max<std::size_t>(1, block_size / row_size);
-    std::string block;
-    for (std::size_t first = 0; first < dims_[0]; first += rows_in_block) {
-      const std::size_t rows = std::min(rows_in_block, dims_[0] - first);
-      block.resize(rows * row_size);
-      gather(first, rows, block.data());
-      for (std::size_t at = 0; header_.is_big_endian && at < block.size();
-           at += header_.unit_size) {
-        std::reverse(block.data() + at, block.data() + at + header_.unit_size);
-      }
-      ONNXWIRE_TRY(spool.append(block));
-    }
-    return spool.finish();
-  }
-
- private:
-  /// In the file the first index runs fastest, so each column of these rows is one run.
-  void gather(std::size_t first, std::size_t rows, char* block) {
-    const std::size_t item = header_.item_size;
-    const std::size_t columns = data_.size() / item / dims_[0];
-    for (std::size_t column = 0; column < columns; ++column) {
-      std::size_t place = 0;
-      for (std::size_t axis = 1, rest = column; axis < dims_.size(); rest /= dims_[axis++]) {
-        place = place * dims_[axis] + rest % dims_[axis];
-      }
-      const auto run = data_.view().substr((column * dims_[0] + first) * item, rows * item);
-      for (std::size_t row = 0; row < rows; ++row) {
-        std::memcpy(block + (row * columns + place) * item, run.data() + row * item, item);
-      }
-      os::done_with(run, Access::owner_of(data_));
-    }
-  }
-
-  const NpyHeader& header_;
-  const Bytes& data_;
-  std::vector<std::size_t> dims_;
-};
+  Strides stored = strides_in_order(std::vector(dims.rbegin(), dims.rend()));
+  std::reverse(stored.steps.begin(), stored.steps.end());
+  const Strides wanted = strides_in_order(dims);
+  ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(data.size(), scratch_folder.string()));
+  std::string items;
+  ONNXWIRE_TRY(for_each_tile(dims, stored, (4 << 20) / header.item_size, [&](const Tile& tile) {
+    read_tile(data, stored, tile, header.item_size, items);
+    for (std::size_t at = 0; swaps && at < items.size(); at += header.unit_size)
+      std::reverse(items.data() + at, items.data() + at + header.unit_size);
+    return write_tile(spool, 0, wanted, tile, items);
+  }));
+  return spool.finish();
+}
 
 /// NumPy pads each string with zeros, and keeps Unicode as 32-bit code points.
 Result<void> add_npy_strings(TensorProto& tensor, const NpyHeader& header, std::string_view data) {
@@ -110,8 +74,8 @@ Result<Document<TensorProto>> read_npy(const Bytes& file, const NpyOptions& opti
                    {"its header announces ", count, " elements of ", header.item_size,
                     " bytes, but ", is_short ? "only " : "", data.size(), " bytes follow"});
   }
-  if (NpyReorderer reorderer(header, data); count > 0 && reorderer.has_work()) {
-    ONNXWIRE_TRY_VALUE(data, reorderer.run(options.scratch_folder));
+  if (count > 0) {
+    ONNXWIRE_TRY_VALUE(data, reorder_npy(header, data, options.scratch_folder));
   }
   if (header.data_type == TensorProto::STRING) {
     ONNXWIRE_TRY(add_npy_strings(tensor, header, data.view()));

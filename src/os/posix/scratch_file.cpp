@@ -11,4 +11,9 @@ Result<File> create_scratch_file(const std::string& path) {
   return file;
 }
 
+Result<void> write_scratch_file(const File& file, std::uint64_t offset, std::string_view bytes) {
+  if (::lseek(descriptor_of(file), static_cast<off_t>(offset), SEEK_SET) < 0) return last_error();
+  return file.write(bytes);
+}
+
 }  // namespace onnxwire::os

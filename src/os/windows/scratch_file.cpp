@@ -12,4 +12,11 @@ Result<File> create_scratch_file(const std::string& path) {
                                     FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, nullptr));
 }
 
+Result<void> write_scratch_file(const File& file, std::uint64_t offset, std::string_view bytes) {
+  LARGE_INTEGER position = {};
+  position.QuadPart = static_cast<LONGLONG>(offset);
+  if (!::SetFilePointerEx(handle_of(file), position, nullptr, FILE_BEGIN)) return last_error();
+  return file.write(bytes);
+}
+
 }  // namespace onnxwire::os

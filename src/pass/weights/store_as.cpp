@@ -50,7 +50,7 @@ Result<void> require_cast(const GraphEditor& graph, const GraphScope& scope,
   if (graph.default_opset(scope) >= needed) return {};
   return failure(ErrorCode::invalid_argument,
                  {"a Cast from ", data_type_name(data_type), " needs opset ", needed,
-                  ", and the model imports opset ", graph.default_opset(scope)});
+                  ", and the model imports opset ", graph.default_opset(scope), Advice::set_opset});
 }
 
 Result<void> put_behind_cast(GraphEditor& graph, const GraphValue& weight, std::int32_t data_type,
@@ -126,7 +126,7 @@ Result<NarrowingReport> pass::store_weights_as(GraphEditor& graph, std::int32_t 
   }
 
   ONNXWIRE_TRY_VALUE(const auto& converted,
-                     convert_tensors(views, data_type, {.scratch_folder = options.scratch_folder}));
+                     convert_tensors(views, data_type, {.scratch_folder = options.scratch_folder, .progress = options.progress}));
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (const auto reason = harm_done(converted[i])) {
       report.kept.push_back({std::string(weights[i]->name), views[i].byte_size(), *reason});

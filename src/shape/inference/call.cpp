@@ -148,6 +148,8 @@ void Call::assume_not_negative(const Size& size) const {
   if (engine.is_in_main_graph()) engine.pool.learn_not_negative(size);
 }
 
+bool Call::assumes_nothing() const { return engine.pool.assumes_nothing; }
+
 void Call::count(SizeSpan sizes, std::initializer_list<Size> more) {
   if (engine.options.count_totals) engine.count(product_of(sizes) * product_of(more));
 }

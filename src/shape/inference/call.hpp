@@ -100,6 +100,9 @@ class Call {
   /// For what a run of this node needs. It holds for the whole model if the node always runs.
   void assume_not_negative(const Size& size) const;
 
+  /// Whether the rule must leave unknown what it could only assume.
+  bool assumes_nothing() const;
+
   /// Adds the product to the multiply-adds of the run.
   void count(SizeSpan sizes, std::initializer_list<Size> more = {});
 

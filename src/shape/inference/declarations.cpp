@@ -29,9 +29,17 @@ Value DeclarationReader::read_input(const TypeProto& type) {
   return read_type(type, named_input, 0);
 }
 
+/// It is named by its number, so that a second pass finds what the first has learned of it.
+Size DeclarationReader::own_symbol() {
+  const std::span<const char> name = store_.keep_all<char>(concat({own_symbols_++}));
+  return pool_.symbol(named_input, {name.data(), name.size()});
+}
+
 Size DeclarationReader::read_dimension(const TensorShapeProto::Dimension& dimension,
                                        Origin origin) {
-  if (dimension.has_dim_value()) return dimension.dim_value();
+  if (dimension.has_dim_value() && (dimension.dim_value() >= 0 || !pool_.assumes_nothing))
+    return dimension.dim_value();
+  if (pool_.assumes_nothing) return origin == named_input ? own_symbol() : Size();
   const std::string_view name = dimension.dim_param();
   store_.steps += name.size() / Store::bytes_in_a_step;
   if (const auto found = sizes_.find(name); found != sizes_.end()) return found->second;

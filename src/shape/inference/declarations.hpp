@@ -27,10 +27,12 @@ class DeclarationReader {
  private:
   Value read_type(const TypeProto& type, Origin origin, int depth);
   Size read_dimension(const TensorShapeProto::Dimension& dimension, Origin origin);
+  Size own_symbol();
 
   SizePool& pool_;
   Store& store_;
   NameMap<Size> sizes_;
+  std::size_t own_symbols_ = 0;
 };
 
 /// `inferred`, with its gaps filled from `declared`. Where they disagree, it stays as it is.

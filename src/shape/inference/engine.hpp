@@ -70,6 +70,9 @@ class Engine {
   /// Records a Reshape or Resize and the shape that it asks for, if a SizeLog is kept.
   void log_target(const Call& call, SizeLog::Target::Kind kind, SizeSpan wanted);
 
+  /// Records that an If takes only the graph that is the attribute `name`, if a Proof is kept.
+  void note_only_branch(const Call& call, std::string_view name);
+
   void count(const Size& multiply_adds);
   void count(const Work& work, const Size& times);
 
@@ -106,6 +109,9 @@ class Engine {
   class Expansion;
 
   bool reports_types() const { return !is_unreachable_ && !options.report_signatures_only; }
+
+  /// Whether what is found now goes into the Proof.
+  bool is_proving() const { return outcome_.proof && !is_trial_ && arguments_ == nullptr; }
 
   // graphs.cpp
   Body enter_graph(const GraphScope& scope, const Place& place, const Values& inputs, Visit visit);

@@ -37,8 +37,9 @@ void Engine::run() {
 
   is_unreachable_ = true;
   for (std::size_t i = 0; i < functions_.size(); ++i) {
-    if (!functions_[i].is_checked) infer_function(index.scope(1 + i), nullptr);
+    if (!functions_[i].is_checked || outcome_.proof) infer_function(index.scope(1 + i), nullptr);
   }
+  if (outcome_.proof) return;
 
   for (const InferredGraph& graph : outcome_.graphs) {
     for (const GraphValue& value : graph.scope->values)
@@ -92,6 +93,14 @@ Engine::Body Engine::enter(Call& call, std::string_view name, const Values& inpu
       return enter_graph(own[0], here.in("g"), inputs, visit);
   }
   return {};
+}
+
+void Engine::note_only_branch(const Call& call, std::string_view name) {
+  if (!is_proving()) return;
+  for (const GraphScope& branch : call.handle.subgraphs) {
+    if (branch.graph == &call.attribute(name)->g())
+      outcome_.proof->only_branches[call.handle.id] = &branch;
+  }
 }
 
 Engine::Body Engine::enter_graph(const GraphScope& scope, const Place& place, const Values& inputs,
@@ -268,6 +277,7 @@ void Engine::define(const GraphValue* handle, const Value& value, Origin origin)
   }
   Value* kept = store.keep(value);
   outcome_.values[handle->id] = kept;
+  if (is_proving()) outcome_.proof->values[handle->id] = kept;
   const auto is_known = [](const Size& size) { return size.is_known(); };
   if (!value.shape || std::all_of(value.shape->begin(), value.shape->end(), is_known)) return;
   const std::span<Size> shape = store.keep_all(*value.shape);

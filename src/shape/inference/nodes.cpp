@@ -186,11 +186,14 @@ void Engine::apply_operator(Call& call, const Operator& op) {
   } else if (const auto fault = check_output_types(call, known)) {
     if (reports_types()) report(call, severity, "output", {*fault});
     std::fill(call.outputs.begin(), call.outputs.end(), Value());
+  } else if (is_proving()) {
+    outcome_.proof->is_understood[call.handle.id] =
+        severity == Severity::error && !known.signature.deprecated;
   }
 }
 
 void Engine::infer_unaffected_part(Call& call, const RuleRow& row) {
-  if (row.unaffected == Unaffected::nothing || call.outputs.empty()) return;
+  if (row.unaffected == Unaffected::nothing || call.outputs.empty() || pool.assumes_nothing) return;
   const Values by_signature = call.outputs;
   const Work work = work_;
   const std::vector<ParameterSignature>& known = call.signature->inputs;

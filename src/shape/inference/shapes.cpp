@@ -42,21 +42,19 @@ Result<void> check_bound_dimensions(const GraphProto& graph, const ShapeOptions&
   return {};
 }
 
-std::unique_ptr<Outcome> run_pass(const ModelProto& model, const ShapeOptions& options,
-                                  const std::optional<SizeLog>& log, Outcome* first_pass) {
-  auto outcome = std::make_unique<Outcome>();
-  outcome->model = &model;
-  outcome->options = options;
-  outcome->log = log;
-  if (first_pass != nullptr) {
-    outcome->index = std::move(first_pass->index);
-    outcome->pool.take_bounds_from(first_pass->pool);
-  } else {
-    outcome->index = std::make_unique<GraphIndex>(
-        model, IndexOptions{.finds_uses = false, .evicts_weights = true});
-  }
-  Engine(*outcome).run();
-  return outcome;
+/// `prepare` gives an outcome its model, index and options.
+template <class Prepare>
+std::unique_ptr<Outcome> run_passes(Prepare prepare) {
+  auto first = std::make_unique<Outcome>();
+  prepare(*first);
+  Engine(*first).run();
+  if (!first->pool.has_learned_late()) return first;
+  // Exporters often compute a size before the window that bounds it, which takes a second pass.
+  auto second = std::make_unique<Outcome>();
+  prepare(*second);
+  second->pool.take_bounds_from(first->pool);
+  Engine(*second).run();
+  return second;
 }
 
 void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
@@ -66,37 +64,6 @@ void bind_input_dimensions(GraphProto& graph, const ShapeOptions& options) {
       if (bound != options.dimensions.end()) dimension.set_dim_value(bound->second);
     });
   }
-}
-
-/// Runtimes check even a branch that is never taken, as far as they know its shapes. So nothing
-/// more may be declared of the values from which they could work out that a node there would fail.
-std::vector<bool> find_withheld_values(const Outcome& outcome) {
-  const GraphIndex& index = *outcome.index;
-  std::vector<bool> is_withheld(index.value_count()), is_followed(index.node_count());
-  std::vector<const GraphNode*> pending = outcome.failing_in_branches;
-  const auto in_function = [](const GraphNode* node) { return node->scope->function != nullptr; };
-  if (std::any_of(pending.begin(), pending.end(), in_function)) {
-    for (const GraphNode& node : index.nodes()) {
-      if (node.callee != nullptr) pending.push_back(&node);
-    }
-  }
-  const auto withhold = [&](GraphValues values) {
-    for (const GraphValue* value : values) {
-      if (value == nullptr) continue;
-      is_withheld[value->id] = true;
-      const GraphNode* source = value->is_input ? value->scope->owner : value->producer_node;
-      if (source != nullptr) pending.push_back(source);
-    }
-  };
-  while (!pending.empty()) {
-    const GraphNode& node = *pending.back();
-    pending.pop_back();
-    if (is_followed[node.id]) continue;
-    is_followed[node.id] = true;
-    withhold(node.inputs);
-    for (const GraphScope& subgraph : node.subgraphs) withhold(subgraph.outputs);
-  }
-  return is_withheld;
 }
 
 void write_graph(const Outcome& outcome, const GraphScope& scope,
@@ -140,14 +107,70 @@ void write_graph(const Outcome& outcome, const GraphScope& scope,
   }
 }
 
+bool never_runs(const GraphNode& node, const Outcome& outcome) {
+  const auto& only_branches = outcome.proof->only_branches;
+  for (const GraphScope* scope = node.scope; scope->owner != nullptr; scope = scope->parent) {
+    const auto only = only_branches.find(scope->owner->id);
+    if (only != only_branches.end() && only->second != scope) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::vector<bool> find_withheld_values(const Outcome& outcome) {
+  const GraphIndex& index = *outcome.index;
+  std::vector<bool> is_withheld(index.value_count()), is_followed(index.node_count());
+  std::vector<const GraphNode*> pending = outcome.failing_in_branches;
+  if (outcome.proof) std::erase_if(pending, [&](auto node) { return never_runs(*node, outcome); });
+  const auto in_function = [](const GraphNode* node) { return node->scope->function != nullptr; };
+  if (std::any_of(pending.begin(), pending.end(), in_function)) {
+    for (const GraphNode& node : index.nodes()) {
+      if (node.callee != nullptr) pending.push_back(&node);
+    }
+  }
+  const auto withhold = [&](GraphValues values) {
+    for (const GraphValue* value : values) {
+      if (value == nullptr) continue;
+      is_withheld[value->id] = true;
+      const GraphNode* source = value->is_input ? value->scope->owner : value->producer_node;
+      if (source != nullptr) pending.push_back(source);
+    }
+  };
+  while (!pending.empty()) {
+    const GraphNode& node = *pending.back();
+    pending.pop_back();
+    if (is_followed[node.id]) continue;
+    is_followed[node.id] = true;
+    withhold(node.inputs);
+    for (const GraphScope& subgraph : node.subgraphs) withhold(subgraph.outputs);
+  }
+  return is_withheld;
+}
 
 std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
                                        const std::optional<SizeLog>& log) {
-  std::unique_ptr<Outcome> first = run_pass(model, options, log, nullptr);
-  if (!first->pool.has_learned_late()) return first;
-  // Exporters often compute a size before the window that bounds it, which takes a second pass.
-  return run_pass(model, options, log, first.get());
+  const auto index = std::make_shared<const GraphIndex>(
+      model, IndexOptions{.finds_uses = false, .evicts_weights = true});
+  return run_passes([&](Outcome& outcome) {
+    outcome.model = &model;
+    outcome.own_index = index;
+    outcome.index = index.get();
+    outcome.options = options;
+    outcome.log = log;
+  });
+}
+
+std::unique_ptr<Outcome> run_proof(const GraphEditor& graph) {
+  return run_passes([&](Outcome& outcome) {
+    outcome.model = &graph.model();
+    outcome.index = &graph;
+    outcome.options = {.ignore_declared_shapes = true, .max_findings = 0};
+    outcome.pool.assumes_nothing = true;
+    outcome.proof = {std::vector<const Value*>(graph.value_count()),
+                     std::vector<bool>(graph.node_count()),
+                     {}};
+  });
 }
 
 SizeLog log_sizes(const ModelProto& model, const SizeLog& start) {

@@ -54,6 +54,7 @@ void infer_if(Call& call) {
         condition = yes_fails ? 0 : 1;
     }
   }
+  if (condition) call.engine.note_only_branch(call, *condition != 0 ? "then_branch" : "else_branch");
   for (std::size_t i = 0; i < count; ++i) {
     if (types_differ(yes.outputs[i], no.outputs[i])) {
       return call.fail({"the branches give output ", i, " as ", value_words(yes.outputs[i]),
@@ -71,6 +72,7 @@ void infer_if(Call& call) {
 void set_stacked(Call& call, std::size_t i, const Value& each, const Size& iterations,
                  std::int64_t position) {
   call.set_type(i, each.is_tensor() ? each.element_type : 0);
+  if (call.assumes_nothing() && !is_above(iterations, 0)) return;
   const auto axis = each.shape ? call.axis(position, each.shape->size() + 1) : std::nullopt;
   if (!axis) return;
   Sizes shape = joined({*each.shape});

@@ -50,6 +50,8 @@ class Window {
     // Runtimes disagree on a window that overhangs by less than a stride.
     if (is_above(0, room) && is_above(room + stride, 0) && !rounds_up_) return {};
     if (!rounds_up_ && use == Use::pooling) return pooling_places(size, room, stride);
+    // A convolution may overhang in the same way, even where its axis is empty.
+    if (!rounds_up_ && call_.assumes_nothing()) return pooling_places(size + 1, room, stride);
     if (!rounds_up_) {
       call_.assume_not_negative(room);
       return floor_divide(room, stride) + 1;

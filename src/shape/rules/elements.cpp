@@ -15,6 +15,11 @@ struct Fraction {
 /// Small enough to keep a size's product with it exact in a FLOAT.
 constexpr std::int64_t largest_denominator = 256;
 
+bool may_assume_small(const Size& size) {
+  const SizePool* pool = pool_of(size);
+  return pool == nullptr || !pool->assumes_nothing;
+}
+
 Fraction fraction_of(const Size& element) {
   if (const std::optional<double> real = real_of_element(element)) {
     for (std::int64_t below = 1; below <= largest_denominator; below *= 2) {
@@ -42,6 +47,7 @@ Size element_of_fraction(const Size& above, const Size& below, std::int32_t data
     return rounded_real(static_cast<double>(*above.number()) / static_cast<double>(divisor),
                         data_type);
   if (data_type != TensorProto::FLOAT && data_type != TensorProto::DOUBLE) return {};
+  if (!may_assume_small(above)) return {};
   return divisor == 1 ? above : pool_of(above)->operation(Atom::Kind::fraction, above, below);
 }
 
@@ -143,7 +149,7 @@ Size fitted_integer(const Size& integer, std::int32_t data_type) {
   const bool is_signed = kind == ElementKind::signed_integer;
   if (!is_signed && kind != ElementKind::unsigned_integer && kind != ElementKind::boolean)
     return {};
-  if (bits == 64 || (bits == 32 && !integer.number()))
+  if (bits == 64 || (bits == 32 && !integer.number() && may_assume_small(integer)))
     return is_signed || is_at_least(integer, 0) ? integer : Size();
   const std::int64_t end = std::int64_t{1} << (is_signed ? bits - 1 : bits);
   const Interval interval = interval_of(integer);

@@ -30,6 +30,13 @@ struct SlicedAxis {
   Size count;
 };
 
+/// Whether an axis could be longer than an index that stands for its end.
+bool may_fall_short(const Size& index, const Size& size) {
+  constexpr std::int64_t beyond_all = std::int64_t{1} << 62;
+  return is_far_out(index) && !size.number() && *index.number() < beyond_all &&
+         *index.number() > -beyond_all;
+}
+
 SlicedAxis slice_axis(const Size& size, const Size& start, const Size& end, std::int64_t step) {
   const Size from = position_of(start, size);
   const Size to = position_of(end, size);
@@ -69,8 +76,10 @@ void infer_slice(Call& call) {
     if (steps[i].is(0)) return call.fail({"a step is 0"});
     Size& size = (*shape)[(*axes)[i]];
     const std::int64_t step = steps[i].number().value_or(0);
+    const bool is_unsure = call.assumes_nothing() &&
+                           (may_fall_short((*starts)[i], size) || may_fall_short(ends[i], size));
     const SlicedAxis part =
-        step == 0 ? SlicedAxis() : slice_axis(size, (*starts)[i], ends[i], step);
+        step == 0 || is_unsure ? SlicedAxis() : slice_axis(size, (*starts)[i], ends[i], step);
     size = part.count;
     if (elements.empty()) continue;
     Stride& stride = strides[(*axes)[i]];

@@ -37,6 +37,14 @@ void balance_reshape(Call& call, Sizes given, Sizes& target, std::optional<std::
   }
 }
 
+/// A computed size that turns out to be 0 copies the input's, as a written one does.
+Size size_or_copy(const Size& size, const std::optional<SizeSpan>& given, std::size_t i) {
+  if (is_above(size, 0) || (given && i >= given->size())) return size;
+  const Size copied = given ? (*given)[i] : Size();
+  if (copied.is(size) || copied.is(floor_divide(copied, size) * size)) return size;
+  return size + copied * (1 - smaller_of(size, 1));
+}
+
 void infer_reshape(Call& call) {
   std::optional<Sizes> target = call.list("shape", 1);
   if (!target || target->size() > highest_rank) return;
@@ -44,6 +52,9 @@ void infer_reshape(Call& call) {
   const bool copies_zero = call.int_attribute("allowzero") == 0;
   if (std::count_if(target->begin(), target->end(), [](const Size& s) { return s.is(-1); }) > 1)
     return call.fail({"the shape has more than one -1"});
+
+  const bool has_minus_one =
+      std::any_of(target->begin(), target->end(), [](const Size& s) { return s.is(-1); });
 
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < target->size(); ++i) {
@@ -55,11 +66,20 @@ void infer_reshape(Call& call) {
       size = given ? (*given)[i] : Size();
     } else if (!is_at_least(size, 0)) {
       open.push_back(i);
+      continue;
+    } else if (copies_zero && call.assumes_nothing()) {
+      size = size_or_copy(size, given, i);
     }
+    // Beside a size of 0, a -1 has no solution.
+    if (has_minus_one && call.assumes_nothing()) call.assume_not_negative(size - 1);
   }
   call.engine.log_target(call, SizeLog::Target::Kind::reshape, *target);
   for (const std::size_t i : open) (*target)[i] = {};
-  if (given && open.size() <= 1) {
+  // A size that is no -1 can be anything, if another is 0.
+  const bool may_be_free =
+      call.assumes_nothing() && !has_minus_one && !open.empty() &&
+      std::any_of(target->begin(), target->end(), [](auto& s) { return s.is_known() && !is_above(s, 0); });
+  if (given && open.size() <= 1 && !may_be_free) {
     balance_reshape(call, part_of(*given, 0, given->size()), *target,
                     open.empty() ? std::nullopt : std::optional(open[0]));
   }
@@ -185,6 +205,26 @@ void follow_concat(Call& call, std::size_t axis) {
   call.set_elements(0, all);
 }
 
+/// ONNX Runtime lets an empty part have any sizes beside the joined axis, so only those of a part
+/// that has elements are sure.
+void keep_sure_sizes(Call& call, std::size_t axis, Sizes& shape) {
+  const auto is_positive = [](const Size& size) { return is_above(size, 0); };
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
+    const Sizes part = call.dims(i, shape.size());
+    if (!std::all_of(part.begin(), part.end(), is_positive)) continue;
+    const Size length = shape[axis];
+    shape = part;
+    shape[axis] = length;
+    return;
+  }
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
+    const Sizes part = call.dims(i, shape.size());
+    for (std::size_t k = 0; k < shape.size(); ++k) {
+      if (k != axis && !shape[k].is(part[k])) shape[k] = {};
+    }
+  }
+}
+
 void infer_concat(Call& call) {
   std::optional<SizeSpan> ranked;
   for (std::size_t i = 0; i < call.inputs.size() && !ranked; ++i) ranked = call.shape(i);
@@ -200,6 +240,7 @@ void infer_concat(Call& call) {
                             : call.agree(shape[k], part[k], "sizes beside the joined axis");
     }
   }
+  if (call.assumes_nothing()) keep_sure_sizes(call, *axis, shape);
   call.set_shape(0, shape);
   follow_concat(call, *axis);
 }

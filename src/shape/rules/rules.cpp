@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/word_list.hpp"
+#include "onnxwire/word_list.hpp"
 
 namespace onnxwire::detail::inference {
 

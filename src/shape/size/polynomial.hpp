@@ -132,6 +132,9 @@ class SizePool {
 
   std::uint32_t weight_limit = usual_weight_limit;
 
+  /// The run leaves unknown what would need one of the assumptions that the manual lists.
+  bool assumes_nothing = false;
+
  private:
   static constexpr std::uint64_t steps_for_a_name = 128;
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace onnxwire::detail {
+namespace onnxwire {
 
 inline bool has_word(std::string_view words, std::string_view word) {
   if (word.empty() || word.find(' ') != std::string_view::npos) return false;
@@ -16,4 +16,4 @@ inline bool has_word(std::string_view words, std::string_view word) {
   return false;
 }
 
-}  // namespace onnxwire::detail
+}  // namespace onnxwire

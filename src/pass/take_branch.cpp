@@ -1,0 +1,73 @@
+// Putting one branch of an If in its place.
+#include <algorithm>
+#include <map>
+
+#include "onnxwire/describe_node.hpp"
+#include "onnxwire/node_rewriter.hpp"
+#include "onnxwire/passes.hpp"
+#include "onnxwire/try.hpp"
+#include "onnxwire/value_names.hpp"
+
+namespace onnxwire {
+
+bool pass::can_take_branch(const GraphScope& branch) {
+  const auto is_named = [](const GraphValue* value) { return value != nullptr; };
+  return branch.owner != nullptr && branch.owner->is("If") && branch.inputs.empty() &&
+         branch.outputs.size() == branch.owner->outputs.size() &&
+         std::all_of(branch.outputs.begin(), branch.outputs.end(), is_named) &&
+         branch.graph->sparse_initializer().empty() &&
+         branch.graph->quantization_annotation().empty();
+}
+
+Result<void> pass::take_branch(GraphEditor& graph, const GraphScope& branch) {
+  if (!can_take_branch(branch))
+    return failure(ErrorCode::invalid_argument, {"the graph cannot take the place of its node"});
+  const GraphNode& owner = *branch.owner;
+  const GraphScope& around = *owner.scope;
+  std::map<std::string_view, std::string> new_names;
+  for (const GraphValue& value : branch.values) {
+    const bool is_taken = graph.find(value.name, around) != nullptr;
+    new_names[value.name] = is_taken ? graph.fresh_name(value.name) : std::string(value.name);
+  }
+  const auto new_name = [&](std::string_view name) {
+    const auto found = new_names.find(name);
+    return found != new_names.end() ? found->second : std::string(name);
+  };
+
+  graph.erase(owner);
+  for (const TensorProto& tensor : branch.graph->initializer()) {
+    const GraphValue& weight = graph.add_constant(around, tensor.name(), tensor);
+    ONNXWIRE_TRY(graph.rename(weight, new_name(tensor.name())));
+  }
+  for (const NodeProto& original : branch.graph->node()) {
+    Document<NodeProto> node = original.clone();
+    change_value_names(node, new_name);
+    ONNXWIRE_TRY(graph.add_node_before(owner, node));
+  }
+  // Element types may be all that is known of what an unknown operator makes.
+  for (const GraphValue& value : branch.values) {
+    const GraphValue* moved = graph.find(new_name(value.name), around);
+    if (value.declaration != nullptr && moved != nullptr && moved->producer_node != nullptr)
+      graph.declare(*moved, *value.declaration);
+  }
+
+  NodeRewriter rewriter(graph, owner);
+  for (std::size_t i = 0; i < owner.outputs.size(); ++i) {
+    const GraphValue* output = owner.outputs[i];
+    const GraphValue* result = graph.find(new_name(branch.graph->output(i).name()), around);
+    if (output == nullptr) continue;
+    if (result == nullptr) {
+      return failure(ErrorCode::invalid_model,
+                     {"a branch of ", describe_node(*owner.proto), " does not make its output"});
+    }
+    // Other branches may be about to move, and know the values around them by their names.
+    if (output->is_output && branch.outputs[i]->scope != &branch) {
+      ONNXWIRE_TRY(rewriter.define(*output, "Identity", {result}));
+    } else {
+      ONNXWIRE_TRY(graph.replace_uses(*output, *result));
+    }
+  }
+  return {};
+}
+
+}  // namespace onnxwire
