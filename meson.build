@@ -23,6 +23,11 @@ subdir('src')
 # Only comparisons and benchmarks use these, never the library.
 reference = get_option('reference')
 if reference != ''
+  runtime = reference / 'runtime-cpp'
+  onnxruntime = declare_dependency(
+    compile_args: '-isystem' + runtime / 'include/onnxruntime/core/session',
+    link_args: ['-L' + runtime / 'lib', '-Wl,-rpath,' + runtime / 'lib', '-lonnxruntime'],
+  )
   reference_lib = reference / 'onnx/lib'
   libonnx_proto = declare_dependency(
     compile_args: [

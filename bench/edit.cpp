@@ -88,17 +88,6 @@ void print_library_row(const char* label, const std::string& path) {
   std::printf("\n");
 }
 
-Cost typical_cost(const Words& words, int runs) {
-  std::vector<double> times;
-  double peak = 0;
-  for (int run = 0; run < runs; ++run) {
-    const Cost cost = run_program(words);
-    times.push_back(cost.milliseconds);
-    peak = std::max(peak, cost.megabytes);
-  }
-  return {median(times), peak};
-}
-
 void compare_commands(const Setting& setting, const std::string& path, const std::string& out) {
   const std::string python = setting.reference + "/../onnx-ir/bin/python";
   const std::string script = setting.scripts + "/edit_in_python.py";

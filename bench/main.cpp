@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
       {"edit", measure_graph_edits},       {"edit-large", measure_large_edits},
       {"shapes", compare_shape_inference}, {"formats", compare_formats},
       {"python", compare_python_packages}, {"rewrites", measure_rewrites},
+      {"passes", measure_passes},          {"passes-large", measure_large_passes},
   };
 
   constexpr int first_choice = 5;

@@ -39,6 +39,7 @@ executable(
   'large_files.cpp',
   'main.cpp',
   'measure.cpp',
+  'passes.cpp',
   'programs.cpp',
   'python_package.cpp',
   'real_models.cpp',

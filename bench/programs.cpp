@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -29,6 +30,17 @@ Cost run_program(std::vector<std::string> words) {
             "running " + words[0] + " " + words[1]);
   });
   return {time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6};
+}
+
+Cost typical_cost(const std::vector<std::string>& words, int runs) {
+  std::vector<double> times;
+  double peak = 0;
+  for (int run = 0; run < runs; ++run) {
+    const Cost cost = run_program(words);
+    times.push_back(cost.milliseconds);
+    peak = std::max(peak, cost.megabytes);
+  }
+  return {median(times), peak};
 }
 
 void print_cost(const char* label, Cost cost) {

@@ -16,6 +16,9 @@ struct Cost {
 /// The program must succeed. Its output is dropped.
 Cost run_program(std::vector<std::string> words);
 
+/// The median time of several runs, and the highest peak.
+Cost typical_cost(const std::vector<std::string>& words, int runs);
+
 /// A row of a table.
 void print_cost(const char* label, Cost cost);
 

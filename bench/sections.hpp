@@ -35,6 +35,8 @@ void compare_python_packages(const Setting& setting);
 void measure_graph_edits(const Setting& setting);
 void measure_rewrites(const Setting& setting);
 void measure_large_edits(const Setting& setting);
+void measure_passes(const Setting& setting);
+void measure_large_passes(const Setting& setting);
 void measure_awkward_shapes(const Setting& setting);
 
 }  // namespace onnxwire::bench

@@ -1,5 +1,5 @@
 // Sequences of edits on two documents, with copies and merges within and between them; or else
-// sequences of graph edits.
+// sequences of graph edits; or else of passes, whose results run in ONNX Runtime.
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <functional>
@@ -8,6 +8,7 @@
 
 #include "onnxwire/edit.hpp"
 #include "onnxwire/onnxwire.hpp"
+#include "passes_in_runtime.hpp"
 #include "support.hpp"
 #include "support/random_edits.hpp"
 
@@ -16,6 +17,11 @@ namespace {
 
 std::string wire_bytes(const Message& message) {
   return std::string(serialize(message, {.max_depth = highest_max_depth})->view());
+}
+
+template <class Report>
+Result<void> outcome_of(const Result<Report>& report) {
+  return report ? Result<void>() : report.error();
 }
 
 class Editor {
@@ -61,10 +67,13 @@ class Editor {
         sort_nodes,
         dedupe_weights,
         lift_constants,
-        [](ModelProto& model) -> Result<void> {
-          const auto stored = store_weights_as(model, TensorProto::FLOAT16);
-          return stored ? Result<void>() : stored.error();
-        },
+        [](ModelProto& model) { return outcome_of(store_weights_as(model, TensorProto::FLOAT16)); },
+        [](ModelProto& model) { return outcome_of(simplify(model)); },
+        [](ModelProto& model) { return outcome_of(compute_in(model, TensorProto::FLOAT16)); },
+        [](ModelProto& model) { return outcome_of(set_opset(model, 13)); },
+        [](ModelProto& model) { return outcome_of(set_ir_version(model, 3)); },
+        [](ModelProto& model) { return outcome_of(set_batch(model, 2)); },
+        [](ModelProto& model) { return outcome_of(freeze_weights(model)); },
         [](ModelProto& model) { return set_dim(model, "n", 2); },
         [&](ModelProto& model) { return rename_value(model, name(), name()); },
         [&](ModelProto& model) { return replace_all_uses(model, name(), name()); },
@@ -236,12 +245,14 @@ class Editor {
   std::string text_;
 };
 
-void edit_graphs(const std::uint8_t* data, std::size_t size) {
+void edit_graphs(const std::uint8_t* data, std::size_t size, bool runs_them) {
   FuzzedDataProvider input(data, size);
-  const test::EditOutcome outcome = test::try_random_edits(
-      [&](std::size_t limit) { return input.ConsumeIntegralInRange<std::size_t>(0, limit - 1); },
-      6);
-  require(outcome.broken_promise.empty(), outcome.broken_promise.c_str());
+  const auto choose = [&](std::size_t limit) {
+    return input.ConsumeIntegralInRange<std::size_t>(0, limit - 1);
+  };
+  const std::string broken_promise = runs_them ? try_passes_in_runtime(choose).broken_promise
+                                               : test::try_random_edits(choose, 6).broken_promise;
+  require(broken_promise.empty(), broken_promise.c_str());
 }
 
 }  // namespace
@@ -249,7 +260,7 @@ void edit_graphs(const std::uint8_t* data, std::size_t size) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size > 0 && data[0] % 2 == 1) {
-    onnxwire::fuzz::edit_graphs(data + 1, size - 1);
+    onnxwire::fuzz::edit_graphs(data + 1, size - 1, data[0] % 4 == 3);
   } else {
     onnxwire::fuzz::Editor(data, size).run();
   }

@@ -60,11 +60,14 @@ faulty = ['rename', 'unlink', 'linkat', 'stat64', 'fsync', 'flock', 'fchmod', 'w
 faulty += ['opendir', 'realpath', 'open64', 'openat64']
 
 random_edits = files(
+  'passes_in_runtime.cpp',
+  'random_graph.cpp',
   '../tests/support/meaning.cpp',
   '../tests/support/random_edits.cpp',
   '../tests/support/random_model.cpp',
 )
 extra_sources = {'edits': random_edits, 'load': 'entry.cpp', 'saving': 'faults.cpp'}
+extra_dependencies = {'differential': reference_parser, 'edits': onnxruntime}
 extra_link_args = {'cost': meter_args, 'saving': '-Wl,--wrap=' + ',--wrap='.join(faulty)}
 fuzz_targets = ['load', 'differential', 'external', 'edits', 'cost', 'saving', 'shapes']
 fuzz_targets += ['text', 'onnx_syntax', 'json', 'arrays']
@@ -73,7 +76,7 @@ foreach name : fuzz_targets
     name,
     [name + '.cpp', extra_sources.get(name, [])],
     include_directories: fuzz_headers,
-    dependencies: [onnxwire_dep, name == 'differential' ? reference_parser : []],
+    dependencies: [onnxwire_dep, extra_dependencies.get(name, [])],
     link_with: [fuzz_support, name == 'cost' ? meter : []],
     link_args: ['-fsanitize=fuzzer', extra_link_args.get(name, [])],
   )

@@ -11,15 +11,11 @@ foreach name : ['build_convnet', 'edit_model']
 endforeach
 
 if reference != ''
-  runtime = reference / 'runtime-cpp'
   examples += {
     'onnxruntime_zero_copy': executable(
       'onnxruntime_zero_copy',
       'onnxruntime_zero_copy.cpp',
-      cpp_args: '-isystem' + runtime / 'include/onnxruntime/core/session',
-      link_args: ['-L' + runtime / 'lib', '-lonnxruntime'],
-      build_rpath: runtime / 'lib',
-      dependencies: onnxwire_dep,
+      dependencies: [onnxwire_dep, onnxruntime],
       override_options: ['optimization=0'],
     ),
   }

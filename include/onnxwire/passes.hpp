@@ -10,6 +10,7 @@
 #include "onnxwire/edit/weights.hpp"
 #include "onnxwire/graph_editor.hpp"
 #include "onnxwire/pass_report.hpp"
+#include "onnxwire/proven_facts.hpp"
 #include "onnxwire/value_types.hpp"
 
 namespace onnxwire::pass {
@@ -24,9 +25,13 @@ ONNXWIRE_API void prune(GraphEditor& graph, const PruneOptions& options = {});
 /// Whether the graph is a branch of an If, without sparse initializers or quantization annotations.
 ONNXWIRE_API bool can_take_branch(const GraphScope& branch);
 
-/// Puts copies of the branch's nodes and weights in the place of its If. They keep their names where
-/// those are free. No edit but this may have touched the branch, or what it reads.
+/// Puts copies of the branch's nodes and weights in the place of its If. They keep their names
+/// where those are free. No edit but this may have touched the branch, or what it reads.
 ONNXWIRE_API Result<void> take_branch(GraphEditor& graph, const GraphScope& branch);
+
+/// Does so for the outermost Ifs that can take only one branch, and gives whether there were any.
+ONNXWIRE_API Result<bool> take_only_branches(GraphEditor& graph, const ProvenFacts& facts,
+                                             PassReport& report);
 
 /// `types` is of the editor's model.
 ONNXWIRE_API Result<void> add_output(GraphEditor& graph, std::string_view name, ValueTypes& types);

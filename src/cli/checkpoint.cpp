@@ -15,9 +15,9 @@ namespace onnxwire::cli {
 namespace {
 
 constexpr Flag partial_flag = {"--partial", "", "accept a checkpoint that fits only in part"};
-constexpr Flag base_flag = {
-    "--base", "FILE.safetensors",
-    "the checkpoint that the model was exported from, in which each weight is found by its contents"};
+constexpr Flag base_flag = {"--base", "FILE.safetensors",
+                            "the checkpoint that the model was exported from, in which each weight "
+                            "is found by its contents"};
 constexpr Flag refer_flag = {
     "--refer-in-place", "",
     "make OUT read the checkpoint beside it, which must then never change, in place of a copy"};
@@ -88,7 +88,8 @@ Result<void> set_tensors(ModelProto& model, const std::string& file, const Argum
     ONNXWIRE_TRY_VALUE(const BindingReport& report,
                        set_weights(model, checkpoint->initializer(), base->initializer(),
                                    {.allow_partial = is_partial, .conversion = conversion}));
-    print_to_errors("onnxwire: found " + count_of(report.bound, "weight") + " in the base checkpoint\n");
+    print_to_errors("onnxwire: found " + count_of(report.bound, "weight") +
+                    " in the base checkpoint\n");
     warn_of_names(report.missing, "weight", "not in the base checkpoint, and left unchanged");
     warn_of_names(report.left_over, "changed tensor", "left over in the checkpoint");
     return {};

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "arguments.hpp"
-#include "onnxwire/schema/model.hpp"
 #include "onnxwire/convert_tensors.hpp"
+#include "onnxwire/schema/model.hpp"
 #include "output.hpp"
 
 namespace onnxwire::cli {

@@ -58,7 +58,8 @@ Result<void> check_deploy_flags(const Arguments& arguments) {
                      std::to_string(needed) + " or later");
 }
 
-PrecisionOptions precision_options(const Arguments& arguments, const ConversionOptions& conversion) {
+PrecisionOptions precision_options(const Arguments& arguments,
+                                   const ConversionOptions& conversion) {
   return {arguments.has(convert_io_flag.name), arguments.values(keep_flag.name), conversion};
 }
 

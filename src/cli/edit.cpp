@@ -59,7 +59,9 @@ struct StepContext {
   const Output& output;
   const ConversionOptions& conversion;
 
-  Result<void> report(const Result<PassReport>& done) const { return print_pass_report(flag, done); }
+  Result<void> report(const Result<PassReport>& done) const {
+    return print_pass_report(flag, done);
+  }
 };
 
 struct EditStep {
@@ -241,15 +243,10 @@ Result<void> apply_steps(ModelProto& model, const Arguments& arguments, const Ou
   for (std::size_t i = 0; i < flags.size(); ++i) {
     const EditStep* step = find_step(flags[i]);
     if (step == nullptr) continue;
-    const StepContext context = {edited,
- flags[i].name,
-                                 flags[i].value,
-                                 flags[i].second_value,
-                                 flags.first(i),
-                                 flags.subspan(i + 1),
-                                 arguments,
-                                 output,
-                                 conversion};
+    const StepContext context = {
+        edited,         flags[i].name,        flags[i].value, flags[i].second_value,
+        flags.first(i), flags.subspan(i + 1), arguments,      output,
+        conversion};
     if (step->on_model != nullptr) ONNXWIRE_TRY(edited.commit());
     const Result<void> applied = step->on_model != nullptr
                                      ? step->on_model(model, context)

@@ -23,18 +23,18 @@ Status run_extract(const Arguments& arguments) {
 }  // namespace
 
 Command extract_command() {
-  return {
-      "extract",
-      {"IN", "OUT"},
-      "Cut out the part of a model that lies between some values",
-      with_storage_flags({
-          {"--input", "NAME", "a value to start from; takes * and ?; repeatable (default: the model's inputs)"},
-          {"--output", "NAME", "a value to end at; likewise (default: the model's outputs)"},
-          set_type_flag,
-      }),
-      {"extract model.onnx backbone.onnx --output features",
-       "extract model.onnx head.onnx --input features"},
-      run_extract};
+  return {"extract",
+          {"IN", "OUT"},
+          "Cut out the part of a model that lies between some values",
+          with_storage_flags({
+              {"--input", "NAME",
+               "a value to start from; takes * and ?; repeatable (default: the model's inputs)"},
+              {"--output", "NAME", "a value to end at; likewise (default: the model's outputs)"},
+              set_type_flag,
+          }),
+          {"extract model.onnx backbone.onnx --output features",
+           "extract model.onnx head.onnx --input features"},
+          run_extract};
 }
 
 }  // namespace onnxwire::cli

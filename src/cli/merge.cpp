@@ -51,19 +51,20 @@ Status run_merge(const Arguments& arguments) {
 }  // namespace
 
 Command merge_command() {
-  return {"merge",
-          {"A", "B", "OUT"},
-          "Join two models, feeding outputs of the first to inputs of the second",
-          with_storage_flags({
-              {"--connect", "OUTPUT INPUT",
-               "feed A's OUTPUT to B's INPUT, named without prefixes; repeatable"},
-              {"--share", "INPUT", "make one of an input that both have; takes * and ?; repeatable"},
-              {"--prefix-a", "TEXT", "put this before the names of A's values and nodes"},
-              {"--prefix-b", "TEXT", "the same for B"},
-          }),
-          {"merge backbone.onnx head.onnx whole.onnx --connect features features",
-           "merge a.onnx b.onnx both.onnx --prefix-a a_ --prefix-b b_"},
-          run_merge};
+  return {
+      "merge",
+      {"A", "B", "OUT"},
+      "Join two models, feeding outputs of the first to inputs of the second",
+      with_storage_flags({
+          {"--connect", "OUTPUT INPUT",
+           "feed A's OUTPUT to B's INPUT, named without prefixes; repeatable"},
+          {"--share", "INPUT", "make one of an input that both have; takes * and ?; repeatable"},
+          {"--prefix-a", "TEXT", "put this before the names of A's values and nodes"},
+          {"--prefix-b", "TEXT", "the same for B"},
+      }),
+      {"merge backbone.onnx head.onnx whole.onnx --connect features features",
+       "merge a.onnx b.onnx both.onnx --prefix-a a_ --prefix-b b_"},
+      run_merge};
 }
 
 }  // namespace onnxwire::cli

@@ -26,7 +26,8 @@ void ProgressBar::show(std::uint64_t done, std::uint64_t total) {
   percent_ = percent;
   const std::string bar =
       pad(std::string(static_cast<std::size_t>(percent) * bar_width / 100, '#'), bar_width);
-  show_status('[' + bar + "] " + std::to_string(percent) + "%  " + byte_count(done) + " of " + byte_count(total));
+  show_status('[' + bar + "] " + std::to_string(percent) + "%  " + byte_count(done) + " of " +
+              byte_count(total));
 }
 
 }  // namespace onnxwire::cli

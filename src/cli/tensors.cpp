@@ -109,7 +109,9 @@ std::array<std::string, 4> statistics_of(const ListedWeight& weight, const char*
   const auto text = [&](const std::optional<TensorStatistics::Number>& number) -> std::string {
     if (!number) return missing;
     char digits[32];
-    const auto write = [&](auto value) { return std::to_chars(digits, std::end(digits), value).ptr; };
+    const auto write = [&](auto value) {
+      return std::to_chars(digits, std::end(digits), value).ptr;
+    };
     return {digits, std::visit(write, *number)};
   };
   return {text(weight.statistics->least), text(weight.statistics->greatest),
@@ -122,8 +124,9 @@ Row weight_row(const ListedWeight& weight, bool has_statistics) {
   std::string place = weight.is_external ? "a faulty reference" : "inline";
   if (weight.data)
     place = std::string(weight.data->location) + " at " + with_commas(weight.data->offset);
-  Row row = row_of(weight.name, (weight.is_sparse ? "sparse " : "") + data_type_name(weight.data_type),
-                   weight.shape, weight.bytes ? byte_count(*weight.bytes) : "?", place, weight.field_path);
+  Row row = row_of(
+      weight.name, (weight.is_sparse ? "sparse " : "") + data_type_name(weight.data_type),
+      weight.shape, weight.bytes ? byte_count(*weight.bytes) : "?", place, weight.field_path);
   const auto cells = statistics_of(weight, "-");
   if (has_statistics) row.insert(row.end() - 2, cells.begin(), cells.end());
   return row;
@@ -176,7 +179,9 @@ Command tensors_command() {
   return {"tensors",
           {"FILE"},
           "List every weight with its type, shape, size and place, largest first",
-          {{"--stats", "", "read each weight for its least and greatest finite value, NaNs and infinities"}, {"--json", "", "print JSON"}},
+          {{"--stats", "",
+            "read each weight for its least and greatest finite value, NaNs and infinities"},
+           {"--json", "", "print JSON"}},
           {"tensors model.onnx", "tensors model.onnx --stats --json"},
           run_tensors};
 }

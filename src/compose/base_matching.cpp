@@ -119,10 +119,11 @@ class BaseMatcher {
     if (known != prints_.end()) return known->second;
     ONNXWIRE_TRY_VALUE(const TensorView view, view_tensor(tensor));
     const int bits = element_bits(type);
-    ONNXWIRE_TRY_VALUE(const Fingerprint print, bits == 8    ? fingerprint_as<std::uint8_t>(view, type)
-                                                : bits == 16 ? fingerprint_as<std::uint16_t>(view, type)
-                                                : bits == 32 ? fingerprint_as<std::uint32_t>(view, type)
-                                                             : fingerprint_as<std::uint64_t>(view, type));
+    ONNXWIRE_TRY_VALUE(const Fingerprint print,
+                       bits == 8    ? fingerprint_as<std::uint8_t>(view, type)
+                       : bits == 16 ? fingerprint_as<std::uint16_t>(view, type)
+                       : bits == 32 ? fingerprint_as<std::uint32_t>(view, type)
+                                    : fingerprint_as<std::uint64_t>(view, type));
     ONNXWIRE_TRY(progress_->advance(view.byte_size()));
     return prints_[{&tensor, type}] = print;
   }
@@ -153,12 +154,14 @@ class BaseMatcher {
     const auto found = tuned_.find(stored.name());
     if (found == tuned_.end()) return &stored;
     const TensorProto& tuned = *found->second;
-    if (std::equal(stored.dims().begin(), stored.dims().end(), tuned.dims().begin(), tuned.dims().end()) &&
+    if (std::equal(stored.dims().begin(), stored.dims().end(), tuned.dims().begin(),
+                   tuned.dims().end()) &&
         (tuned.data_type() == stored.data_type() ||
          common_type(stored.data_type(), tuned.data_type()) != 0))
       return &tuned;
-    return failure(ErrorCode::invalid_argument, {quoted_name(stored.name()), " is ", typed_dims(stored),
-                                                 " in the base checkpoint, but ", typed_dims(tuned), " now"});
+    return failure(ErrorCode::invalid_argument,
+                   {quoted_name(stored.name()), " is ", typed_dims(stored),
+                    " in the base checkpoint, but ", typed_dims(tuned), " now"});
   }
 
   /// A tuned tensor that is only stored in another type has not changed.
@@ -182,21 +185,25 @@ class BaseMatcher {
       ONNXWIRE_TRY(build_index(group, type));
       ONNXWIRE_TRY_VALUE(const Fingerprint print, fingerprint_of(weight, type));
       is_uniform = is_uniform || print.is_uniform;
-      for (auto [one, end] = group.indexes[type].equal_range({first_size, print.plain}); one != end; ++one)
+      for (auto [one, end] = group.indexes[type].equal_range({first_size, print.plain}); one != end;
+           ++one)
         origins.push_back(one->second);
     }
     return origins;
   }
 
   static Error ambiguity(std::initializer_list<Word> words) {
-    return failure(ErrorCode::invalid_argument, {concat(words), ", so its contents cannot tell which is meant"});
+    return failure(ErrorCode::invalid_argument,
+                   {concat(words), ", so its contents cannot tell which is meant"});
   }
 
   Result<void> match(const GraphValue& weight) {
     bool is_uniform = false;
-    ONNXWIRE_TRY_VALUE(const std::vector<Origin>& origins, origins_of(*weight.constant, is_uniform));
+    ONNXWIRE_TRY_VALUE(const std::vector<Origin>& origins,
+                       origins_of(*weight.constant, is_uniform));
     if (origins.empty()) {
-      if (byte_size(*weight.constant).value_or(0) >= 1024) report_.missing.emplace_back(weight.name);
+      if (byte_size(*weight.constant).value_or(0) >= 1024)
+        report_.missing.emplace_back(weight.name);
       return {};
     }
     const Origin& first = origins[0];
@@ -207,10 +214,11 @@ class BaseMatcher {
       ONNXWIRE_TRY_VALUE(const bool is_alike,
                          are_alike(*tuned, first.is_transposed != other.is_transposed, *its_tuned));
       if (is_alike) continue;
-      return ambiguity({"the weight ", quoted_name(weight.name), " equals both ",
-                        quoted_name(first.tensor->name()), " and ",
-                        other.tensor == first.tensor ? "its transpose" : quoted_name(other.tensor->name()),
-                        " of the base checkpoint, which now differ"});
+      return ambiguity(
+          {"the weight ", quoted_name(weight.name), " equals both ",
+           quoted_name(first.tensor->name()), " and ",
+           other.tensor == first.tensor ? "its transpose" : quoted_name(other.tensor->name()),
+           " of the base checkpoint, which now differ"});
     }
     ++report_.bound;
     ONNXWIRE_TRY_VALUE(const bool changes, has_changed(*first.tensor));
@@ -226,7 +234,8 @@ class BaseMatcher {
     return {};
   }
 
-  Result<void> find_left_over(const Repeated<TensorProto>& tuned, const Repeated<TensorProto>& base) {
+  Result<void> find_left_over(const Repeated<TensorProto>& tuned,
+                              const Repeated<TensorProto>& base) {
     std::set<std::string_view> base_names;
     for (const TensorProto& stored : base) {
       base_names.insert(stored.name());
@@ -250,12 +259,14 @@ class BaseMatcher {
     }
     if (options_.allow_partial || (report_.left_over.empty() && absent.empty())) return {};
     const std::size_t count = absent.empty() ? report_.left_over.size() : absent.size();
-    return failure(ErrorCode::invalid_argument,
-                   {absent.empty() ? "the model has no weight for the changed tensor "
-                                   : "the new checkpoint lacks the tensor ",
-                    quoted_name(absent.empty() ? report_.left_over[0] : absent[0]),
-                    count > 1 ? concat({", nor ", absent.empty() ? "for " : "has it ", count - 1, " more"}) : "",
-                    ", so old and new weights would be mixed", Advice::allow_partial});
+    return failure(
+        ErrorCode::invalid_argument,
+        {absent.empty() ? "the model has no weight for the changed tensor "
+                        : "the new checkpoint lacks the tensor ",
+         quoted_name(absent.empty() ? report_.left_over[0] : absent[0]),
+         count > 1 ? concat({", nor ", absent.empty() ? "for " : "has it ", count - 1, " more"})
+                   : "",
+         ", so old and new weights would be mixed", Advice::allow_partial});
   }
 
   /// Each new tensor is transposed and converted in one pass.
@@ -293,8 +304,8 @@ class BaseMatcher {
     const double huge[] = {1e300};
     double largest[] = {type == TensorProto::FLOAT ? 0x1.fffffep127 : huge[0]};
     if (element_bits(type) < 32) {
-      const auto tensor =
-          make_tensor("", type, {}, encode_elements(type, std::span(huge), Overflow::saturate).value());
+      const auto tensor = make_tensor(
+          "", type, {}, encode_elements(type, std::span(huge), Overflow::saturate).value());
       view_tensor(tensor.value()).value().copy_to(std::span(largest)).value();
     }
     return [limit = largest[0]](std::span<const Column> given, Column& result) {

@@ -46,7 +46,8 @@ Result<std::vector<CutValue>> find_cut(GraphEditor& graph, const std::vector<std
     for (const GraphValue* value : values) {
       if (!seen.insert(value).second) continue;
       ONNXWIRE_TRY_VALUE(auto declaration, types.declaration_of(*value));
-      const bool is_optional = is_pattern && std::count(names.begin(), names.end(), value->name) == 0;
+      const bool is_optional =
+          is_pattern && std::count(names.begin(), names.end(), value->name) == 0;
       cut.push_back({value, std::move(declaration), is_optional});
     }
   }
@@ -68,7 +69,8 @@ Result<const GraphScope*> branch_around(GraphEditor& graph, const std::string& n
   for (const GraphValue* value : values) {
     const GraphScope* outermost = value->scope;
     while (outermost->parent != &main) outermost = outermost->parent;
-    const char* fault = !pass::can_take_branch(*outermost) ? " is in a subgraph that is no plain branch of an If"
+    const char* fault = !pass::can_take_branch(*outermost)
+                            ? " is in a subgraph that is no plain branch of an If"
                         : branch != nullptr && branch != outermost ? " is in more than one branch"
                                                                    : nullptr;
     if (fault != nullptr) return failure(ErrorCode::invalid_argument, {quoted_name(name), fault});

@@ -148,7 +148,8 @@ class ModelJoiner {
       const bool is_plain = std::count(names.begin(), names.end(), pattern) > 0;
       bool is_found = false;
       for (const ValueInfoProto* input : common) {
-        if (is_plain ? input->name() != pattern : !matches_pattern(pattern, input->name())) continue;
+        if (is_plain ? input->name() != pattern : !matches_pattern(pattern, input->name()))
+          continue;
         is_found = true;
         if (!is_plain && connected_inputs_.contains(input->name())) continue;
         ONNXWIRE_TRY(share_input(*ours[input->name()], *input, *second_graph.find(input->name())));

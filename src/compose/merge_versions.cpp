@@ -34,7 +34,8 @@ Result<std::int64_t> convert_second(Document<ModelProto>& second, std::string_vi
 }
 
 /// The first model's, unless the second or the opsets that are new to the first need more.
-std::pair<std::int64_t, std::string> ir_version_for(const ModelProto& first, const ModelProto& second,
+std::pair<std::int64_t, std::string> ir_version_for(const ModelProto& first,
+                                                    const ModelProto& second,
                                                     const OpsetVersions& new_opsets) {
   std::map<std::string, std::int64_t> needs = pass::find_ir_needs(second);
   if (second.ir_version() >= 4 && !second.graph().initializer().empty()) needs["a weight"] = 4;
@@ -66,7 +67,8 @@ Result<void> settle_versions(ModelProto& first, Document<ModelProto>& second,
     std::string why_not;
     ONNXWIRE_TRY_VALUE(merged[domain], convert_second(second, domain, wanted, own, why_not));
     if (known == ours.end() || merged[domain] != wanted) new_opsets[domain] = merged[domain];
-    if (const Result<void> raised = pass::convert_opset(first, domain, merged[domain], unused); !raised)
+    if (const Result<void> raised = pass::convert_opset(first, domain, merged[domain], unused);
+        !raised)
       return about("the first model", raised.error());
     if (merged[domain] == wanted) continue;
     notes.push_back(concat({"the result has opset ", merged[domain], ", not the first model's ",

@@ -1,7 +1,7 @@
 #include "operator/domains.hpp"
 
-#include "onnxwire/word_list.hpp"
 #include "onnxwire/helper/model.hpp"
+#include "onnxwire/word_list.hpp"
 
 namespace onnxwire::detail {
 namespace {

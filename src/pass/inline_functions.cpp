@@ -322,7 +322,8 @@ Result<void> inline_all(GraphEditor& graph, const InlineOptions& options,
     }
     const std::size_t first_node = graph.node_count();
     ONNXWIRE_TRY(CallExpander(graph, node, limit).expand(left_out));
-    if (converter != nullptr) bodies.push_back({first_node, graph.node_count(), node.callee->opsets});
+    if (converter != nullptr)
+      bodies.push_back({first_node, graph.node_count(), node.callee->opsets});
   }
   for (const GraphValue* value : left_out) {
     while (!value->uses.empty())
@@ -350,7 +351,8 @@ Result<void> inline_and_convert(ModelProto& model, const InlineOptions& options,
 Result<void> inline_functions(ModelProto& model, const InlineOptions& options) {
   if (model.functions().empty()) return {};
   if (!has_other_opsets(model))
-    return edit_graph(model, [&](GraphEditor& graph) { return inline_all(graph, options, nullptr); });
+    return edit_graph(model,
+                      [&](GraphEditor& graph) { return inline_all(graph, options, nullptr); });
   ONNXWIRE_TRY(run_or_undo(
       model, [&](PassReport& report) { return inline_and_convert(model, options, report); }));
   return {};

@@ -70,4 +70,23 @@ Result<void> pass::take_branch(GraphEditor& graph, const GraphScope& branch) {
   return {};
 }
 
+Result<bool> pass::take_only_branches(GraphEditor& graph, const ProvenFacts& facts,
+                                      PassReport& report) {
+  const auto must_stay = [&](const GraphValue* output) {
+    return output != nullptr &&
+           (facts.must_stay_vague(*output) || output->is_input || output->has_initializer);
+  };
+  bool has_taken = false;
+  for (const GraphNode& node : graph.nodes()) {
+    const GraphScope* branch = facts.only_branch_of(node);
+    if (branch == nullptr || !facts.is_understood(node) || !can_take_branch(*branch) ||
+        std::any_of(node.outputs.begin(), node.outputs.end(), must_stay))
+      continue;
+    report.note_changed("replaced by the only branch that they can take", label_of(node));
+    ONNXWIRE_TRY(take_branch(graph, *branch));
+    has_taken = true;
+  }
+  return has_taken;
+}
+
 }  // namespace onnxwire

@@ -49,6 +49,22 @@ nb::dict overflow_counts(const std::vector<WeightOverflow>& overflows) {
   return counts;
 }
 
+nb::list list_of_names(const Names& names) {
+  nb::list list;
+  for (const std::string& name : names) list.append(text_object(name));
+  return list;
+}
+
+nb::tuple report_tuple(const PassReport& report) {
+  const auto dict_of = [](const std::vector<PassReport::Entry>& entries) {
+    nb::dict dict;
+    for (const auto& [what, names] : entries) dict[text_object(what)] = list_of_names(names);
+    return dict;
+  };
+  return nb::make_tuple(report.nodes_before, report.nodes_after, dict_of(report.changed),
+                        dict_of(report.left));
+}
+
 ConversionOptions conversion(bool saturate, const nb::bytes& scratch_folder) {
   return {saturate ? Overflow::saturate : Overflow::standard,
           std::string(scratch_folder.c_str(), scratch_folder.size())};
@@ -161,9 +177,19 @@ void bind_model_edits(nb::module_& module) {
     edit_at_length(model, extract, ExtractOptions{inputs, outputs});
   });
   module.def("merge", [](MessageObject& first, nb::handle second, const NamePairs& connections,
-                         const std::string& first_prefix, const std::string& second_prefix) {
-    edit_at_length(first, merge, clone_of<ModelProto>(second),
-                   MergeOptions{pairs_as<Connection>(connections), first_prefix, second_prefix});
+                         const std::string& first_prefix, const std::string& second_prefix,
+                         const Names& shared_inputs) {
+    const auto join = [](ModelProto& model, const ModelProto& other,
+                         MergeOptions options) -> Result<Names> {
+      Names notes;
+      options.on_note = [&](std::string_view note) { notes.emplace_back(note); };
+      const Result<void> merged = merge(model, other, options);
+      if (!merged) return merged.error();
+      return notes;
+    };
+    return edit_at_length(first, join, clone_of<ModelProto>(second),
+                          MergeOptions{pairs_as<Connection>(connections), first_prefix,
+                                       second_prefix, shared_inputs});
   });
   module.def("inline_functions", [](MessageObject& model, std::uint64_t max_memory) {
     edit_at_length(model, inline_functions, InlineOptions{max_memory});
@@ -190,6 +216,46 @@ void bind_weight_edits(nb::module_& module) {
     return overflow_counts(edit_at_length(model, set_weight, name, clone_of<TensorProto>(values),
                                           conversion(saturate, scratch_folder)));
   });
+  module.def("set_weights", [](MessageObject& model, nb::handle tensors, const nb::list& base,
+                               bool allow_partial, const nb::bytes& scratch_folder) {
+    using Bases = std::vector<Document<GraphProto>>;
+    const auto bind = [](ModelProto& edited, const GraphProto& given, const Bases& bases,
+                         const BindingOptions& options) {
+      return bases.empty()
+                 ? set_weights(edited, given.initializer(), options)
+                 : set_weights(edited, given.initializer(), bases[0]->initializer(), options);
+    };
+    Bases bases;
+    for (const nb::handle one : base) bases.push_back(clone_of<GraphProto>(one));
+    const BindingReport report =
+        edit_at_length(model, bind, clone_of<GraphProto>(tensors), std::move(bases),
+                       BindingOptions{false, allow_partial, conversion(false, scratch_folder)});
+    return nb::make_tuple(report.bound, list_of_names(report.missing),
+                          list_of_names(report.left_over));
+  });
+}
+
+void bind_passes(nb::module_& module) {
+  module.def("simplify", [](MessageObject& model, const nb::bytes& scratch_folder) {
+    return report_tuple(edit_at_length(model, simplify, conversion(false, scratch_folder)));
+  });
+  module.def("compute_in", [](MessageObject& model, std::int32_t data_type, bool convert_io,
+                              const Names& keep, const nb::bytes& scratch_folder) {
+    const PrecisionOptions options = {convert_io, keep, conversion(false, scratch_folder)};
+    return report_tuple(edit_at_length(model, compute_in, data_type, options));
+  });
+  module.def("set_opset", [](MessageObject& model, std::int64_t version) {
+    return report_tuple(edit_at_length(model, set_opset, version));
+  });
+  module.def("set_ir_version", [](MessageObject& model, std::int64_t version) {
+    return report_tuple(edit_at_length(model, set_ir_version, version));
+  });
+  module.def("set_batch", [](MessageObject& model, std::int64_t size, const std::string& name) {
+    return report_tuple(edit_at_length(model, set_batch, name.empty() ? Dim(size) : Dim(name)));
+  });
+  module.def("freeze_weights", [](MessageObject& model) {
+    return report_tuple(edit_at_length(model, freeze_weights));
+  });
 }
 
 }  // namespace
@@ -199,6 +265,7 @@ void bind_edits(nb::module_& module) {
   bind_node_edits(module);
   bind_model_edits(module);
   bind_weight_edits(module);
+  bind_passes(module);
 }
 
 }  // namespace onnxwire::python

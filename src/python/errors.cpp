@@ -28,7 +28,7 @@ constexpr std::pair<Advice, const char*> words_in_python[] = {
     {Advice::read_as_text, "read it with format=\"textproto\""},
     {Advice::read_as_json, "if it is a model, read it with format=\"json\""},
     {Advice::read_as_onnx_syntax, "read it with format=\"onnxtxt\""},
-    {Advice::read_as_safetensors, "read it with the safetensors package"},
+    {Advice::read_as_safetensors, "give it to a model with edit.set_weights"},
     {Advice::read_as_npy, "read it with numpy"},
     {Advice::read_as_tensor, "read it with load_tensor"},
     {Advice::write_as_text, "format=\"textproto\" can"},

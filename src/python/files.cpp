@@ -17,6 +17,7 @@
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/load.hpp"
 #include "onnxwire/references.hpp"
+#include "onnxwire/safetensors.hpp"
 #include "onnxwire/save.hpp"
 #include "onnxwire/tensor_view.hpp"
 #include "onnxwire/text_format.hpp"
@@ -83,6 +84,15 @@ nb::object load_file(std::string_view type_name, const nb::bytes& name,
                      format = format_named(format_name),
                      reading = with_snapshots(asked)](const Stop& /*stop*/) {
     return finish(load_as(format, *type, path, reading.options), reading);
+  };
+  return object_for(take(long_call(work), raise_from_decoding));
+}
+
+nb::object load_checkpoint(const nb::bytes& name) {
+  const auto work = [path = path_in(name),
+                     reading = with_snapshots({})](const Stop& /*stop*/) -> Loaded {
+    ONNXWIRE_TRY_VALUE(Document<GraphProto> graph, load_safetensors(path, reading.options));
+    return Document<Message>(std::move(graph));
   };
   return object_for(take(long_call(work), raise_from_decoding));
 }
@@ -241,6 +251,7 @@ void bind_files(nb::module_& module) {
            "remove_old_data"_a = false);
 
   module.def("load", load_file);
+  module.def("load_checkpoint", load_checkpoint);
   module.def("parse", parse_buffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), "name"_a = none);
   module.def("save", save_file);
   module.def("would_lose_data", would_lose_data);

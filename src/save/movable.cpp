@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "onnxwire/word_list.hpp"
 #include "onnxwire/schema/model.hpp"
 #include "onnxwire/walk.hpp"
+#include "onnxwire/word_list.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {

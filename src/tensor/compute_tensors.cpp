@@ -173,9 +173,9 @@ Result<std::vector<std::optional<Bytes>>> compute_each(std::span<const TensorRec
   for (std::size_t i = 0; i < recipes.size(); ++i) {
     if (!rooms[i]) continue;
     const auto [offset, size] = *rooms[i];
-    results[i] = size == 0 ? Bytes()
-                           : all.slice(static_cast<std::size_t>(offset),
-                                       static_cast<std::size_t>(size));
+    results[i] = size == 0
+                     ? Bytes()
+                     : all.slice(static_cast<std::size_t>(offset), static_cast<std::size_t>(size));
   }
   return results;
 }

@@ -52,7 +52,11 @@ std::uint64_t count_between(Float least, Float most, const char* scalars, std::s
 class TensorConverter {
  public:
   TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool, Progress& progress)
-      : data_type_(data_type), to_(element_type(data_type)), overflow_(overflow), spool_(spool), progress_(progress) {}
+      : data_type_(data_type),
+        to_(element_type(data_type)),
+        overflow_(overflow),
+        spool_(spool),
+        progress_(progress) {}
 
   /// Gives all but the bytes.
   Result<ConvertedTensor> write(const TensorView& view, std::uint64_t offset) {

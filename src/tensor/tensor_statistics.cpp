@@ -48,10 +48,10 @@ Result<void> visit_converted(const TensorView& view, std::int32_t data_type,
                              const std::function<void(std::string_view)>& visit) {
   const ElementType &from = element_type(view.data_type()), &to = element_type(data_type);
   if (!from.is_numeric() || !to.is_numeric() || to.scalar_bits() % 8 != 0) {
-    return tensor_error(view.tensor(),
-                        {"cannot read ", data_type_name(view.data_type()), " as ",
-                         data_type_name(data_type)},
-                        ErrorCode::invalid_argument);
+    return tensor_error(
+        view.tensor(),
+        {"cannot read ", data_type_name(view.data_type()), " as ", data_type_name(data_type)},
+        ErrorCode::invalid_argument);
   }
   std::uint64_t left = view.element_count() * static_cast<std::uint64_t>(from.scalars());
   std::string converted;

@@ -1,1 +1,5 @@
-unit_sources += files('models_test.cpp')
+unit_sources += files(
+  'base_test.cpp',
+  'cuts_test.cpp',
+  'models_test.cpp',
+)

@@ -87,17 +87,17 @@ def made_up(model, first, others, seed=0):
     return feed
 
 
-def stored_feed(model, path):
-    feed = {}
-    for number, value in enumerate(inputs_of(model)):
-        data = (path.parent / "test_data_set_0" / f"input_{number}.pb").read_bytes()
+def stored_values(values, path, side):
+    found = {}
+    for number, value in enumerate(values):
+        data = (path.parent / "test_data_set_0" / f"{side}_{number}.pb").read_bytes()
         kind, read = {
             "tensor_type": (onnx.TensorProto, numpy_helper.to_array),
             "sequence_type": (onnx.SequenceProto, numpy_helper.to_list),
             "optional_type": (onnx.OptionalProto, numpy_helper.to_optional),
         }[value.type.WhichOneof("value")]
-        feed[value.name] = read(kind.FromString(data))
-    return feed
+        found[value.name] = read(kind.FromString(data))
+    return found
 
 
 def with_constant_inputs(model, feed):
@@ -147,7 +147,8 @@ def is_accepted(model):
 class Subject:
     """A model that runs on at least one of the feeds. Each step gives a word, or raises."""
 
-    def __init__(self, command, model, feeds, folder):
+    def __init__(self, command, model, feeds, folder, stored=None):
+        """Where the runtime does not give the `stored` results, it is at fault, and this raises."""
         self.command, self.model = command, model
         self.source, self.edited = Path(folder, "source.onnx"), Path(folder, "edited.onnx")
         onnx.save(model, self.source)
@@ -167,6 +168,8 @@ class Subject:
             node.op_type.startswith(RANDOM) or (node.op_type == "Dropout" and len(node.input) > 2)
             for node in all_nodes(model)
         )
+        if stored is not None and not self.is_random:
+            assert_close(stored, self.runs[0][1], 1e-3)
 
     def edit(self, *steps):
         words = [self.command, "edit", self.source, self.edited, "--inline", *map(str, steps)]
@@ -240,7 +243,7 @@ class Subject:
                 for axis, dim in enumerate(value.type.tensor_type.shape.dim)
                 if dim.dim_param == "samples"
             }
-            first = self.runs[0][0]
+            first = next((f for f, _ in self.runs if all(f[n].shape[a] == 1 for n, a in axes.items())), self.runs[0][0])
             feeds = [first, *(self.shuffled(first, axes, seed) for seed in (1, 2))]
             try:
                 parts = [self.plain.run(None, feed) for feed in feeds]
@@ -261,7 +264,7 @@ class Subject:
     def shuffled(feed, axes, seed):
         random = np.random.default_rng(seed)
         return feed | {
-            name: random.permutation(feed[name].ravel()).reshape(feed[name].shape)
+            name: random.permutation(feed[name].flatten()).reshape(feed[name].shape)
             * (feed[name].dtype.type(1 - 0.1 * seed) if feed[name].dtype.kind == "f" else 1)
             if feed[name].dtype.kind in "fiu"
             else feed[name]
@@ -280,7 +283,7 @@ class Subject:
 
 def feeds_for(model, path):
     if (path.parent / "test_data_set_0").is_dir():
-        return [stored_feed(model, path)]
+        return [stored_values(inputs_of(model), path, "input")]
     is_fixed = all(d.dim_value > 0 for v in inputs_of(model) for d in v.type.tensor_type.shape.dim)
     return [made_up(model, *sizes) for sizes in SIZES[: 1 if is_fixed else None]]
 
@@ -290,24 +293,21 @@ def try_model(command, path, steps, report):
     resource.setrlimit(resource.RLIMIT_DATA, (6 << 30, 6 << 30))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     with tempfile.TemporaryDirectory() as folder:
-        try:
-            model = onnx.load(path)
-            feeds = feeds_for(model, path)
-            subjects = [("", lambda: Subject(command, model, feeds, folder), steps)]
-            if (path.parent / "test_data_set_0").is_dir() and "simplify" in steps:
-                baked, rest = with_constant_inputs(model, feeds[0])
-                subjects.append((", constant", lambda: Subject(command, baked, [rest], folder), ["simplify"]))
-        except Exception:  # noqa: BLE001
-            return
-        for kind, make, own_steps in subjects:
+        for kind, own_steps in ("", steps), (", constant", {"simplify"} & set(steps)):
             try:
-                subject = make()
-            except Exception:  # noqa: BLE001, S112 - the original does not run
+                model, stored = onnx.load(path), None
+                feeds = feeds_for(model, path)
+                if (path.parent / "test_data_set_0").is_dir():
+                    stored = [*stored_values(model.graph.output, path, "output").values()]
+                if kind:
+                    assert stored is not None
+                    model, *feeds = with_constant_inputs(model, feeds[0])
+                subject = Subject(command, model, feeds, folder, stored)
+            except Exception:  # noqa: BLE001, S112 - the original does not run, or runs wrongly
                 continue
             for step in own_steps:
                 report((step + kind, "FAILED", "the process ended, or took too long"))
                 report((step + kind, *subject.try_step(step)))
-            report(None)
 
 
 def outcomes_of(command, path, steps, timeout=300):
@@ -320,8 +320,8 @@ def outcomes_of(command, path, steps, timeout=300):
     outcomes = {}
     try:
         while reader.poll(timeout):
-            if record := reader.recv():
-                outcomes[record[0]] = record[1:]
+            step, *outcome = reader.recv()
+            outcomes[step] = outcome
     except EOFError:
         pass
     process.kill()

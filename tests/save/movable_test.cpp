@@ -4,10 +4,10 @@
 #include <set>
 #include <sstream>
 
-#include "onnxwire/word_list.hpp"
 #include "onnxwire/helper.hpp"
 #include "onnxwire/operators.hpp"
 #include "onnxwire/shapes.hpp"
+#include "onnxwire/word_list.hpp"
 #include "shape/rule_cases.hpp"
 #include "support/models.hpp"
 

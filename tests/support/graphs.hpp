@@ -6,7 +6,9 @@
 
 #include "onnxwire/check.hpp"
 #include "onnxwire/helper.hpp"
+#include "onnxwire/pass_report.hpp"
 #include "onnxwire/printable.hpp"
+#include "onnxwire/shapes.hpp"
 #include "support/models.hpp"
 
 namespace onnxwire::test {
@@ -53,6 +55,30 @@ std::string nodes_of(const Body& body) {
   return text;
 }
 
+/// Such as "Add Relu".
+template <class Body>
+std::string operators_of(const Body& body) {
+  std::string text;
+  for (const NodeProto& node : body.node())
+    text.append(text.empty() ? "" : " ").append(node.op_type());
+  return text;
+}
+
+inline Document<ModelProto> model_in_opset(int opset, const std::string& syntax) {
+  return from_syntax(R"(<ir_version: 8, opset_import: ["local": 1, "": )" + std::to_string(opset) +
+                     "]>" + syntax);
+}
+
+/// The constant that is input `input` of node `node` of the main graph.
+inline const TensorProto& constant_input(const ModelProto& model, std::size_t node,
+                                         std::size_t input) {
+  for (const TensorProto& tensor : model.graph().initializer()) {
+    if (tensor.name() == model.graph().node(node).input(input)) return tensor;
+  }
+  FAIL("it is no initializer");
+  return model.graph().initializer(0);
+}
+
 /// Such as "x y".
 template <class Named>
 std::string names_of(const Repeated<Named>& items) {
@@ -68,6 +94,24 @@ inline void check_is_valid(const ModelProto& model) {
     if (finding.severity == Severity::error)
       FAIL_CHECK(finding.field_path << ": " << finding.message);
   }
+}
+
+/// It is valid, and so are its operators, types and shapes.
+inline void check_is_sound(const ModelProto& model) {
+  check_is_valid(model);
+  const InferredShapes shapes = must(infer_shapes(model));
+  for (const Finding& finding : shapes.report().findings) {
+    if (finding.severity == Severity::error) FAIL_CHECK(finding.message << printable_model(model));
+  }
+}
+
+/// The names under the entry that has these words in it.
+inline std::vector<std::string> names_under(const std::vector<PassReport::Entry>& entries,
+                                            std::string_view words) {
+  for (const PassReport::Entry& entry : entries) {
+    if (contains(entry.what, words)) return entry.names;
+  }
+  return {};
 }
 
 /// Checks that `edit(model)` fails with these words, and changes nothing.

@@ -1,4 +1,5 @@
 unit_sources += files(
+  'compute_tensors_test.cpp',
   'fast_conversions_test.cpp',
   'tensor_view_test.cpp',
 )

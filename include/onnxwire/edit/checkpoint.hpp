@@ -53,7 +53,8 @@ ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
 ///
 /// Fails if the contents fit several tensors that now differ. Unless `allow_partial`, it also fails
 /// if `tuned` lacks a tensor that the model has, or changes one that the model lacks.
-ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model, const Repeated<TensorProto>& tuned,
+ONNXWIRE_API Result<BindingReport> set_weights(ModelProto& model,
+                                               const Repeated<TensorProto>& tuned,
                                                const Repeated<TensorProto>& base,
                                                const BindingOptions& options = {});
 

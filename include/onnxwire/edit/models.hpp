@@ -53,8 +53,8 @@ struct MergeOptions {
 /// Adds `second` to `first`. What is connected is no longer an input or output; the others stay,
 /// those of `first` first. Inner names and functions of `second` that clash get fresh names. No
 /// weight is copied, and `second` may be destroyed afterwards. The result has the opsets and the IR
-/// version of `first`, or else the oldest in which `second` can be expressed. Fails if two inputs or
-/// outputs would have one name, if connected types disagree, or if no opset suits both.
+/// version of `first`, or else the oldest in which `second` can be expressed. Fails if two inputs
+/// or outputs would have one name, if connected types disagree, or if no opset suits both.
 ONNXWIRE_API Result<void> merge(ModelProto& first, const ModelProto& second,
                                 const MergeOptions& options = {});
 

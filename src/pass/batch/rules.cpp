@@ -114,8 +114,12 @@ void follow_along_axis(const Visit& visit) {
   const GraphNode& node = visit.node;
   const std::optional<Layout> layout = visit.only_layout();
   const bool is_old_softmax = node.is_any("Hardmax LogSoftmax Softmax") && opset_of(node) < 13;
-  const bool takes_rest = is_old_softmax || node.is_any("LayerNormalization RMSNormalization Trilu");
-  std::size_t axis = visit.axis(is_old_softmax ? 1 : node.is("Split") ? 0 : node.is("Trilu") ? -2 : -1);
+  const bool takes_rest =
+      is_old_softmax || node.is_any("LayerNormalization RMSNormalization Trilu");
+  std::size_t axis = visit.axis(is_old_softmax     ? 1
+                                : node.is("Split") ? 0
+                                : node.is("Trilu") ? -2
+                                                   : -1);
   if (node.is("CumSum")) {
     const Integers listed = visit.facts().integers_of(node.inputs[1]).value_or(Integers());
     axis = listed.empty() ? none : visit.facts().axis_of(node.inputs[0], listed[0]).value_or(none);
@@ -126,7 +130,8 @@ void follow_along_axis(const Visit& visit) {
 
 void follow_quantization(const Visit& visit) {
   const std::optional<Layout> layout = visit.only_layout();
-  const bool has_one_scale = visit.rank(1) == 0 || visit.facts().dims_of(visit.node.inputs[1]) == Integers{1};
+  const bool has_one_scale =
+      visit.rank(1) == 0 || visit.facts().dims_of(visit.node.inputs[1]) == Integers{1};
   if (layout && !has_one_scale && (visit.rank(1) > 1 || layout->axis == visit.axis(1)))
     return visit.lose();
   visit.give(layout);
@@ -154,7 +159,8 @@ void follow_removal(const Visit& visit) {
   const auto is_listed = mark_listed(visit, node.inputs[0], list);
   if (!layout || !is_listed) return visit.lose();
   const bool takes_all = list->empty() && int_attribute(node, "noop_with_empty_axes") == 0;
-  if (takes_all || (*is_listed)[layout->axis]) return node.is("Squeeze") ? visit.lose() : visit.mix();
+  if (takes_all || (*is_listed)[layout->axis])
+    return node.is("Squeeze") ? visit.lose() : visit.mix();
   if (visit.result_rank() != visit.rank(0)) {
     const auto end = is_listed->begin() + static_cast<std::ptrdiff_t>(layout->axis);
     layout->axis -= static_cast<std::size_t>(std::count(is_listed->begin(), end, true));
@@ -164,7 +170,8 @@ void follow_removal(const Visit& visit) {
 
 void follow_unsqueeze(const Visit& visit) {
   std::optional<Layout> layout = visit.only_layout();
-  const auto is_new = mark_listed(visit, visit.result(), visit.facts().list_of(visit.node, "axes", 1));
+  const auto is_new =
+      mark_listed(visit, visit.result(), visit.facts().list_of(visit.node, "axes", 1));
   if (!layout || !is_new) return visit.lose();
   for (std::size_t i = 0; i <= layout->axis && i < is_new->size(); ++i)
     layout->axis += (*is_new)[i] ? 1U : 0U;
@@ -191,8 +198,9 @@ void follow_flatten(const Visit& visit) {
   const std::size_t cut = std::min(visit.axis(1), visit.rank(0));
   if (!layout) return;
   const std::size_t first = layout->axis < cut ? 0 : cut;
-  visit.give(Layout{layout->axis < cut ? 0U : 1U,
-                    layout->outer * product_of_sizes(visit, visit.node.inputs[0], first, layout->axis)});
+  visit.give(
+      Layout{layout->axis < cut ? 0U : 1U,
+             layout->outer * product_of_sizes(visit, visit.node.inputs[0], first, layout->axis)});
 }
 
 /// The axis of a Reshape's result that the samples fall within. A batch of 1 falls between two,
@@ -231,13 +239,15 @@ void follow_reshape(const Visit& visit) {
   if (!layout || asked.size() != visit.result_rank()) return visit.lose();
   const bool copies_batch = given->axis < asked.size() && asked[given->axis].is(0);
   const SymbolicSize& own = asked[layout->axis];
-  if (copies_batch ? layout->axis != given->axis : !own.is(-1) && (own.is(0) || !is_always_at_least(own, 0)))
+  if (copies_batch ? layout->axis != given->axis
+                   : !own.is(-1) && (own.is(0) || !is_always_at_least(own, 0)))
     return visit.lose();
   visit.give(layout);
   if (copies_batch || own.is(-1)) return;
 
   const auto is_positive = [](const SymbolicSize& size) { return is_always_at_least(size, 1); };
-  const bool can_be_open = !visit.samples.new_size && std::all_of(asked.begin(), asked.end(), is_positive);
+  const bool can_be_open =
+      !visit.samples.new_size && std::all_of(asked.begin(), asked.end(), is_positive);
   const bool can_be_copied = !visit.samples.new_size && layout->axis == given->axis &&
                              visit.keeps_size(*given, layout->axis) &&
                              int_attribute(node, "allowzero") == 0;
@@ -258,12 +268,13 @@ void follow_expand(const Visit& visit) {
   const std::size_t unlisted = visit.result_rank() - static_cast<std::size_t>(*length);
   if (layout.axis < unlisted || visit.samples.size_of(visit.result(), layout.axis).is(1)) return;
   visit.samples.rewrite_input(
-      visit.node, 1, visit.samples.with_entry(visit.node, visit.node.inputs[1], layout.axis - unlisted, 1));
+      visit.node, 1,
+      visit.samples.with_entry(visit.node, visit.node.inputs[1], layout.axis - unlisted, 1));
 }
 
 void follow_tile(const Visit& visit) {
   const std::optional<Layout> layout = visit.only_layout();
-  layout && visit.keeps_size(*layout, layout->axis) ? visit.give(layout) : visit.lose();
+  layout&& visit.keeps_size(*layout, layout->axis) ? visit.give(layout) : visit.lose();
 }
 
 void follow_pad(const Visit& visit) {
@@ -296,7 +307,8 @@ void follow_slice(const Visit& visit) {
     const auto ends = visit.facts().list_of(node, "ends", 2);
     if (ends && (*ends)[i] >= INT32_MAX) continue;
     if (visit.facts().of(input_of(node, 2)).element_type != TensorProto::INT64) return visit.lose();
-    visit.samples.rewrite_input(node, 2, visit.samples.with_entry(node, node.inputs[2], i, INT64_MAX));
+    visit.samples.rewrite_input(node, 2,
+                                visit.samples.with_entry(node, node.inputs[2], i, INT64_MAX));
   }
   visit.give(layout);
 }
@@ -317,10 +329,13 @@ void follow_resize(const Visit& visit) {
     return visit.lose();
   visit.give(layout);
   if (input_of(node, 3) != nullptr && !visit.samples.size_of(node.inputs[3], 0).is(0))
-    return visit.samples.rewrite_input(node, 3, visit.samples.with_batch(node, node.inputs[3], layout->axis));
+    return visit.samples.rewrite_input(
+        node, 3, visit.samples.with_batch(node, node.inputs[3], layout->axis));
   const GraphValue* scales = input_of(node, opset_of(node) < 11 ? 1 : 2);
-  const TensorProto* constant = scales != nullptr ? visit.samples.graph.fixed_constant(*scales) : nullptr;
-  const Result<TensorView> view = constant != nullptr ? view_tensor(*constant) : Error(ErrorCode::not_found, "");
+  const TensorProto* constant =
+      scales != nullptr ? visit.samples.graph.fixed_constant(*scales) : nullptr;
+  const Result<TensorView> view =
+      constant != nullptr ? view_tensor(*constant) : Error(ErrorCode::not_found, "");
   float scale[1] = {};
   if (!view || !view->copy_to(std::span(scale), layout->axis) || scale[0] != 1) visit.lose();
 }
@@ -346,7 +361,6 @@ const GraphValue* sample_numbers(const Visit& visit, NodeRewriter& out, std::siz
 /// Whether shared indices pick from the one sample that there was, and have an axis for more.
 bool can_pick_from_each(const Visit& visit, const Layout& layout) {
   const GraphValue* indices = visit.node.inputs[1];
-  visit.samples.picks_by_constant |= indices->constant != nullptr;
   return visit.samples.old_size == 1 && layout.outer.is(1) && !visit.layout(1) &&
          visit.samples.size_of(indices, 0).is(1) && opset_of(visit.node) >= 11 &&
          visit.facts().of(indices).element_type == TensorProto::INT64;
@@ -369,7 +383,8 @@ void follow_gather(const Visit& visit) {
                                                out.integers({static_cast<std::int64_t>(axis)})});
   const GraphValue* each = out.add("Div", {total, visit.samples.batch(node)});
   const GraphValue* starts = out.add("Mul", {sample_numbers(visit, out, visit.rank(1)), each});
-  visit.samples.rewrite_input(node, 1, out.add("Add", {out.add("Mod", {node.inputs[1], each}), starts}));
+  visit.samples.rewrite_input(node, 1,
+                              out.add("Add", {out.add("Mod", {node.inputs[1], each}), starts}));
   visit.give(layout);
 }
 
@@ -384,7 +399,8 @@ void follow_gather_nd(const Visit& visit) {
   NodeRewriter out(visit.samples.graph, node);
   Integers first(static_cast<std::size_t>(depth)), others(first.size(), 1);
   std::swap(first[0], others[0]);
-  const GraphValue* own = out.add("Mul", {sample_numbers(visit, out, visit.rank(1)), out.integers(first)});
+  const GraphValue* own =
+      out.add("Mul", {sample_numbers(visit, out, visit.rank(1)), out.integers(first)});
   visit.samples.rewrite_input(
       node, 1, out.add("Add", {out.add("Mul", {node.inputs[1], out.integers(others)}), own}));
   visit.give(layout);
@@ -412,7 +428,8 @@ void follow_gemm(const Visit& visit) {
 }
 
 void follow_einsum(const Visit& visit) {
-  std::string equation(get_node_attr_value<std::string_view>(*visit.node.proto, "equation").value_or(""));
+  std::string equation(
+      get_node_attr_value<std::string_view>(*visit.node.proto, "equation").value_or(""));
   std::erase(equation, ' ');
   const std::size_t arrow = equation.find("->");
   if (arrow == std::string::npos || equation.find('.') != std::string::npos) return visit.lose();
@@ -436,8 +453,10 @@ void follow_recurrent(const Visit& visit) {
   const AxisMap each = is_batch_first ? AxisMap{0, none, none} : AxisMap{none, 0, none};
   const std::optional<Layout> layout = align(visit, {each, {}, {}, {}, {0}, each, each}, false);
   for (std::size_t i = 0; layout && i < visit.node.outputs.size(); ++i) {
-    visit.samples.set_layout(visit.node.outputs[i],
-                             {is_batch_first ? 0U : i == 0 ? 2U : 1U, layout->outer});
+    visit.samples.set_layout(visit.node.outputs[i], {is_batch_first ? 0U
+                                                     : i == 0       ? 2U
+                                                                    : 1U,
+                                                     layout->outer});
   }
 }
 

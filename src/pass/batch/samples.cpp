@@ -41,8 +41,7 @@ Samples::Samples(GraphEditor& its_graph, ProvenFacts& its_facts, PassReport& rep
       layouts_(graph.value_count()),
       follows_from_size_(graph.value_count()) {}
 
-Result<void> Samples::follow(
-    const std::vector<std::pair<const GraphValue*, std::size_t>>& inputs) {
+Result<void> Samples::follow(const std::vector<std::pair<const GraphValue*, std::size_t>>& inputs) {
   first_input_ = inputs.front();
   for (const auto& [input, axis] : inputs) set_layout(input, {axis});
   follow(graph.main_scope(), nullptr);
@@ -58,10 +57,13 @@ Result<void> Samples::follow(
 void Samples::follow(const GraphScope& scope, const GraphNode* loop) {
   for (const GraphNode& node : scope.nodes) {
     if (obstacle) return;
+    if (node.is_erased) continue;
     bool has_samples = false, follows_from_size = false;
     for (const GraphValue* input : node.inputs) {
       has_samples = has_samples || layout_of(input);
-      follows_from_size = follows_from_size || (input != nullptr && follows_from_size_[input->id]);
+      follows_from_size =
+          follows_from_size || (input != nullptr && input->id < follows_from_size_.size() &&
+                                follows_from_size_[input->id]);
     }
     for (const GraphValue* output : node.outputs) {
       if (output != nullptr) follows_from_size_[output->id] = follows_from_size || has_samples;
@@ -80,7 +82,12 @@ void Samples::follow(const GraphScope& scope, const GraphNode* loop) {
 void Samples::follow_branches(const GraphNode& node) {
   for (const GraphScope& subgraph : node.subgraphs) {
     for (std::size_t i = 0; i < subgraph.outputs.size(); ++i) {
-      const std::optional<Layout> layout = layout_of(subgraph.outputs[i]);
+      const GraphValue* result = subgraph.outputs[i];
+      for (const GraphValue* output :
+           result != nullptr && follows_from_size_[result->id] ? node.outputs : GraphValues()) {
+        if (output != nullptr) follows_from_size_[output->id] = true;
+      }
+      const std::optional<Layout> layout = layout_of(result);
       if (!layout) continue;
       const auto is_alike = [&](const GraphScope& other) {
         const auto its = i < other.outputs.size() ? layout_of(other.outputs[i]) : std::nullopt;
@@ -125,6 +132,33 @@ void Samples::rewrite_input(const GraphNode& node, std::size_t input, const Grap
   report_.note_changed("nodes that read the old batch from an input", label_of(node));
 }
 
+/// Exporters often pick one size from a shape. False if anything else is done with it.
+bool Samples::freeze_picked_sizes(const GraphValue& shape, std::int64_t position,
+                                  std::int64_t length) {
+  std::vector<const GraphValue*> picked;
+  for (const GraphUse& use : shape.uses) {
+    const auto index = use.user->is("Gather") && use.input == 0
+                           ? facts.integers_of(use.user->inputs[1])
+                           : std::nullopt;
+    if (!index || index->size() != 1) return false;
+    if (index->front() != position && index->front() != position - length) continue;
+    if (!facts.integers_of(picked.emplace_back(output_of(*use.user, 0)))) return false;
+  }
+  if (shape.is_output) return false;
+  follows_from_size_[shape.id] = false;
+  for (const GraphValue* size : picked) freeze_as_constant(*size);
+  return true;
+}
+
+bool Samples::freeze_as_constant(const GraphValue& sizes) {
+  const std::optional<Integers> numbers = facts.integers_of(&sizes), dims = facts.dims_of(&sizes);
+  if (!numbers || !dims) return false;
+  const Elements elements = {TensorProto::INT64, numbers->data(), numbers->size()};
+  graph.set_constant(sizes, make_raw_tensor(TensorProto::INT64, *dims, elements).value());
+  follows_from_size_[sizes.id] = true;
+  return true;
+}
+
 void Samples::freeze_sizes(const GraphNode& node, const Layout& layout) {
   const GraphValue *data = node.inputs[0], *result = output_of(node, 0);
   const auto rank = static_cast<std::int64_t>(facts.of(data).rank().value_or(0));
@@ -137,14 +171,13 @@ void Samples::freeze_sizes(const GraphNode& node, const Layout& layout) {
     follows_from_size_[result->id] = false;
     return;
   }
-  if (const std::optional<Integers> numbers = facts.integers_of(result)) {
-    const Elements elements = {TensorProto::INT64, numbers->data(), numbers->size()};
-    return graph.set_constant(*result, make_raw_tensor(TensorProto::INT64, *dims, elements).value());
-  }
+  if (freeze_as_constant(*result)) return;
   if (node.is("Size")) return note_lost(node);
+  if (freeze_picked_sizes(*result, position, dims->at(0))) return;
 
   NodeRewriter out(graph, node);
-  const auto length = static_cast<std::size_t>(dims->at(0)), at = static_cast<std::size_t>(position);
+  const auto length = static_cast<std::size_t>(dims->at(0)),
+             at = static_cast<std::size_t>(position);
   const GraphValue* sizes = out.add("Shape", {data}, node.proto->attribute());
   facts.note(*sizes, {TensorProto::INT64, facts.of(result).shape});
   if (const std::optional<std::int64_t> size = size_of(data, layout.axis).number()) {
@@ -186,7 +219,8 @@ const GraphValue* Samples::with_entry(const GraphNode& node, const GraphValue* l
   if (position >= length || length > 64 || known.element_type != TensorProto::INT64) return nullptr;
   Integers added(length);
   added[position] = entry;
-  const GraphValue* others = out.add("Mul", {list, out.integers(list_of_ones(length, position, 0))});
+  const GraphValue* others =
+      out.add("Mul", {list, out.integers(list_of_ones(length, position, 0))});
   const GraphValue* result = out.add("Add", {others, out.integers(added)});
   facts.note(*result, {known.element_type, known.shape});
   return result;
@@ -220,7 +254,8 @@ bool Samples::is_alike_for_all(const GraphValue& value, std::size_t axis, int de
   return sources.size() <= 3 &&
          std::all_of(sources.begin(), sources.end(), [&](const GraphValue* source) {
            const std::optional<std::size_t> rank = facts.of(source).rank();
-           return rank && (*rank < from_end || is_alike_for_all(*source, *rank - from_end, depth - 1));
+           return rank &&
+                  (*rank < from_end || is_alike_for_all(*source, *rank - from_end, depth - 1));
          });
 }
 
@@ -236,9 +271,10 @@ void Samples::spread(const GraphNode& node, std::size_t input, const Layout& lay
     if (!is_alike_for_all(*value, layout.axis, most_nodes_back)) return note_lost(node);
     const Integers start = {0}, end = {*size / old_size};
     const Integers axis = {static_cast<std::int64_t>(layout.axis)};
-    value = opset_of(node) < 10
-                ? out.add("Slice", {value}, {{"axes", axis}, {"ends", end}, {"starts", start}})
-                : out.add("Slice", {value, out.integers(start), out.integers(end), out.integers(axis)});
+    value =
+        opset_of(node) < 10
+            ? out.add("Slice", {value}, {{"axes", axis}, {"ends", end}, {"starts", start}})
+            : out.add("Slice", {value, out.integers(start), out.integers(end), out.integers(axis)});
   }
   if (!may_broadcast || size != old_size)
     value = out.add("Tile", {value, factors(node, rank, layout.axis)});

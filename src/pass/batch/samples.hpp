@@ -73,12 +73,11 @@ class Samples {
   const std::optional<std::int64_t> new_size;
   std::optional<Obstacle> obstacle;
 
-  /// A constant picks samples by their number, so that the graph suits only the old batch.
-  bool picks_by_constant = false;
-
  private:
   void follow(const GraphScope& scope, const GraphNode* loop);
   void follow_branches(const GraphNode& node);
+  bool freeze_picked_sizes(const GraphValue& shape, std::int64_t position, std::int64_t length);
+  bool freeze_as_constant(const GraphValue& sizes);
   bool is_alike_for_all(const GraphValue& value, std::size_t axis, int depth);
 
   PassReport& report_;

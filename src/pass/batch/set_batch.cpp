@@ -8,6 +8,7 @@
 #include "onnxwire/helper/type.hpp"
 #include "onnxwire/passes.hpp"
 #include "onnxwire/try.hpp"
+#include "onnxwire/walk.hpp"
 #include "pass/batch/samples.hpp"
 
 namespace onnxwire {
@@ -20,15 +21,19 @@ using Dimension = TensorShapeProto::Dimension;
 using BatchAxes = std::vector<std::pair<std::size_t, std::size_t>>;
 
 std::optional<std::int64_t> number_in(const Dimension& dim) {
-  return dim.has_dim_value() && dim.dim_value() >= 0 ? std::optional(dim.dim_value()) : std::nullopt;
+  return dim.has_dim_value() && dim.dim_value() >= 0 ? std::optional(dim.dim_value())
+                                                     : std::nullopt;
 }
+
+bool is_nameless(const Dimension& dim) { return !number_in(dim) && dim.dim_param().empty(); }
 
 const Dimension& dimension_at(const ModelProto& model, const BatchAxes::value_type& place) {
   return model.graph().input(place.first).type().tensor_type().shape().dim(place.second);
 }
 
-/// The first input's first axis, each axis with the same name, and else each first axis of the same
-/// size. A list is as likely to be a parameter as to have an entry for each sample.
+/// The first input's first axis, and in each other input the axis with the same name, or else a
+/// first axis of the same size, or else the only open axis if both have no name. A list is as
+/// likely to be a parameter as to have an entry for each sample.
 BatchAxes find_batch_axes(const ModelProto& model, PassReport& report) {
   const GraphIndex graph(model, {.finds_uses = false});
   BatchAxes found;
@@ -44,6 +49,9 @@ BatchAxes find_batch_axes(const ModelProto& model, PassReport& report) {
       found.emplace_back(i, named - dims.begin());
     } else if (found.empty() || (dims.size() > 1 && number_in(dims[0]) == number_in(batch))) {
       found.emplace_back(i, 0);
+    } else if (dims.size() > 1 && is_nameless(batch) &&
+               std::count_if(dims.begin(), dims.end(), is_nameless) == 1) {
+      found.emplace_back(i, std::find_if(dims.begin(), dims.end(), is_nameless) - dims.begin());
     } else {
       report.note_left("inputs that all the samples share", input->name);
     }
@@ -51,132 +59,89 @@ BatchAxes find_batch_axes(const ModelProto& model, PassReport& report) {
   return found;
 }
 
-void write_dimension(Dimension& target, const Dimension& source) {
-  source.has_dim_value() ? target.set_dim_value(source.dim_value())
-                         : target.set_dim_param(source.dim_param());
-}
+/// An axis for each of some values, by their names.
+using NamedAxes = std::map<std::string, std::size_t, std::less<>>;
 
-void declare_batch(ModelProto& model, const BatchAxes& axes, const Dimension& batch) {
-  for (const auto& [input, axis] : axes) {
-    TypeProto& type = *model.mutable_graph()->mutable_input(input)->mutable_type();
-    write_dimension(*type.mutable_tensor_type()->mutable_shape()->mutable_dim(axis), batch);
+void declare_batch(MutableRepeated<ValueInfoProto>& values, const NamedAxes& axes,
+                   const Dimension& batch) {
+  for (ValueInfoProto& value : values) {
+    const auto axis = axes.find(value.name());
+    if (axis == axes.end() || axis->second >= value.type().tensor_type().shape().dim().size())
+      continue;
+    Dimension& dim =
+        *value.mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim(axis->second);
+    batch.has_dim_value() ? dim.set_dim_value(batch.dim_value())
+                          : dim.set_dim_param(batch.dim_param());
   }
 }
 
-void declare_batch(ModelProto& model, const BatchAxes& axes, std::int64_t size) {
-  Document<Dimension> batch;
-  batch->set_dim_value(size);
-  declare_batch(model, axes, *batch);
+/// Each sample takes the branches that it took alone, though its condition may read the batch.
+Result<void> settle_branches(ModelProto& model, PassReport& report) {
+  const auto is_if = [](const NodeProto& node) { return node.op_type() == "If"; };
+  for (bool may_have_more = !walk<NodeProto>(model, std::not_fn(is_if)); may_have_more;) {
+    ONNXWIRE_TRY(edit_graph(model, [&](GraphEditor& graph) -> Result<void> {
+      ONNXWIRE_TRY_VALUE(const ProvenFacts& facts, ProvenFacts::find(graph));
+      ONNXWIRE_TRY_VALUE(may_have_more, pass::take_only_branches(graph, facts, report));
+      return {};
+    }));
+  }
+  return {};
 }
 
-Result<void> follow_from_inputs(Samples& samples, const BatchAxes& axes) {
+/// Gives the outputs that have an axis for just the samples.
+Result<NamedAxes> rewrite_nodes(GraphEditor& graph, const BatchAxes& axes, std::int64_t old_size,
+                                const Dimension& batch, PassReport& report) {
+  ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
+  Samples samples(graph, facts, report, old_size, number_in(batch));
   std::vector<std::pair<const GraphValue*, std::size_t>> inputs;
   for (const auto& [input, axis] : axes)
-    inputs.emplace_back(samples.graph.main_scope().inputs[input], axis);
-  return samples.follow(inputs);
-}
-
-Error refusal_for(const Obstacle& obstacle) {
-  return failure(ErrorCode::invalid_argument,
-                 {describe_node(*obstacle.node->proto),
-                  obstacle.surely_mixes ? " would mix the samples of a batch"
-                                        : " is not known to keep the samples of a batch apart"});
-}
-
-Result<void> prepare_for_following(ModelProto& model, PassReport& report) {
-  ONNXWIRE_TRY(pass::inline_and_report(model, report));
-  if (find_opset_version(model.opset_import(), "").value_or(0) < 7)
-    return failure(ErrorCode::invalid_argument, {"the batch can change from opset 7 on", Advice::set_opset});
-  return sort_nodes(model);
-}
-
-/// For a model whose batch is open: whether each value that holds samples grows with the batch.
-Result<bool> suits_any_batch(const ModelProto& model, const BatchAxes& axes, PassReport& report) {
-  constexpr std::int64_t other_size = 3;
-  PassReport unused;
-  Document<ModelProto> one = model.clone();
-  ONNXWIRE_TRY(prepare_for_following(one, unused));
-  Document<ModelProto> several = one->clone();
-  declare_batch(one, axes, 1);
-  declare_batch(several, axes, other_size);
-  GraphEditor graph(one), other_graph(several);
-  ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
-  ONNXWIRE_TRY_VALUE(ProvenFacts other_facts, ProvenFacts::find(other_graph));
-  Samples samples(graph, facts, unused, 1, other_size);
-  ONNXWIRE_TRY(follow_from_inputs(samples, axes));
-  if (samples.obstacle && samples.obstacle->surely_mixes) return refusal_for(*samples.obstacle);
-  if (samples.obstacle) {
-    report.note_left("nodes that the samples cannot be followed through, though the batch was open",
-                     label_of(*samples.obstacle->node));
+    inputs.emplace_back(graph.main_scope().inputs[input], axis);
+  ONNXWIRE_TRY(samples.follow(inputs));
+  if (const std::optional<Obstacle>& obstacle = samples.obstacle) {
+    return failure(ErrorCode::invalid_argument,
+                   {describe_node(*obstacle->node->proto),
+                    obstacle->surely_mixes ? " would mix the samples of a batch"
+                                           : " is not known to keep the samples of a batch apart"});
   }
-  const auto grows = [&](const GraphValue& value) {
-    const std::optional<Layout> layout = samples.layout_of(&graph.value(value.id));
-    if (!layout) return true;
-    const auto old_size = samples.size_of(&graph.value(value.id), layout->axis).number();
-    const ValueFacts other = other_facts.of(&value);
-    if (value.producer_node != nullptr && !other_facts.is_understood(*value.producer_node))
-      return false;
-    const auto size = layout->axis < other.rank().value_or(0) ? (*other.shape)[layout->axis].number()
-                                                              : std::nullopt;
-    return !old_size || !size || (SymbolicSize(*old_size) * other_size).is(*size);
-  };
-  return !samples.picks_by_constant &&
-         std::all_of(other_graph.values().begin(), other_graph.values().end(), grows);
+  NamedAxes outputs;
+  for (const GraphValue* output : graph.main_scope().outputs) {
+    const std::optional<Layout> layout = samples.layout_of(output);
+    if (layout && samples.size_of(output, layout->axis).is(old_size))
+      outputs.emplace(output->name, layout->axis);
+  }
+  pass::prune(graph, {.keep_defaults = true});
+  return outputs;
 }
 
-Result<void> redeclare(ModelProto& model, const BatchAxes& axes, const Dimension& batch) {
-  const std::string old_name(dimension_at(model, axes[0]).dim_param());
-  const auto has_old_name = [&](const auto& place) {
-    return dimension_at(model, place).dim_param() == old_name;
-  };
-  if (batch.has_dim_value() && !old_name.empty() && std::all_of(axes.begin(), axes.end(), has_old_name))
-    return set_dim(model, old_name, batch.dim_value());
-  std::vector<std::string> names;
-  for (const auto& [input, axis] : axes) names.emplace_back(model.graph().input(input).name());
-  return check_sizes_after(model, [&] {
-    declare_batch(model, axes, batch);
-    return infer_shapes_from(model, names);
-  });
-}
-
+/// A batch that is open may still be held in constants, so the model is taken as it is for one
+/// sample.
 Result<void> rewrite_for_batch(ModelProto& model, const BatchAxes& axes, const Dimension& batch,
                                PassReport& report) {
-  const std::int64_t old_size = number_in(dimension_at(model, axes[0])).value_or(1);
-  if (old_size == 0) return failure(ErrorCode::invalid_argument, {"the model's batch is 0"});
-  ONNXWIRE_TRY(prepare_for_following(model, report));
-  declare_batch(model, axes, old_size);
-  std::vector<std::string> inputs;
-  std::map<std::string, std::size_t, std::less<>> batch_of_outputs;
-  ONNXWIRE_TRY(edit_graph(model, [&](GraphEditor& graph) -> Result<void> {
-    ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
-    Samples samples(graph, facts, report, old_size, number_in(batch));
-    ONNXWIRE_TRY(follow_from_inputs(samples, axes));
-    if (samples.obstacle) return refusal_for(*samples.obstacle);
-    for (const auto& [input, axis] : axes) inputs.emplace_back(graph.main_scope().inputs[input]->name);
-    for (const GraphValue* output : graph.main_scope().outputs) {
-      const std::optional<Layout> layout = samples.layout_of(output);
-      if (layout && samples.size_of(output, layout->axis).is(old_size))
-        batch_of_outputs.emplace(output->name, layout->axis);
-    }
-    pass::prune(graph, {.keep_defaults = true});
-    return {};
-  }));
-  // An older model lists its new constants among the inputs, and loses those that it had.
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const auto listed = model.graph().input();
-    const auto place = std::find_if(listed.begin(), listed.end(),
-                                    [&](const auto& one) { return one.name() == inputs[i]; });
-    declare_batch(model, {{place - listed.begin(), axes[i].second}}, batch);
+  Document<Dimension> old;
+  old->set_dim_value(number_in(dimension_at(model, axes[0])).value_or(1));
+  if (old->dim_value() == 0)
+    return failure(ErrorCode::invalid_argument, {"the model's batch is 0"});
+  if (opset_versions(model).try_emplace("", 7).first->second < 7)
+    return failure(ErrorCode::invalid_argument,
+                   {"the batch can change from opset 7 on", Advice::set_opset});
+  NamedAxes inputs;
+  std::vector<std::string> names;
+  for (const auto& [input, axis] : axes) {
+    inputs.emplace(names.emplace_back(model.graph().input(input).name()), axis);
+    report.note_changed("inputs that have the new batch", names.back());
   }
-  ONNXWIRE_TRY(infer_shapes_from(model, inputs));
-  for (ValueInfoProto& output : *model.mutable_graph()->mutable_output()) {
-    const auto found = batch_of_outputs.find(output.name());
-    if (found == batch_of_outputs.end() ||
-        found->second >= output.type().tensor_type().shape().dim().size())
-      continue;
-    TensorShapeProto& shape = *output.mutable_type()->mutable_tensor_type()->mutable_shape();
-    write_dimension(*shape.mutable_dim(found->second), batch);
-  }
+  ONNXWIRE_TRY(pass::inline_and_report(model, report));
+  ONNXWIRE_TRY(sort_nodes(model));
+
+  GraphProto& main = *model.mutable_graph();
+  declare_batch(*main.mutable_input(), inputs, *old);
+  ONNXWIRE_TRY(settle_branches(model, report));
+  ONNXWIRE_TRY_VALUE(const NamedAxes& outputs, edit_graph(model, [&](GraphEditor& graph) {
+                       return rewrite_nodes(graph, axes, old->dim_value(), batch, report);
+                     }));
+  declare_batch(*main.mutable_input(), inputs, batch);
+  ONNXWIRE_TRY(infer_shapes_from(model, names));
+  declare_batch(*main.mutable_output(), outputs, batch);
   return {};
 }
 
@@ -188,10 +153,7 @@ Result<void> change_batch(ModelProto& model, const Dimension& batch, PassReport&
     return failure(ErrorCode::invalid_argument, {"no input of the model declares an axis"});
   const std::optional<std::int64_t> old_size = number_in(dimension_at(model, axes[0]));
   if (old_size && old_size == number_in(batch)) return {};
-  for (const auto& [input, axis] : axes)
-    report.note_changed("inputs that have the new batch", model.graph().input(input).name());
-  ONNXWIRE_TRY_VALUE(const bool suits, old_size ? false : suits_any_batch(model, axes, report));
-  return suits ? redeclare(model, axes, batch) : rewrite_for_batch(model, axes, batch, report);
+  return rewrite_for_batch(model, axes, batch, report);
 }
 
 }  // namespace

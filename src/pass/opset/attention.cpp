@@ -23,9 +23,8 @@ Value part_of_last_axis(Step& step, Value value, Value start, Value end, std::in
 Value repeat_heads(Step& step, Value value, Value queries) {
   const Value count = step.size_along(queries, 1);
   const Value times = step.add("Div", {count, step.size_along(value, 1)});
-  const Value repeated =
-      step.add("Expand", {step.add_with_axes("Unsqueeze", value, {2}),
-                          joined(step, {times, step.list({1, 1})}, 0)});
+  const Value repeated = step.add("Expand", {step.add_with_axes("Unsqueeze", value, {2}),
+                                             joined(step, {times, step.list({1, 1})}, 0)});
   const Value rest = step.add("Shape", {value}, {{"start", 2}});
   return step.add("Reshape", {repeated, joined(step, {step.list({0}), count, rest}, 0)});
 }

@@ -77,7 +77,8 @@ void expand_gelu(Step& step) {
 }
 
 void expand_hard_swish(Step& step) {
-  const Value gate = step.add("HardSigmoid", {step.input(0)}, {{"alpha", 1.0F / 6}, {"beta", 0.5F}});
+  const Value gate =
+      step.add("HardSigmoid", {step.input(0)}, {{"alpha", 1.0F / 6}, {"beta", 0.5F}});
   step.become("Mul", {step.input(0), gate});
 }
 
@@ -97,7 +98,8 @@ void expand_layer_normalization(Step& step) {
   const Value mean = step.add_with_axes("ReduceMean", data, axes);
   const Value centred = step.add("Sub", {data, mean});
   const Value deviation = deviation_of(step, centred, axes);
-  const Value normal = step.cast(step.add("Div", {centred, deviation}), step.type_of(step.input(0)));
+  const Value normal =
+      step.cast(step.add("Div", {centred, deviation}), step.type_of(step.input(0)));
   const Value scaled = step.add("Mul", {normal, step.input(1)});
   step.give(0, step.input(2) != nullptr ? step.add("Add", {scaled, step.input(2)}) : scaled);
   const auto stash_type = static_cast<std::int32_t>(step.integer("stash_type", TensorProto::FLOAT));
@@ -121,8 +123,8 @@ void expand_group_normalization(Step& step) {
   const Value grouped = stashed(step, step.add("Reshape", {data, shape}));
   const Value centred =
       step.add("Sub", {grouped, step.add_with_axes("ReduceMean", grouped, {2, 3})});
-  Value result =
-      step.cast(step.add("Div", {centred, deviation_of(step, centred, {2, 3})}), step.type_of(data));
+  Value result = step.cast(step.add("Div", {centred, deviation_of(step, centred, {2, 3})}),
+                           step.type_of(data));
   result = step.add("Mul", {result, step.reshape(step.input(1), {groups, -1, 1})});
   result = step.add("Add", {result, step.reshape(step.input(2), {groups, -1, 1})});
   step.become("Reshape", {result, step.add("Shape", {data})});

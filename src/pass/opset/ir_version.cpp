@@ -19,7 +19,7 @@ constexpr std::int64_t first_with_unlisted_weights = 4;
 
 std::int64_t first_ir_version_with(std::int64_t data_type) {
   constexpr std::pair<std::int32_t, std::int64_t> newest_types[] = {
-      {TensorProto::COMPLEX128, 1}, {TensorProto::BFLOAT16, 4},   {TensorProto::FLOAT8E5M2FNUZ, 9},
+      {TensorProto::COMPLEX128, 1}, {TensorProto::BFLOAT16, 4},    {TensorProto::FLOAT8E5M2FNUZ, 9},
       {TensorProto::INT4, 10},      {TensorProto::FLOAT4E2M1, 11}, {TensorProto::FLOAT8E8M0, 12},
       {TensorProto::INT2, 13}};
   for (const auto& [newest, ir_version] : newest_types) {
@@ -31,8 +31,9 @@ std::int64_t first_ir_version_with(std::int64_t data_type) {
 std::int64_t ir_version_for_functions(const ModelProto& model) {
   std::int64_t needed = 0;
   for (const FunctionProto& function : model.functions()) {
-    needed = std::max<std::int64_t>(
-        needed, !function.overload().empty() ? 10 : !function.attribute_proto().empty() ? 9 : 8);
+    needed = std::max<std::int64_t>(needed, !function.overload().empty()          ? 10
+                                            : !function.attribute_proto().empty() ? 9
+                                                                                  : 8);
   }
   return needed;
 }
@@ -45,7 +46,8 @@ void unlist_weights(GraphProto& graph, PassReport& report) {
     weights.insert(sparse.values().name());
   if (weights.empty()) return;
   graph.mutable_input()->erase_if([&](const ValueInfoProto& input) {
-    if (weights.contains(input.name())) report.note_changed("weights that are no longer inputs", input.name());
+    if (weights.contains(input.name()))
+      report.note_changed("weights that are no longer inputs", input.name());
     return weights.contains(input.name());
   });
 }
@@ -142,9 +144,7 @@ void pass::raise_ir_version(ModelProto& model, std::int64_t version, PassReport&
   if (old < 3) set_imports(model, opset_versions(model));
   model.set_ir_version(version);
   if (old >= first_with_unlisted_weights || version < first_with_unlisted_weights) return;
-  walk_mutable<GraphProto>(model, [&](GraphProto& graph) {
-    unlist_weights(graph, report);
-  });
+  walk_mutable<GraphProto>(model, [&](GraphProto& graph) { unlist_weights(graph, report); });
 }
 
 Result<PassReport> set_ir_version(ModelProto& model, std::int64_t version) {

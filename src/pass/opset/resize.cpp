@@ -58,7 +58,8 @@ void resize_to_upsample(Step& step) {
 /// it shrinks.
 void resize_up_to_11(Step& step) {
   const Value data = step.input(0), scales = step.input(1);
-  if (!is_nearest(step) || only_enlarges(step, scales)) return enlarge_as_before(step, data, scales);
+  if (!is_nearest(step) || only_enlarges(step, scales))
+    return enlarge_as_before(step, data, scales);
   const Value one = step.out.number(TensorProto::FLOAT, 1);
   const Value shrunk =
       step.add("Resize", {data, float_list(step, {}), step.add("Min", {scales, one})},
@@ -68,9 +69,9 @@ void resize_up_to_11(Step& step) {
 
 void resize_down_from_11(Step& step) {
   const std::string_view mode = step.text("mode", "nearest");
-  const bool picks_alike = mode == "linear" || (mode == "nearest" &&
-                                                step.text("nearest_mode") == "floor" &&
-                                                only_enlarges(step, step.input(2)));
+  const bool picks_alike =
+      mode == "linear" || (mode == "nearest" && step.text("nearest_mode") == "floor" &&
+                           only_enlarges(step, step.input(2)));
   if (step.text(coordinates) != "asymmetric" || !picks_alike || step.input(3) != nullptr)
     return step.refuse({"opset 10 cannot resize in that way"});
   step.become("Resize", {step.input(0), step.input(2)}, {{"mode", mode}});

@@ -134,8 +134,8 @@ Value Step::size_along(Value value, std::int64_t axis) {
   const std::optional<std::size_t> position = facts.axis_of(value, axis);
   if (const auto size = position ? (*facts.of(value).shape)[*position].number() : std::nullopt)
     return list({*size});
-  return add("Gather",
-             {add("Shape", {value}), list({position ? static_cast<std::int64_t>(*position) : axis})});
+  return add("Gather", {add("Shape", {value}),
+                        list({position ? static_cast<std::int64_t>(*position) : axis})});
 }
 
 Value Step::number(Value like, double real) {

@@ -51,7 +51,7 @@ class Step {
   // These add a node in front, and give its output.
   Value add(std::string_view op_type, const Values& inputs, const Attributes& attributes = {});
   Value add_with_axes(std::string_view op_type, Value data, const Integers& axes);
-  Value cast(Value value, std::int32_t data_type);  ///< None, if it has the type.
+  Value cast(Value value, std::int32_t data_type);   ///< None, if it has the type.
   Value size_along(Value value, std::int64_t axis);  ///< A list of one size.
   Value reshape(Value data, const Integers& shape) { return add("Reshape", {data, list(shape)}); }
   Value list(const Integers& integers) { return out.integers(integers); }

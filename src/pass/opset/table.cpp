@@ -53,11 +53,14 @@ void list_to_attribute(Step& step) {
   step.set_input(Input, nullptr);
 }
 
-void never(Step& step) { step.refuse({"the operator changed in a way that cannot be made up for"}); }
+void never(Step& step) {
+  step.refuse({"the operator changed in a way that cannot be made up for"});
+}
 
 void require_one_output(Step& step) {
   for (std::size_t i = 1; i < step.node.outputs.size(); ++i) {
-    const bool matters = step.node.is("Dropout") ? step.is_used(i) : step.node.outputs[i] != nullptr;
+    const bool matters =
+        step.node.is("Dropout") ? step.is_used(i) : step.node.outputs[i] != nullptr;
     if (matters) step.refuse({"its further outputs differ in opset ", step.written_for});
   }
 }
@@ -193,6 +196,7 @@ void pad_down_from_18(Step& step) {
 void dropout_down_from_12(Step& step) {
   if (step.constant_list(step.input(2), "training_mode") == Integers{1})
     step.refuse({"opset 11 lacks training"});
+  require_one_output(step);
   step.drop("seed");
   step.set_input(1, nullptr);
   step.set_input(2, nullptr);
@@ -422,6 +426,32 @@ void quantize_down_from_21(Step& step) {
   step.drop("output_dtype");
 }
 
+/// Before opset 22, rounding up could give a last window that starts in the padding. Runtimes never
+/// made that one, but onnx's inference counts it.
+void pooling_down_from_22(Step& step) {
+  const Integers kernel = step.integers("kernel_shape");
+  if (step.integer("ceil_mode") == 0 || step.text("auto_pad", "NOTSET") != "NOTSET") return;
+  const ValueFacts given = step.facts.of(step.input(0)),
+                   made = step.facts.of(output_of(step.node, 0));
+  if (given.rank() != kernel.size() + 2 || made.rank() != given.rank()) return;
+  const auto entry = [&](std::string_view name, std::size_t i, std::int64_t otherwise) {
+    const Integers list = step.integers(name);
+    return SymbolicSize(i < list.size() ? list[i] : otherwise);
+  };
+  bool loses_window = false, is_as_rounded_down = true;
+  for (std::size_t i = 0; i < kernel.size(); ++i) {
+    const SymbolicSize stride = entry("strides", i, 1), places = (*made.shape)[i + 2];
+    const SymbolicSize room = (*given.shape)[i + 2] + entry("pads", i, 0) +
+                              entry("pads", i + kernel.size(), 0) -
+                              (SymbolicSize(kernel[i]) - 1) * entry("dilations", i, 1) - 1;
+    loses_window |= places.number() && !places.is(floor_divide(room + stride - 1, stride) + 1);
+    is_as_rounded_down &= places.is(floor_divide(room, stride) + 1);
+  }
+  if (!loses_window) return;
+  if (!is_as_rounded_down) step.refuse({"opset 21 would give it a further window"});
+  step.drop("ceil_mode");
+}
+
 void dequantize_down_from_23(Step& step) {
   if (step.integer("output_dtype") == step.facts.of(step.input(1)).element_type)
     step.drop("output_dtype");
@@ -477,7 +507,10 @@ constexpr StepRow step_table[] = {
     {"DequantizeLinear QuantizeLinear", 13, nullptr, require_one_scale},
     {"Hardmax LogSoftmax Softmax", 13, softmax_up_to_13, softmax_down_from_13},
     {"ReduceSum", 13, list_to_input<"axes", 1>, reduction_down},
-    {"Resize", 13, in_turn<refuse_values<"coordinate_transformation_mode", "tf_half_pixel_for_nn">, resize_up_to_13>, resize_down_from_13},
+    {"Resize", 13,
+     in_turn<refuse_values<"coordinate_transformation_mode", "tf_half_pixel_for_nn">,
+             resize_up_to_13>,
+     resize_down_from_13},
     {"Split", 13, list_to_input<"split", 1>, list_to_attribute<"split", 1>},
     {"Squeeze Unsqueeze", 13, list_to_input<"axes", 1>, list_to_attribute<"axes", 1>},
 
@@ -502,13 +535,15 @@ constexpr StepRow step_table[] = {
     {"AveragePool", 19, nullptr, drop_plain_dilations},
     {"Cast CastLike QuantizeLinear", 19, nullptr, drop<"saturate">},  // Only for the new types.
     {"Pad", 19, nullptr, refuse_values<"mode", "wrap">},
-    {"Resize", 19, nullptr, refuse_values<"coordinate_transformation_mode", "half_pixel_symmetric">},
+    {"Resize", 19, nullptr,
+     refuse_values<"coordinate_transformation_mode", "half_pixel_symmetric">},
 
     {"DFT", 20, dft_up_to_20, dft_down_from_20},
     {"Gelu", 20, nullptr, expand_gelu},
     {"GridSample", 20, grid_sample_up_to_20, grid_sample_down_from_20},
     {"GroupNormalization", 21, group_normalization_up_to_21, expand_group_normalization},
     {"QuantizeLinear", 21, nullptr, quantize_down_from_21},
+    {"AveragePool LpPool MaxPool", 22, nullptr, pooling_down_from_22},
 
     {"Attention", 23, nullptr, expand_attention},
     {"DequantizeLinear", 23, nullptr, dequantize_down_from_23},

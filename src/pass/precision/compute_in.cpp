@@ -41,10 +41,12 @@ Result<void> mark_kept_nodes(ModelProto& model, const std::vector<std::string>& 
   for (const std::string& name : names) {
     const std::size_t before = pending.size();
     const auto add = [&](const auto& nodes, std::string_view key) {
-      for (auto [one, end] = nodes.equal_range(key); one != end; ++one) pending.push_back(one->second);
+      for (auto [one, end] = nodes.equal_range(key); one != end; ++one)
+        pending.push_back(one->second);
     };
     if (!name.empty()) add(by_name, name);
-    for (auto op = by_operator.begin(); op != by_operator.end(); op = by_operator.upper_bound(op->first)) {
+    for (auto op = by_operator.begin(); op != by_operator.end();
+         op = by_operator.upper_bound(op->first)) {
       if (is_same_ignoring_case(op->first, name)) add(by_operator, op->first);
     }
     // One list of operators can then serve many models.
@@ -70,27 +72,24 @@ Result<void> mark_kept_nodes(ModelProto& model, const std::vector<std::string>& 
   return {};
 }
 
-/// False if the Cast has to stay, to give an output its name.
-Result<bool> remove_cast(GraphEditor& graph, const GraphNode& cast, PassReport& report) {
+/// It stays if it has to give an output its name.
+Result<void> remove_cast(GraphEditor& graph, const GraphNode& cast, PassReport& report) {
   const GraphValue &from = *cast.inputs[0], &to = *cast.outputs[0];
   const bool can_take_name =
       from.producer_node != nullptr && from.scope == to.scope && !from.is_output;
-  if (to.is_output && !can_take_name) return false;
+  if (to.is_output && !can_take_name) return {};
   report.note_changed("Casts that were removed, as they did nothing", to.name);
   graph.erase(cast);
-  ONNXWIRE_TRY(graph.replace_uses(to, from));
-  return true;
+  return graph.replace_uses(to, from);
 }
 
-/// Exporters leave many Casts from FLOAT to FLOAT.
+/// Exporters leave many Casts to the type that a value has already.
 Result<void> remove_idle_casts(GraphEditor& graph, PassReport& report) {
   ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
   for (const GraphNode& node : graph.nodes()) {
-    const auto is_float = [&](const GraphValue* value) {
-      return facts.of(value).element_type == TensorProto::FLOAT;
-    };
-    if (node.is_any("Cast CastLike") && facts.is_understood(node) && is_float(node.inputs[0]) &&
-        is_float(node.outputs[0]))
+    if (!node.is_any("Cast CastLike") || !facts.is_understood(node)) continue;
+    const std::int32_t type = facts.of(node.inputs[0]).element_type;
+    if (element_bits(type) > 8 && type == facts.of(node.outputs[0]).element_type)
       ONNXWIRE_TRY(remove_cast(graph, node, report));
   }
   graph.sort();
@@ -122,7 +121,8 @@ class Narrower {
   /// Call it after the commit.
   void declare_types(ModelProto& model) const {
     walk_mutable<GraphProto>(model, [&](GraphProto& graph) {
-      for (auto* list : {graph.mutable_input(), graph.mutable_output(), graph.mutable_value_info()}) {
+      for (auto* list :
+           {graph.mutable_input(), graph.mutable_output(), graph.mutable_value_info()}) {
         for (ValueInfoProto& declaration : *list) {
           const GraphValue* value = graph_.find(declaration.name(), graph);
           if (value != nullptr && is_narrow(*value) && declaration.type().has_tensor_type())
@@ -143,7 +143,8 @@ class Narrower {
   }
 
   double clipped(double number) const {
-    return std::isinf(number) ? number : std::clamp(number, -plan_.mask_limit(), plan_.mask_limit());
+    return std::isinf(number) ? number
+                              : std::clamp(number, -plan_.mask_limit(), plan_.mask_limit());
   }
 
   Result<void> clip_masks(const ConversionOptions& options) {
@@ -191,7 +192,9 @@ class Narrower {
     tensor->set_data_type(plan_.type);
     ONNXWIRE_TRY(set_tensor_bytes(tensor, converted->second.bytes));
     report_.note_changed("weights that were narrowed", weight.name);
-    if (is_shared) return hand_over(weight, graph_.add_constant(*weight.scope, name_for(weight, true), tensor), true);
+    if (is_shared)
+      return hand_over(weight, graph_.add_constant(*weight.scope, name_for(weight, true), tensor),
+                       true);
     graph_.set_constant(weight, tensor);
     note_type(weight, true);
     return {};
@@ -215,10 +218,12 @@ class Narrower {
                                       std::string_view op_type, const NodeRewriter::Values& inputs,
                                       const ListOf<AttributeProto>& attributes) {
     const std::vector<std::string_view> blanks(inputs.size());
-    ONNXWIRE_TRY_VALUE(const GraphNode* node,
-                       graph_.add_node(*value.scope, make_node(op_type, blanks,
-                                                               {graph_.fresh_name(name)}, attributes)));
-    for (std::size_t i = 0; i < inputs.size(); ++i) ONNXWIRE_TRY(graph_.set_input(*node, i, inputs[i]));
+    ONNXWIRE_TRY_VALUE(
+        const GraphNode* node,
+        graph_.add_node(*value.scope,
+                        make_node(op_type, blanks, {graph_.fresh_name(name)}, attributes)));
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      ONNXWIRE_TRY(graph_.set_input(*node, i, inputs[i]));
     return node->outputs[0];
   }
 
@@ -268,7 +273,8 @@ class Narrower {
 
   /// For the nodes whose result has the type that an attribute, or another input, gives.
   Result<void> retype(const GraphNode& node) {
-    if (!node.is_any("Cast CastLike ConstantOfShape") || !plan_.facts.is_understood(node)) return {};
+    if (!node.is_any("Cast CastLike ConstantOfShape") || !plan_.facts.is_understood(node))
+      return {};
     const bool narrow = plan_.of(node).is_narrow();
     const GraphValue* data = node.inputs[0];
     NodeRewriter out(graph_, node);
@@ -299,8 +305,9 @@ class Narrower {
 
 Result<void> require_narrowable(const ModelProto& model, std::int32_t data_type) {
   if (data_type != TensorProto::FLOAT16 && data_type != TensorProto::BFLOAT16) {
-    return failure(ErrorCode::invalid_argument, {"a model can compute in FLOAT16 or BFLOAT16, not in ",
-                                                 data_type_name(data_type)});
+    return failure(
+        ErrorCode::invalid_argument,
+        {"a model can compute in FLOAT16 or BFLOAT16, not in ", data_type_name(data_type)});
   }
   if (!model.training_info().empty())
     return failure(ErrorCode::invalid_argument, {"a model with training info cannot narrow"});
@@ -308,8 +315,8 @@ Result<void> require_narrowable(const ModelProto& model, std::int32_t data_type)
   const std::int64_t opset = opset_versions(model).try_emplace("", needed).first->second;
   if (opset >= needed) return {};
   return failure(ErrorCode::invalid_argument,
-                 {data_type_name(data_type), " needs opset ", needed, ", and the model imports opset ",
-                  opset, Advice::set_opset});
+                 {data_type_name(data_type), " needs opset ", needed,
+                  ", and the model imports opset ", opset, Advice::set_opset});
 }
 
 Result<void> narrow_model(ModelProto& model, std::int32_t data_type,
@@ -326,7 +333,8 @@ Result<void> narrow_model(ModelProto& model, std::int32_t data_type,
   Plan plan(graph, facts, data_type);
   ONNXWIRE_TRY(keep_what_needs_float(plan, options.convert_io, options.conversion));
   save_casts(plan);
-  for (const GraphValue& value : options.convert_io ? graph.main_scope().values : std::span<const GraphValue>()) {
+  for (const GraphValue& value :
+       options.convert_io ? graph.main_scope().values : std::span<const GraphValue>()) {
     const ValuePlan& own = plan.of(value);
     if (own.is_float && ((value.is_input && !value.has_initializer && !own.is_narrow_input) ||
                          (value.is_output && !own.is_narrow_output)))
@@ -338,7 +346,8 @@ Result<void> narrow_model(ModelProto& model, std::int32_t data_type,
   narrower.declare_types(model);
   walk_mutable<NodeProto>(model, [&](NodeProto& node) {
     if (!options.keep.empty() && !node.metadata_props().empty())
-      node.mutable_metadata_props()->erase_if([](const auto& one) { return one.key() == keep_mark; });
+      node.mutable_metadata_props()->erase_if(
+          [](const auto& one) { return one.key() == keep_mark; });
   });
   return {};
 }

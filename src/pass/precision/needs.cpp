@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "onnxwire/helper/attribute_value.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/value_roles.hpp"
 #include "pass/precision/plan.hpp"
@@ -83,7 +84,8 @@ class Needs {
              std::all_of(user.outputs.begin(), user.outputs.end(), is_scores);
     };
     plan_.of(*value).is_only_scores =
-        !value->uses.empty() && std::all_of(value->uses.begin(), value->uses.end(), leads_only_there);
+        !value->uses.empty() &&
+        std::all_of(value->uses.begin(), value->uses.end(), leads_only_there);
   }
 
   void find_what_follows_products(const GraphScope& scope) {
@@ -128,6 +130,9 @@ class Needs {
     if (result == nullptr) return;
     const auto is_subtraction = [](const GraphUse& use) { return use.user->is("Sub"); };
     if (node.is_any("CumSum Exp Pow ReduceL1 ReduceL2 ReduceProd ReduceSum ReduceSumSquare") ||
+        (node.is_any("ScatterElements ScatterND") &&
+         get_node_attr_value<std::string_view>(*node.proto, "reduction").value_or("none") !=
+             "none") ||
         (node.is("Mul") && node.inputs[0] == node.inputs[1]) ||
         (node.is("ReduceMean") &&
          std::any_of(result->uses.begin(), result->uses.end(), is_subtraction)))
@@ -140,6 +145,8 @@ class Needs {
     const std::int32_t from = plan_.facts.of(input_of(node, 0)).element_type;
     const bool was_whole = element_kind(from) != ElementKind::floating && element_bits(from) > 8;
     if (node.is("Range") || (node.is_any("Cast CastLike") && was_whole)) widen(node, Range::size);
+    // Its fourth output has the masked scores.
+    if (node.is("Attention") && output_of(node, 3) != nullptr) widen(node, Range::huge);
     if (node.is("ConstantOfShape")) {
       const double size = std::abs(scalar_of(fill_of(node)));
       if (size > plan_.largest() && std::isfinite(size) && !plan_.of(*result).is_only_scores)
@@ -161,7 +168,8 @@ class Needs {
     for (const GraphNode* node = divisor.producer_node;
          node != nullptr && plan_.of(*node).is_narrow() && !plan_.of(*node).is_product;) {
       plan_.keep_wide(*node, why);
-      const bool passes_on = plan_.role_of(*node, 0) == InputRole::copied || node->is_any("Add Clip");
+      const bool passes_on =
+          plan_.role_of(*node, 0) == InputRole::copied || node->is_any("Add Clip Max Sqrt");
       node = passes_on && is_float(input_of(*node, 0)) ? node->inputs[0]->producer_node : nullptr;
     }
   }
@@ -254,7 +262,8 @@ class Needs {
 
   void keep_readers_if_harmed(const GraphValue& weight, const ConvertedTensor& converted) {
     const bool overflows = converted.overflows > 0;
-    if (!overflows && (converted.nonzeros == 0 || converted.underflows < converted.nonzeros)) return;
+    if (!overflows && (converted.nonzeros == 0 || converted.underflows < converted.nonzeros))
+      return;
     const Range range = overflows ? Range::huge : Range::statistic;
     if (weight.is_output && weight.scope->owner != nullptr) widen(*weight.scope->owner, range);
     if (weight.is_output) ranges_[weight.id] = range;
@@ -262,9 +271,9 @@ class Needs {
       const GraphNode& user = *use.user;
       const bool is_mask = plan_.of(weight).is_only_scores && !leads_to_factor(user);
       // An infinite bound is as good as a huge one, and a bias of 0 as a tiny one.
-      const bool is_harmless = overflows ? is_mask || (user.is("Clip") && use.input > 0)
-                                         : plan_.of(user).is_product && use.input == 2 &&
-                                               user.is_any("Conv ConvTranspose Gemm");
+      const bool is_bias =
+          user.is_any("Add Sub") || (use.input == 2 && user.is_any("Conv ConvTranspose Gemm"));
+      const bool is_harmless = overflows ? is_mask || (user.is("Clip") && use.input > 0) : is_bias;
       if (!is_harmless) pass_range_on(use, range);
     }
   }
@@ -286,8 +295,8 @@ class Needs {
     }
     for (const GraphValue* output : main.outputs) {
       if (!is_float(output)) continue;
-      plan_.of(*output).is_narrow_output = output->is_input ? plan_.of(*output).is_narrow_input
-                                                            : ranges_[output->id] < Range::size;
+      plan_.of(*output).is_narrow_output =
+          output->is_input ? plan_.of(*output).is_narrow_input : ranges_[output->id] < Range::size;
     }
   }
 

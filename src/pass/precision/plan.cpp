@@ -20,11 +20,10 @@ const ParameterSignature* parameter_at(const std::vector<ParameterSignature>& al
 bool allows(const OperatorSignature& signature, std::string_view constraint, std::int32_t type) {
   const std::string_view wanted =
       type == TensorProto::FLOAT16 ? "tensor(float16)" : "tensor(bfloat16)";
-  return std::any_of(signature.constraints.begin(), signature.constraints.end(),
-                     [&](const TypeConstraint& one) {
-                       return one.name == constraint &&
-                              std::count(one.types.begin(), one.types.end(), wanted) > 0;
-                     });
+  return std::any_of(
+      signature.constraints.begin(), signature.constraints.end(), [&](const TypeConstraint& one) {
+        return one.name == constraint && std::count(one.types.begin(), one.types.end(), wanted) > 0;
+      });
 }
 
 }  // namespace
@@ -67,7 +66,8 @@ void Plan::find_ports(const GraphNode& node) {
   const auto [entry, is_new] = signatures_.try_emplace({domain, node.proto->op_type()});
   if (is_new) entry->second = Operators().find(domain, node.proto->op_type(), opset_of(node));
   // ONNX Runtime extends its own operators freely, so their types alone decide.
-  const bool is_known = entry->second && (domain == "com.microsoft" || facts.is_understood(node));
+  const bool is_known =
+      entry->second && (domain == "com.microsoft" || (domain.empty() && facts.is_understood(node)));
   if (!is_known || any_value(is_untyped)) return keep_wide(node, is_unknown);
   if (node.subgraphs.empty()) return find_ports_by_signature(node, *entry->second);
   if (!node.is_any("If Loop Scan") || !allows(*entry->second, "V", type))
@@ -85,7 +85,8 @@ void Plan::find_ports_by_signature(const GraphNode& node, const OperatorSignatur
     if (parameter == nullptr) return keep_wide(node, is_unknown);
     const InputRole role = role_of(node, i);
     own.is_product = own.is_product || role == InputRole::factor;
-    const bool stands_apart = role == InputRole::index && parameter->type != signature.inputs[0].type;
+    const bool stands_apart =
+        role == InputRole::index && parameter->type != signature.inputs[0].type;
     if (makes_any_type) {
       own.inputs[i] = Port::any;
     } else if (!stands_apart && allows(signature, parameter->type, type)) {
@@ -98,9 +99,9 @@ void Plan::find_ports_by_signature(const GraphNode& node, const OperatorSignatur
   for (std::size_t i = 0; i < node.outputs.size(); ++i) {
     if (node.outputs[i] == nullptr || !of(*node.outputs[i]).is_float) continue;
     const ParameterSignature* parameter = parameter_at(signature.outputs, i);
-    const bool follows = parameter != nullptr && (makes_any_type
-                                                      ? allows(signature, parameter->type, type)
-                                                      : narrowed.contains(parameter->type));
+    const bool follows =
+        parameter != nullptr && (makes_any_type ? allows(signature, parameter->type, type)
+                                                : narrowed.contains(parameter->type));
     if (follows) own.made.push_back(node.outputs[i]);
     // The further outputs of a normalisation are its statistics.
     if (!follows && (i == 0 || !has_stash)) keep_wide(node, lacks_type);

@@ -30,10 +30,13 @@ constexpr Operation comparison(std::string_view op_type) {
 // NOLINTBEGIN(misc-unused-parameters, readability-named-parameter)
 using Whole = std::int64_t;
 constexpr Operation operations[] = {
-    {"Add", [](double a, double b) { return a + b; }, [](Whole a, Whole b) { return Integer(a) + b; }},
+    {"Add", [](double a, double b) { return a + b; },
+     [](Whole a, Whole b) { return Integer(a) + b; }},
     {"Sum", [](double a, double b) { return a + b; }},
-    {"Sub", [](double a, double b) { return a - b; }, [](Whole a, Whole b) { return Integer(a) - b; }},
-    {"Mul", [](double a, double b) { return a * b; }, [](Whole a, Whole b) { return Integer(a) * b; }},
+    {"Sub", [](double a, double b) { return a - b; },
+     [](Whole a, Whole b) { return Integer(a) - b; }},
+    {"Mul", [](double a, double b) { return a * b; },
+     [](Whole a, Whole b) { return Integer(a) * b; }},
     {"Div", [](double a, double b) { return a / b; }, truncated},
     {"Pow", [](double a, double b) { return std::pow(a, b); }},
     {"Min", [](double a, double b) { return std::isnan(a) || a < b ? a : b; },

@@ -20,7 +20,8 @@ class ChannelMap {
 
   /// Takes in what the node does to `value`, if that is a scale and a shift for each channel.
   bool absorb(const GraphNode& node, const GraphValue& value) {
-    if (node.is("BatchNormalization")) return node.inputs[0] == &value && absorb_normalization(node);
+    if (node.is("BatchNormalization"))
+      return node.inputs[0] == &value && absorb_normalization(node);
     if (!node.is_any("Add Div Mul Sub")) return false;
     const bool comes_first = node.inputs[0] == &value;
     const std::optional<Reals> operand = for_each_channel(node.inputs[comes_first ? 1 : 0]);

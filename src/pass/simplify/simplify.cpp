@@ -88,20 +88,12 @@ class Sweep {
   std::vector<signed char> parted_;
 };
 
-/// It must come before any other edit, as it copies nodes by their names.
-Result<void> take_only_branches(Round& round) {
-  for (const GraphNode& node : round.graph.nodes()) {
-    const GraphScope* branch = round.facts.only_branch_of(node);
-    if (branch == nullptr || !round.is_free(node) || !pass::can_take_branch(*branch)) continue;
-    round.changed(node, "replaced by the only branch that they can take");
-    ONNXWIRE_TRY(pass::take_branch(round.graph, *branch));
-  }
-  return {};
-}
-
 Result<void> apply_rules(Round& round) {
-  ONNXWIRE_TRY(take_only_branches(round));
-  if (round.change_count > 0) return {};
+  // Nothing is known yet of the nodes that have moved out of a branch.
+  ONNXWIRE_TRY_VALUE(const bool has_taken,
+                     pass::take_only_branches(round.graph, round.facts, round.report));
+  round.change_count += has_taken ? 1 : 0;
+  if (has_taken) return {};
   Sweep sweep(round);
   for (const GraphScope& scope : round.graph.scopes()) {
     if (scope.kind == GraphScope::Kind::main || scope.kind == GraphScope::Kind::function)

@@ -125,8 +125,10 @@ Result<NarrowingReport> pass::store_weights_as(GraphEditor& graph, std::int32_t 
     views.push_back(view);
   }
 
-  ONNXWIRE_TRY_VALUE(const auto& converted,
-                     convert_tensors(views, data_type, {.scratch_folder = options.scratch_folder, .progress = options.progress}));
+  ONNXWIRE_TRY_VALUE(
+      const auto& converted,
+      convert_tensors(views, data_type,
+                      {.scratch_folder = options.scratch_folder, .progress = options.progress}));
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (const auto reason = harm_done(converted[i])) {
       report.kept.push_back({std::string(weights[i]->name), views[i].byte_size(), *reason});

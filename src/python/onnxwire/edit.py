@@ -4,27 +4,35 @@ An edit that is refused raises ValueError, and changes nothing. A call takes tim
 the graph, so give many changes to one call where it takes several.
 """
 
+import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from onnxwire import _core, helper
+import numpy as np
+import numpy.typing as npt
+
+from onnxwire import _core, helper, numpy_helper
 from onnxwire._files import FileName
 from onnxwire._findings import summary
-from onnxwire._schema import ModelProto, NodeProto, TensorProto, TypeProto
+from onnxwire._schema import GraphProto, ModelProto, NodeProto, TensorProto, TypeProto
 from onnxwire.helper._models import HasMetadata
 from onnxwire.helper._types import Shape
 from onnxwire.shape_inference import InferenceWarning
 
 __all__ = [
+    "BindingReport",
     "KeptWeight",
     "NarrowingReport",
+    "PassReport",
     "add_output",
     "add_outputs",
+    "compute_in",
     "declare_type",
     "dedupe_weights",
     "extract",
+    "freeze_weights",
     "inline_functions",
     "insert_node",
     "insert_nodes",
@@ -39,16 +47,22 @@ __all__ = [
     "rename_values",
     "replace_all_uses",
     "set_attribute",
+    "set_batch",
     "set_dim",
     "set_dims",
+    "set_ir_version",
     "set_metadata",
+    "set_opset",
     "set_shape",
     "set_weight",
+    "set_weights",
+    "simplify",
     "sort_nodes",
     "store_weights_as",
 ]
 
 Pairs = Mapping[str, str] | Iterable[tuple[str, str]]
+Checkpoint = FileName | Mapping[str, TensorProto | npt.ArrayLike] | Iterable[TensorProto]
 
 
 def _pairs(given: Pairs) -> list[tuple[str, str]]:
@@ -164,7 +178,10 @@ def set_shape(model: ModelProto, name: str, shape: Shape, *, check: bool = True)
 
 
 def extract(model: ModelProto, inputs: Iterable[str] = (), outputs: Iterable[str] = ()) -> None:
-    """Cuts the model down to what computes the outputs from the inputs. By default, its own."""
+    """Cuts the model down to what computes the outputs from the inputs. By default, its own.
+
+    Names take `*` and `?`, and may be those of one branch of an If.
+    """
     _core.extract(model, _names(inputs), _names(outputs))
 
 
@@ -175,9 +192,15 @@ def merge(
     *,
     first_prefix: str = "",
     second_prefix: str = "",
+    shared_inputs: Iterable[str] = (),
 ) -> None:
-    """Adds `second` to `first`. A connection is an output of the first, and the input it feeds."""
-    _core.merge(first, second, _pairs(connections), first_prefix, second_prefix)
+    """Adds `second` to `first`. A connection is an output of the first, and the input it feeds.
+
+    It warns if the result cannot have the first model's opsets and IR version.
+    """
+    links, shared = _pairs(connections), _names(shared_inputs)
+    for note in _core.merge(first, second, links, first_prefix, second_prefix, shared):
+        warnings.warn(note, stacklevel=2)
 
 
 def inline_functions(model: ModelProto, *, max_memory: int = _core.default_inlining_memory) -> None:
@@ -220,10 +243,14 @@ def store_weights_as(
     return NarrowingReport(count, size, [KeptWeight(*each) for each in kept])
 
 
+def _tensor(values: TensorProto | npt.ArrayLike) -> TensorProto:
+    return values if isinstance(values, TensorProto) else numpy_helper.from_array(np.asarray(values))
+
+
 def set_weight(
     model: ModelProto,
     name: str,
-    values: TensorProto,
+    values: TensorProto | npt.ArrayLike,
     *,
     saturate: bool = False,
     scratch_folder: FileName = "",
@@ -233,7 +260,100 @@ def set_weight(
     A value that overflows is refused, unless `saturate` is set; the result then has their count
     under the weight's name. `scratch_folder` is as in `store_weights_as`.
     """
-    return _core.set_weight(model, name, values, bool(saturate), os.fsencode(scratch_folder))
+    folder = os.fsencode(scratch_folder)
+    return _core.set_weight(model, name, _tensor(values), bool(saturate), folder)
+
+
+class BindingReport(NamedTuple):
+    bound: int
+    missing: list[str]
+    """The weights that got nothing."""
+    left_over: list[str]
+    """The new tensors that no weight took."""
+
+
+def _checkpoint(given: Checkpoint) -> GraphProto:
+    if isinstance(given, str | bytes | os.PathLike):
+        return _core.load_checkpoint(os.fsencode(given))
+    if not isinstance(given, Mapping):
+        return GraphProto(initializer=list(given))
+    graph = GraphProto()
+    for name, values in given.items():
+        graph.initializer.append(_tensor(values))
+        graph.initializer[-1].name = name
+    return graph
+
+
+def set_weights(
+    model: ModelProto,
+    tensors: Checkpoint,
+    base: Checkpoint | None = None,
+    *,
+    allow_partial: bool = False,
+    scratch_folder: FileName = "",
+) -> BindingReport:
+    """Gives each weight the tensor of its name, from a safetensors file, a dict or a list.
+
+    With `base`, the checkpoint that the model was exported from, each weight is found in that by
+    its contents instead. A checkpoint that fits only in part is refused, unless `allow_partial`.
+    """
+    new, old = _checkpoint(tensors), [] if base is None else [_checkpoint(base)]
+    folder = os.fsencode(scratch_folder)
+    report = BindingReport(*_core.set_weights(model, new, old, bool(allow_partial), folder))
+    if report.bound == 0 and report.left_over:
+        raise ValueError("no tensor of the checkpoint is named like a weight of the model")
+    return report
+
+
+class PassReport(NamedTuple):
+    """What a pass did and left, in words, each with the names of the values that it concerns."""
+
+    nodes_before: int
+    nodes_after: int
+    changed: dict[str, list[str]]
+    left: dict[str, list[str]]
+
+
+def simplify(model: ModelProto, *, scratch_folder: FileName = "") -> PassReport:
+    """Folds constants and shape arithmetic, and removes what does nothing or is repeated."""
+    return PassReport(*_core.simplify(model, os.fsencode(scratch_folder)))
+
+
+def compute_in(
+    model: ModelProto,
+    data_type: int,
+    *,
+    convert_io: bool = False,
+    keep: Iterable[str] = (),
+    scratch_folder: FileName = "",
+) -> PassReport:
+    """Narrows weights and computation to FLOAT16 or BFLOAT16, but for what needs FLOAT.
+
+    `keep` names nodes, their outputs or operators that stay FLOAT too.
+    """
+    folder = os.fsencode(scratch_folder)
+    return PassReport(*_core.compute_in(model, data_type, bool(convert_io), _names(keep), folder))
+
+
+def set_opset(model: ModelProto, version: int) -> PassReport:
+    """Converts the nodes of the default domain to this opset, up or down."""
+    return PassReport(*_core.set_opset(model, operator.index(version)))
+
+
+def set_ir_version(model: ModelProto, version: int) -> PassReport:
+    """Converts the model to this IR version, and lowers its opsets if they are newer than that."""
+    return PassReport(*_core.set_ir_version(model, operator.index(version)))
+
+
+def set_batch(model: ModelProto, batch: int | str) -> PassReport:
+    """Gives the batch a size or a name, and rewrites the constants that hold the old size."""
+    size, name = (0, batch) if isinstance(batch, str) else (operator.index(batch), "")
+    return PassReport(*_core.set_batch(model, size, name))
+
+
+def freeze_weights(model: ModelProto) -> PassReport:
+    """Takes the initializers off the list of inputs."""
+    return PassReport(*_core.freeze_weights(model))
 
 
 def set_attribute(node: NodeProto, name: str, value: Any, attr_type: int | None = None) -> None:

@@ -39,9 +39,9 @@ ValueFacts ProvenFacts::of(const GraphValue* value) {
   }
   const detail::inference::Value& known = *values[value->id];
   if (!known.is_tensor()) return {};
-  return {known.element_type, known.shape,
-          detail::inference::is_floating(known.element_type) ? ValueFacts::Sizes()
-                                                             : known.elements};
+  return {
+      known.element_type, known.shape,
+      detail::inference::is_floating(known.element_type) ? ValueFacts::Sizes() : known.elements};
 }
 
 void ProvenFacts::note(const GraphValue& added, const ValueFacts& facts) {

@@ -167,9 +167,8 @@ std::unique_ptr<Outcome> run_proof(const GraphEditor& graph) {
     outcome.index = &graph;
     outcome.options = {.ignore_declared_shapes = true, .max_findings = 0};
     outcome.pool.assumes_nothing = true;
-    outcome.proof = {std::vector<const Value*>(graph.value_count()),
-                     std::vector<bool>(graph.node_count()),
-                     {}};
+    outcome.proof = {
+        std::vector<const Value*>(graph.value_count()), std::vector<bool>(graph.node_count()), {}};
   });
 }
 

@@ -54,7 +54,8 @@ void infer_if(Call& call) {
         condition = yes_fails ? 0 : 1;
     }
   }
-  if (condition) call.engine.note_only_branch(call, *condition != 0 ? "then_branch" : "else_branch");
+  if (condition)
+    call.engine.note_only_branch(call, *condition != 0 ? "then_branch" : "else_branch");
   for (std::size_t i = 0; i < count; ++i) {
     if (types_differ(yes.outputs[i], no.outputs[i])) {
       return call.fail({"the branches give output ", i, " as ", value_words(yes.outputs[i]),

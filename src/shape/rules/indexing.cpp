@@ -33,8 +33,8 @@ struct SlicedAxis {
 /// Whether an axis could be longer than an index that stands for its end.
 bool may_fall_short(const Size& index, const Size& size) {
   constexpr std::int64_t beyond_all = std::int64_t{1} << 62;
-  return is_far_out(index) && !size.number() && *index.number() < beyond_all &&
-         *index.number() > -beyond_all;
+  return is_far_out(index) && !size.number() &&
+         *index.number()<beyond_all&& * index.number()> - beyond_all;
 }
 
 SlicedAxis slice_axis(const Size& size, const Size& start, const Size& end, std::int64_t step) {

@@ -76,9 +76,9 @@ void infer_reshape(Call& call) {
   call.engine.log_target(call, SizeLog::Target::Kind::reshape, *target);
   for (const std::size_t i : open) (*target)[i] = {};
   // A size that is no -1 can be anything, if another is 0.
-  const bool may_be_free =
-      call.assumes_nothing() && !has_minus_one && !open.empty() &&
-      std::any_of(target->begin(), target->end(), [](auto& s) { return s.is_known() && !is_above(s, 0); });
+  const bool may_be_free = call.assumes_nothing() && !has_minus_one && !open.empty() &&
+                           std::any_of(target->begin(), target->end(),
+                                       [](auto& s) { return s.is_known() && !is_above(s, 0); });
   if (given && open.size() <= 1 && !may_be_free) {
     balance_reshape(call, part_of(*given, 0, given->size()), *target,
                     open.empty() ? std::nullopt : std::optional(open[0]));

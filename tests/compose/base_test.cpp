@@ -1,0 +1,57 @@
+// Binding a checkpoint through the one that the model was exported from.
+#include "onnxwire/edit.hpp"
+#include "support/graphs.hpp"
+
+namespace onnxwire::test {
+namespace {
+
+/// Each is a list of initializers in ONNX's syntax.
+Document<ModelProto> holding(const std::string& tensors) {
+  return model_of("g () => () <" + tensors + "> {}");
+}
+
+Result<BindingReport> bind_through(ModelProto& model, const std::string& base,
+                                   const std::string& tuned, const BindingOptions& options = {}) {
+  const auto old = holding(base), now = holding(tuned);
+  return set_weights(model, now->graph().initializer(), old->graph().initializer(), options);
+}
+
+TEST_CASE("a weight is found as it is, transposed, reshaped or in another type") {
+  auto model = holding(R"(float[3, 2] a = {1, 4, 2, 5, 3, 6}, double[2, 1, 1] b = {0.5, 7},
+                          float[2, 3] tied = {1, 2, 3, 4, 5, 6}, float[2] own = {8, 9})");
+  const BindingReport report = must(bind_through(
+      model, "float[2, 3] own = {1, 2, 3, 4, 5, 6}, float[2] bias = {0.5, 7}, float[1] spare = {3}",
+      "float[2, 3] own = {-1, -2, -3, -4, -5, -6}, float[2] bias = {1, 2}, float[1] spare = {3}"));
+  CHECK(report.bound == 3);
+  CHECK(values_of(model->graph().initializer(0)) == std::vector<float>{-1, -4, -2, -5, -3, -6});
+  CHECK(values_of(model->graph().initializer(1)) == std::vector<float>{1, 2});
+  CHECK(model->graph().initializer(1).data_type() == TensorProto::DOUBLE);
+  CHECK(values_of(model->graph().initializer(2)) == std::vector<float>{-1, -2, -3, -4, -5, -6});
+  CHECK(values_of(model->graph().initializer(3)) == std::vector<float>{8, 9});
+}
+
+TEST_CASE("binding through a base refuses to guess") {
+  auto model = holding("float[2] a = {1, 1}, float[2, 2] s = {1, 2, 2, 1}");
+  const auto refused = [&](const std::string& base, const std::string& tuned,
+                           std::string_view words) {
+    check_refused(
+        model, [&] { return bind_through(model, base, tuned); }, ErrorCode::invalid_argument,
+        words);
+  };
+  const std::string twins = "float[2] a = {1, 1}, float[2] b = {1, 1}";
+  refused(twins, "float[2] a = {1, 2}, float[2] b = {1, 1}", "equals both 'a' and 'b'");
+  refused("float[2, 2] s = {1, 2, 2, 1}", "float[2, 2] s = {1, 2, 3, 4}", "its transpose");
+  refused("float[2] a = {1, 1}, float[1] c = {5}", "float[2] a = {1, 1}, float[1] c = {6}",
+          "no weight for the changed tensor 'c'");
+  refused("float[2] a = {1, 1}", "float[1] other = {6}", "lacks the tensor 'a'");
+  refused("float[2] a = {1, 1}", "float[3] a = {1, 1, 1}", "but FLOAT[3] now");
+  refused("double[2] a = {1, 1}", "double[2] a = {1, 1e200}", "would overflow FLOAT");
+  check_fails(bind_through(model, "float[2] a = {3, 3}", "float[2] a = {3, 3}"),
+              ErrorCode::not_found, "exported from it");
+
+  must(bind_through(model, twins, "float[2] a = {4, 5}, float[2] b = {4, 5}"));
+  CHECK(values_of(first_weight(model)) == std::vector<float>{4, 5});
+}
+
+}  // namespace
+}  // namespace onnxwire::test
