@@ -30,7 +30,7 @@ std::vector<const GraphValue*> find_matches(const GraphScope& scope, std::string
 
 /// A name that is given twice counts once.
 Result<std::vector<CutValue>> find_cut(GraphEditor& graph, const std::vector<std::string>& names,
-                                       ValueTypes& types) {
+                                       ValueTypes& types, bool are_outputs) {
   std::vector<CutValue> cut;
   std::set<const GraphValue*> seen;
   for (const std::string& name : names) {
@@ -38,6 +38,7 @@ Result<std::vector<CutValue>> find_cut(GraphEditor& graph, const std::vector<std
     std::vector<const GraphValue*> values;
     if (is_pattern) {
       values = find_matches(graph.main_scope(), name);
+      std::erase_if(values, [&](const GraphValue* one) { return are_outputs && one->is_input; });
     } else {
       ONNXWIRE_TRY_VALUE(values.emplace_back(), graph.find_in(graph.main_scope(), name));
     }
@@ -123,8 +124,8 @@ Result<void> set_cut_inputs(GraphEditor& graph, const std::vector<CutValue>& inp
 
 Result<void> cut_out(GraphEditor& graph, const ExtractOptions& options) {
   ValueTypes types(graph.model());
-  ONNXWIRE_TRY_VALUE(const auto& inputs, find_cut(graph, options.inputs, types));
-  ONNXWIRE_TRY_VALUE(const auto& outputs, find_cut(graph, options.outputs, types));
+  ONNXWIRE_TRY_VALUE(const auto& inputs, find_cut(graph, options.inputs, types, false));
+  ONNXWIRE_TRY_VALUE(const auto& outputs, find_cut(graph, options.outputs, types, true));
   for (const GraphScope& scope : graph.scopes()) {
     if (scope.kind == GraphScope::Kind::algorithm) graph.erase(scope);
   }

@@ -99,8 +99,9 @@ class Merger {
   void merge_fields(Message& target, const Message& source) {
     const Descriptor& type = type_of(source);
     for (const FieldDescriptor& field : type.fields) {
-      if (!is_present(source, field)) continue;
-      if (field.number == type.internal.field_tied_to_origin) carry_origin(target, source);
+      const bool is_tied = field.number == type.internal.field_tied_to_origin;
+      if (!is_present(source, field) && !(is_tied && is_mark(slot_of(source, field)))) continue;
+      if (is_tied) carry_origin(target, source);
       const Slot value = slot_of(source, field);
       Slot& slot = open(target, field.internal.slot);
       if (!field.repeated) {

@@ -75,6 +75,12 @@ inline Shared* owner_in(Slot text) noexcept {
   return text == 0 || is_short_text(text) ? nullptr : address_in<const LongText>(text)->owner;
 }
 
+/// Whether the slot has a list without any room. No reader sees that, but copies keep it, so it
+/// serves as a note: see `mark_as_replaced`.
+inline bool is_mark(Slot list) noexcept {
+  return list != 0 && address_in<const List>(list)->capacity == 0;
+}
+
 /// The place that `message` came from, or null: see `field_tied_to_origin`.
 Shared* origin_of(const Message& message) noexcept;
 

@@ -60,8 +60,8 @@ Result<void> pass::take_branch(GraphEditor& graph, const GraphScope& branch) {
       return failure(ErrorCode::invalid_model,
                      {"a branch of ", describe_node(*owner.proto), " does not make its output"});
     }
-    // Other branches may be about to move, and know the values around them by their names.
-    if (output->is_output && branch.outputs[i]->scope != &branch) {
+    // No value is renamed, as other branches may be about to move and know it by its name.
+    if (output->is_output) {
       ONNXWIRE_TRY(rewriter.define(*output, "Identity", {result}));
     } else {
       ONNXWIRE_TRY(graph.replace_uses(*output, *result));

@@ -91,8 +91,7 @@ void mark_as_replaced(TensorProto& tensor) noexcept {
 }
 
 bool is_marked_as_replaced(const TensorProto& tensor) noexcept {
-  const Slot list = Storage::get(tensor, entries_slot);
-  return list != 0 && address_in<const List>(list)->capacity == 0 && !is_external(tensor);
+  return is_mark(Storage::get(tensor, entries_slot)) && !is_external(tensor);
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 # These run the command as a user would. They need Linux, strace, setfacl and Python.
 foreach name : [
   'checkpoints',
+  'deploying',
   'editing',
   'file_systems',
   'formats',

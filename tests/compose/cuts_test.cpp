@@ -52,7 +52,7 @@ TEST_CASE("extract cuts inside one branch of an If") {
 
   model = whole->clone();
   must(extract(model, {.inputs = {"a"}}));
-  CHECK(nodes_of(model->graph()) == "b = Exp(a); y = Neg(b)");
+  CHECK(nodes_of(model->graph()) == "b = Exp(a); same = Neg(b); y = Identity(same)");
 
   model = whole->clone();
   check_refused(

@@ -157,16 +157,16 @@ TEST_CASE("merging connects, and keeps names apart") {
     must(merge(first, first, {{{"y", "x"}}}));
     CHECK(graph.node_size() == 4);
   }
-  SECTION("under the later opset, if no operator changes") {
+  SECTION("under the first model's opset") {
     second->mutable_opset_import(0)->set_version(11);
     must(merge(second, first, {{{"y", "x"}}}));
-    CHECK(second->opset_import(0).version() == 21);
+    CHECK(second->opset_import(0).version() == 11);
   }
   SECTION("refusals") {
     refused({{{"Y", "x"}}}, ErrorCode::not_found, "did you mean 'y'");
     refused({{{"y", "x"}, {"y", "x"}}}, ErrorCode::invalid_argument, "connected twice");
-    second->mutable_opset_import(0)->set_version(6);
-    refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "is written for opset 6");
+    second->mutable_opset_import(0)->set_version(99);
+    refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "opset 99 is not one that this release");
     second = one_operator("Neg", "3");
     refused({{{"y", "x"}}}, ErrorCode::invalid_argument, "does not fit the input 'x': the rank");
   }
@@ -200,7 +200,7 @@ TEST_CASE("inlining resolves attributes, left-out inputs and imports") {
   CHECK(model->functions().empty());
 }
 
-TEST_CASE("inlining refuses what would not end, or would change an operator") {
+TEST_CASE("inlining refuses what would not end, or cannot be converted") {
   const auto function = [](const std::string& name, const std::string& body) {
     return R"(<domain: "local">)" + name + " (a) => (b) {" + body + "}";
   };
@@ -211,8 +211,8 @@ TEST_CASE("inlining refuses what would not end, or would change an operator") {
   };
   refused(function("F", "b = local.G(a)") + function("G", "b = local.F(a)"),
           ErrorCode::invalid_model, "calls itself");
-  refused(R"(<domain: "local", opset_import: ["": 11]> F (a) => (b) { b = Softmax(a) })",
-          ErrorCode::invalid_argument, "opset 11");
+  refused(R"(<domain: "local", opset_import: ["": 26]> F (a) => (b) { b = BitCast <to = 1> (a) })",
+          ErrorCode::invalid_argument, "opset 25 has no such operator");
 
   std::string doubling, nesting;
   for (std::string name = "F"; name.size() < 60; name += "F") {

@@ -1,6 +1,6 @@
 # Uses onnxwire from outside the checkout. These make builds of their own, and so run only when
 # asked for, with `--suite packaging`.
-add_test_setup('plain', exclude_suites: ['packaging', 'pip', 'python'], is_default: true)
+add_test_setup('plain', exclude_suites: ['packaging', 'passes', 'pip', 'python'], is_default: true)
 
 packaging_env = {
   'ONNXWIRE_BUILD': meson.project_build_root(),

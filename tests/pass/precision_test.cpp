@@ -1,6 +1,12 @@
 // What compute_in narrows, and what it keeps FLOAT.
+#include <set>
+
 #include "onnxwire/edit.hpp"
+#include "onnxwire/external_data.hpp"
+#include "onnxwire/load.hpp"
+#include "onnxwire/save.hpp"
 #include "support/graphs.hpp"
+#include "support/scratch.hpp"
 
 namespace onnxwire::test {
 namespace {
@@ -67,6 +73,20 @@ TEST_CASE("compute_in needs only a Cast at each end, and none with convert_io") 
   check_is_sound(whole);
   CHECK(operators_of(whole->graph()) == "MatMul If MatMul");
   CHECK(whole->graph().input(0).type().tensor_type().elem_type() == TensorProto::BFLOAT16);
+}
+
+TEST_CASE("a weight that an edit replaces goes to a data file, if it came from one") {
+  const Scratch scratch;
+  const auto ones = must(make_tensor("w", TensorProto::FLOAT, {32, 32}, std::vector(1024, 0.5F)));
+  auto model = model_of("g (float[1, 32] x) => (float[1, 32] y) { y = MatMul(x, w) }");
+  model->mutable_graph()->add_initializer(ones);
+  must(save(model, scratch / "in.onnx", {.placement = DataPlacement::external}));
+  model = must(load(scratch / "in.onnx"));
+  SECTION("compute_in") { must(compute_in(model, TensorProto::FLOAT16)); }
+  SECTION("store_weights_as") { must(store_weights_as(model, TensorProto::FLOAT16)); }
+  SECTION("set_weight") { must(set_weight(model, "w", ones)); }
+  must(save(*model->clone(), scratch / "out.onnx"));
+  CHECK(is_external(first_weight(must(load(scratch / "out.onnx")))));
 }
 
 TEST_CASE("compute_in keeps a mask finite") {

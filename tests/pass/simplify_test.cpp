@@ -25,11 +25,12 @@ Document<ModelProto> after_simplify(const std::string& syntax, int opset = 18) {
 
 /// Of nodes that make `t` from `x[n, m, 4]` and `y[n, 4]`. The last, a Relu, is left out.
 std::string operators_after(const std::string& nodes) {
-  const auto model = after_simplify(R"(
+  const auto model =
+      after_simplify(R"(
     g (float[n, m, 4] x, float[n, 4] y) => (float z)
     <int64[1] i0 = {0}, int64[1] i1 = {1}, int64[1] i2 = {2}, int64[1] open = {-1},
      int64[1] far = {9223372036854775807}, float one = {1}, float zero = {0}> {)" +
-                                    nodes + " r = Relu(t) z = ReduceSum <keepdims = 0> (r) }");
+                     nodes + " last = Relu(t) z = ReduceSum <keepdims = 0> (last) }");
   const std::string all = operators_of(model->graph());
   return all.substr(0, std::max<std::size_t>(all.rfind("Relu"), 1) - 1);
 }

@@ -1,6 +1,6 @@
 # These test the installed package, in the Python that tests/run has prepared.
 python_suites = {
-  'python': ['safety', 'snapshots', 'onnx_suite', 'helpers', 'files', 'arrays', 'messages', 'graphs', 'graph_editor', 'package'],
+  'python': ['safety', 'snapshots', 'onnx_suite', 'helpers', 'files', 'arrays', 'messages', 'graphs', 'graph_editor', 'passes', 'package'],
   'pip': ['from_git'],
 }
 foreach suite, names : python_suites

@@ -106,6 +106,19 @@ test(
   timeout: 600,
 )
 
+# These need onnx and ONNX Runtime in one Python. The second takes every model, and is slow.
+foreach suite, share : {'reference': '8', 'passes': '1'}
+  test(
+    'passes_' + share,
+    find_program(reference / 'tools/bin/python'),
+    args: files('test_passes.py'),
+    depends: onnxwire_cli,
+    env: reference_env + {'ONNXWIRE_EVERY': share},
+    suite: suite,
+    timeout: 1800,
+  )
+endforeach
+
 foreach name, programs : reference_scripts
   test(
     name,

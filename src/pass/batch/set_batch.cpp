@@ -153,7 +153,11 @@ Result<void> change_batch(ModelProto& model, const Dimension& batch, PassReport&
     return failure(ErrorCode::invalid_argument, {"no input of the model declares an axis"});
   const std::optional<std::int64_t> old_size = number_in(dimension_at(model, axes[0]));
   if (old_size && old_size == number_in(batch)) return {};
-  return rewrite_for_batch(model, axes, batch, report);
+  Result<void> done = rewrite_for_batch(model, axes, batch, report);
+  if (done || old_size || done.error().code() != ErrorCode::invalid_argument) return done;
+  return failure(
+      ErrorCode::invalid_argument,
+      {done.error(), "; the batch is open, so it can be set as any dimension, unproven"});
 }
 
 }  // namespace

@@ -28,23 +28,24 @@ Result<std::string> NodeConverter::cross_steps(const GraphNode& node, std::int64
   for (std::int64_t at = from; at != to;) {
     const std::int64_t next = at < to ? at + 1 : at - 1;
     const OperatorSignature *old = signature_of(node, at), *now = signature_of(node, next);
-    // A runtime has operators of its own in the default domain, which it takes in any opset.
-    if (old == nullptr && is_default_domain(node.proto->domain())) return std::string();
-    if (old == nullptr) return std::string("its operator is unknown");
     at = next;
-    if (now != nullptr && now->since_version == old->since_version) continue;
+    const bool is_standard = is_default_domain(node.proto->domain());
+    if (old == nullptr && !is_standard) return std::string("its operator is unknown");
+    if (old != nullptr && now != nullptr && now->since_version == old->since_version) continue;
 
     const bool goes_up = from < to;
-    const StepRow* row = is_default_domain(node.proto->domain())
-                             ? find_step_row(old->name, goes_up ? next : next + 1)
-                             : nullptr;
+    const StepRow* row =
+        is_standard ? find_step_row(node.proto->op_type(), goes_up ? next : next + 1) : nullptr;
     const Rule rule = row == nullptr ? nullptr : goes_up ? row->up : row->down;
+    // A runtime has operators of its own in the default domain, which it takes in any opset.
+    if (old == nullptr && rule == nullptr) continue;
     if (rule != nullptr && refers_to_call(node))
       return std::string("it takes an attribute from its function's call");
     const std::size_t first_new = graph_.node_count();
     Step step(graph_, facts_, node, next, to);
     if (rule != nullptr) rule(step);
-    step.fit_signature(*old, now != nullptr && !now->deprecated ? now : nullptr);
+    if (old != nullptr)
+      step.fit_signature(*old, now != nullptr && !now->deprecated ? now : nullptr);
     ONNXWIRE_TRY_VALUE(const bool is_rewritten, step.finish());
     if (!step.refusal.empty()) return step.refusal;
     if (!is_rewritten) continue;

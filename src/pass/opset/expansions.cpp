@@ -86,6 +86,16 @@ void expand_mish(Step& step) {
   step.become("Mul", {step.input(0), step.add("Tanh", {step.add("Softplus", {step.input(0)})})});
 }
 
+/// An ImageScaler has a bias for each channel, and an Affine one for all.
+void expand_scaler(Step& step) {
+  const Value data = step.input(0);
+  const Value scaled = times(step, data, step.real(step.node.is("Affine") ? "alpha" : "scale", 1));
+  const AttributeProto* bias = step.attribute("bias");
+  if (bias == nullptr) return step.give(0, plus(step, scaled, step.real("beta")));
+  const Value listed = float_list(step, {bias->floats().begin(), bias->floats().end()});
+  step.become("Add", {scaled, step.reshape(step.cast(listed, step.type_of(data)), {-1, 1, 1})});
+}
+
 void expand_swish(Step& step) {
   const Value data = step.input(0);
   const float alpha = step.real("alpha", 1);

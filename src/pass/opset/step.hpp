@@ -107,7 +107,7 @@ struct StepRow {
 
 const StepRow* find_step_row(std::string_view op_type, std::int64_t opset);
 
-// The rules that write an operator as older ones.
+// The rules that write an operator as others.
 
 void expand_attention(Step& step);
 void expand_cast_like(Step& step);
@@ -120,6 +120,7 @@ void expand_layer_normalization(Step& step);
 void expand_mish(Step& step);
 void expand_rms_normalization(Step& step);
 void expand_rotary_embedding(Step& step);
+void expand_scaler(Step& step);
 void expand_swish(Step& step);
 void expand_trilu(Step& step);
 

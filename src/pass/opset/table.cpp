@@ -259,6 +259,20 @@ void count_axes_from_start(Step& step) {
   is_list ? step.set("axes", axes) : step.set("axis", axes[0]);
 }
 
+void require_alike_branches(Step& step) {
+  const std::span<const GraphScope> branches = step.node.subgraphs;
+  if (branches.size() != 2 || branches[0].outputs.size() != branches[1].outputs.size()) return;
+  const auto may_agree = [](const SymbolicSize& a, const SymbolicSize& b) {
+    return !a.number() || !b.number() || a.is(b);
+  };
+  for (std::size_t i = 0; i < branches[0].outputs.size(); ++i) {
+    const auto a = step.facts.of(branches[0].outputs[i]).shape;
+    const auto b = step.facts.of(branches[1].outputs[i]).shape;
+    if (a && b && !std::equal(a->begin(), a->end(), b->begin(), b->end(), may_agree))
+      step.refuse({"its branches give different shapes, which opset 10 does not allow"});
+  }
+}
+
 void gemm_down_from_11(Step& step) {
   if (step.input(2) == nullptr) step.set_input(2, step.number(step.input(0), 0));
 }
@@ -396,6 +410,19 @@ void split_down_from_18(Step& step) {
                                      step.add("Mul", {total, step.list(is_last)})}));
 }
 
+/// From opset 19 on, ONNX Runtime miscounts the padding if its two ends differ.
+void pad_before_averaging(Step& step) {
+  Integers pads = step.integers("pads");
+  const auto middle = pads.begin() + std::ssize(pads) / 2;
+  if (step.integer("count_include_pad") == 0 || step.integer("ceil_mode") != 0 ||
+      std::equal(pads.begin(), middle, middle))
+    return;
+  pads.insert(middle, 2, 0);
+  pads.insert(pads.begin(), 2, 0);
+  step.set_input(0, step.add("Pad", {step.input(0), step.list(pads)}));
+  step.drop("pads");
+}
+
 void grid_sample_up_to_20(Step& step) {
   const std::string_view mode = step.text("mode", "bilinear");
   step.set("mode", mode.starts_with("bi") ? mode.substr(2) : mode);
@@ -477,6 +504,12 @@ constexpr StepRow step_table[] = {
     {"Scan", 9, never, never},
     {"Upsample", 9, upsample_up_to_9, upsample_down_from_9},
 
+    // Experiments that were never in an opset, and that runtimes took until one of these.
+    {"MeanVarianceNormalization", 9, never, nullptr},
+    {"Affine ImageScaler", 10, expand_scaler, nullptr},
+    {"DynamicSlice", 10, rename<"Slice">, nullptr},
+    {"Crop GivenTensorFill GRUUnit ParametricSoftplus Scale ScaledTanh", 10, never, nullptr},
+
     {"Dropout", 10, require_one_output, require_one_output},
     {"MaxPool", 10, nullptr, drop_plain_dilations},
     {"Resize", 10, nullptr, resize_to_upsample},
@@ -492,6 +525,7 @@ constexpr StepRow step_table[] = {
     {reducing_operators, 11, nullptr, count_axes_from_start},
     {"Clip", 11, in_turn<scalar_to_input<"min", 1>, scalar_to_input<"max", 2>>, clip_down_from_11},
     {"Gemm", 11, nullptr, gemm_down_from_11},
+    {"If", 11, nullptr, require_alike_branches},
     {"Pad", 11, in_turn<list_to_input<"pads", 1>, scalar_to_input<"value", 2>>, pad_down_from_11},
     {"Resize", 11, resize_up_to_11, resize_down_from_11},
     {"Scatter", 11, rename<"ScatterElements">, nullptr},
@@ -532,7 +566,7 @@ constexpr StepRow step_table[] = {
     {"ScatterElements ScatterND", 18, nullptr, refuse_values<"reduction", "max min">},
     {"Split", 18, split_up_to_18, split_down_from_18},
 
-    {"AveragePool", 19, nullptr, drop_plain_dilations},
+    {"AveragePool", 19, pad_before_averaging, drop_plain_dilations},
     {"Cast CastLike QuantizeLinear", 19, nullptr, drop<"saturate">},  // Only for the new types.
     {"Pad", 19, nullptr, refuse_values<"mode", "wrap">},
     {"Resize", 19, nullptr,

@@ -17,14 +17,15 @@ std::uint64_t bytes_made_by(const TensorRecipe& recipe) {
 }
 
 Result<Document<TensorProto>> tensor_from(const TensorRecipe& recipe, const Bytes& bytes) {
-  Document<TensorProto> tensor;
+  const TensorView* largest = nullptr;
   for (const TensorRecipe::Part& part : recipe.parts) {
     for (const TensorRecipe::Source& source : part.sources) {
-      const TensorProto& stored = source.view.tensor();
-      if (bytes.size() > small_tensor && is_external(stored) && !is_external(tensor))
-        tensor = stored.clone();
+      if (largest == nullptr || source.view.byte_size() > largest->byte_size())
+        largest = &source.view;
     }
   }
+  Document<TensorProto> tensor;
+  if (largest != nullptr && bytes.size() > small_tensor) tensor = largest->tensor().clone();
   tensor->set_data_type(recipe.data_type);
   tensor->mutable_dims()->assign(recipe.dims);
   ONNXWIRE_TRY(set_tensor_bytes(tensor, bytes));
