@@ -24,10 +24,19 @@ class DeployingTest(CommandTest):
 
     def test_the_steps_work_in_turn_and_each_reports(self):
         report, text = self.edit(
-            *("--freeze-weights", "--simplify", "--set-batch", " batch ", "--compute-in", "FLOAT16"),
+            *(
+                "--freeze-weights",
+                "--simplify",
+                "--set-batch",
+                " batch ",
+                "--compute-in",
+                "FLOAT16",
+            ),
             *("--convert-io", "--set-ir-version", 7, "--set-opset", 13),
         )
-        self.assertIn("--simplify: 4 nodes before, 2 after\n  changed: folded into constants (1): 't'", report)
+        self.assertIn(
+            "--simplify: 4 nodes before, 2 after\n  changed: folded into constants (1): 't'", report
+        )
         self.assertIn("rewritten from Gelu (1): 'y'", report)
         self.assertNotIn("\x1b", report)
         self.assertIn('ir_version: 7,\n  opset_import: ["": 13]', text)
@@ -56,7 +65,9 @@ class DeployingTest(CommandTest):
         listed = self.json("tensors", "m.onnx", "--stats")["tensors"]
         found = [[each[key] for key in ("min", "max", "nans", "infinities")] for each in listed]
         self.assertEqual(found, [[-2, 0.1, 1, 1], [None, None, 1, 0]])
-        self.assertRegex(self.output("tensors", "m.onnx", "--stats"), r"a .* -2 +0\.1 +1 +1 +inline")
+        self.assertRegex(
+            self.output("tensors", "m.onnx", "--stats"), r"a .* -2 +0\.1 +1 +1 +inline"
+        )
         self.assertNotIn("nans", self.output("tensors", "m.onnx"))
 
 

@@ -117,7 +117,7 @@ class Layers(unittest.TestCase):
             f"{path.relative_to(ROOT)} includes {name}"
             for path in passes
             for name in includes(path)
-            if not name.startswith("onnxwire/") or "/detail/" in name
+            if not name.startswith(("onnxwire/", "pass/")) or "/detail/" in name
         ]
         faults += [str(path) for path in passes if "detail::" in path.read_text()]
         self.assertEqual(faults, [])

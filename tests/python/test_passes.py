@@ -20,7 +20,9 @@ def layer():
 
 
 def result_of(model, x):
-    return ReferenceEvaluator(onnx.load_from_string(model.SerializeToString())).run(None, {"x": x})[0]
+    return ReferenceEvaluator(onnx.load_from_string(model.SerializeToString())).run(None, {"x": x})[
+        0
+    ]
 
 
 class PassesTest(Case):

@@ -61,8 +61,11 @@ def made_up(model, first, others, seed=0):
     sizes, feed, random = {}, {}, np.random.default_rng(seed)
     for value in inputs_of(model):
         for axis, dim in enumerate(value.type.tensor_type.shape.dim):
-            key = dim.dim_param or ("first" if axis == 0 or not sizes or axis < 2 < len(
-                value.type.tensor_type.shape.dim) else axis)
+            key = dim.dim_param or (
+                "first"
+                if axis == 0 or not sizes or axis < 2 < len(value.type.tensor_type.shape.dim)
+                else axis
+            )
             if (not dim.HasField("dim_value") or dim.dim_value < 0) and key != "total":
                 sizes.setdefault(key, others[(len(sizes) - 1) % 2] if sizes else first)
     sizes["total"] = sizes.get("past", 0) + sizes.get("sequence", 1)
@@ -71,7 +74,9 @@ def made_up(model, first, others, seed=0):
         shape = [
             dim.dim_value
             if dim.HasField("dim_value") and dim.dim_value >= 0
-            else sizes.get(dim.dim_param, sizes.get(axis, first) if len(kind.shape.dim) < 3 else first)
+            else sizes.get(
+                dim.dim_param, sizes.get(axis, first) if len(kind.shape.dim) < 3 else first
+            )
             for axis, dim in enumerate(kind.shape.dim)
         ]
         assert np.prod(shape, dtype=float) < 2e7
@@ -82,7 +87,9 @@ def made_up(model, first, others, seed=0):
             array = np.ones(shape)
             array[..., 1:] = random.random(array[..., 1:].shape) < 0.8
         else:
-            array = random.integers(0, 2, shape) if dtype.kind in "iub" else random.random(shape) + 0.1
+            array = (
+                random.integers(0, 2, shape) if dtype.kind in "iub" else random.random(shape) + 0.1
+            )
         feed[value.name] = np.asarray(array).astype(dtype)
     return feed
 
@@ -106,7 +113,9 @@ def with_constant_inputs(model, feed):
     baked.CopyFrom(model)
     baked.ir_version = max(baked.ir_version, 4)
     rest = {name: each for name, each in feed.items() if not isinstance(each, np.ndarray)}
-    baked.graph.initializer.extend(numpy_helper.from_array(feed[n], n) for n in feed if n not in rest)
+    baked.graph.initializer.extend(
+        numpy_helper.from_array(feed[n], n) for n in feed if n not in rest
+    )
     del baked.graph.input[:]
     baked.graph.input.extend(each for each in model.graph.input if each.name in rest)
     return baked, rest
@@ -182,8 +191,12 @@ class Subject:
     def expect_same(self, model, tolerance=1e-4):
         tolerance = np.inf if self.is_random else tolerance
         plain = session(model)
-        assert [each.name for each in plain.get_inputs()] == [e.name for e in self.plain.get_inputs()]
-        assert [each.name for each in model.graph.output] == [e.name for e in self.model.graph.output]
+        assert [each.name for each in plain.get_inputs()] == [
+            e.name for e in self.plain.get_inputs()
+        ]
+        assert [each.name for each in model.graph.output] == [
+            e.name for e in self.model.graph.output
+        ]
         for feed, wanted in self.runs:
             assert_close(wanted, plain.run(None, feed), tolerance)
         if self.optimised is not None:
@@ -243,7 +256,10 @@ class Subject:
                 for axis, dim in enumerate(value.type.tensor_type.shape.dim)
                 if dim.dim_param == "samples"
             }
-            first = next((f for f, _ in self.runs if all(f[n].shape[a] == 1 for n, a in axes.items())), self.runs[0][0])
+            first = next(
+                (f for f, _ in self.runs if all(f[n].shape[a] == 1 for n, a in axes.items())),
+                self.runs[0][0],
+            )
             feeds = [first, *(self.shuffled(first, axes, seed) for seed in (1, 2))]
             try:
                 parts = [self.plain.run(None, feed) for feed in feeds]

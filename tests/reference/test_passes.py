@@ -37,7 +37,12 @@ class PassesTest(unittest.TestCase):
             if not (": float16:" in line and any(name in line for name in RUNTIME_FAULTS))
         ]
         self.assertEqual(failures, [])
-        for step, least in {"float16": 1400, "opset13": 1200, "opset21": 1400, "batch": 600}.items():
+        for step, least in {
+            "float16": 1400,
+            "opset13": 1200,
+            "opset21": 1400,
+            "batch": 600,
+        }.items():
             self.assertGreater(counts[step]["ok"], 0.85 * least / EVERY, step)
         self.assertGreater(counts["simplify, constant"]["fewer nodes"], 250 / EVERY)
 
@@ -61,7 +66,9 @@ class PassesTest(unittest.TestCase):
     def test_a_torchscript_export_comes_near_its_dynamo_twin(self):
         for path in extra_models_or_skip("**/*torchscript.onnx"):
             twin = path.with_name(path.name.replace("torchscript", "dynamo"))
-            ours, theirs = (len(self.edited(each, "--simplify").graph.node) for each in (path, twin))
+            ours, theirs = (
+                len(self.edited(each, "--simplify").graph.node) for each in (path, twin)
+            )
             self.assertLess(ours, 1.2 * theirs, path.name)
 
     def test_an_export_with_its_batch_in_constants_takes_another(self):
@@ -77,7 +84,9 @@ class PassesTest(unittest.TestCase):
             feed = dict(np.load(path.with_name("inputs.npz")))
             narrow = self.edited(path, "--compute-in", "float16")
             for optimise in (False, True):
-                assert_close(session(path).run(None, feed), session(narrow, optimise).run(None, feed), 0.01)
+                assert_close(
+                    session(path).run(None, feed), session(narrow, optimise).run(None, feed), 0.01
+                )
             graph = onnx.shape_inference.infer_shapes(narrow).graph
             types = {each.name: each.type.tensor_type.elem_type for each in graph.value_info}
             made = [types[node.output[0]] for node in all_nodes(narrow) if node.op_type in PRODUCTS]
@@ -115,7 +124,11 @@ class PassesTest(unittest.TestCase):
             (10, "z = Resize(x, both)"),
             (10, "z = Pad <pads = [0, 0, 1, 0, 0, 0, 0, 2], value = 3.0> (x)"),
             (11, "z = LogSoftmax <axis = 2> (x)"),
-            (11, "z = AveragePool <count_include_pad = 1, kernel_shape = [3, 3], pads = [0, 1, 2, 2]> (x)"),
+            (
+                11,
+                "z = AveragePool <count_include_pad = 1, kernel_shape = [3, 3], "
+                "pads = [0, 1, 2, 2]> (x)",
+            ),
         ]
         feed = {"x": np.random.default_rng(0).random((1, 2, 5, 7), np.float32)}
         for opset, node in cases:
@@ -123,7 +136,8 @@ class PassesTest(unittest.TestCase):
                 model = parser.parse_model(
                     f'<ir_version: 6, opset_import: ["": {opset}]>'
                     "g (float[1, 2, h, w] x) => (float[1, 2, a, b] z)"
-                    f"<float[4] up = {{1, 1, 2, 1.5}}, float[4] both = {{1, 1, 0.6, 1.7}}> {{ {node} }}"
+                    "<float[4] up = {1, 1, 2, 1.5}, float[4] both = {1, 1, 0.6, 1.7}>"
+                    f"{{ {node} }}"
                 )
                 self.assertEqual(Subject(COMMAND, model, [feed], self.scratch).convert(21), "ok")
 

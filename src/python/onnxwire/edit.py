@@ -244,7 +244,9 @@ def store_weights_as(
 
 
 def _tensor(values: TensorProto | npt.ArrayLike) -> TensorProto:
-    return values if isinstance(values, TensorProto) else numpy_helper.from_array(np.asarray(values))
+    return (
+        values if isinstance(values, TensorProto) else numpy_helper.from_array(np.asarray(values))
+    )
 
 
 def set_weight(
