@@ -12,7 +12,7 @@
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/tensor_statistics.hpp"
 #include "onnxwire/try.hpp"
-#include "tensor/progress.hpp"
+#include "tensor/work_meter.hpp"
 
 namespace onnxwire::detail {
 namespace {
@@ -325,7 +325,7 @@ class BaseMatcher {
 
   GraphEditor& graph_;
   const BindingOptions& options_;
-  std::optional<Progress> progress_;
+  std::optional<WorkMeter> progress_;
   std::map<Dims, std::map<std::int32_t, Group>> groups_;
   std::map<std::string_view, const TensorProto*> tuned_;
   std::map<std::pair<const TensorProto*, std::int32_t>, Fingerprint> prints_;

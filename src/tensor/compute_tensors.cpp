@@ -7,9 +7,9 @@
 #include "base/out_of_memory.hpp"
 #include "onnxwire/try.hpp"
 #include "tensor/convert.hpp"
-#include "tensor/progress.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/tiles.hpp"
+#include "tensor/work_meter.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -96,7 +96,7 @@ bool encode_column(Column& column, std::int32_t data_type, std::size_t count, st
 
 class TensorComputer {
  public:
-  TensorComputer(os::Spool& spool, Progress& progress) : spool_(spool), progress_(progress) {}
+  TensorComputer(os::Spool& spool, WorkMeter& progress) : spool_(spool), progress_(progress) {}
 
   /// False if the tensor is given up.
   Result<bool> write(const TensorRecipe& recipe, std::uint64_t offset) {
@@ -137,7 +137,7 @@ class TensorComputer {
   }
 
   os::Spool& spool_;
-  Progress& progress_;
+  WorkMeter& progress_;
   std::vector<Bytes> stored_;
   std::vector<Column> columns_;
   Column result_;
@@ -160,7 +160,7 @@ Result<std::vector<std::optional<Bytes>>> compute_each(std::span<const TensorRec
   }
 
   ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(total, options.scratch_folder.string()));
-  Progress progress(options, total);
+  WorkMeter progress(options, total);
   TensorComputer computer(spool, progress);
   for (std::size_t i = 0; i < recipes.size(); ++i) {
     if (!rooms[i]) continue;

@@ -14,10 +14,10 @@
 #include "onnxwire/try.hpp"
 #include "os/spool.hpp"
 #include "tensor/convert.hpp"
-#include "tensor/progress.hpp"
 #include "tensor/raw_reader.hpp"
 #include "tensor/read_budget.hpp"
 #include "tensor/small_float.hpp"
+#include "tensor/work_meter.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -51,7 +51,7 @@ std::uint64_t count_between(Float least, Float most, const char* scalars, std::s
 
 class TensorConverter {
  public:
-  TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool, Progress& progress)
+  TensorConverter(std::int32_t data_type, Overflow overflow, os::Spool& spool, WorkMeter& progress)
       : data_type_(data_type),
         to_(element_type(data_type)),
         overflow_(overflow),
@@ -138,7 +138,7 @@ class TensorConverter {
   const ElementType& to_;
   Overflow overflow_;
   os::Spool& spool_;
-  Progress& progress_;
+  WorkMeter& progress_;
   std::string converted_, widened_;
 };
 
@@ -156,7 +156,7 @@ Result<std::vector<ConvertedTensor>> convert_each(const std::vector<TensorView>&
   }
 
   ONNXWIRE_TRY_VALUE(os::Spool spool, os::Spool::create(total, options.scratch_folder.string()));
-  Progress progress(options, total);
+  WorkMeter progress(options, total);
   TensorConverter converter(data_type, options.overflow, spool, progress);
   std::vector<ConvertedTensor> results(views.size());
   for (std::size_t i = 0; i < views.size(); ++i) {

@@ -7,9 +7,9 @@
 
 namespace onnxwire::detail {
 
-class Progress {
+class WorkMeter {
  public:
-  Progress(const ConversionOptions& options, std::uint64_t total)
+  WorkMeter(const ConversionOptions& options, std::uint64_t total)
       : options_(options), total_(total) {}
 
   /// Fails if the caller asks to stop.
