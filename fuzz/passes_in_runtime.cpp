@@ -15,6 +15,10 @@
 #include "onnxwire/onnxwire.hpp"
 #include "random_graph.hpp"
 
+/// ONNX Runtime never frees what it learns of the processor.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:cpuinfo_"; }
+
 namespace onnxwire::fuzz {
 namespace {
 

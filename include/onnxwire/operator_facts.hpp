@@ -32,6 +32,13 @@ inline constexpr std::string_view reducing_operators =
     "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd "
     "ReduceSum ReduceSumSquare";
 
+/// The first input has its samples along the first axis and its channels along the second, as has
+/// the result.
+inline constexpr std::string_view image_operators =
+    "AveragePool BatchNormalization Conv ConvInteger ConvTranspose DepthToSpace GlobalAveragePool "
+    "GlobalLpPool GlobalMaxPool GroupNormalization InstanceNormalization LpPool LRN MaxPool "
+    "QLinearConv SpaceToDepth";
+
 /// Two runs on the same inputs may differ.
 inline constexpr std::string_view random_operators =
     "Bernoulli Dropout Multinomial RandomNormal RandomNormalLike RandomUniform RandomUniformLike";

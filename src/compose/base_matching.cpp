@@ -10,6 +10,7 @@
 #include "onnxwire/compute_tensors.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/helper/tensor.hpp"
+#include "onnxwire/operator_facts.hpp"
 #include "onnxwire/tensor_statistics.hpp"
 #include "onnxwire/try.hpp"
 #include "tensor/work_meter.hpp"
@@ -34,6 +35,29 @@ std::int32_t common_type(std::int32_t weight, std::int32_t stored) {
   if (weight == stored) return element_kind(weight) == ElementKind::complex ? 0 : weight;
   if (!is_real(weight) || !is_real(stored)) return 0;
   return element_bits(stored) < element_bits(weight) ? stored : weight;
+}
+
+/// PyTorch keeps one beside each BatchNorm, and exports none.
+bool is_step_counter(const TensorProto& tensor) {
+  return tensor.name().ends_with("num_batches_tracked");
+}
+
+/// Graphs are full of such numbers, so one that equals a tensor may do so by chance.
+bool is_plain_number(const TensorProto& tensor) {
+  return element_count(tensor).value_or(0) == 1 &&
+         (tensor.dims().empty() || !is_real(tensor.data_type()));
+}
+
+/// False for an index, a size or a bound.
+bool is_read_as_weight(const GraphValue& value) {
+  return value.uses.empty() ||
+         std::any_of(value.uses.begin(), value.uses.end(), [](const GraphUse& use) {
+           const NodeProto& node = *use.user->proto;
+           const InputRole role =
+               InputRoles(canonical_domain(node.domain()), node.op_type())[use.input];
+           return role != InputRole::index && role != InputRole::shape &&
+                  role != InputRole::compared && !use.user->is_any("Clip Max Min Where");
+         });
 }
 
 /// A sum over the elements of a hash of each with its position, so that one reading gives that of
@@ -87,6 +111,7 @@ class BaseMatcher {
                             std::vector<const GraphValue*>& changed) {
     std::uint64_t total = 0;
     for (const TensorProto& tensor : base) {
+      base_.emplace(tensor.name(), &tensor);
       if (element_count(tensor).value_or(0) == 0) continue;
       Dims dims = long_axes_of(tensor);
       if (dims.size() == 2) std::sort(dims.begin(), dims.end());
@@ -111,7 +136,8 @@ class BaseMatcher {
     std::vector<const TensorProto*> tensors;
 
     /// By the type that they were compared in, their first long axis, and their fingerprint.
-    std::map<std::int32_t, std::multimap<std::pair<std::int64_t, std::uint64_t>, Origin>> indexes;
+    std::map<std::int32_t, std::map<std::pair<std::int64_t, std::uint64_t>, std::vector<Origin>>>
+        indexes;
   };
 
   Result<Fingerprint> fingerprint_of(const TensorProto& tensor, std::int32_t type) {
@@ -134,18 +160,17 @@ class BaseMatcher {
       const TensorProto* tensor = group.tensors[i];
       const Dims dims = long_axes_of(*tensor);
       ONNXWIRE_TRY_VALUE(const Fingerprint print, fingerprint_of(*tensor, type));
-      index->second.insert({{dims.empty() ? 1 : dims[0], print.plain}, {tensor, false}});
-      if (dims.size() == 2) index->second.insert({{dims[1], print.transposed}, {tensor, true}});
+      index->second[{dims.empty() ? 1 : dims[0], print.plain}].push_back({tensor, false});
+      if (dims.size() == 2) index->second[{dims[1], print.transposed}].push_back({tensor, true});
     }
     return {};
   }
 
-  /// Whether the two hold the same, after the first is transposed if that is asked.
+  /// Whether the first, in the type of the second and transposed if that is asked, is the second.
   Result<bool> are_alike(const TensorProto& a, bool is_transposed, const TensorProto& b) {
-    const std::int32_t type = common_type(a.data_type(), b.data_type());
-    if (type == 0) return &a == &b;
-    ONNXWIRE_TRY_VALUE(const Fingerprint first, fingerprint_of(a, type));
-    ONNXWIRE_TRY_VALUE(const Fingerprint second, fingerprint_of(b, type));
+    if (common_type(a.data_type(), b.data_type()) == 0) return &a == &b;
+    ONNXWIRE_TRY_VALUE(const Fingerprint first, fingerprint_of(a, b.data_type()));
+    ONNXWIRE_TRY_VALUE(const Fingerprint second, fingerprint_of(b, b.data_type()));
     return (is_transposed ? first.transposed : first.plain) == second.plain;
   }
 
@@ -172,7 +197,24 @@ class BaseMatcher {
     return !is_alike;
   }
 
-  Result<std::vector<Origin>> origins_of(const TensorProto& weight, bool& is_uniform) {
+  /// The base's tensor of the same name, if it holds the same number.
+  Result<std::vector<Origin>> namesake_of(const GraphValue& number) {
+    std::vector<Origin> origins;
+    const auto found = base_.find(number.name);
+    if (found == base_.end() || element_count(*found->second).value_or(0) != 1) return origins;
+    const TensorProto& stored = *found->second;
+    const std::int32_t type = common_type(number.constant->data_type(), stored.data_type());
+    if (type == 0) return origins;
+    ONNXWIRE_TRY_VALUE(const Fingerprint ours, fingerprint_of(*number.constant, type));
+    ONNXWIRE_TRY_VALUE(const Fingerprint theirs, fingerprint_of(stored, type));
+    if (ours.plain == theirs.plain) origins.push_back({&stored, false});
+    return origins;
+  }
+
+  /// Tensors that are equal are given in full once. From then on the first stands for them all.
+  Result<std::vector<Origin>> origins_of(const GraphValue& value, bool& is_uniform) {
+    const TensorProto& weight = *value.constant;
+    if (is_plain_number(weight)) return namesake_of(value);
     std::vector<Origin> origins;
     Dims dims = long_axes_of(weight);
     const std::int64_t first_size = dims.empty() ? 1 : dims[0];
@@ -184,10 +226,12 @@ class BaseMatcher {
       if (type == 0) continue;
       ONNXWIRE_TRY(build_index(group, type));
       ONNXWIRE_TRY_VALUE(const Fingerprint print, fingerprint_of(weight, type));
+      const auto equal = group.indexes[type].find({first_size, print.plain});
+      if (equal == group.indexes[type].end() || (print.is_uniform && !is_read_as_weight(value)))
+        continue;
       is_uniform = is_uniform || print.is_uniform;
-      for (auto [one, end] = group.indexes[type].equal_range({first_size, print.plain}); one != end;
-           ++one)
-        origins.push_back(one->second);
+      origins.insert(origins.end(), equal->second.begin(), equal->second.end());
+      equal->second.resize(1);
     }
     return origins;
   }
@@ -199,8 +243,7 @@ class BaseMatcher {
 
   Result<void> match(const GraphValue& weight) {
     bool is_uniform = false;
-    ONNXWIRE_TRY_VALUE(const std::vector<Origin>& origins,
-                       origins_of(*weight.constant, is_uniform));
+    ONNXWIRE_TRY_VALUE(const std::vector<Origin>& origins, origins_of(weight, is_uniform));
     if (origins.empty()) {
       if (byte_size(*weight.constant).value_or(0) >= 1024)
         report_.missing.emplace_back(weight.name);
@@ -236,17 +279,16 @@ class BaseMatcher {
 
   Result<void> find_left_over(const Repeated<TensorProto>& tuned,
                               const Repeated<TensorProto>& base) {
-    std::set<std::string_view> base_names;
     for (const TensorProto& stored : base) {
-      base_names.insert(stored.name());
       if (found_.contains(&stored) || element_count(stored).value_or(0) == 0 ||
-          element_bits(stored.data_type()) == 0)
+          element_bits(stored.data_type()) == 0 || is_step_counter(stored))
         continue;
       ONNXWIRE_TRY_VALUE(const bool changes, has_changed(stored));
       if (changes) report_.left_over.emplace_back(stored.name());
     }
     for (const TensorProto& tensor : tuned) {
-      if (!base_names.contains(tensor.name())) report_.left_over.emplace_back(tensor.name());
+      if (!base_.contains(tensor.name()) && !is_step_counter(tensor))
+        report_.left_over.emplace_back(tensor.name());
     }
     if (report_.bound == 0) {
       return failure(ErrorCode::not_found, {"no weight of the model is in the base checkpoint; "
@@ -327,7 +369,7 @@ class BaseMatcher {
   const BindingOptions& options_;
   std::optional<WorkMeter> progress_;
   std::map<Dims, std::map<std::int32_t, Group>> groups_;
-  std::map<std::string_view, const TensorProto*> tuned_;
+  std::map<std::string_view, const TensorProto*> base_, tuned_;
   std::map<std::pair<const TensorProto*, std::int32_t>, Fingerprint> prints_;
   std::set<const TensorProto*> found_;
   std::map<const TensorProto*, std::vector<const GraphValue*>> takers_;

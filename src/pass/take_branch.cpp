@@ -7,6 +7,7 @@
 #include "onnxwire/passes.hpp"
 #include "onnxwire/try.hpp"
 #include "onnxwire/value_names.hpp"
+#include "onnxwire/walk.hpp"
 
 namespace onnxwire {
 
@@ -44,11 +45,16 @@ Result<void> pass::take_branch(GraphEditor& graph, const GraphScope& branch) {
     change_value_names(node, new_name);
     ONNXWIRE_TRY(graph.add_node_before(owner, node));
   }
-  // Element types may be all that is known of what an unknown operator makes.
+  // Declarations may be all that is known of what an unknown operator makes. Those of a branch's
+  // outputs often have stale sizes, which a runtime would believe in the graph around it.
   for (const GraphValue& value : branch.values) {
     const GraphValue* moved = graph.find(new_name(value.name), around);
-    if (value.declaration != nullptr && moved != nullptr && moved->producer_node != nullptr)
-      graph.declare(*moved, *value.declaration);
+    if (value.declaration == nullptr || moved == nullptr || moved->producer_node == nullptr)
+      continue;
+    Document<ValueInfoProto> declaration = value.declaration->clone();
+    if (value.is_output)
+      walk_mutable<TypeProto::Tensor>(declaration, [](auto& tensor) { tensor.clear_shape(); });
+    graph.declare(*moved, declaration);
   }
 
   NodeRewriter rewriter(graph, owner);

@@ -53,5 +53,33 @@ TEST_CASE("binding through a base refuses to guess") {
   CHECK(values_of(first_weight(model)) == std::vector<float>{4, 5});
 }
 
+TEST_CASE("a constant that equals a tensor of the base by chance stays as it is") {
+  auto model = model_of(R"(g (float[2, 2] x) => (float[2] y)
+    <float[2] w = {3, 4}, int64 i = {0}, float[2] floor = {0, 0}, float scale = {2}> {
+      m = Mul(x, w) r = Gather(m, i) s = Mul(r, scale) y = Max(s, floor)
+    })");
+  const auto checkpoint = [](const std::string& number, const std::string& other) {
+    return "float[2] weight = {3, " + number + "}, int64 bn_num_batches_tracked = {" +
+           (number == "4" ? "0" : "600") + "}, " + other;
+  };
+  for (const auto& [old, now] :
+       {std::pair("float[2] b = {0, 0}", "float[2] b = {1, 2}"),
+        std::pair("float b = {2}", "float b = {3}"), std::pair("int64 b = {0}", "int64 b = {1}")})
+    check_fails(bind_through(model, checkpoint("4", old), checkpoint("5", now)),
+                ErrorCode::invalid_argument, "no weight for the changed tensor 'b'");
+
+  must(bind_through(model, checkpoint("4", "float scale = {2}"),
+                    checkpoint("5", "float scale = {7}")));
+  CHECK(values_of(first_weight(model)) == std::vector<float>{3, 5});
+  CHECK(values_of<std::int64_t>(model->graph().initializer(1)) == std::vector<std::int64_t>{0});
+  CHECK(values_of(model->graph().initializer(3)) == std::vector<float>{7});
+}
+
+TEST_CASE("a change that is too small for the base's type is taken") {
+  auto model = holding("float[2] a = {1, 2}");
+  must(bind_through(model, "float16[2] a = {15360, 16384}", "float[2] a = {1.0001, 2}"));
+  CHECK(values_of(first_weight(model)) == std::vector<float>{1.0001F, 2});
+}
+
 }  // namespace
 }  // namespace onnxwire::test

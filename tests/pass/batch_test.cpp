@@ -48,6 +48,18 @@ TEST_CASE("set_batch gives each sample its own copy of a constant that all had a
       model, [&] { return set_batch(model, 3); }, ErrorCode::invalid_argument, "'Concat'");
 }
 
+TEST_CASE("set_batch finds the batch in the state of a recurrent node") {
+  auto model = model_in_opset(18, R"(
+    g (float[1, 5, 1] x, float[2, 1, 1] h) => (float[2, 1, 1] next) <float[2, 1, 1] w = {1, 2}> {
+      t = Transpose <perm = [1, 0, 2]> (x)
+      y, next = RNN <hidden_size = 1, direction = "bidirectional"> (t, w, w, , , h)
+    })");
+  must(set_batch(model, 3));
+  check_is_sound(model);
+  CHECK(printable_type(model->graph().input(1).type()) == "FLOAT, 2x3x1");
+  CHECK(printable_type(model->graph().output(0).type()) == "FLOAT, 2x3x1");
+}
+
 TEST_CASE("set_batch refuses what would mix samples, or might") {
   const std::string old = GENERATE("1", "batch");
   const std::pair<const char*, const char*> cases[] = {

@@ -46,12 +46,27 @@ TEST_CASE("compute_in keeps FLOAT from end to end where it is needed") {
       {"p = Cast <to = 1> (positions) a = Add(h, p) t = Softmax(a)", "apt"},
       {"a = Floor(mask) i = Cast <to = 7> (a) t = GatherElements(h, i)", "a"},
       {"a = Mul(h, lowest) t = Softmax(a)", "at"},
+      {"a = Neg(mask) b = Transpose(a) e = Equal(b, two) t = Where(e, h, w)", "abe"},
+      {"a = Mul(h, h) b = MatMul(a, w) d = Max(b, tiny) t = Log(d)", "abdt"},
+      {"a = Mul(h, h) b = Sqrt(a) t = MatMul(b, w)", "ab"},
+      {"a = Relu(h) b = Add(a, tiny) d = Mul(b, two) t = Div(h, d)", "abdt"},
+      {"a = Add(h, tiny) t = Relu(a)", ""},
+      {"a = Where(c, h, lowest) b = Mul(a, two) t = Softmax(b)", "abt"},
+      {"n, t = Loop(last, , two, h) <body = b (int64 i, bool k, float s, float[2, 2] p) => "
+       "(bool l, float u, float[2, 2] q) { u = Add(s, two) l = Less(u, two) q = Identity(p) }>",
+       "lnquy"},
       {"a = Celu(h) t = Relu(a)", "a"},
   };
   for (const auto& [nodes, wanted] : cases) {
     INFO(nodes);
     CHECK(floats_among(nodes) == wanted);
   }
+}
+
+TEST_CASE("compute_in leaves a faulty node as it is") {
+  auto model = model_around("a = Mul(, lowest) b = Mul(lowest) d = Sub(h, a) t = Softmax(d)");
+  CHECK(names_under(must(compute_in(model, TensorProto::FLOAT16)).left, "unknown") ==
+        std::vector<std::string>{"a", "b"});
 }
 
 TEST_CASE("compute_in needs only a Cast at each end, and none with convert_io") {

@@ -137,6 +137,17 @@ TEST_CASE("simplify evaluates movement and arithmetic, but gives up where runtim
         std::vector<float>{0.5, 2, 0.5, 2, 1, 2.5, 1, 2.5, 1.5, 3, 1.5, 3});
 }
 
+TEST_CASE("simplify evaluates a causal mask, and reports all that it removes") {
+  auto model = model_in_opset(18, R"(
+    g (float[2, 3] x) => (float[2, 3] y) <float[2, 3] w = {1, 2, 3, 4, 5, 6}, float most = {4.5}> {
+      dead = Sin(x) t = Trilu <upper = 0> (w) c = Clip(t, , most) y = Add(x, c)
+    })");
+  const PassReport report = must(simplify(model));
+  CHECK(values_of(constant_input(model, 0, 1)) == std::vector<float>{1, 0, 0, 4, 4.5, 0});
+  CHECK(names_under(report.changed, "no output needs") ==
+        std::vector<std::string>{"dead", "w", "most", "t"});
+}
+
 TEST_CASE("simplify folds a BatchNormalization and a scale into a convolution") {
   const auto model = after_simplify(R"(
     g (float[1, 1, 5] x) => (float[1, 2, 5] y)

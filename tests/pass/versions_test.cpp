@@ -63,6 +63,35 @@ TEST_CASE("set_opset names every node that it cannot convert, and changes nothin
       model, [&] { return set_opset(model, 99); }, ErrorCode::invalid_argument, "opset 99");
 }
 
+TEST_CASE("a function's input that a call leaves out stays left out") {
+  auto model = model_in_opset(18, R"(
+    g (float[2] x, float low) => (float[2] y) { y = local.F(x, low) }
+    <domain: "local", opset_import: ["": 18]> F (p, a, b) => (q) { q = Clip(p, a, b) })");
+  must(set_opset(model, 10));
+  check_is_sound(model);
+  CHECK(contains(operators_of(model->graph()), "Max"));
+  CHECK(!contains(operators_of(model->graph()), "Min"));
+}
+
+TEST_CASE("a body of another opset is converted with the types of its call") {
+  auto model = model_in_opset(13, R"(
+    g (float[1, 1, 2, 2] x) => (float[1, 1, 1, 1] y) { y = local.F(x) }
+    <domain: "local", opset_import: ["": 9]> F (p) => (q) {
+      c = Conv(p, p) s = Softmax <axis = 3> (c) q = Clip <min = 0.0, max = 6.0> (s)
+    })");
+  must(inline_functions(model));
+  check_is_sound(model);
+  CHECK(operators_of(model->graph()) == "Conv Softmax Clip");
+}
+
+TEST_CASE("set_opset keeps to the types that old operators take") {
+  CHECK(converted_operators(13, 8, "s = Constant <value = int64[1] {-1}> () y = Reshape(x, s)") ==
+        "Identity Reshape");
+  CHECK(converted_operators(13, 10,
+                            "s = Constant <value = int32[1] {-1}> () y = Slice(x, s, s, s)") ==
+        "Constant Slice");
+}
+
 TEST_CASE("a function is converted where it is, or else where it is called") {
   const auto with_body = [](const std::string& body, int opset) {
     return model_in_opset(18, R"(

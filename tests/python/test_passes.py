@@ -30,7 +30,8 @@ class PassesTest(Case):
         model, x = layer(), np.array([[0.5, -1], [0.25, 0.125]], np.float32)
         wanted = np.concatenate([result_of(model, row[None]) for row in x])
         self.assertEqual([*edit.freeze_weights(model).changed.values()], [["w"]])
-        self.assertEqual(edit.simplify(model), (3, 2, {"folded into constants": ["t"]}, {}))
+        changed = {"folded into constants": ["t"], "removed as no output needs them": ["w"]}
+        self.assertEqual(edit.simplify(model), (3, 2, changed, {}))
         edit.set_batch(model, np.int64(2))
         edit.set_opset(model, 13)
         edit.set_ir_version(model, 7)

@@ -27,6 +27,16 @@ struct Visit {
   void lose() const { samples.note_lost(node); }
   void mix() const { samples.note_mixing(node); }
 
+  // The same, for a function that gives a layout.
+  std::nullopt_t lost() const {
+    lose();
+    return std::nullopt;
+  }
+  std::nullopt_t mixed() const {
+    mix();
+    return std::nullopt;
+  }
+
   std::size_t axis(std::int64_t otherwise) const {
     return facts().axis_of(node.inputs[0], int_attribute(node, "axis", otherwise)).value_or(none);
   }
@@ -34,9 +44,7 @@ struct Visit {
   /// That of the first input. Nothing, with an obstacle, if another has samples.
   std::optional<Layout> only_layout() const {
     for (std::size_t i = 1; i < node.inputs.size(); ++i) {
-      if (!layout(i)) continue;
-      lose();
-      return std::nullopt;
+      if (layout(i)) return lost();
     }
     return layout(0);
   }
@@ -66,32 +74,31 @@ std::optional<Layout> align(const Visit& visit, const std::vector<AxisMap>& maps
   for (std::size_t i = 0; i < visit.node.inputs.size(); ++i) {
     const std::optional<Layout> own = visit.layout(i);
     if (!own) continue;
-    if (i >= maps.size() || own->axis >= maps[i].size()) return visit.lose(), std::nullopt;
+    if (i >= maps.size() || own->axis >= maps[i].size()) return visit.lost();
     const Layout along = {maps[i][own->axis], own->outer};
-    if (along.axis == none || (common && common->axis != along.axis))
-      return visit.mix(), std::nullopt;
+    if (along.axis == none || (common && common->axis != along.axis)) return visit.mixed();
     const SymbolicSize its_size = visit.samples.size_of(visit.node.inputs[i], own->axis);
-    if (common && (!common->outer.is(along.outer) || !size.is(its_size)))
-      return visit.lose(), std::nullopt;
+    if (common && (!common->outer.is(along.outer) || !size.is(its_size))) return visit.lost();
     common = along;
     size = its_size;
   }
   for (std::size_t i = 0; common && i < std::min(maps.size(), visit.node.inputs.size()); ++i) {
     const GraphValue* input = visit.node.inputs[i];
     if (input == nullptr || visit.layout(i)) continue;
-    if (!visit.facts().of(input).shape) return visit.lose(), std::nullopt;
+    if (!visit.facts().of(input).shape) return visit.lost();
     const auto own = std::find(maps[i].begin(), maps[i].end(), common->axis);
     if (own == maps[i].end()) continue;
     const Layout layout = {static_cast<std::size_t>(own - maps[i].begin()), common->outer};
     const SymbolicSize its_size = visit.samples.size_of(input, layout.axis);
     if (broadcasts && its_size.is(1)) continue;
-    if (!its_size.is(size)) return visit.lose(), std::nullopt;
+    if (!its_size.is(size)) return visit.lost();
     visit.samples.spread(visit.node, i, layout, broadcasts);
   }
   return common;
 }
 
 void follow_broadcasting(const Visit& visit) {
+  if (visit.node.is("PRelu") && !visit.layout(0)) return visit.lose();  // Its data cannot grow.
   std::vector<AxisMap> maps;
   for (std::size_t i = 0; i < visit.node.inputs.size(); ++i)
     maps.push_back(in_order(visit.rank(i), visit.result_rank() - visit.rank(i)));
@@ -106,7 +113,8 @@ void follow_unary(const Visit& visit) {
 void follow_images(const Visit& visit) {
   const std::optional<Layout> layout = visit.only_layout();
   if (output_of(visit.node, 1) != nullptr) return visit.lose();
-  layout && layout->axis != 0 ? visit.mix() : visit.give(layout);
+  if (layout && layout->axis != 0) return visit.mix();
+  visit.give(layout);
 }
 
 /// For those that work along the attribute `axis`, or along all the axes from there on.
@@ -125,7 +133,8 @@ void follow_along_axis(const Visit& visit) {
     axis = listed.empty() ? none : visit.facts().axis_of(node.inputs[0], listed[0]).value_or(none);
   }
   if (!layout || axis == none) return visit.lose();
-  layout->axis == axis || (takes_rest && layout->axis > axis) ? visit.mix() : visit.give(layout);
+  if (layout->axis == axis || (takes_rest && layout->axis > axis)) return visit.mix();
+  visit.give(layout);
 }
 
 void follow_quantization(const Visit& visit) {
@@ -203,8 +212,10 @@ void follow_flatten(const Visit& visit) {
              layout->outer * product_of_sizes(visit, visit.node.inputs[0], first, layout->axis)});
 }
 
-/// The axis of a Reshape's result that the samples fall within. A batch of 1 falls between two,
-/// and then takes an axis of size 1 if there is one, and otherwise joins a neighbour.
+/// The axis of a Reshape's result that the samples fall within. A batch of 1 fits several, and any
+/// is right here, so it takes the one that later nodes are likeliest to keep apart:
+/// - of a run of axes of size 1, the one with as many before it as it had in the data;
+/// - or else the latest, but for the last axis, which products and Softmax mostly sum over.
 std::optional<Layout> layout_after_reshape(const Visit& visit, const Layout& given) {
   const GraphValue* data = visit.node.inputs[0];
   const SymbolicSize before = given.outer * product_of_sizes(visit, data, 0, given.axis);
@@ -215,19 +226,18 @@ std::optional<Layout> layout_after_reshape(const Visit& visit, const Layout& giv
   const auto divides = [](const SymbolicSize& a, const SymbolicSize& b) {
     return (floor_divide(b, a) * a).is(b);
   };
-  std::optional<Layout> found, on_one;
+  std::optional<Layout> found, of_size_one;
   for (std::size_t axis = 0; axis < visit.result_rank(); ++axis) {
     const SymbolicSize size = visit.samples.size_of(visit.result(), axis);
     const SymbolicSize earlier = product_of_sizes(visit, visit.result(), 0, axis);
     const SymbolicSize outer = floor_divide(before, earlier);
     if (!divides(earlier, before) || !divides(outer * visit.samples.old_size, size)) continue;
-    // The last axis is as a rule what a product sums over.
     if (!found || axis + 1 < visit.result_rank()) found = Layout{axis, outer};
     if (!size.is(1)) continue;
-    on_one = Layout{axis, outer};
+    of_size_one = Layout{axis, outer};
     if (ones_before-- == 0) break;
   }
-  return on_one ? on_one : found;
+  return of_size_one ? of_size_one : found;
 }
 
 void follow_reshape(const Visit& visit) {
@@ -274,7 +284,8 @@ void follow_expand(const Visit& visit) {
 
 void follow_tile(const Visit& visit) {
   const std::optional<Layout> layout = visit.only_layout();
-  layout&& visit.keeps_size(*layout, layout->axis) ? visit.give(layout) : visit.lose();
+  if (!layout || !visit.keeps_size(*layout, layout->axis)) return visit.lose();
+  visit.give(layout);
 }
 
 void follow_pad(const Visit& visit) {
@@ -287,7 +298,8 @@ void follow_pad(const Visit& visit) {
                                 ? !(*is_listed)[layout->axis]
                                 : pads.size() == 2 * visit.rank(0) && pads[layout->axis] == 0 &&
                                       pads[layout->axis + visit.rank(0)] == 0;
-  is_untouched ? visit.give(layout) : visit.lose();
+  if (!is_untouched) return visit.lose();
+  visit.give(layout);
 }
 
 void follow_slice(const Visit& visit) {
@@ -482,10 +494,7 @@ constexpr std::pair<std::string_view, void (*)(const Visit&)> rule_table[] = {
     {unary_operators, follow_unary},
     {"Dropout", follow_unary},
     {broadcasting_operators, follow_broadcasting},
-    {"AveragePool BatchNormalization Conv ConvInteger ConvTranspose DepthToSpace GlobalAveragePool "
-     "GlobalLpPool GlobalMaxPool GroupNormalization InstanceNormalization LpPool LRN MaxPool "
-     "QLinearConv SpaceToDepth",
-     follow_images},
+    {image_operators, follow_images},
     {"CumSum Hardmax LayerNormalization LogSoftmax LpNormalization RMSNormalization Softmax Split "
      "TopK Trilu",
      follow_along_axis},

@@ -31,11 +31,22 @@ const Dimension& dimension_at(const ModelProto& model, const BatchAxes::value_ty
   return model.graph().input(place.first).type().tensor_type().shape().dim(place.second);
 }
 
+/// The batch's axis in a value that a recurrent node reads as it is.
+std::optional<std::size_t> recurrent_batch_axis(const GraphValue& value) {
+  for (const GraphUse& use : value.uses) {
+    if (!use.user->is_any("GRU LSTM RNN")) continue;
+    if (use.input == 4) return 0;  // The lengths.
+    if (use.input == 0 || use.input == 5 || use.input == 6)
+      return int_attribute(*use.user, "layout") != 0 ? 0 : 1;
+  }
+  return std::nullopt;
+}
+
 /// The first input's first axis, and in each other input the axis with the same name, or else a
 /// first axis of the same size, or else the only open axis if both have no name. A list is as
 /// likely to be a parameter as to have an entry for each sample.
 BatchAxes find_batch_axes(const ModelProto& model, PassReport& report) {
-  const GraphIndex graph(model, {.finds_uses = false});
+  const GraphIndex graph(model);
   BatchAxes found;
   for (std::size_t i = 0; i < model.graph().input().size(); ++i) {
     const GraphValue* input = graph.main_scope().inputs[i];
@@ -45,7 +56,11 @@ BatchAxes find_batch_axes(const ModelProto& model, PassReport& report) {
     const auto named = std::find_if(dims.begin(), dims.end(), [&](const Dimension& dim) {
       return !dim.dim_param().empty() && dim.dim_param() == batch.dim_param();
     });
-    if (named != dims.end()) {
+    const std::size_t recurrent = recurrent_batch_axis(*input).value_or(dims.size());
+    if (recurrent < dims.size() &&
+        (found.empty() || number_in(dims[recurrent]) == number_in(batch))) {
+      found.emplace_back(i, recurrent);
+    } else if (named != dims.end()) {
       found.emplace_back(i, named - dims.begin());
     } else if (found.empty() || (dims.size() > 1 && number_in(dims[0]) == number_in(batch))) {
       found.emplace_back(i, 0);

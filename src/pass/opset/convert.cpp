@@ -7,14 +7,26 @@
 #include "onnxwire/try.hpp"
 
 namespace onnxwire::conversion {
-namespace {
 
-bool refers_to_call(const GraphNode& node) {
-  return std::any_of(node.proto->attribute().begin(), node.proto->attribute().end(),
-                     [](const AttributeProto& one) { return !one.ref_attr_name().empty(); });
+NodeConverter::NodeConverter(GraphEditor& graph, ProvenFacts& facts, PassReport& report)
+    : graph_(graph), facts_(facts), report_(report) {
+  for (const GraphNode& node : graph.nodes()) {
+    has_call_without_input_ |=
+        node.callee != nullptr && (node.inputs.size() < node.callee->inputs.size() ||
+                                   std::count(node.inputs.begin(), node.inputs.end(), nullptr) > 0);
+  }
 }
 
-}  // namespace
+bool NodeConverter::depends_on_call(const GraphNode& node) const {
+  const auto is_reference = [](const AttributeProto& one) { return !one.ref_attr_name().empty(); };
+  const auto may_be_left_out = [&](Value input) {
+    return has_call_without_input_ && input != nullptr && input->producer_node == nullptr &&
+           input->scope->kind == GraphScope::Kind::function;
+  };
+  return std::any_of(node.proto->attribute().begin(), node.proto->attribute().end(),
+                     is_reference) ||
+         std::any_of(node.inputs.begin(), node.inputs.end(), may_be_left_out);
+}
 
 const OperatorSignature* NodeConverter::signature_of(const GraphNode& node, std::int64_t opset) {
   const std::string_view domain = canonical_domain(node.proto->domain());
@@ -39,8 +51,8 @@ Result<std::string> NodeConverter::cross_steps(const GraphNode& node, std::int64
     const Rule rule = row == nullptr ? nullptr : goes_up ? row->up : row->down;
     // A runtime has operators of its own in the default domain, which it takes in any opset.
     if (old == nullptr && rule == nullptr) continue;
-    if (rule != nullptr && refers_to_call(node))
-      return std::string("it takes an attribute from its function's call");
+    if (rule != nullptr && depends_on_call(node))
+      return std::string("it depends on its function's call");
     const std::size_t first_new = graph_.node_count();
     Step step(graph_, facts_, node, next, to);
     if (rule != nullptr) rule(step);
@@ -63,7 +75,7 @@ Result<std::string> NodeConverter::cross_steps(const GraphNode& node, std::int64
 
 Result<void> NodeConverter::convert(const GraphNode& node, std::int64_t from, std::int64_t to) {
   if (node.is_erased || node.callee != nullptr) return {};
-  note_results(facts_, node);
+  note_results(facts_, node, signature_of(node, from));
   if (from == to) return {};
   const std::size_t first_constant = graph_.value_count();
   ONNXWIRE_TRY_VALUE(const std::string& refusal, cross_steps(node, from, to));
@@ -71,7 +83,6 @@ Result<void> NodeConverter::convert(const GraphNode& node, std::int64_t from, st
     maybe_spare_.push_back(&graph_.value(id));
   if (!refusal.empty()) {
     refusals.emplace_back(describe_node(*node.proto), refusal);
-    has_refused_in_function = has_refused_in_function || node.scope->function != nullptr;
   } else if (node.is_erased) {
     report_.note_changed(concat({"rewritten from ", node.proto->op_type()}), label_of(node));
   } else if (signature_of(node, from) == nullptr) {

@@ -17,8 +17,7 @@ using Refusals = std::vector<std::pair<std::string, std::string>>;
 
 class NodeConverter {
  public:
-  NodeConverter(GraphEditor& graph, ProvenFacts& facts, PassReport& report)
-      : graph_(graph), facts_(facts), report_(report) {}
+  NodeConverter(GraphEditor& graph, ProvenFacts& facts, PassReport& report);
 
   /// A node that it cannot convert goes into `refusals`, and is no failure.
   Result<void> convert(const GraphNode& node, std::int64_t from, std::int64_t to);
@@ -27,11 +26,13 @@ class NodeConverter {
   void erase_spare_constants();
 
   Refusals refusals;
-  bool has_refused_in_function = false;
 
  private:
   /// Null if the opset lacks the operator.
   const OperatorSignature* signature_of(const GraphNode& node, std::int64_t opset);
+
+  /// Whether what the node has is known only from a call of its function.
+  bool depends_on_call(const GraphNode& node) const;
 
   /// Takes the node, and what it turns into, all the way. Gives the refusal, if there is one.
   Result<std::string> cross_steps(const GraphNode& node, std::int64_t from, std::int64_t to);
@@ -43,6 +44,7 @@ class NodeConverter {
            std::optional<OperatorSignature>>
       signatures_;
   std::vector<Value> maybe_spare_;
+  bool has_call_without_input_ = false;
 };
 
 /// The messages of the errors in the model's operators, types and shapes.

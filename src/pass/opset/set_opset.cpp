@@ -25,9 +25,8 @@ Result<void> require_known_opset(std::string_view domain, std::int64_t version) 
                  {opset_words(domain, version), " is not one that this release knows"});
 }
 
-/// False, with nothing changed, if a node in a function is refused and `may_retry`.
-Result<bool> convert_nodes(ModelProto& model, std::string_view domain, std::int64_t version,
-                           PassReport& report, bool may_retry) {
+Result<void> convert_nodes(ModelProto& model, std::string_view domain, std::int64_t version,
+                           PassReport& report) {
   ONNXWIRE_TRY_VALUE(const auto& old_faults, faults_of(model));
   GraphEditor graph(model);
   ONNXWIRE_TRY_VALUE(ProvenFacts facts, ProvenFacts::find(graph));
@@ -40,7 +39,6 @@ Result<bool> convert_nodes(ModelProto& model, std::string_view domain, std::int6
       ONNXWIRE_TRY(require_known_opset(domain, opset_of(node)));
     ONNXWIRE_TRY(converter.convert(node, opset_of(node), version));
   }
-  if (converter.has_refused_in_function && may_retry) return false;
   converter.erase_spare_constants();
   graph.set_opset(domain, version);
   ONNXWIRE_TRY(graph.commit());
@@ -52,7 +50,7 @@ Result<bool> convert_nodes(ModelProto& model, std::string_view domain, std::int6
   ONNXWIRE_TRY(require_all_converted(model, old_faults, std::move(converter.refusals),
                                      opset_words(domain, version)));
   report = std::move(longer);
-  return true;
+  return {};
 }
 
 }  // namespace
@@ -72,13 +70,15 @@ Result<void> pass::convert_opset(ModelProto& model, std::string_view domain, std
                    {"a model can go down only as far as opset ", conversion::oldest_target});
   }
   report.note_changed(concat({conversion::opset_words(domain, old), " became ", version}));
-  ONNXWIRE_TRY_VALUE(const bool is_done,
-                     conversion::convert_nodes(model, domain, version, report, true));
-  if (is_done) return {};
-  // In a call's place, the attributes and the types of a function's nodes are known.
-  ONNXWIRE_TRY(inline_and_report(model, report));
-  ONNXWIRE_TRY(conversion::convert_nodes(model, domain, version, report, false));
-  return {};
+  const auto convert = [&](PassReport& /*own*/) {
+    return conversion::convert_nodes(model, domain, version, report);
+  };
+  if (!model.functions().empty()) {
+    if (run_or_undo(model, convert)) return {};
+    // In a call's place, the attributes and the types of a function's nodes are known.
+    ONNXWIRE_TRY(inline_and_report(model, report));
+  }
+  return convert(report);
 }
 
 Result<PassReport> set_opset(ModelProto& model, std::int64_t version) {

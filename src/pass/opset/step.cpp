@@ -32,6 +32,43 @@ bool takes_as_many(const std::vector<ParameterSignature>& parameters, std::size_
          (!parameters.empty() && parameters.back().arity >= ParameterSignature::Arity::variadic);
 }
 
+std::int32_t type_made_by(ProvenFacts& facts, const GraphNode& node,
+                          const OperatorSignature& signature) {
+  if (node.is_any("BitCast Cast")) return static_cast<std::int32_t>(int_attribute(node, "to"));
+  if (node.is_any("ArgMax ArgMin NonZero Shape Size")) return TensorProto::INT64;
+  if (node.is_any("Equal Greater GreaterOrEqual IsInf IsNaN Less LessOrEqual"))
+    return TensorProto::BOOL;
+  for (std::size_t i = 0; i < signature.inputs.size() && !signature.outputs.empty(); ++i) {
+    if (signature.inputs[i].type == signature.outputs[0].type &&
+        signature.inputs[i].arity != ParameterSignature::Arity::variadic_mixed)
+      return facts.of(input_of(node, i)).element_type;
+  }
+  return 0;
+}
+
+std::optional<std::size_t> rank_made_by(ProvenFacts& facts, const GraphNode& node) {
+  if (node.is_any("Flatten Gemm")) return 2;
+  if (node.is("Reshape")) {
+    const std::optional<Integers> length = facts.dims_of(input_of(node, 1));
+    if (length && length->size() == 1 && length->front() <= 64) return length->front();
+  }
+  std::optional<std::size_t> rank = facts.of(input_of(node, 0)).rank();
+  if (node.is_any(broadcasting_operators) || node.is("MatMul")) {
+    for (const Value input : node.inputs) {
+      const std::optional<std::size_t> own = facts.of(input).rank();
+      rank = rank && own && (own != 1U || !node.is("MatMul")) ? std::max(rank, own) : std::nullopt;
+    }
+    return rank;
+  }
+  const bool keeps_rank =
+      node.is_any(unary_operators) || node.is_any(image_operators) ||
+      node.is_any(
+          "Concat Dropout Hardmax LayerNormalization LogSoftmax Pad Resize Slice Softmax "
+          "Split Tile Transpose") ||
+      (node.is_any(reducing_operators) && int_attribute(node, "keepdims", 1) != 0);
+  return keeps_rank ? rank : std::nullopt;
+}
+
 }  // namespace
 
 Step::Step(GraphEditor& its_graph, ProvenFacts& its_facts, const GraphNode& its_node,
@@ -114,7 +151,8 @@ void Step::drop(std::string_view name) {
 
 Value Step::add(std::string_view op_type, const Values& inputs, const Attributes& attributes) {
   const Value result = out.add(op_type, inputs, attributes);
-  note_results(facts, *result->producer_node);
+  const std::optional<OperatorSignature> signature = Operators().find("", op_type, written_for);
+  note_results(facts, *result->producer_node, signature ? &*signature : nullptr);
   return result;
 }
 
@@ -219,32 +257,16 @@ Result<bool> Step::finish() {
   return true;
 }
 
-void note_results(ProvenFacts& facts, const GraphNode& node) {
-  const Value result = output_of(node, 0);
-  if (result == nullptr || facts.of(result).element_type != 0) return;
-  const bool keeps_rank =
-      node.is_any(unary_operators) || node.is_any(broadcasting_operators) ||
-      node.is_any("Concat Hardmax LogSoftmax Slice Softmax Transpose") ||
-      (node.is_any(reducing_operators) && int_attribute(node, "keepdims", 1) != 0);
-  if (!keeps_rank && !node.is_any(reshaping_operators) && !node.is_any("Expand Gather MatMul"))
-    return;
-
-  ValueFacts made = {facts.of(input_of(node, node.is_any("CastLike Where") ? 1 : 0)).element_type};
-  if (node.is_any("BitCast Cast"))
-    made.element_type = static_cast<std::int32_t>(int_attribute(node, "to"));
-  if (node.is_any("Equal Greater GreaterOrEqual IsInf IsNaN Less LessOrEqual"))
-    made.element_type = TensorProto::BOOL;
-  std::optional<std::size_t> rank = keeps_rank ? facts.of(input_of(node, 0)).rank() : std::nullopt;
-  for (const Value input : node.is_any(broadcasting_operators) ? node.inputs : GraphValues()) {
-    const std::optional<std::size_t> own = facts.of(input).rank();
-    rank = rank && own ? std::max(rank, own) : std::nullopt;
-  }
-  if (const auto length = node.is("Reshape") ? facts.dims_of(input_of(node, 1)) : std::nullopt) {
-    if (length->size() == 1 && length->front() <= 64) rank = length->front();
-  }
+void note_results(ProvenFacts& facts, const GraphNode& node, const OperatorSignature* signature) {
+  const std::optional<std::size_t> rank = rank_made_by(facts, node);
   const std::vector<SymbolicSize> unknown_sizes(rank.value_or(0));
-  if (rank) made.shape = unknown_sizes;
-  facts.note(*result, made);
+  for (std::size_t i = 0; i < (node.is("Split") ? node.outputs.size() : 1); ++i) {
+    const Value result = output_of(node, i);
+    if (result == nullptr || signature == nullptr || facts.of(result).element_type != 0) continue;
+    ValueFacts made = {type_made_by(facts, node, *signature)};
+    if (rank) made.shape = unknown_sizes;
+    facts.note(*result, made);
+  }
 }
 
 std::optional<std::vector<double>> constant_reals(const Step& step, Value value) {

@@ -92,8 +92,9 @@ class Step {
   bool is_other_operator_ = false;
 };
 
-/// Tells `facts` the type and the rank of what a new node makes, where those are plain.
-void note_results(ProvenFacts& facts, const GraphNode& node);
+/// Tells `facts` the type and the rank of what a new node makes, where those are plain. Inference
+/// cannot, as the graph's nodes are of several opsets by then. The signature may be null.
+void note_results(ProvenFacts& facts, const GraphNode& node, const OperatorSignature* signature);
 
 using Rule = void (*)(Step& step);
 

@@ -255,8 +255,16 @@ void count_axes_from_start(Step& step) {
   std::int64_t rank = step.rank_of(step.input(0));
   if (step.node.is_any("OneHot Unsqueeze")) rank += std::ssize(axes);
   for (std::int64_t& axis : axes) axis += axis < 0 ? rank : 0;
-  if (is_input) return step.set_input(3, step.list(axes));
-  is_list ? step.set("axes", axes) : step.set("axis", axes[0]);
+  if (is_input) {
+    const std::int64_t dims[] = {std::ssize(axes)};
+    const Elements elements = {TensorProto::INT64, axes.data(), axes.size()};
+    const auto tensor = make_raw_tensor(step.type_of(step.input(3)), dims, elements);
+    if (tensor) step.set_input(3, step.out.constant(*tensor));
+  } else if (is_list) {
+    step.set("axes", axes);
+  } else {
+    step.set("axis", axes[0]);
+  }
 }
 
 void require_alike_branches(Step& step) {
@@ -275,6 +283,15 @@ void require_alike_branches(Step& step) {
 
 void gemm_down_from_11(Step& step) {
   if (step.input(2) == nullptr) step.set_input(2, step.number(step.input(0), 0));
+}
+
+/// A Constant node could hold only floating-point numbers, but an initializer any.
+void constant_down_from_9(Step& step) {
+  const GraphValue* value = output_of(step.node, 0);
+  if (value == nullptr || value->constant == nullptr ||
+      element_kind(value->constant->data_type()) == ElementKind::floating)
+    return;
+  step.give(0, step.out.constant(*value->constant));
 }
 
 void constant_down_from_12(Step& step) {
@@ -410,9 +427,28 @@ void split_down_from_18(Step& step) {
                                      step.add("Mul", {total, step.list(is_last)})}));
 }
 
-/// From opset 19 on, ONNX Runtime miscounts the padding if its two ends differ.
+/// The pads of a pooling node, also those that `auto_pad` stands for. Empty if they are unknown.
+Integers pads_of_pooling(Step& step) {
+  if (!step.text("auto_pad").starts_with("SAME")) return step.integers("pads");
+  const Integers kernel = step.integers("kernel_shape"), strides = step.integers("strides");
+  const ValueFacts given = step.facts.of(step.input(0));
+  Integers pads(2 * kernel.size());
+  for (std::size_t i = 0; i < kernel.size(); ++i) {
+    const std::int64_t stride = i < strides.size() ? strides[i] : 1;
+    const auto size = given.rank() > i + 2 ? (*given.shape)[i + 2].number() : std::nullopt;
+    if (stride < 1 || (stride > 1 && !size)) return {};
+    const std::int64_t last_step = (std::max<std::int64_t>(size.value_or(1), 1) - 1) % stride + 1;
+    const std::int64_t total = std::max(kernel[i], last_step) - last_step;
+    pads[i] = step.text("auto_pad") == "SAME_UPPER" ? total / 2 : total - total / 2;
+    pads[i + kernel.size()] = total - pads[i];
+  }
+  return pads;
+}
+
+/// The meaning stays, but ONNX Runtime's kernel for opset 19 and later miscounts padding whose two
+/// ends differ. It is right on data that is padded already.
 void pad_before_averaging(Step& step) {
-  Integers pads = step.integers("pads");
+  Integers pads = pads_of_pooling(step);
   const auto middle = pads.begin() + std::ssize(pads) / 2;
   if (step.integer("count_include_pad") == 0 || step.integer("ceil_mode") != 0 ||
       std::equal(pads.begin(), middle, middle))
@@ -421,6 +457,7 @@ void pad_before_averaging(Step& step) {
   pads.insert(pads.begin(), 2, 0);
   step.set_input(0, step.add("Pad", {step.input(0), step.list(pads)}));
   step.drop("pads");
+  step.drop("auto_pad");
 }
 
 void grid_sample_up_to_20(Step& step) {
@@ -501,6 +538,7 @@ constexpr StepRow step_table[] = {
     {"PRelu", 7, prelu_up_to_7, nullptr},
 
     {"Max Mean Min Sum", 8, nullptr, require_same_shapes},
+    {"Constant", 9, nullptr, constant_down_from_9},
     {"Scan", 9, never, never},
     {"Upsample", 9, upsample_up_to_9, upsample_down_from_9},
 

@@ -13,14 +13,19 @@ namespace {
 /// Why a value's numbers may not fit the narrow type, from the mildest to the worst.
 enum class Range : std::uint8_t {
   ordinary,
+  root,       ///< That of a statistic, which a product can take but a divisor cannot.
   statistic,  ///< A sum, a square or the like, or what is as small as an epsilon.
   size,       ///< It was a whole number.
   huge,       ///< A constant beyond the narrow type is in it.
 };
 
-constexpr std::string_view range_words[] = {
-    "", "FLOAT, as they compute statistics, or very small numbers",
-    "FLOAT, as they compute with sizes or indices", "FLOAT, as their numbers would overflow"};
+constexpr std::string_view statistic_words =
+    "FLOAT, as they compute statistics, or very small numbers";
+
+std::string_view words_for(Range range) {
+  if (range == Range::huge) return "FLOAT, as their numbers would overflow";
+  return range == Range::size ? "FLOAT, as they compute with sizes or indices" : statistic_words;
+}
 
 /// Their results are of an ordinary size, whatever they are given.
 constexpr std::string_view taming_operators =
@@ -30,10 +35,14 @@ constexpr std::string_view taming_operators =
 class Needs {
  public:
   explicit Needs(Plan& plan)
-      : plan_(plan), ranges_(plan.graph.value_count()), follows_product_(ranges_.size()) {}
+      : plan_(plan),
+        roles_(find_value_roles(plan.graph)),
+        ranges_(plan.graph.value_count()),
+        follows_product_(ranges_.size()),
+        is_kept_divisor_(ranges_.size()),
+        is_kept_tested_(ranges_.size()) {}
 
   Result<void> find(bool convert_io, const ConversionOptions& options) {
-    const ValueRoles roles = find_value_roles(plan_.graph);
     find_scores(plan_.graph.main_scope());
     find_what_follows_products(plan_.graph.main_scope());
     for (const auto& [tensor, parameter] : plan_.graph.quantization_links()) {
@@ -41,13 +50,13 @@ class Needs {
     }
     for (const GraphNode& node : plan_.graph.nodes()) {
       if (!plan_.of(node).has_floats) continue;
-      keep_if_asked_or_exact(node, roles);
-      keep_if_sensitive(node);
+      keep_if_asked_or_exact(node);
+      if (plan_.facts.is_understood(node)) keep_if_sensitive(node);
     }
     spread_ranges();
     ONNXWIRE_TRY(convert_weights(options));
     spread_ranges();
-    if (convert_io) narrow_interface(roles);
+    if (convert_io) narrow_interface();
     return {};
   }
 
@@ -74,13 +83,13 @@ class Needs {
       if (use.input == GraphUse::subgraph_output) return false;
       const InputRole role = plan_.role_of(user, use.input);
       if (user.is("Softmax") || (user.is("Attention") && use.input == 3) ||
-          role == InputRole::shape || user.is("Equal"))
+          role == InputRole::shape)
         return true;
       const auto is_scores = [&](const GraphValue* output) {
         return is_float(output) && plan_.of(*output).is_only_scores;
       };
-      return (role == InputRole::copied ||
-              user.is_any("Add Clip Max Min Mul ScatterND Sub Trilu Where")) &&
+      return (role == InputRole::copied || (user.is("Sub") && use.input == 0) ||
+              user.is_any("Add Clip Max Min ScatterND Trilu Where")) &&
              std::all_of(user.outputs.begin(), user.outputs.end(), is_scores);
     };
     plan_.of(*value).is_only_scores =
@@ -103,15 +112,15 @@ class Needs {
     }
   }
 
-  void keep_if_asked_or_exact(const GraphNode& node, const ValueRoles& roles) {
+  void keep_if_asked_or_exact(const GraphNode& node) {
     constexpr std::string_view angle = "FLOAT, as they compute an angle";
     constexpr std::string_view index = "FLOAT, as they compute an index or a size";
     for (const StringStringEntryProto& entry : node.proto->metadata_props()) {
       if (entry.key() == keep_mark) plan_.keep_wide(node, "FLOAT, as was asked");
     }
     for (const GraphValue* value : plan_.of(node).made) {
-      if (roles.leads_to_angle[value->id]) plan_.keep_wide(node, angle);
-      if (roles.leads_to_index[value->id]) plan_.keep_wide(node, index);
+      if (roles_.leads_to_angle[value->id]) plan_.keep_wide(node, angle);
+      if (roles_.leads_to_index[value->id]) plan_.keep_wide(node, index);
     }
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
       if (!is_float(node.inputs[i]) || plan_.of(node).inputs[i] != Port::own) continue;
@@ -141,7 +150,7 @@ class Needs {
     if (node.is_any("BatchNormalization InstanceNormalization LpNormalization LRN "
                     "MeanVarianceNormalization ReduceLogSum ReduceLogSumExp") ||
         (node.is("GroupNormalization") && opset_of(node) < 21))
-      plan_.keep_wide(node, range_words[1]);
+      plan_.keep_wide(node, statistic_words);
     const std::int32_t from = plan_.facts.of(input_of(node, 0)).element_type;
     const bool was_whole = element_kind(from) != ElementKind::floating && element_bits(from) > 8;
     if (node.is("Range") || (node.is_any("Cast CastLike") && was_whole)) widen(node, Range::size);
@@ -154,29 +163,62 @@ class Needs {
       if (size > 0 && size < 0x1p-14 && plan_.type == TensorProto::FLOAT16)
         widen(node, Range::statistic);
     }
+    if (node.is_any("Loop Scan")) keep_counters(node);
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
-      if (is_float(node.inputs[i]) && !plan_.of(*node.inputs[i]).is_weight &&
-          plan_.role_of(node, i) == InputRole::divisor)
+      if (!is_float(node.inputs[i]) || plan_.of(*node.inputs[i]).is_weight) continue;
+      const bool is_negative_power =
+          node.is("Pow") && i == 0 && scalar_of(plan_.graph.fixed_constant(*node.inputs[1])) < 0;
+      if (plan_.role_of(node, i) == InputRole::divisor || is_negative_power)
         keep_divisor(node, *node.inputs[i]);
+      if (node.is_any("Equal IsInf")) keep_tested(node, *node.inputs[i]);
     }
   }
 
-  /// What is near 0 must not be rounded to it between being computed and being divided by.
-  void keep_divisor(const GraphNode& user, const GraphValue& divisor) {
-    constexpr std::string_view why = "FLOAT, as they divide or take a logarithm, or lead to that";
-    plan_.keep_wide(user, why);
-    for (const GraphNode* node = divisor.producer_node;
-         node != nullptr && plan_.of(*node).is_narrow() && !plan_.of(*node).is_product;) {
-      plan_.keep_wide(*node, why);
-      const bool passes_on =
-          plan_.role_of(*node, 0) == InputRole::copied || node->is_any("Add Clip Max Sqrt");
-      node = passes_on && is_float(input_of(*node, 0)) ? node->inputs[0]->producer_node : nullptr;
+  /// A single number that a loop carries counts or sums, and would stop growing.
+  void keep_counters(const GraphNode& loop) {
+    for (const GraphValue* input :
+         loop.subgraphs.empty() ? GraphValues() : loop.subgraphs[0].inputs) {
+      const auto dims = is_float(input) ? plan_.facts.dims_of(input) : std::nullopt;
+      if (dims && std::count(dims->begin(), dims->end(), 1) == std::ssize(*dims))
+        widen(loop, Range::statistic);
     }
+  }
+
+  /// Keeps `user` wide, and the nodes before it for as far as `goes_on` says, up to a product.
+  template <class GoesOn>
+  void keep_with_sources(const GraphNode& user, const GraphValue& first, std::string_view why,
+                         std::vector<bool>& is_seen, GoesOn goes_on) {
+    plan_.keep_wide(user, why);
+    for (std::vector<const GraphValue*> values = {&first}; !values.empty();) {
+      const GraphValue* value = values.back();
+      values.pop_back();
+      const GraphNode* node =
+          is_float(value) && !is_seen[value->id] ? value->producer_node : nullptr;
+      if (node == nullptr || plan_.of(*node).is_product || !goes_on(*value)) continue;
+      is_seen[value->id] = true;
+      plan_.keep_wide(*node, why);
+      values.insert(values.end(), node->inputs.begin(), node->inputs.end());
+    }
+  }
+
+  /// What is near 0 must not be rounded to it before it is divided by.
+  void keep_divisor(const GraphNode& user, const GraphValue& divisor) {
+    keep_with_sources(user, divisor, "FLOAT, as they divide or take a logarithm, or lead to that",
+                      is_kept_divisor_,
+                      [&](const GraphValue& value) { return roles_.leads_to_divisor[value.id]; });
+  }
+
+  /// A number that stands for something, as -9999 may for no data, must arrive as it is.
+  void keep_tested(const GraphNode& test, const GraphValue& tested) {
+    keep_with_sources(test, tested, "FLOAT, as they test for an exact number", is_kept_tested_,
+                      [&](const GraphValue& value) {
+                        return plan_.role_of(*value.producer_node, 0) == InputRole::copied;
+                      });
   }
 
   /// Keeps the node wide, and gives what it makes that range.
   void widen(const GraphNode& node, Range range) {
-    plan_.keep_wide(node, range_words[static_cast<int>(range)]);
+    plan_.keep_wide(node, words_for(range));
     for (const GraphValue* value : plan_.of(node).made) {
       if (ranges_[value->id] >= range) continue;
       ranges_[value->id] = range;
@@ -200,15 +242,16 @@ class Needs {
       if (use.input == 0 && user.is_any("Cast CastLike")) widen(user, range);
       return;
     }
-    if (plan_.of(user).is_product && range == Range::statistic && !plan_.of(**use.entry).is_weight)
-      return;
-    plan_.keep_wide(user, range_words[static_cast<int>(range)]);
-    if (!tames(use, range)) widen(user, range);
+    if (plan_.of(user).is_product && range == Range::root) return;
+    plan_.keep_wide(user, words_for(range));
+    const bool takes_root = range == Range::statistic && user.is("Sqrt");
+    if (!tames(use, range)) widen(user, takes_root ? Range::root : range);
   }
 
   bool tames(const GraphUse& use, Range range) {
     const GraphNode& user = *use.user;
-    if (plan_.of(user).is_product || user.is_any(taming_operators)) return true;
+    if (plan_.of(user).is_product) return !is_divided_or_divisor(output_of(user, 0));
+    if (!plan_.facts.is_understood(user) || user.is_any(taming_operators)) return true;
     if (makes_mask(user)) return true;
     if (range == Range::huge) return false;
     if (range == Range::size && user.is("Sqrt")) return true;
@@ -217,9 +260,15 @@ class Needs {
     if (!is_float(&other) || plan_.of(other).is_weight) return false;
     // One statistic over another is a share.
     if (ranges_[other.id] != Range::ordinary)
-      return user.is("Div") && range == Range::statistic && ranges_[other.id] == range;
+      return user.is("Div") && std::max(range, ranges_[other.id]) <= Range::statistic;
     // Scores that positions have been added to must stay apart, however large they are.
     return !user.is_any("Add Sub") || !is_scores(user);
+  }
+
+  bool is_divided_or_divisor(const GraphValue* value) const {
+    const auto is_division = [](const GraphUse& use) { return use.user->is("Div"); };
+    return value != nullptr && (roles_.leads_to_divisor[value->id] ||
+                                std::any_of(value->uses.begin(), value->uses.end(), is_division));
   }
 
   bool is_scores(const GraphNode& node) {
@@ -269,29 +318,21 @@ class Needs {
     if (weight.is_output) ranges_[weight.id] = range;
     for (const GraphUse& use : weight.uses) {
       const GraphNode& user = *use.user;
-      const bool is_mask = plan_.of(weight).is_only_scores && !leads_to_factor(user);
+      const bool is_mask = plan_.of(weight).is_only_scores;
       // An infinite bound is as good as a huge one, and a bias of 0 as a tiny one.
-      const bool is_bias =
-          user.is_any("Add Sub") || (use.input == 2 && user.is_any("Conv ConvTranspose Gemm"));
+      const bool is_bias = (user.is_any("Add Sub") && !roles_.leads_to_divisor[weight.id]) ||
+                           (use.input == 2 && user.is_any("Conv ConvTranspose Gemm"));
       const bool is_harmless = overflows ? is_mask || (user.is("Clip") && use.input > 0) : is_bias;
       if (!is_harmless) pass_range_on(use, range);
     }
   }
 
-  /// A huge factor is no mask, unless `makes_mask` says so.
-  static bool leads_to_factor(const GraphNode& user) {
-    const auto is_product = [](const GraphUse& use) { return use.user->is("Mul"); };
-    const GraphValue* result = output_of(user, 0);
-    return user.is("Mul") || (!user.is_any("Add Where") && result != nullptr &&
-                              std::any_of(result->uses.begin(), result->uses.end(), is_product));
-  }
-
-  void narrow_interface(const ValueRoles& roles) {
+  void narrow_interface() {
     const GraphScope& main = plan_.graph.main_scope();
     for (const GraphValue* input : main.inputs) {
       if (is_float(input) && !input->has_initializer)
         plan_.of(*input).is_narrow_input =
-            !roles.leads_to_angle[input->id] && !roles.leads_to_index[input->id];
+            !roles_.leads_to_angle[input->id] && !roles_.leads_to_index[input->id];
     }
     for (const GraphValue* output : main.outputs) {
       if (!is_float(output)) continue;
@@ -301,8 +342,9 @@ class Needs {
   }
 
   Plan& plan_;
+  const ValueRoles roles_;
   std::vector<Range> ranges_;
-  std::vector<bool> follows_product_;
+  std::vector<bool> follows_product_, is_kept_divisor_, is_kept_tested_;
   std::vector<const GraphValue*> pending_;
 };
 

@@ -57,6 +57,13 @@ constexpr Operation operations[] = {
     {"Log", [](double a, double) { return std::log(a); }},
     {"Sin", [](double a, double) { return std::sin(a); }},
     {"Cos", [](double a, double) { return std::cos(a); }},
+    {"Tan", [](double a, double) { return std::tan(a); }},
+    {"Sign", [](double a, double) { return a > 0   ? 1
+                                           : a < 0 ? -1
+                                                   : a; },
+     [](Whole a, Whole) {
+       return Integer(a > 0 ? 1 : a < 0 ? -1 : 0);
+     }},
     {"Tanh", [](double a, double) { return std::tanh(a); }},
     {"Erf", [](double a, double) { return std::erf(a); }},
     {"Sigmoid", [](double a, double) { return 1 / (1 + std::exp(-a)); }},
@@ -166,6 +173,38 @@ bool plan_range(Round& round, const GraphNode& node, TensorRecipe& result) {
   return true;
 }
 
+/// Likewise in order.
+bool plan_triangle(Round& round, const GraphNode& node, TensorRecipe& result) {
+  const std::optional<TensorView> data = round.view_of(node.inputs[0]);
+  const auto first =
+      input_of(node, 1) != nullptr ? round.facts.integers_of(node.inputs[1]) : Integers{0};
+  if (!data || !first || first->size() != 1 || result.dims.size() < 2) return false;
+  const Integers count = {static_cast<std::int64_t>(data->element_count())};
+  result.parts = {{count, {{*data, {0, {1}}}}, {0, {1}}}};
+  result.combine = [rows = result.dims.end()[-2], columns = result.dims.back(),
+                    first = first->front(), is_upper = int_attribute(node, "upper", 1) != 0,
+                    next = std::int64_t{0}](std::span<const Column> given, Column& column) mutable {
+    column = given[0];
+    for (std::size_t i = 0; i < column.reals.size() + column.integers.size(); ++i, ++next) {
+      const std::int64_t diagonal = next % columns - next / columns % rows;
+      if (is_upper ? diagonal >= first : diagonal <= first) continue;
+      if (column.reals.empty()) {
+        column.integers[i] = 0;
+      } else {
+        column.reals[i] = 0;
+      }
+    }
+    return true;
+  };
+  return true;
+}
+
+const Operation* operation_named(std::string_view op_type) {
+  const auto* found = std::find_if(std::begin(operations), std::end(operations),
+                                   [&](const Operation& one) { return one.op_type == op_type; });
+  return found != std::end(operations) ? found : nullptr;
+}
+
 decltype(TensorRecipe::combine) combiner_for(const GraphNode& node, std::int32_t from,
                                              std::int32_t to) {
   using Sources = std::span<const Column>;
@@ -175,16 +214,23 @@ decltype(TensorRecipe::combine) combiner_for(const GraphNode& node, std::int32_t
       return cast_column(sources[0], result, to == TensorProto::BOOL);
     };
   }
-  for (const Operation& operation : operations) {
-    if (!node.is(operation.op_type) || (node.inputs.size() == 1 && node.is_any("Max Min")))
-      continue;
-    if (is_real(from) ? operation.on_reals == nullptr : operation.on_integers == nullptr) break;
-    const auto apply = is_real(from) ? apply_to_reals : apply_to_integers;
-    return [&operation, apply](Sources sources, Column& result) {
-      return apply(operation, sources, result);
+  const auto apply = is_real(from) ? apply_to_reals : apply_to_integers;
+  if (node.is("Clip")) {
+    if (input_of(node, 1) == nullptr && input_of(node, 2) == nullptr) return nullptr;
+    return [apply, first = operation_named(node.inputs[1] != nullptr ? "Max" : "Min")](
+               Sources sources, Column& result) {
+      if (!apply(*first, sources.first(2), result)) return false;
+      return sources.size() == 2 ||
+             apply(*operation_named("Min"), std::vector{result, sources[2]}, result);
     };
   }
-  return nullptr;
+  const Operation* operation = operation_named(node.proto->op_type());
+  if (operation == nullptr || (node.inputs.size() == 1 && node.is_any("Max Min")) ||
+      (is_real(from) ? operation->on_reals == nullptr : operation->on_integers == nullptr))
+    return nullptr;
+  return [operation, apply](Sources sources, Column& result) {
+    return apply(*operation, sources, result);
+  };
 }
 
 }  // namespace
@@ -192,10 +238,12 @@ decltype(TensorRecipe::combine) combiner_for(const GraphNode& node, std::int32_t
 bool plan_arithmetic(Round& round, const GraphNode& node, TensorRecipe& result) {
   if (!is_ordinary(result.data_type)) return false;
   if (node.is("Range")) return plan_range(round, node, result);
+  if (node.is("Trilu")) return plan_triangle(round, node, result);
   result.combine = combiner_for(node, node.inputs[0]->constant->data_type(), result.data_type);
   if (!result.combine) return false;
   TensorRecipe::Part part = {result.dims, {}, strides_in_order(result.dims)};
   for (const GraphValue* input : node.inputs) {
+    if (input == nullptr && node.is("Clip")) continue;
     const std::optional<TensorView> view = round.view_of(input);
     const auto source = view ? stretched_to(*view, result.dims) : std::nullopt;
     if (!source || !is_ordinary(view->data_type())) return false;

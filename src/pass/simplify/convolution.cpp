@@ -154,6 +154,10 @@ Result<void> fold_into_convolution(Round& round, const GraphNode& node) {
   const std::int32_t type = weight->data_type();
   const auto fits = [&](double number) { return std::abs(number) <= largest_in(type); };
   if (absorbed.empty() || !std::all_of(map.shift.begin(), map.shift.end(), fits)) return {};
+  // Much of a FLOAT16 weight would lose its digits.
+  const auto is_tiny = [](double scale) { return scale != 0 && std::abs(scale) < 0x1p-4; };
+  if (type == TensorProto::FLOAT16 && std::any_of(map.scale.begin(), map.scale.end(), is_tiny))
+    return {};
   ONNXWIRE_TRY_VALUE(Document<TensorProto> bias, list_tensor(type, map.shift));
   if (map.scale == Reals(count, 1)) return rewire(round, node, absorbed, bias);
   if (!round.may_grow_by(weight->byte_size() - round.bytes_freed(*node.inputs[1], node))) {

@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::string_view folded_words = "folded into constants";
 
-/// About what a node takes in a file.
-constexpr std::uint64_t bytes_of_a_node = 64;
+/// About what a node takes in a file, and each of its inputs.
+constexpr std::uint64_t bytes_of_a_node = 48, bytes_of_a_name = 8;
 
 bool reads_only_constants(const Round& round, const GraphNode& node) {
   const auto is_constant = [&](const GraphValue* input) {
@@ -60,7 +60,7 @@ std::uint64_t growth_from(Round& round, const GraphNode& node, std::uint64_t byt
   if (data.id >= parted.size()) parted.resize(round.graph.value_count(), -1);
   if (parted[data.id] < 0) parted[data.id] = data.uses.size() > 1 && is_only_parted(round, data);
   if (parted[data.id] != 0) return 0;
-  std::uint64_t freed = bytes_of_a_node;
+  std::uint64_t freed = bytes_of_a_node + bytes_of_a_name * node.inputs.size();
   for (const GraphValue* input : std::set(node.inputs.begin(), node.inputs.end()))
     freed += input != nullptr ? round.bytes_freed(*input, node) : 0;
   return bytes - std::min(bytes, freed);
@@ -83,13 +83,6 @@ Result<bool> fold_reshape(Round& round, const GraphNode& node, const Integers& d
   return round.changed(node, folded_words);
 }
 
-/// Until opset 9 a Constant node, which is all that some graphs can have, held only floats.
-bool can_be_constant(Round& round, const GraphValue& value) {
-  const std::int32_t type = round.facts.of(&value).element_type;
-  return round.graph.default_opset(*value.scope) >= 9 || type == TensorProto::FLOAT ||
-         (!value.is_output && value.scope->id == 0);
-}
-
 }  // namespace
 
 Result<bool> fold_constants(Round& round, const GraphNode& node, std::vector<signed char>& parted) {
@@ -100,7 +93,7 @@ Result<bool> fold_constants(Round& round, const GraphNode& node, std::vector<sig
   std::vector<TensorRecipe> recipes;
   for (const GraphValue* output : node.outputs) {
     const std::optional<Integers> dims = round.facts.dims_of(output);
-    if (!dims || !can_be_constant(round, *output)) return false;
+    if (!dims || !round.can_be_constant(*output)) return false;
     TensorRecipe& recipe =
         recipes.emplace_back(TensorRecipe{round.facts.of(output).element_type, *dims});
     if (!keeps_bytes && !plan_movement(round, node, recipes.size() - 1, recipe) &&

@@ -119,6 +119,13 @@ std::uint64_t Round::bytes_freed(const GraphValue& constant, const GraphNode& no
   return stays ? 0 : byte_size(*constant.constant).value_or(0);
 }
 
+/// Until opset 9 a Constant node, which is all that some graphs can have, held only floats.
+bool Round::can_be_constant(const GraphValue& value) const {
+  const std::int32_t type = facts.of(&value).element_type;
+  return graph.default_opset(*value.scope) >= 9 || type == TensorProto::FLOAT ||
+         (!value.is_output && value.scope->id == 0);
+}
+
 bool Round::may_grow_by(std::uint64_t bytes) {
   if (bytes > allowances_.growth) return false;
   allowances_.growth -= bytes;

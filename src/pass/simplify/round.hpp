@@ -43,6 +43,8 @@ class Round {
   /// The bytes that the model would lose if `node` stopped reading the constant.
   std::uint64_t bytes_freed(const GraphValue& constant, const GraphNode& node) const;
 
+  bool can_be_constant(const GraphValue& value) const;
+
   /// Takes it from the allowance, if that is enough.
   bool may_grow_by(std::uint64_t bytes);
 

@@ -39,6 +39,7 @@ class Sweep {
   Result<void> share_constant(const GraphValue& value) {
     const GraphValue& first = repeats_.first_with_elements_of(value);
     if (&first == &value || value.is_output || first.constant == nullptr) return {};
+    round_.report.note_changed("constants that were equal to others", value.name);
     return round_.graph.replace_uses(value, first);
   }
 
@@ -68,8 +69,7 @@ class Sweep {
     const ValueFacts facts = round_.facts.of(&output);
     if (facts.elements.empty()) return false;
     const std::optional<Integers> numbers = numbers_of(facts.elements);
-    // Until opset 9 a Constant node, which is all that some graphs can have, held no integers.
-    if (numbers && opset_of(node) < 9 && (output.is_output || node.scope->id != 0)) return false;
+    if (numbers && !round_.can_be_constant(output)) return false;
     const GraphValue& first = repeats_.first_with_elements_of(output);
     if (&first != &output && !(numbers && output.is_output))
       return round_.bypass(node, first, numbers ? "folded into constants" : "removed as repeats");
@@ -123,6 +123,29 @@ void note_what_is_left(const Round& round) {
   }
 }
 
+void prune_and_report(GraphEditor& graph, PassReport& report) {
+  std::vector<const GraphValue*> defined;
+  for (std::size_t id = 0; id < graph.value_count(); ++id) {
+    if (graph.value(id).is_defined() && !graph.value(id).scope->is_erased)
+      defined.push_back(&graph.value(id));
+  }
+  pass::prune(graph, {.keep_defaults = true});
+  for (const GraphValue* value : defined) {
+    if (!value->is_defined()) report.note_changed("removed as no output needs them", value->name);
+  }
+}
+
+void lift_and_report(GraphEditor& graph, PassReport& report) {
+  std::vector<const GraphNode*> constants;
+  for (const GraphNode& node : graph.nodes()) {
+    if (node.is("Constant")) constants.push_back(&node);
+  }
+  pass::lift_constants(graph);
+  for (const GraphNode* node : constants) {
+    if (node->is_erased) report.note_changed("Constants that became initializers", label_of(*node));
+  }
+}
+
 /// A hundredth of the model, and enough for a small one's lists of sizes.
 std::uint64_t growth_allowed_in(const ModelProto& model) {
   std::uint64_t bytes = 0;
@@ -132,11 +155,10 @@ std::uint64_t growth_allowed_in(const ModelProto& model) {
 
 Result<void> simplify_in_rounds(ModelProto& model, const ConversionOptions& options,
                                 PassReport& report) {
-  constexpr PruneOptions pruning = {.keep_defaults = true};
   // Inference needs the nodes in order, and must learn nothing from one that need not run.
   ONNXWIRE_TRY(edit_graph(model, [&](GraphEditor& graph) {
     graph.sort();
-    pass::prune(graph, pruning);
+    prune_and_report(graph, report);
     return Result<void>();
   }));
   Allowances allowances = {growth_allowed_in(model)};
@@ -147,8 +169,8 @@ Result<void> simplify_in_rounds(ModelProto& model, const ConversionOptions& opti
       report.left.clear();
       Round round(graph, facts, report, allowances, options);
       ONNXWIRE_TRY(apply_rules(round));
-      pass::prune(graph, pruning);
-      pass::lift_constants(graph);
+      prune_and_report(graph, report);
+      lift_and_report(graph, report);
       is_settled = round.change_count == 0 || count == most_rounds;
       if (is_settled) note_what_is_left(round);
       return {};
