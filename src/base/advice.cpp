@@ -38,7 +38,7 @@ constexpr std::pair<Advice, const char*> words_in_cpp[] = {
     {Advice::force, "choose another name or folder, or insist with force"},
     {Advice::saturate, "to store the largest value in their place, ask to saturate"},
     {Advice::skip_size_check, "mend that first, or turn the check of sizes off"},
-    {Advice::allow_partial, "give each a tensor of its name, or accept that with allow_partial"},
+    {Advice::allow_partial, "to accept that, give allow_partial"},
     {Advice::add_prefix,
      "unless that is an output to connect to an input, give one model a prefix"},
     {Advice::declare_type, "give it one with declare_type"},

@@ -35,7 +35,7 @@ constexpr std::pair<Advice, const char*> words_in_flags[] = {
     {Advice::force, "choose another name or folder, or insist with --force"},
     {Advice::saturate, "to store the largest value in their place, add --saturate"},
     {Advice::skip_size_check, "mend that first, or add --no-size-check"},
-    {Advice::allow_partial, "give each a tensor of its name, or accept that with --partial"},
+    {Advice::allow_partial, "to accept that, give --partial"},
     {Advice::add_prefix,
      "unless that is an output to --connect to an input, add --prefix-a or --prefix-b"},
     {Advice::declare_type, "give it one with --set-type NAME TYPE"},

@@ -22,7 +22,7 @@ bool reads_one_two(const ModelProto& model) {
   return values_of(first_weight(model)) == std::vector<float>{1, 2};
 }
 
-void check_refused(const ModelProto& model, std::string_view cause) {
+void check_read_refused(const ModelProto& model, std::string_view cause) {
   check_fails(view_tensor(first_weight(model)), ErrorCode::external_data, cause);
 }
 
@@ -44,7 +44,7 @@ TEST_CASE("a model opens without its data, which is looked for again until it is
   const Scratch scratch;
   const auto model = load_external(scratch, "w.data");
   CHECK(contains(printable_graph(model->graph()), "graph g"));
-  check_refused(*model, "tensor 'w': data file 'w.data': ");
+  check_read_refused(*model, "tensor 'w': data file 'w.data': ");
   scratch.write("m/w.data", data_file());
   CHECK(reads_one_two(*model));
 }
@@ -57,12 +57,12 @@ TEST_CASE("locations that leave the folder or name no file are refused") {
   for (const std::string& location :
        std::vector<std::string>{outside, "../w.data", "..\\w.data", "sub/../../w.data",
                                 "../m/w.data", "C:w.data", "\\w.data"}) {
-    check_refused(*load_external(scratch, location), "outside");
+    check_read_refused(*load_external(scratch, location), "outside");
   }
-  check_refused(*load_external(scratch, ""), "names no file");
-  check_refused(*load_external(scratch, "sub"), "data file 'sub'");
-  check_refused(*load_external(scratch, std::string("w.data\0x", 8)), "zero byte");
-  check_refused(*load_external(scratch, "*/_ORT_MEM_ADDR_/*"), "memory inside");
+  check_read_refused(*load_external(scratch, ""), "names no file");
+  check_read_refused(*load_external(scratch, "sub"), "data file 'sub'");
+  check_read_refused(*load_external(scratch, std::string("w.data\0x", 8)), "zero byte");
+  check_read_refused(*load_external(scratch, "*/_ORT_MEM_ADDR_/*"), "memory inside");
 }
 
 TEST_CASE("absolute locations are read, and repaired by a save, once the user names the folder") {
@@ -71,7 +71,7 @@ TEST_CASE("absolute locations are read, and repaired by a save, once the user na
   scratch.write("data/w.data", repeat("x", 20));
   const LoadOptions named = {.external_data = {.base_folder = scratch / "data"}};
   for (const char* location : {"/home/someone/sub/w.data", "C:\\export\\sub\\w.data"}) {
-    check_refused(*load_external(scratch, location), "set base_folder");
+    check_read_refused(*load_external(scratch, location), "set base_folder");
     const auto model = load_external(scratch, location, named);
     CHECK(must(data_file_size(first_weight(*model))) == 20);
     must(save(*model, scratch / "data/repaired.onnx"));
@@ -82,25 +82,26 @@ TEST_CASE("absolute locations are read, and repaired by a save, once the user na
   const std::string resolved = std::filesystem::canonical(real).string();
   CHECK(reads_one_two(*load_external(scratch, resolved,
                                      {.external_data = {.allowed_folders = {scratch / "data"}}})));
-  check_refused(*load_external(scratch, scratch.write("secret", data_file()), named), "outside");
+  check_read_refused(*load_external(scratch, scratch.write("secret", data_file()), named),
+                     "outside");
 
   auto two = external_model("/a/w.data");
   two->mutable_graph()->add_initializer(first_weight(*external_model("/b/w.data")));
-  check_refused(*must(parse(wire_bytes(*two), named)), "several absolute paths");
+  check_read_refused(*must(parse(wire_bytes(*two), named)), "several absolute paths");
 }
 
 TEST_CASE("offsets, lengths and contents are checked") {
   const Scratch scratch;
   scratch.write("m/w.data", data_file());
   for (const char* offset : {"", "+8", "-8", " 8", "8 ", "0x8", "8.0", "18446744073709551616"}) {
-    check_refused(*load_external(scratch, "w.data", {}, offset), "plain decimal");
+    check_read_refused(*load_external(scratch, "w.data", {}, offset), "plain decimal");
   }
-  check_refused(*load_external(scratch, "w.data", {}, "13"),
-                "it has 20 bytes, but the tensor needs 8 at offset 13");
-  check_refused(*load_external(scratch, "w.data", {}, "18446744073709551615"), "too short");
+  check_read_refused(*load_external(scratch, "w.data", {}, "13"),
+                     "it has 20 bytes, but the tensor needs 8 at offset 13");
+  check_read_refused(*load_external(scratch, "w.data", {}, "18446744073709551615"), "too short");
   scratch.write("m/lfs.data",
                 "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 20\n");
-  check_refused(*load_external(scratch, "lfs.data"), "Git LFS pointer");
+  check_read_refused(*load_external(scratch, "lfs.data"), "Git LFS pointer");
 
   auto model = load_external(scratch, "w.data");
   TensorProto& tensor = *model->mutable_graph()->mutable_initializer(0);
@@ -108,7 +109,7 @@ TEST_CASE("offsets, lengths and contents are checked") {
   add_entry(tensor, "length", "0");
   CHECK(reads_one_two(*model));
   add_entry(tensor, "length", "4");
-  check_refused(*model, "the length is 4, but the shape needs 8");
+  check_read_refused(*model, "the length is 4, but the shape needs 8");
 }
 
 #if !defined(_WIN32)  // Making a symbolic link takes a privilege there.
@@ -122,17 +123,17 @@ TEST_CASE("links are followed within the allowed folders only") {
   fs::create_directory_symlink("../m2", scratch / "m/folder");
 
   CHECK(reads_one_two(*load_external(scratch, "inside")));
-  check_refused(*load_external(scratch, "leaving"), "outside");
-  check_refused(*load_external(scratch, "folder/w.data"), "outside");
+  check_read_refused(*load_external(scratch, "leaving"), "outside");
+  check_read_refused(*load_external(scratch, "folder/w.data"), "outside");
   CHECK(reads_one_two(*load_external(scratch, "leaving",
                                      {.external_data = {.allowed_folders = {scratch / "m2"}}})));
 
   const LoadOptions strict = {.external_data = {.refuse_links = true}};
   CHECK(reads_one_two(*load_external(scratch, "real.data", strict)));
-  check_refused(*load_external(scratch, "inside", strict), "it is a link");
+  check_read_refused(*load_external(scratch, "inside", strict), "it is a link");
   fs::create_hard_link(scratch / "m/real.data", scratch / "m/hard");
   CHECK(reads_one_two(*load_external(scratch, "hard")));
-  check_refused(*load_external(scratch, "hard", strict), "it is a link");
+  check_read_refused(*load_external(scratch, "hard", strict), "it is a link");
 }
 
 TEST_CASE("a download cache of links loads, and a copy saved in it keeps its data") {
@@ -152,7 +153,7 @@ TEST_CASE("a model from memory needs a base folder or a resolver") {
   const Scratch scratch;
   scratch.write("m/sub/w.data", data_file());
   const std::string bytes = wire_bytes(*external_model("sub\\w.data"));
-  check_refused(*must(parse(bytes)), "base_folder");
+  check_read_refused(*must(parse(bytes)), "base_folder");
   CHECK(reads_one_two(*must(parse(bytes, {.external_data = {.base_folder = scratch / "m"}}))));
 
   std::vector<std::string> asked;
@@ -164,8 +165,9 @@ TEST_CASE("a model from memory needs a base folder or a resolver") {
   };
   const auto model = must(parse(bytes, options));
   for (int time = 0; time < 2; ++time) CHECK(reads_one_two(*model));
-  check_refused(*must(parse(wire_bytes(*external_model("../w")), options)), "outside");
-  check_refused(*must(parse(wire_bytes(*external_model("gone")), options)), "not in the archive");
+  check_read_refused(*must(parse(wire_bytes(*external_model("../w")), options)), "outside");
+  check_read_refused(*must(parse(wire_bytes(*external_model("gone")), options)),
+                     "not in the archive");
   CHECK(asked == std::vector<std::string>{"sub/w.data", "gone"});
 }
 

@@ -129,6 +129,11 @@ class PassesTest(unittest.TestCase):
                 "z = AveragePool <count_include_pad = 1, kernel_shape = [3, 3], "
                 "pads = [0, 1, 2, 2]> (x)",
             ),
+            (
+                11,
+                "z = AveragePool <count_include_pad = 1, kernel_shape = [2, 4], "
+                'auto_pad = "SAME_LOWER"> (x)',
+            ),
         ]
         feed = {"x": np.random.default_rng(0).random((1, 2, 5, 7), np.float32)}
         for opset, node in cases:

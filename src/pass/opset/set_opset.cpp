@@ -69,7 +69,8 @@ Result<void> pass::convert_opset(ModelProto& model, std::string_view domain, std
     return failure(ErrorCode::invalid_argument,
                    {"a model can go down only as far as opset ", conversion::oldest_target});
   }
-  report.note_changed(concat({conversion::opset_words(domain, old), " became ", version}));
+  if (old != version)
+    report.note_changed(concat({conversion::opset_words(domain, old), " became ", version}));
   const auto convert = [&](PassReport& /*own*/) {
     return conversion::convert_nodes(model, domain, version, report);
   };
