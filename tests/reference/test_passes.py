@@ -101,7 +101,7 @@ class PassesTest(unittest.TestCase):
 
     def test_sizes_that_inference_would_assume_away(self):
         cases = {
-            "s = Shape(y) r = Reshape(x, s) z = Shape(r)": ((0, 6), (3, 0)),
+            "s = Shape(y) r = Reshape(x, s) z = Shape(r)": ((2, 6), (0, 6)),
             "s = Shape(x) c = Cast <to = 6> (s) z = Cast <to = 7> (c)": ((0, 2**31 + 5), (1, 1)),
             "s = Shape(x) c = Cast <to = 1> (s) z = Cast <to = 7> (c)": ((0, 2**24 + 1), (1, 1)),
             "c = Concat <axis = 0> (x, y) z = Shape(c)": ((0, 5), (2, 3)),
