@@ -82,6 +82,9 @@ class ONNXWIRE_API ProvenFacts {
   /// that learned more of it would refuse the whole model.
   bool must_stay_vague(const GraphValue& value) const;
 
+  /// Whether an Identity node surely takes the value. In old opsets that takes only tensors.
+  bool can_pass_identity(const GraphValue& value) const;
+
  private:
   struct ONNXWIRE_API Destroy {
     void operator()(detail::inference::Outcome* outcome) const noexcept;

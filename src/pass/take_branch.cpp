@@ -80,7 +80,8 @@ Result<bool> pass::take_only_branches(GraphEditor& graph, const ProvenFacts& fac
                                       PassReport& report) {
   const auto must_stay = [&](const GraphValue* output) {
     return output != nullptr &&
-           (facts.must_stay_vague(*output) || output->is_input || output->has_initializer);
+           (facts.must_stay_vague(*output) || output->is_input || output->has_initializer ||
+            (output->is_output && !facts.can_pass_identity(*output)));
   };
   bool has_taken = false;
   for (const GraphNode& node : graph.nodes()) {

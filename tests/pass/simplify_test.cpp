@@ -124,6 +124,18 @@ TEST_CASE("simplify takes the only possible branch, in functions too") {
   CHECK(values_of(model->functions(0).node(0).attribute(0).t()) == std::vector{4.0F});
 }
 
+TEST_CASE("simplify gives no sequence to an Identity that takes only tensors") {
+  const std::string syntax = R"(
+    g (float[2] x) => (seq(float[2]) a, seq(float[2]) b, seq(float[2]) c) <bool yes = {1}> {
+      a = SequenceConstruct(x) b = SequenceConstruct(x)
+      c = If(yes) <then_branch = t () => (seq(float[2]) u) { u = SequenceConstruct(x, x) },
+                   else_branch = e () => (seq(float[2]) v) { v = SequenceConstruct(x, x, x) }>
+    })";
+  CHECK(operators_of(after_simplify(syntax, 13)->graph()) ==
+        "SequenceConstruct SequenceConstruct If");
+  CHECK(!contains(operators_of(after_simplify(syntax, 16)->graph()), "If"));
+}
+
 TEST_CASE("simplify evaluates movement and arithmetic, but gives up where runtimes may differ") {
   const auto model = after_simplify(R"(
     g (float[3, 4] x, int64[2] i) => (float[3, 4] y, int64[2] j)

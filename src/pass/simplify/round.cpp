@@ -139,6 +139,7 @@ Result<bool> Round::bypass(const GraphNode& node, const GraphValue& same, std::s
       output.is_output && (same.scope != output.scope || same.producer_node == nullptr ||
                            same.is_output || !is_free(same));
   if (&same == &output || (needs_identity && node.is_any("Constant Identity"))) return false;
+  if (needs_identity && !facts.can_pass_identity(output)) return false;
   changed(node, what);
   if (needs_identity) {
     ONNXWIRE_TRY(NodeRewriter(graph, node).define(output, "Identity", {&same}));

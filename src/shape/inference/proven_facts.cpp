@@ -130,6 +130,12 @@ bool ProvenFacts::must_stay_vague(const GraphValue& value) const {
   return value.id < is_vague_.size() && is_vague_[value.id];
 }
 
+bool ProvenFacts::can_pass_identity(const GraphValue& value) const {
+  const auto& values = outcome_->proof->values;
+  return graph_->default_opset(*value.scope) >= 16 ||
+         (value.id < values.size() && values[value.id] != nullptr && values[value.id]->is_tensor());
+}
+
 bool is_always_at_least(const SymbolicSize& a, const SymbolicSize& b) {
   return detail::inference::is_at_least(a, b);
 }
