@@ -9,6 +9,7 @@
 #include <fstream>
 #include <thread>
 
+#include "onnxwire/helper/model.hpp"
 #include "onnxwire/onnxwire.hpp"
 #include "support/models.hpp"
 #include "support/random_wire.hpp"
@@ -470,6 +471,28 @@ TEST_CASE("a failed parse says why") {
   CHECK_FALSE(model.ParseFromString(cut.str()));
   CHECK(model.ParseFromString(bytes));
   CHECK(model.ParseError().empty());
+}
+
+TEST_CASE("the stand-in's IR_VERSION is what make_model writes") {
+  CHECK(onnx::IR_VERSION == make_model(*Document<GraphProto>())->ir_version());
+}
+
+// The libprotobuf of the reference suite no longer has these.
+TEST_CASE("a list gives up the elements that it has cleared") {
+  onnx::NodeProto built, node;
+  for (const char* name : {"a", "a name too long to be stored inline", "c"}) built.add_input(name);
+  REQUIRE(node.ParseFromString(built.SerializeAsString()));
+  auto& inputs = *node.mutable_input();
+  inputs.RemoveLast();
+  inputs.RemoveLast();
+  for (const int count : {2, 1}) {
+    REQUIRE(inputs.ClearedCount() == count);
+    CHECK(std::unique_ptr<std::string>(inputs.ReleaseCleared())->empty());
+  }
+  CHECK(inputs.ClearedCount() == 0);
+  google::protobuf::internal::RepeatedPtrIterator<const std::string> first = node.input().begin();
+  CHECK(*first == "a");
+  CHECK(++first == node.input().end());
 }
 
 TEST_CASE("messages pass through file descriptors") {

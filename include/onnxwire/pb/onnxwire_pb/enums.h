@@ -75,15 +75,15 @@
 #define ONNXWIRE_PB_OPTIONAL_TYPE(name, number) OptionalProto_DataType_##name = number,
 
 // Exporters write IR_VERSION, the last value, into models. So a build can keep that of its .proto.
-#ifdef ONNXWIRE_PB_IR_VERSION
+// The default is what `make_model` writes, as runtimes refuse a version newer than they are.
+#ifndef ONNXWIRE_PB_IR_VERSION
+#define ONNXWIRE_PB_IR_VERSION 13
+#endif
 namespace onnxwire_pb {
 constexpr int version_count = 0 ONNXWIRE_IR_VERSIONS(ONNXWIRE_PB_PLUS_ONE);
 }
 #define ONNXWIRE_PB_VERSION(name, number) \
   name = number + 1 < onnxwire_pb::version_count ? number : ONNXWIRE_PB_IR_VERSION,
-#else
-#define ONNXWIRE_PB_VERSION ONNXWIRE_PB_VALUE
-#endif
 
 ONNXWIRE_PB_ENUM(Version, Version, "Version", ONNXWIRE_IR_VERSIONS, ONNXWIRE_PB_VERSION)
 ONNXWIRE_PB_ENUM(OperatorStatus, OperatorStatus, "OperatorStatus", ONNXWIRE_OPERATOR_STATUSES,

@@ -29,7 +29,9 @@
 #define ONNXWIRE_PB_IS_ONNX(macro) ONNXWIRE_PB_PROBE(macro)
 #define ONNXWIRE_PB_PROBE(name) ONNXWIRE_PB_SECOND_OF(ONNXWIRE_PB_PROBE_##name, 0, 0)
 #define ONNXWIRE_PB_PROBE_onnx 0, 1
-#define ONNXWIRE_PB_SECOND_OF(...) ONNXWIRE_PB_SECOND(__VA_ARGS__)
+// MSVC's traditional preprocessor passes __VA_ARGS__ on as one argument, unless it reads it again.
+#define ONNXWIRE_PB_SECOND_OF(...) ONNXWIRE_PB_READ_AGAIN(ONNXWIRE_PB_SECOND(__VA_ARGS__))
+#define ONNXWIRE_PB_READ_AGAIN(tokens) tokens
 #define ONNXWIRE_PB_SECOND(first, second, ...) second
 
 // A source file may choose another namespace after this, and messages.h then declares them there.

@@ -24,6 +24,7 @@ class alignas(8) PointerList {
   bool empty() const { return size() == 0; }
   int Capacity() const { return block_ != nullptr ? block_->capacity : 0; }
   void Reserve(int count);
+  int ClearedCount() const { return block_ != nullptr ? block_->made - block_->size : 0; }
   void SwapElements(int a, int b) { std::swap(address(a), address(b)); }
 
  protected:
@@ -72,6 +73,12 @@ class alignas(8) PointerList {
 
 namespace google {
 namespace protobuf {
+namespace internal {
+
+template <class Element>
+using RepeatedPtrIterator = ::onnxwire::detail::pb::IndirectIterator<Element>;
+
+}  // namespace internal
 
 template <class Element>
 class RepeatedPtrField final : public ::onnxwire::detail::pb::PointerList {
@@ -142,6 +149,11 @@ class RepeatedPtrField final : public ::onnxwire::detail::pb::PointerList {
     Element* last = nullptr;
     ExtractSubrange(size() - 1, 1, &last);
     return last;
+  }
+  Element* ReleaseCleared() {
+    ::onnxwire::detail::pb::checked_index(0, ClearedCount());
+    reuse();
+    return ReleaseLast();
   }
   void ExtractSubrange(int start, int count, Element** removed) {
     extract(kind(), start, count, reinterpret_cast<void**>(removed));
