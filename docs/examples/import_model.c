@@ -45,15 +45,23 @@ static onnxwire_status import_value(const char* role, const onnxwire_value* valu
   return ONNXWIRE_OK;
 }
 
-/* A runtime would keep the buffer, which stays valid after the document is freed. */
+/* A runtime for a device sends each part on from its staging buffer, so that the weights are never
+ * all in memory. One for the CPU would keep what onnxwire_tensor_bytes gives. */
 static onnxwire_status import_weight(const onnxwire_tensor* tensor, onnxwire_error* error) {
+  static char staging[4 << 20];
   if (tensor->data_type == ONNXWIRE_TENSOR_STRING) return ONNXWIRE_OK;
-  onnxwire_buffer* buffer;
-  TRY(onnxwire_tensor_bytes(tensor->message, &buffer, error));
+  onnxwire_view* view;
+  TRY(onnxwire_tensor_view(tensor->message, &view, error));
+  const uint64_t size = onnxwire_view_size(view);
+  onnxwire_status status = ONNXWIRE_OK;
+  for (uint64_t done = 0; status == ONNXWIRE_OK && done < size; done += sizeof staging) {
+    const size_t part = size - done < sizeof staging ? (size_t)(size - done) : sizeof staging;
+    status = onnxwire_view_read(view, done, staging, part, error);
+  }
+  onnxwire_view_free(view);
   print_name("weight ", tensor->name);
-  printf(": %zu bytes\n", onnxwire_buffer_bytes(buffer).size);
-  onnxwire_buffer_free(buffer);
-  return ONNXWIRE_OK;
+  printf(": %" PRIu64 " bytes\n", size);
+  return status;
 }
 
 static onnxwire_status import_attribute(const onnxwire_attribute* attribute,

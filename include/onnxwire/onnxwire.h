@@ -125,7 +125,12 @@ typedef struct onnxwire_load_options {
   /* Views memory in place. Keep it unchanged while any document, buffer or DLPack tensor that came
    * from it lives. */
   bool borrow;
-  uint64_t reserved[8];
+  uint64_t reserved[sizeof(void*) == 8 ? 6 : 7];
+  /* Supplies whole data files in place of the file system, and returns false if it cannot. It gets
+   * a relative location that does not leave its folder, and is called by one thread at a time,
+   * when a tensor is first read. Keep what it gives as you would memory that is borrowed. */
+  bool (*resolver)(void* context, const char* location, onnxwire_string* contents);
+  void* resolver_context;
 } onnxwire_load_options;
 
 ONNXWIRE_API onnxwire_status onnxwire_load_path(const char* path,
@@ -138,6 +143,13 @@ ONNXWIRE_API onnxwire_status onnxwire_load_descriptor(int descriptor,
                                                       const onnxwire_load_options* options,
                                                       onnxwire_document** document,
                                                       onnxwire_error* error);
+
+/* From a part of a file, such as an entry of an APK or another archive that is not compressed. */
+ONNXWIRE_API onnxwire_status onnxwire_load_descriptor_range(int descriptor, uint64_t offset,
+                                                            uint64_t size,
+                                                            const onnxwire_load_options* options,
+                                                            onnxwire_document** document,
+                                                            onnxwire_error* error);
 
 ONNXWIRE_API onnxwire_status onnxwire_load_memory(const void* data, size_t size,
                                                   const onnxwire_load_options* options,
@@ -305,6 +317,10 @@ ONNXWIRE_API onnxwire_status onnxwire_read_tensor(const onnxwire_message* messag
 
 /* ---- The numbers in a TensorProto, wherever and however they are stored ---- */
 
+/* The size of one element of a type such as ONNXWIRE_TENSOR_INT4. 0 for strings and unknown types.
+ */
+ONNXWIRE_API int onnxwire_element_bits(int32_t data_type);
+
 /* As raw_data would hold them: little-endian, and at any address. The buffer shares the mapped file
  * or the memory if that has 1 KiB or more of them in this form. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor,
@@ -320,6 +336,34 @@ ONNXWIRE_API onnxwire_status onnxwire_tensor_copy(const onnxwire_message* tensor
  * in force. Set dims and data_type first. */
 ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor, const void* data,
                                                        size_t size, onnxwire_error* error);
+
+/* For taking those bytes to a device in little memory. A view is valid until its tensor is edited
+ * or its document freed. Any number of threads may use it at once. */
+typedef struct onnxwire_view onnxwire_view;
+
+ONNXWIRE_API onnxwire_status onnxwire_tensor_view(const onnxwire_message* tensor,
+                                                  onnxwire_view** view, onnxwire_error* error);
+ONNXWIRE_API uint64_t onnxwire_view_size(const onnxwire_view* view);
+
+/* Copies `size` of the bytes, from `offset` on, and releases the pages that it has read. */
+ONNXWIRE_API onnxwire_status onnxwire_view_read(const onnxwire_view* view, uint64_t offset,
+                                                void* out, size_t size, onnxwire_error* error);
+
+/* Asks the system to start reading them from disk into its cache. */
+ONNXWIRE_API void onnxwire_view_prefetch(const onnxwire_view* view);
+
+/* Takes their mapped pages out of resident memory. Buffers stay valid, and map them again. */
+ONNXWIRE_API void onnxwire_view_release_pages(const onnxwire_view* view);
+
+/* The file that has the bytes, for a caller that reads it by itself. `path` gets a buffer, with a
+ * zero after its bytes. It is empty for the model's own file, if that was loaded by descriptor or
+ * with a resolver. NOT_FOUND if no file is known to have them now, as for varints or after an edit.
+ */
+ONNXWIRE_API onnxwire_status onnxwire_view_file_position(const onnxwire_view* view,
+                                                         onnxwire_buffer** path, uint64_t* offset,
+                                                         onnxwire_error* error);
+
+ONNXWIRE_API void onnxwire_view_free(onnxwire_view* view);
 
 /* From <dlpack/dlpack.h>, which only the code that uses them needs. */
 struct DLManagedTensor;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,13 @@ ONNXWIRE_API Result<std::uint64_t> element_count(const TensorProto& tensor);
 ONNXWIRE_API Result<std::uint64_t> byte_size(const TensorProto& tensor);
 
 enum class TensorStorage { raw_data, typed_field, external };
+
+/// Where a file has a tensor's bytes, as `raw_data` would hold them.
+struct FilePosition {
+  /// Absolute. Empty for the model's own file, if that was loaded by descriptor or with a resolver.
+  std::string path;
+  std::uint64_t offset = 0;  ///< From the start of the file.
+};
 
 class TensorView;
 
@@ -71,6 +79,22 @@ class ONNXWIRE_API TensorView {
 
   /// Streams the same bytes, keeping few of a mapped file's pages resident.
   Result<void> write_bytes(const Sink& sink) const;
+
+  /// Copies `size` of those bytes, from `offset` on, and releases the pages that it has read. It
+  /// suits a staging buffer. Reading all in parts takes linear time, and any thread may read.
+  Result<void> read_bytes(std::uint64_t offset, void* out, std::size_t size) const;
+
+  /// Asks the system to start reading the elements from disk into its cache.
+  void prefetch() const noexcept;
+
+  /// Takes the elements' mapped pages out of the process's resident memory; those of small tensors
+  /// go some at a time. All views stay valid, and a later read maps the pages again.
+  void release_pages() const noexcept;
+
+  /// For a caller that reads the file by itself. Nothing if no file is known to have the bytes now:
+  /// for varints, strings, edited tensors, inline ones that were copied from another document,
+  /// input from memory, a pipe or a text format, and a file that has been replaced.
+  Result<std::optional<FilePosition>> file_position() const;
 
   /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,
   /// converted by the rules of `encode_elements`. Without `first`, `out` must take them all.

@@ -28,6 +28,17 @@ Bytes lent_memory(std::string_view bytes) {
   return detail::Access::share(bytes, token.get());
 }
 
+decltype(ExternalDataOptions::resolver) resolver_of(const onnxwire_load_options& options) {
+  return [resolve = options.resolver,
+          context = options.resolver_context](std::string_view location) -> Result<Bytes> {
+    onnxwire_string contents = {};
+    if (!resolve(context, std::string(location).c_str(), &contents))
+      return Error(ErrorCode::external_data, "the resolver does not have it");
+    ONNXWIRE_TRY_VALUE(const std::string_view bytes, view_of(contents));
+    return lent_memory(bytes);
+  };
+}
+
 /// `read(type, options)` gives the document.
 template <class Read>
 Result<onnxwire_document*> load_with(const onnxwire_load_options* chosen, Read read) {
@@ -42,6 +53,7 @@ Result<onnxwire_document*> load_with(const onnxwire_load_options* chosen, Read r
   if (given.max_memory != 0) options.max_memory = given.max_memory;
   options.read_into_memory = given.read_into_memory;
   options.external_data.refuse_links = given.refuse_links;
+  if (given.resolver != nullptr) options.external_data.resolver = resolver_of(given);
   ONNXWIRE_TRY_VALUE(Document<Message> && document, read(*type, options));
   return new onnxwire_document{std::move(document)};
 }
@@ -85,6 +97,17 @@ ONNXWIRE_API onnxwire_status onnxwire_load_descriptor(int descriptor,
                                                       onnxwire_error* error) {
   const auto read = [&](const Descriptor& type, const LoadOptions& how) {
     return load(type, OpenFile{descriptor}, how);
+  };
+  return give({}, document, error, [&] { return load_with(options, read); });
+}
+
+ONNXWIRE_API onnxwire_status onnxwire_load_descriptor_range(int descriptor, uint64_t offset,
+                                                            uint64_t size,
+                                                            const onnxwire_load_options* options,
+                                                            onnxwire_document** document,
+                                                            onnxwire_error* error) {
+  const auto read = [&](const Descriptor& type, const LoadOptions& how) {
+    return load(type, OpenFile{descriptor, offset, size}, how);
   };
   return give({}, document, error, [&] { return load_with(options, read); });
 }

@@ -7,6 +7,10 @@
 #include "onnxwire/helper/tensor.hpp"
 #include "onnxwire/tensor_view.hpp"
 
+struct onnxwire_view {
+  onnxwire::TensorView viewed;
+};
+
 namespace onnxwire::c {
 namespace {
 
@@ -44,6 +48,8 @@ onnxwire_status lend_as(const onnxwire_message* handle, Form dlpack::Loan::*form
 
 extern "C" {
 
+ONNXWIRE_API int onnxwire_element_bits(int32_t data_type) { return element_bits(data_type); }
+
 ONNXWIRE_API onnxwire_status onnxwire_tensor_bytes(const onnxwire_message* tensor,
                                                    onnxwire_buffer** buffer,
                                                    onnxwire_error* error) {
@@ -75,6 +81,52 @@ ONNXWIRE_API onnxwire_status onnxwire_tensor_set_bytes(onnxwire_message* tensor,
     return set_tensor_bytes(*message, Bytes(bytes));
   });
 }
+
+ONNXWIRE_API onnxwire_status onnxwire_tensor_view(const onnxwire_message* tensor,
+                                                  onnxwire_view** view, onnxwire_error* error) {
+  return give({}, view, error, [&]() -> Result<onnxwire_view*> {
+    ONNXWIRE_TRY_VALUE(const TensorView& viewed, view_of_tensor(tensor));
+    ONNXWIRE_TRY(viewed.read_bytes(0, nullptr, 0));  // Strings have no bytes.
+    return new onnxwire_view{viewed};
+  });
+}
+
+ONNXWIRE_API uint64_t onnxwire_view_size(const onnxwire_view* view) {
+  return view != nullptr ? view->viewed.byte_size() : 0;
+}
+
+ONNXWIRE_API onnxwire_status onnxwire_view_read(const onnxwire_view* view, uint64_t offset,
+                                                void* out, size_t size, onnxwire_error* error) {
+  return call({view}, error, [&]() -> Result<void> {
+    ONNXWIRE_TRY(view_of(out, size));
+    return view->viewed.read_bytes(offset, out, size);
+  });
+}
+
+ONNXWIRE_API void onnxwire_view_prefetch(const onnxwire_view* view) {
+  if (view != nullptr) view->viewed.prefetch();
+}
+
+ONNXWIRE_API void onnxwire_view_release_pages(const onnxwire_view* view) {
+  if (view != nullptr) view->viewed.release_pages();
+}
+
+ONNXWIRE_API onnxwire_status onnxwire_view_file_position(const onnxwire_view* view,
+                                                         onnxwire_buffer** path, uint64_t* offset,
+                                                         onnxwire_error* error) {
+  return give({view, offset}, path, error, [&]() -> Result<onnxwire_buffer*> {
+    ONNXWIRE_TRY_VALUE(const auto& position, view->viewed.file_position());
+    if (!position)
+      return Error(ErrorCode::not_found, "no file is known to have the tensor's bytes");
+    const std::size_t length = position->path.size();
+    const Bytes with_zero(position->path + '\0');
+    auto* buffer = new onnxwire_buffer{with_zero.slice(0, length)};
+    *offset = position->offset;
+    return buffer;
+  });
+}
+
+ONNXWIRE_API void onnxwire_view_free(onnxwire_view* view) { delete view; }
 
 ONNXWIRE_API onnxwire_status onnxwire_tensor_to_dlpack(const onnxwire_message* tensor,
                                                        DLManagedTensor** lent,

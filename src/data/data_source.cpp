@@ -147,7 +147,9 @@ Result<bool> DataSource::model_is_unchanged() {
 
 void DataSource::model_was_saved(const os::FileInfo& before, const os::FileInfo& after) {
   const std::lock_guard lock(mutex_);
-  if (before.is_unchanged_from(model_.info())) model_ = os::FileStamp(after, model_path_);
+  if (!before.is_unchanged_from(model_.info())) return;
+  model_ = os::FileStamp(after, model_path_);
+  was_saved_over_ = true;
 }
 
 Result<bool> DataSource::is_model_unchanged() const {

@@ -71,6 +71,9 @@ class DataSource final : public Shared {
   /// Whether `model_path` still leads to the file that was loaded, if there was one.
   Result<bool> model_is_unchanged();
 
+  /// Whether `model_was_saved` has put another file in the place of the one that was loaded.
+  bool was_saved_over() const noexcept { return was_saved_over_; }
+
   /// Says that the document was saved over the file `before`, and that no data file changed. If
   /// that was its own file, the new one vouches for its data from now on.
   void model_was_saved(const os::FileInfo& before, const os::FileInfo& after);
@@ -133,6 +136,7 @@ class DataSource final : public Shared {
   std::uint64_t noted_size_ = 0;
   std::uint64_t loaded_size_ = 0;  // The `Arena::content_size` of the document, before any edit.
   std::atomic<bool> has_read_hidden_ = false;
+  std::atomic<bool> was_saved_over_ = false;
 
   std::mutex own_mutex_;
   std::mutex& mutex_;

@@ -44,6 +44,7 @@ Result<Document<Message>> decode(const Descriptor& type, const Bytes& input,
         Result<void> read =
             Decoder(arena_of(root), input, limits.max_depth, budget).merge_into(root);
         arena_of(root).count_as_input(input.size());
+        arena_of(root).input = input.view();
         return read;
       });
 }

@@ -25,7 +25,7 @@ Result<Bytes> read_pipe(const os::File& pipe, std::optional<std::uint64_t> size,
 
 Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const OpenFile& range,
                          const LoadOptions& options, const std::string& path) {
-  ONNXWIRE_TRY_VALUE(const std::uint64_t offset, range.offset ? *range.offset : file.position());
+  const std::uint64_t offset = range.offset.value_or(0);
   if (offset > file_size || range.size.value_or(0) > file_size - offset) {
     return failure(ErrorCode::truncated,
                    {"the range reaches past the end of the file, which has ", file_size, " bytes"});
@@ -39,7 +39,7 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
   return copies ? file.copy(offset, size) : file.contents(offset, size, host, path);
 }
 
-Result<Input> read_opened(const Descriptor& type, const os::File& file, const OpenFile& range,
+Result<Input> read_opened(const Descriptor& type, const os::File& file, OpenFile range,
                           const LoadOptions& options, const std::string& path = {}) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, file.info());
   if (info.kind == os::FileKind::folder) {
@@ -54,6 +54,9 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
     return Error(ErrorCode::invalid_argument, "a pipe cannot be read from an offset");
   }
 
+  if (!pipe && !range.offset) {
+    ONNXWIRE_TRY_VALUE(range.offset, file.position());
+  }
   ONNXWIRE_TRY_VALUE(Bytes && bytes, pipe ? read_pipe(file, range.size, options.max_pipe_size)
                                           : read_range(file, info.size, range, options, path));
   ONNXWIRE_TRY(check_not_empty(type, bytes));
@@ -61,7 +64,7 @@ Result<Input> read_opened(const Descriptor& type, const os::File& file, const Op
     const std::string whole = path.empty() ? path : os::absolute_path(path).value_or("");
     bytes = SourceFile{whole, info}.mark(bytes);
   }
-  return Input{std::move(bytes), {.info = info}};
+  return Input{std::move(bytes), {.info = info}, pipe ? std::nullopt : range.offset};
 }
 
 Result<Document<Message>> decode_read(const Descriptor& type, const Input& input,
@@ -77,6 +80,7 @@ Result<Document<Message>> decode_read(const Descriptor& type, const Input& input
   Shared* const owner = Access::owner_of(input.bytes);
   const bool is_kept = arena.kept_files() != nullptr && arena.kept_files()->shared == owner;
   if (is_kept && !owner->mapped_bytes().empty()) arena.mapped_input = owner;
+  if (arena.input.data() == input.bytes.data()) arena.input_offset = input.offset;
   if (source.get() != nullptr && arena.may_have_references)
     source->note_data_files(document->root());
   return document;

@@ -10,6 +10,7 @@ namespace onnxwire::detail {
 struct Input {
   Bytes bytes;
   ModelFile file = {};
+  std::optional<std::uint64_t> offset = {};  ///< Of the bytes, in a regular file.
 };
 
 /// Something that can be read only once, and may never end.

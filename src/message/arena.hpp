@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "base/compiler.hpp"
 #include "base/out_of_memory.hpp"
@@ -86,6 +88,11 @@ class Arena {
   /// The file mapping that short texts view or, if it had changed by then, were copied from; or
   /// null. Kept likewise.
   Shared* mapped_input = nullptr;
+
+  /// The bytes that the document was decoded from, which it keeps, if it views them. If they are
+  /// from a regular file, where that has them.
+  std::string_view input;
+  std::optional<std::uint64_t> input_offset;
 
   /// False if no tensor has ever had external_data entries, which spares a walk to find them.
   bool may_have_references = false;

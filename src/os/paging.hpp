@@ -12,6 +12,7 @@ namespace onnxwire::os {
 enum class PageHint {
   normal,     ///< Read ahead of each fault.
   scattered,  ///< Read only the page that is touched.
+  prefetch,   ///< Start to read these pages into the page cache.
   evict,      ///< Unmap these pages from the process. They stay in the page cache.
 };
 

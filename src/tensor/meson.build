@@ -6,6 +6,7 @@ sources += files(
   'equal_tensors.cpp',
   'external_data.cpp',
   'fast_conversions.cpp',
+  'file_position.cpp',
   'raw_reader.cpp',
   'read_budget.cpp',
   'shape.cpp',

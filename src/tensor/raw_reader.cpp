@@ -114,6 +114,25 @@ void RawReader::read(char* out, std::size_t size) {
   }
 }
 
+void RawReader::read_range(std::uint64_t offset, char* out, std::size_t size) {
+  keep_granules(offset / granule, (offset + size + granule - 1) / granule);
+  has_seeked_ = false;
+  for (auto lead = static_cast<std::size_t>(offset % granule); size != 0; lead = 0) {
+    const std::size_t copied = next().copy(out, size, lead);
+    out += copied;
+    size -= copied;
+  }
+  stored_ = stored_.substr(0, 0);  // The pages that follow are to stay.
+}
+
+void RawReader::prefetch() const noexcept {
+  if (owner_ == nullptr || owner_->mapped_bytes().empty()) return;
+  // Linux reads no more for one call than it would read ahead, which is this by default.
+  constexpr std::size_t piece_size = 128 << 10;
+  for (std::size_t done = 0; done < stored_.size(); done += piece_size)
+    os::advise(stored_.substr(done, piece_size), os::PageHint::prefetch);
+}
+
 /// Writes the low `width` bytes of each value, little-endian.
 void RawReader::read_values(char* out, std::size_t count, std::size_t width) {
   values_left_ -= count;

@@ -37,6 +37,12 @@ class RawReader {
   /// Copies the next `size` bytes, which must be a multiple of `granule` or all that is left.
   void read(char* out, std::size_t size);
 
+  /// Copies any range that the tensor has and that is not empty, and evicts its mapped pages. It
+  /// must be the only read.
+  void read_range(std::uint64_t offset, char* out, std::size_t size);
+
+  void prefetch() const noexcept;
+
   /// What holds the stored elements, or null.
   const Shared* owner() const noexcept { return owner_; }
   static const Shared* owner_of(const TensorView& view) noexcept { return view.owner_; }

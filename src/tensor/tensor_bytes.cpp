@@ -26,6 +26,29 @@ Result<void> TensorView::copy_bytes(void* out, std::size_t size) const {
   });
 }
 
+Result<void> TensorView::read_bytes(std::uint64_t offset, void* out, std::size_t size) const {
+  if (data_type() == TensorProto::STRING) return copy_bytes(nullptr, 0);
+  return detail::catch_out_of_memory([&]() -> Result<void> {
+    if (offset > byte_size_ || size > byte_size_ - offset) {
+      return detail::tensor_error(
+          *tensor_, {"it has ", byte_size_, " bytes, so it lacks ", size, " at offset ", offset},
+          ErrorCode::invalid_argument);
+    }
+    return detail::RawReader::copy_if_unchanged(*this, [&] {
+      if (size != 0) detail::RawReader(*this).read_range(offset, static_cast<char*>(out), size);
+      return Result<void>();
+    });
+  });
+}
+
+void TensorView::prefetch() const noexcept {
+  if (data_type() != TensorProto::STRING) detail::RawReader(*this).prefetch();
+}
+
+void TensorView::release_pages() const noexcept {
+  if (data_type() != TensorProto::STRING) detail::RawReader::skip(*this);
+}
+
 Result<Bytes> TensorView::share_bytes() const {
   return detail::catch_out_of_memory([&]() -> Result<Bytes> {
     if (bytes_ && owner_ != nullptr && owner_->owns_bytes()) {

@@ -1,4 +1,6 @@
 #include <bit>
+#include <cstdio>
+#include <memory>
 #include <vector>
 
 #include "c/support.hpp"
@@ -26,6 +28,59 @@ TEST_CASE("C reads, converts and replaces a tensor's elements") {
   CHECK(serialized(tensor.root()) ==
         wire_bytes(from_text<TensorProto>(R"(dims: 2 data_type: 5 raw_data: "abcd")")));
 }
+
+TEST_CASE("C streams the weights of a model in an archive, whose data a resolver supplies") {
+  const std::string inner = wire_bytes(from_text<ModelProto>(R"(graph {
+    initializer { dims: 4 data_type: 2 raw_data: "wxyz" }
+    initializer { dims: 3 data_type: 2 data_location: EXTERNAL
+                  external_data { key: "location" value: "./w.bin" }
+                  external_data { key: "offset" value: "1" } }
+    initializer { dims: 3 data_type: 2 data_location: EXTERNAL
+                  external_data { key: "location" value: "other" } } })"));
+  const Scratch scratch;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> archive(
+      std::fopen(scratch.write("a.apk", "head" + inner + "tail").c_str(), "rb"), std::fclose);
+  char data[] = "abcd";
+  onnxwire_load_options options = {};
+  options.resolver_context = data;
+  options.resolver = [](void* context, const char* location, onnxwire_string* contents) {
+    *contents = onnxwire_str(static_cast<const char*>(context));
+    return std::string_view(location) == "w.bin";
+  };
+  CDocument model;
+  succeeds(onnxwire_load_descriptor_range, fileno(archive.get()), 4U, inner.size(), &options,
+           &model.handle);
+  const auto weight = [&](std::size_t index) {
+    const auto graph = result_of<onnxwire_graph>(onnxwire_model_graph, model.root());
+    return result_of<onnxwire_tensor>(onnxwire_graph_initializer, graph.message, index).message;
+  };
+  using View = std::unique_ptr<onnxwire_view, void (*)(onnxwire_view*)>;
+  const View own(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(0)), onnxwire_view_free);
+  const View outer(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(1)), onnxwire_view_free);
+  onnxwire_view* missing = nullptr;
+  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "resolver", onnxwire_tensor_view, weight(2), &missing);
+
+  char part[3] = {};
+  CHECK(onnxwire_view_size(outer.get()) == 3);
+  onnxwire_view_prefetch(outer.get());
+  succeeds(onnxwire_view_read, outer.get(), 1U, part, 2U);
+  onnxwire_view_release_pages(outer.get());
+  CHECK(std::string(part) == "cd");
+  fails(wrong_call, "offset 2", onnxwire_view_read, outer.get(), 2U, part, 2U);
+
+  onnxwire_buffer* path = nullptr;
+  std::uint64_t offset = 0;
+  fails(ONNXWIRE_ERROR_NOT_FOUND, "no file", onnxwire_view_file_position, outer.get(), &path,
+        &offset);
+  succeeds(onnxwire_view_file_position, own.get(), &path, &offset);
+  CHECK(take_bytes(path).empty());
+  CHECK(offset == 4 + inner.find("wxyz"));
+  CHECK(onnxwire_element_bits(ONNXWIRE_TENSOR_INT4) == 4);
+  CHECK(onnxwire_element_bits(-1) == 0);
+}
+
+// The resolver took the place of the last reserved words.
+static_assert(sizeof(onnxwire_load_options) - offsetof(onnxwire_load_options, reserved) == 64);
 
 // tests/reference/dlpack_test.cpp holds the layouts and type codes to DLPack's own header.
 TEST_CASE("a tensor that is lent as DLPack is an aligned array, which outlives its document") {

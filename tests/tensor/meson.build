@@ -1,5 +1,6 @@
 unit_sources += files(
   'compute_tensors_test.cpp',
   'fast_conversions_test.cpp',
+  'streaming_test.cpp',
   'tensor_view_test.cpp',
 )

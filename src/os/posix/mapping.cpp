@@ -70,21 +70,16 @@ void advise(std::string_view range, PageHint hint) noexcept {
   const std::size_t lead = past_boundary(range.data(), system_page_size());
   void* start = const_cast<char*>(range.data() - lead);
   const std::size_t size = lead + range.size();
-  switch (hint) {
-    case PageHint::normal:
-      ::posix_madvise(start, size, POSIX_MADV_NORMAL);
-      break;
-    case PageHint::scattered:
-      ::posix_madvise(start, size, POSIX_MADV_RANDOM);
-      break;
-    case PageHint::evict:
+  // In the order of PageHint. glibc ignores the POSIX spelling of the last, and old releases of
+  // Android lack that call.
 #if defined(ONNXWIRE_LINUX)
-      ::madvise(start, size, MADV_DONTNEED);  // glibc ignores the POSIX spelling.
+  constexpr int codes[] = {MADV_NORMAL, MADV_RANDOM, MADV_WILLNEED, MADV_DONTNEED};
+  ::madvise(start, size, codes[static_cast<int>(hint)]);
 #else
-      ::posix_madvise(start, size, POSIX_MADV_DONTNEED);
+  constexpr int codes[] = {POSIX_MADV_NORMAL, POSIX_MADV_RANDOM, POSIX_MADV_WILLNEED,
+                           POSIX_MADV_DONTNEED};
+  ::posix_madvise(start, size, codes[static_cast<int>(hint)]);
 #endif
-      break;
-  }
 }
 
 void* allocate_pages(std::size_t size) noexcept {

@@ -120,7 +120,7 @@ Result<void> PendingFile::write(std::string_view bytes) {
     ONNXWIRE_TRY(file_.write(bytes.substr(done, piece_size)));
   }
   written_ += bytes.size();
-#if defined(ONNXWIRE_LINUX)
+#if defined(ONNXWIRE_LINUX) && (!defined(__ANDROID__) || __ANDROID_API__ >= 26)
   // Start the disk now, so that it works while we copy and `sync` has little left to wait for.
   constexpr std::uint64_t flush_every = 8 << 20;
   if (!direct_ && written_ - flushing_to_ >= flush_every) {

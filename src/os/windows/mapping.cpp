@@ -75,6 +75,10 @@ void advise(std::string_view range, PageHint hint) noexcept {
   // Unlocking pages that were never locked takes them out of the working set. The other hints are
   // left to the system's own read-ahead.
   if (hint == PageHint::evict) ::VirtualUnlock(const_cast<char*>(range.data()), range.size());
+#if _WIN32_WINNT >= 0x0602
+  WIN32_MEMORY_RANGE_ENTRY entry = {const_cast<char*>(range.data()), range.size()};
+  if (hint == PageHint::prefetch) ::PrefetchVirtualMemory(::GetCurrentProcess(), 1, &entry, 0);
+#endif
 }
 
 void* allocate_pages(std::size_t size) noexcept {
