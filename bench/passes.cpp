@@ -63,7 +63,7 @@ Document<ModelProto> model_of_layers(int count) {
   return parse_onnx_syntax(text + "}").value();
 }
 
-void measure_growth() {
+void measure_growth_of_passes() {
   using Pass = Result<PassReport> (*)(ModelProto&);
   const std::pair<const char*, Pass> passes[] = {
       {"simplify", [](ModelProto& model) { return simplify(model); }},
@@ -119,7 +119,7 @@ void measure_passes(const Setting& setting) {
   const std::string scratch = setting.folder + "/scratch";
   std::filesystem::create_directories(scratch);
   compare_with_onnxslim(setting, scratch);
-  measure_growth();
+  measure_growth_of_passes();
   std::filesystem::remove_all(scratch);
 }
 

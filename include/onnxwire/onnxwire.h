@@ -349,16 +349,15 @@ ONNXWIRE_API uint64_t onnxwire_view_size(const onnxwire_view* view);
 ONNXWIRE_API onnxwire_status onnxwire_view_read(const onnxwire_view* view, uint64_t offset,
                                                 void* out, size_t size, onnxwire_error* error);
 
-/* Asks the system to start reading them from disk into its cache. */
+/* Asks the system to read them into its cache. It may wait while the disk is busy. */
 ONNXWIRE_API void onnxwire_view_prefetch(const onnxwire_view* view);
 
 /* Takes their mapped pages out of resident memory. Buffers stay valid, and map them again. */
 ONNXWIRE_API void onnxwire_view_release_pages(const onnxwire_view* view);
 
 /* The file that has the bytes, for a caller that reads it by itself. `path` gets a buffer, with a
- * zero after its bytes. It is empty for the model's own file, if that was loaded by descriptor or
- * with a resolver. NOT_FOUND if no file is known to have them now, as for varints or after an edit.
- */
+ * zero after its bytes. It is empty for the model's own file, if that was loaded by descriptor.
+ * NOT_FOUND if no file is known to have them now, as for varints or after an edit. */
 ONNXWIRE_API onnxwire_status onnxwire_view_file_position(const onnxwire_view* view,
                                                          onnxwire_buffer** path, uint64_t* offset,
                                                          onnxwire_error* error);

@@ -28,7 +28,7 @@ enum class TensorStorage { raw_data, typed_field, external };
 
 /// Where a file has a tensor's bytes, as `raw_data` would hold them.
 struct FilePosition {
-  /// Absolute. Empty for the model's own file, if that was loaded by descriptor or with a resolver.
+  /// Absolute. Empty for the model's own file, if that was loaded by descriptor or as `/dev/fd/N`.
   std::string path;
   std::uint64_t offset = 0;  ///< From the start of the file.
 };
@@ -84,7 +84,7 @@ class ONNXWIRE_API TensorView {
   /// suits a staging buffer. Reading all in parts takes linear time, and any thread may read.
   Result<void> read_bytes(std::uint64_t offset, void* out, std::size_t size) const;
 
-  /// Asks the system to start reading the elements from disk into its cache.
+  /// Asks the system to read the elements into its cache. It may wait while the disk is busy.
   void prefetch() const noexcept;
 
   /// Takes the elements' mapped pages out of the process's resident memory; those of small tensors
@@ -93,7 +93,8 @@ class ONNXWIRE_API TensorView {
 
   /// For a caller that reads the file by itself. Nothing if no file is known to have the bytes now:
   /// for varints, strings, edited tensors, inline ones that were copied from another document,
-  /// input from memory, a pipe or a text format, and a file that has been replaced.
+  /// input from memory, a pipe or a text format, and a file that has been replaced. Nor where a
+  /// change would go unseen: by path with a resolver, or by descriptor if the input was not mapped.
   Result<std::optional<FilePosition>> file_position() const;
 
   /// Fills `out`, an array of any TensorElement, with the elements from number `first` on,

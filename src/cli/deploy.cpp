@@ -16,7 +16,7 @@ constexpr Flag keep_flag = {
     "with --compute-in, a node, its output or an operator that stays FLOAT; repeatable"};
 
 Result<std::int64_t> parse_version(const GivenFlag& given) {
-  const Result<std::int64_t> version = parse_dimension(given.value);
+  Result<std::int64_t> version = parse_dimension(given.value);
   if (version) return version;
   return usage_error(std::string(given.name) + " takes a whole number, not " + quote(given.value));
 }

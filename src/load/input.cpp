@@ -80,7 +80,10 @@ Result<Document<Message>> decode_read(const Descriptor& type, const Input& input
   Shared* const owner = Access::owner_of(input.bytes);
   const bool is_kept = arena.kept_files() != nullptr && arena.kept_files()->shared == owner;
   if (is_kept && !owner->mapped_bytes().empty()) arena.mapped_input = owner;
-  if (arena.input.data() == input.bytes.data()) arena.input_offset = input.offset;
+  // An offset is of use only if it can later be told whether the file has changed.
+  const bool can_tell =
+      input.file.path.empty() ? arena.mapped_input != nullptr : !options.external_data.resolver;
+  if (can_tell && arena.input.data() == input.bytes.data()) arena.input_offset = input.offset;
   if (source.get() != nullptr && arena.may_have_references)
     source->note_data_files(document->root());
   return document;

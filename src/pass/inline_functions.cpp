@@ -342,7 +342,7 @@ Result<void> inline_and_convert(ModelProto& model, const InlineOptions& options,
   conversion::NodeConverter converter(graph, facts, report);
   ONNXWIRE_TRY(inline_all(graph, options, &converter));
   ONNXWIRE_TRY(graph.commit());
-  return conversion::require_all_converted(model, old_faults, std::move(converter.refusals),
+  return conversion::require_all_converted(model, old_faults, converter.refusals,
                                            "the model's opsets");
 }
 

@@ -62,7 +62,8 @@ void RawReader::keep_granules(std::uint64_t first, std::uint64_t end) {
     if (list_ != nullptr) {
       list_ = static_cast<const char*>(list_) + values * element_size(field_type_);
     } else {
-      stored_ = index_ != nullptr ? index_->after(values) : after_few_varints(stored_, values);
+      stored_ =
+          index_ != nullptr ? index_->after(values, owner_) : after_few_varints(stored_, values);
     }
   }
   has_seeked_ = true;

@@ -18,8 +18,9 @@ class VarintIndex final : public Shared {
 
   explicit VarintIndex(std::string_view varints) noexcept : varints_(varints) {}
 
-  /// The run without its first `count` varints.
-  std::string_view after(std::size_t count);
+  /// The run without its first `count` varints. It evicts the mapped pages that it passes over.
+  /// `owner` holds the run, or is null.
+  std::string_view after(std::size_t count, const Shared* owner);
 
  private:
   std::string_view varints_;

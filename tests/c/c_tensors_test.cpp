@@ -50,15 +50,15 @@ TEST_CASE("C streams the weights of a model in an archive, whose data a resolver
   CDocument model;
   succeeds(onnxwire_load_descriptor_range, fileno(archive.get()), 4U, inner.size(), &options,
            &model.handle);
-  const auto weight = [&](std::size_t index) {
-    const auto graph = result_of<onnxwire_graph>(onnxwire_model_graph, model.root());
+  const auto weight = [](const CDocument& document, std::size_t index) {
+    const auto graph = result_of<onnxwire_graph>(onnxwire_model_graph, document.root());
     return result_of<onnxwire_tensor>(onnxwire_graph_initializer, graph.message, index).message;
   };
   using View = std::unique_ptr<onnxwire_view, void (*)(onnxwire_view*)>;
-  const View own(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(0)), onnxwire_view_free);
-  const View outer(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(1)), onnxwire_view_free);
+  const View outer(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(model, 1)),
+                   onnxwire_view_free);
   onnxwire_view* missing = nullptr;
-  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "resolver", onnxwire_tensor_view, weight(2), &missing);
+  fails(ONNXWIRE_ERROR_EXTERNAL_DATA, "resolver", onnxwire_tensor_view, weight(model, 2), &missing);
 
   char part[3] = {};
   CHECK(onnxwire_view_size(outer.get()) == 3);
@@ -72,9 +72,15 @@ TEST_CASE("C streams the weights of a model in an archive, whose data a resolver
   std::uint64_t offset = 0;
   fails(ONNXWIRE_ERROR_NOT_FOUND, "no file", onnxwire_view_file_position, outer.get(), &path,
         &offset);
+
+  CDocument by_path;
+  succeeds(onnxwire_load_path, scratch.write("m.onnx", inner).c_str(), nullptr, &by_path.handle);
+  const View own(result_of<onnxwire_view*>(onnxwire_tensor_view, weight(by_path, 0)),
+                 onnxwire_view_free);
   succeeds(onnxwire_view_file_position, own.get(), &path, &offset);
-  CHECK(take_bytes(path).empty());
-  CHECK(offset == 4 + inner.find("wxyz"));
+  CHECK(std::string_view(onnxwire_buffer_bytes(path).data).ends_with("m.onnx"));
+  onnxwire_buffer_free(path);
+  CHECK(offset == inner.find("wxyz"));
   CHECK(onnxwire_element_bits(ONNXWIRE_TENSOR_INT4) == 4);
   CHECK(onnxwire_element_bits(-1) == 0);
 }

@@ -82,6 +82,10 @@ TEST_CASE("a weight's position is where its file has its bytes, or else unknown"
   CHECK(!position_of_weight(built));
   CHECK(!position_of_weight(must(parse(wire_bytes(built)))));
 
+  LoadOptions resolving;
+  resolving.external_data.resolver = [](std::string_view /*location*/) { return Bytes(); };
+  CHECK(!position_of_weight(must(load(path, resolving))));
+
   const auto other = must(load(path));
   model->set_producer_name("a name that moves every weight");
   must(save(*model, path));
@@ -99,7 +103,8 @@ TEST_CASE("a weight's position is where its file has its bytes, or else unknown"
       std::fopen(scratch.write("a.apk", "header" + inner + "tail").c_str(), "rb"), std::fclose);
   const auto position =
       position_of_weight(must(load(OpenFile{fileno(archive.get()), 6, inner.size()})));
-  REQUIRE(position);
+  REQUIRE(position.has_value() == (bytes.size() > 512 << 10));  // A small model is copied.
+  if (!position) return;
   CHECK(position->path.empty());
   CHECK(position->offset == 6 + inner.find(bytes));
 }

@@ -113,7 +113,7 @@ Result<std::set<std::string>> faults_of(const ModelProto& model) {
 }
 
 Result<void> require_all_converted(const ModelProto& model, const std::set<std::string>& old_faults,
-                                   Refusals refusals, std::string_view target) {
+                                   const Refusals& refusals, std::string_view target) {
   ONNXWIRE_TRY_VALUE(const auto& faults, faults_of(model));
   // The nodes that stayed as they were make faults of their own, there and further on.
   std::set<std::string_view> refused;

@@ -52,6 +52,6 @@ Result<std::set<std::string>> faults_of(const ModelProto& model);
 
 /// Adds the faults that the model has gained, and fails if there are any refusals.
 Result<void> require_all_converted(const ModelProto& model, const std::set<std::string>& old_faults,
-                                   Refusals refusals, std::string_view target);
+                                   const Refusals& refusals, std::string_view target);
 
 }  // namespace onnxwire::conversion

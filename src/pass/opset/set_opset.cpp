@@ -47,8 +47,8 @@ Result<void> convert_nodes(ModelProto& model, std::string_view domain, std::int6
       if (canonical_domain(opset.domain()) == domain) opset.set_version(version);
     }
   }
-  ONNXWIRE_TRY(require_all_converted(model, old_faults, std::move(converter.refusals),
-                                     opset_words(domain, version)));
+  ONNXWIRE_TRY(
+      require_all_converted(model, old_faults, converter.refusals, opset_words(domain, version)));
   report = std::move(longer);
   return {};
 }

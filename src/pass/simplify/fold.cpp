@@ -58,7 +58,8 @@ std::uint64_t growth_from(Round& round, const GraphNode& node, std::uint64_t byt
                           std::vector<signed char>& parted) {
   const GraphValue& data = *node.inputs[0];
   if (data.id >= parted.size()) parted.resize(round.graph.value_count(), -1);
-  if (parted[data.id] < 0) parted[data.id] = data.uses.size() > 1 && is_only_parted(round, data);
+  if (parted[data.id] < 0)
+    parted[data.id] = data.uses.size() > 1 && is_only_parted(round, data) ? 1 : 0;
   if (parted[data.id] != 0) return 0;
   std::uint64_t freed = bytes_of_a_node + bytes_of_a_name * node.inputs.size();
   for (const GraphValue* input : std::set(node.inputs.begin(), node.inputs.end()))
