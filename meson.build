@@ -7,6 +7,7 @@ project(
     'cpp_std=c++20',
     'buildtype=release',
     'default_library=static',
+    'unity_size=10',
     'warning_level=2',
     'pkgconfig.relocatable=true',
   ],

@@ -88,7 +88,7 @@ onnxwire_cli = executable(
   'onnxwire',
   cli_sources,
   dependencies: onnxwire_dep,
-  override_options: cpp20,
+  override_options: cpp20 + ['unity=on'],
   build_by_default: not meson.is_subproject(),
   install: not meson.is_subproject(),
   install_rpath: command_rpath,

@@ -45,7 +45,7 @@ unit = executable(
   ],
   include_directories: private_headers,
   dependencies: test_support,
-  override_options: unoptimised,
+  override_options: unoptimised + ['unity=on'],  # Most of a file's time goes into its headers.
 )
 test('unit', unit, timeout: 600)
 subdir('pb')

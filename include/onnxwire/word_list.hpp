@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "onnxwire/detail/api.hpp"
+
 namespace onnxwire {
 
 inline bool has_word(std::string_view words, std::string_view word) {

@@ -1,7 +1,6 @@
 // Folding the BatchNormalizations, scales and shifts after a convolution into its weight and bias.
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "onnxwire/helper/attribute_value.hpp"
 #include "onnxwire/try.hpp"
@@ -165,12 +164,10 @@ Result<void> fold_into_convolution(Round& round, const GraphNode& node) {
     return {};
   }
 
-  // These must last until the weight has been computed.
   ONNXWIRE_TRY_VALUE(Document<TensorProto> scales, list_tensor(TensorProto::DOUBLE, map.scale));
-  using Both = std::pair<Document<TensorProto>, Document<TensorProto>>;
-  const auto kept = std::make_shared<Both>(std::move(scales), std::move(bias));
-  ONNXWIRE_TRY_VALUE(const TensorView& factors, view_tensor(kept->first));
-  const auto use = [&round, &node, absorbed, kept](const TensorProto& scaled) -> Result<void> {
+  ONNXWIRE_TRY_VALUE(const TensorView& factors, view_tensor(round.keep(std::move(scales))));
+  const TensorProto& new_bias = round.keep(std::move(bias));
+  const auto use = [&round, &node, absorbed, &new_bias](const TensorProto& scaled) -> Result<void> {
     const GraphValue& old = *node.inputs[1];
     if (round.bytes_freed(old, node) > 0) {
       round.graph.set_constant(old, scaled);
@@ -178,7 +175,7 @@ Result<void> fold_into_convolution(Round& round, const GraphNode& node) {
       ONNXWIRE_TRY(
           round.graph.set_input(node, 1, &round.graph.add_constant(*node.scope, old.name, scaled)));
     }
-    return rewire(round, node, absorbed, kept->second);
+    return rewire(round, node, absorbed, new_bias);
   };
   return round.compute(
       scaling(*weight, factors, groups, is_transposed ? weight->dims()[0] / groups : 1), use);

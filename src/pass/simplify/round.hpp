@@ -60,6 +60,11 @@ class Round {
   Result<void> compute(TensorRecipe recipe, Use use);
   Result<void> finish();
 
+  /// For a tensor that a recipe or its use reads. It lives as long as the round.
+  const TensorProto& keep(Document<TensorProto> tensor) {
+    return *kept_.emplace_back(std::move(tensor));
+  }
+
   GraphEditor& graph;
   ProvenFacts& facts;
   PassReport& report;
@@ -75,6 +80,7 @@ class Round {
   std::vector<bool> is_annotated_, shares_its_bytes_;
   std::vector<TensorRecipe> waiting_recipes_;
   std::vector<Use> waiting_uses_;
+  std::vector<Document<TensorProto>> kept_;
 };
 
 /// A tensor of no more than this many bytes is not worth a data file, or a second thought.
