@@ -64,7 +64,7 @@ class PassesTest(Case):
         file = Path(self.enterContext(tempfile.TemporaryDirectory()), "tuned.safetensors")
         header = json.dumps({"fc": {"dtype": "F32", "shape": [2, 2], "data_offsets": [0, 16]}})
         file.write_bytes(len(header).to_bytes(8, "little") + header.encode() + (-W).tobytes())
-        with self.assertRaisesRegex(ValueError, "named like a weight"):
+        with self.assertRaisesRegex(ValueError, "as when an exporter renames them"):
             edit.set_weights(model, file)
         self.assertEqual(edit.set_weights(model, file, {"fc": 2 * W.T.astype(np.float16)}).bound, 1)
         np.testing.assert_array_equal(weight(), -W.T)
