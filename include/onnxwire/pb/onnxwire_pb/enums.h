@@ -5,7 +5,7 @@
 #pragma push_macro("OPTIONAL")
 #undef OPTIONAL
 
-// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-reserved-identifier,bugprone-branch-clone)
 
 #define ONNXWIRE_PB_PLUS_ONE(name, number) +1
 
@@ -97,7 +97,7 @@ ONNXWIRE_PB_NESTED_ENUM(SequenceProto, DataType, ONNXWIRE_CONTAINER_DATA_TYPES,
 ONNXWIRE_PB_NESTED_ENUM(OptionalProto, DataType, ONNXWIRE_CONTAINER_DATA_TYPES,
                         ONNXWIRE_PB_OPTIONAL_TYPE)
 
-// NOLINTEND(bugprone-macro-parentheses,bugprone-reserved-identifier)
+// NOLINTEND(bugprone-macro-parentheses,bugprone-reserved-identifier,bugprone-branch-clone)
 
 #pragma pop_macro("OPTIONAL")
 
