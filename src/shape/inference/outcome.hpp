@@ -29,7 +29,7 @@ struct Proof {
 struct Outcome {
   const ModelProto* model = nullptr;
   const GraphIndex* index = nullptr;
-  std::shared_ptr<const GraphIndex> own_index;
+  std::unique_ptr<const GraphIndex> own_index;
   ShapeOptions options;
   Store store;
   SizePool pool{store};

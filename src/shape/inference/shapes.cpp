@@ -150,15 +150,16 @@ std::vector<bool> find_withheld_values(const Outcome& outcome) {
 
 std::unique_ptr<Outcome> run_inference(const ModelProto& model, const ShapeOptions& options,
                                        const std::optional<SizeLog>& log) {
-  const auto index = std::make_shared<const GraphIndex>(
+  auto index = std::make_unique<const GraphIndex>(
       model, IndexOptions{.finds_uses = false, .evicts_weights = true});
-  return run_passes([&](Outcome& outcome) {
+  std::unique_ptr<Outcome> last = run_passes([&](Outcome& outcome) {
     outcome.model = &model;
-    outcome.own_index = index;
     outcome.index = index.get();
     outcome.options = options;
     outcome.log = log;
   });
+  last->own_index = std::move(index);
+  return last;
 }
 
 std::unique_ptr<Outcome> run_proof(const GraphEditor& graph) {
