@@ -220,6 +220,13 @@ class Subject:
         self.expect_same(model, np.inf if self.optimised is None else 0.02)
         return "ok"
 
+    def outcome_in_other_opset(self, model):
+        try:
+            self.expect_same(model)
+        except onnxruntime.capi.onnxruntime_pybind11_state.NotImplemented:
+            return "the runtime lacks a kernel"
+        return "ok"
+
     def convert(self, opset):
         try:
             model = self.edit("--set-opset", opset)
@@ -231,20 +238,12 @@ class Subject:
                 raise refusal from None
             assert not 9 <= own <= 21, f"onnx's converter does it, but {refusal}"
             raise
-        try:
-            self.expect_same(model)
-        except onnxruntime.capi.onnxruntime_pybind11_state.NotImplemented:
-            return "the runtime lacks a kernel"
-        return "ok"
+        return self.outcome_in_other_opset(model)
 
     def ir7(self):
         model = self.edit("--set-ir-version", 7)
         assert model.ir_version == 7
-        try:
-            self.expect_same(model)
-        except onnxruntime.capi.onnxruntime_pybind11_state.NotImplemented:
-            return "the runtime lacks a kernel"
-        return "ok"
+        return self.outcome_in_other_opset(model)
 
     def batch(self):
         """Three batches of the original, in any order of their samples, make one of the result."""
