@@ -40,7 +40,7 @@ constexpr Classes these = {classes_from_memory, classes_from_stream, classes_to_
 
 }  // namespace
 
-#ifndef ONNXWIRE_PB_TAG
+#ifndef ONNXWIRE_PB_MESSAGES
 const Classes protobuf_classes = these;
 #else
 const Classes stand_in_classes = these;

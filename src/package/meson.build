@@ -52,7 +52,7 @@ pkgconfig.generate(
   onnxwire_pb,
   description: 'Stands in for onnx.pb.h and libprotobuf',
   subdirs: 'onnxwire/pb',
-  extra_cflags: cpp.get_argument_syntax() == 'gcc' ? '-include${includedir}' / pb_first_header : [],
+  extra_cflags: pb_args,
   variables: {'protoc': '${prefix}' / protoc_file},
 )
 
@@ -63,6 +63,7 @@ cmake_values = {
   'includedir': way_up['libdir'] / get_option('includedir'),
   'protoc_file': way_up['libdir'] / protoc_file,
   'c_needs': wants_shared ? '' : ' '.join(cpp_runtime),
+  'pb_definitions': ';'.join(pb_args).replace('-D', ''),
   'pb_needs': wants_shared ? 'Threads::Threads' : 'onnxwire::onnxwire',
 }
 foreach key, library : {'library_file': onnxwire_lib, 'pb_file': onnxwire_pb}

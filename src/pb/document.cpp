@@ -5,7 +5,9 @@
 #include "base/out_of_memory.hpp"
 #include "message/slots.hpp"
 #include "onnxwire/limits.hpp"
+#include "onnxwire/save.hpp"
 #include "onnxwire/try.hpp"
+#include "pb/decoder.hpp"
 #include "pb/sources.hpp"
 #include "pb/weights.hpp"
 
@@ -76,6 +78,11 @@ Result<Document<Message>> to_document(const MessageLite& message) {
   arena.origin = origin_of(message);
   ONNXWIRE_TRY(lend_message(*document, message, highest_max_depth));
   return document;
+}
+
+Result<void> merge_document(MessageLite& target, const Message& source) {
+  ONNXWIRE_TRY_VALUE(const Bytes bytes, serialize(source));
+  return Decoder(Access::family(target), borrow(bytes.view()), {}).merge_into(target);
 }
 
 }  // namespace onnxwire::detail::pb

@@ -1,4 +1,4 @@
-// Lending a message of the stand-in to the main library, which prints and saves it.
+// Passing messages to and from the main library, which prints, saves and reads text.
 #pragma once
 
 #include "onnxwire/document.hpp"
@@ -9,5 +9,8 @@ namespace onnxwire::detail::pb {
 /// The document views the message's strings, so it must not outlive any edit. It stops at a depth
 /// that every writer refuses. Fails if the message's unknown fields were edited into nonsense.
 Result<Document<Message>> to_document(const MessageLite& message);
+
+/// Merges a copy of `source`, which has the same type, into `target`.
+Result<void> merge_document(MessageLite& target, const Message& source);
 
 }  // namespace onnxwire::detail::pb

@@ -13,6 +13,7 @@ pb_settings = {
     'equality.cpp',
     'errors.cpp',
     'file_handle.cpp',
+    'json.cpp',
     'lists.cpp',
     'memory.cpp',
     'message.cpp',
@@ -56,12 +57,8 @@ if wants_shared
   )
 endif
 
-# The header says why it comes first.
-pb_first_header = 'onnxwire/pb/onnxwire_pb/forward.h'
-pb_args = []
-if cpp.get_argument_syntax() == 'gcc'
-  pb_args = ['-include' + meson.project_source_root() / 'include' / pb_first_header]
-endif
+# onnxwire_pb/forward.h says why these are renamed.
+pb_args = ['-Donnx=onnxwire_onnx', '-Dprotobuf=onnxwire_protobuf']
 onnxwire_pb_dep = declare_dependency(
   compile_args: pb_args,
   include_directories: pb_headers,

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "onnxwire/save.hpp"
 #include "onnxwire/text_format.hpp"
 #include "pb/decoder.hpp"
 #include "pb/document.hpp"
@@ -42,8 +41,7 @@ std::string laid_out(std::string_view text, bool single_line, int indent_level) 
 
 Result<void> merge_text(MessageLite& message, std::string_view text) {
   ONNXWIRE_TRY_VALUE(const Document<Message> document, parse_text(type_of(message), text));
-  ONNXWIRE_TRY_VALUE(const Bytes bytes, serialize(*document));
-  return Decoder(Access::family(message), borrow(bytes.view()), {}).merge_into(message);
+  return merge_document(message, *document);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 """The public headers, under the warnings that users turn on."""
 
+import itertools
 import re
 import subprocess
 import unittest
@@ -89,23 +90,17 @@ class Headers(Case):
         run(*as_msvc, "-D_MSVC_LANG=202002L")
         self.assertIn("needs C++20", complaints(*as_msvc, "-D_MSVC_LANG=201703L"))
 
-    def test_the_stand_in_keeps_its_tag_after_a_users_declaration(self) -> None:
-        root = INCLUDE / "onnxwire/pb"
-        flags = ["-std=c++11", *STRICT, f"-I{root}", f"-include{root}/onnxwire_pb/forward.h"]
-        declared = "namespace NAME { class NodeProto; }\n"
-        chosen = "#define ONNXWIRE_PB_NAMESPACE NAME\n"
-        used = "#include <onnx.pb.h>\nvoid use(NAME::NodeProto*) {}\n"
-        for compiler, name, macro, start in [
-            ("clang++", "onnx", "UNUSED", declared),
-            ("clang++", "onnx", "ONNX_NAMESPACE", declared + chosen),
-            ("clang++", "other", "ONNX_NAMESPACE", declared),
-            ("clang++", "other", "UNUSED", chosen),
-            ("g++", "onnx", "UNUSED", declared + chosen),
-        ]:
-            with self.subTest(compiler=compiler, name=name, macro=macro, start=start):
-                names = [f"-DNAME={name}", f"-D{macro}={name}"]
-                code = run(compiler, *flags, *names, "-S", "-o-", "-xc++", "-", given=start + used)
-                self.assertIn(f"_Z3usePN{len(name)}{name}9NodeProtoB8onnxwireE", code)
+    def test_the_stand_in_may_follow_a_users_declaration_with_no_flag_but_its_folder(self) -> None:
+        text = """namespace NAME { class NodeProto; }
+            int count(const NAME::NodeProto& node);
+            #define ONNX_NAMESPACE NAME
+            #include <onnx.pb.h>
+            int count(const NAME::NodeProto& node) { return node.input_size(); }
+            """
+        flags = ["-std=c++11", *STRICT, f"-I{INCLUDE}/onnxwire/pb", "-fsyntax-only"]
+        for compiler, name in itertools.product(["g++", "clang++"], ["onnx", "other"]):
+            with self.subTest(compiler=compiler, name=name):
+                run(compiler, *flags, f"-DNAME={name}", "-xc++", "-", given=text)
 
     def test_mistakes_are_pointed_out(self) -> None:
         includes = "#include <onnxwire/onnxwire.hpp>\n#include <onnxwire/graph_index.hpp>\n"

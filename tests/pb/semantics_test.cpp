@@ -1,6 +1,7 @@
 // How the classes behave under edits. The reference suite runs this on libprotobuf too.
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/text_format.h>
+#include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/message_differencer.h>
 #include <onnx/onnx-ml.pb.h>
 
@@ -345,6 +346,64 @@ TEST_CASE("text format goes there and back") {
   CHECK(contains(node.DebugString(), text));
   CHECK_FALSE(protobuf::TextFormat::ParseFromString("nom: 'a'", &node));
 }
+
+std::string without_blanks(std::string text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\n'; };
+  text.erase(std::remove_if(text.begin(), text.end(), is_blank), text.end());
+  return text;
+}
+
+TEST_CASE("JSON goes there and back") {
+  const std::string json =
+      R"({"opType":"If","attribute":[{"i":"-5","t":{"dims":["2"],"rawData":"/wA="},"type":"INT"}]})";
+  onnx::NodeProto node;
+  node.set_name("replaced");
+  REQUIRE(protobuf::util::JsonStringToMessage(json, &node).ok());
+  CHECK(node.attribute(0).t().raw_data() == std::string("\xff\0", 2));
+
+  protobuf::util::JsonPrintOptions options;
+  const auto printed = [&](const protobuf::Message& message) {
+    std::string text;
+    REQUIRE(protobuf::util::MessageToJsonString(message, &text, options).ok());
+    CHECK((text.find('\n') != std::string::npos) == options.add_whitespace);
+    return without_blanks(text);
+  };
+  CHECK(printed(node) == json);
+
+  node.mutable_attribute(0)->clear_t();
+  options.add_whitespace = true;
+  options.always_print_enums_as_ints = true;
+  options.preserve_proto_field_names = true;
+  CHECK(printed(node) == R"({"op_type":"If","attribute":[{"i":"-5","type":2}]})");
+}
+
+TEST_CASE("JSON with a name that the schema lacks is refused, unless that is to be ignored") {
+  const std::string json = R"({"nom": {"a": [1, null]}, "name": "kept"})";
+  onnx::NodeProto node;
+  const auto status = protobuf::util::JsonStringToMessage(json, &node);
+  CHECK_FALSE(status.ok());
+  CHECK(status.ToString().find("nom") != std::string::npos);
+
+  protobuf::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  REQUIRE(protobuf::util::JsonStringToMessage(json, &node, options).ok());
+  CHECK(node.name() == "kept");
+}
+
+#if GOOGLE_PROTOBUF_VERSION < 5026000  // Later releases lack the option.
+TEST_CASE("JSON can show the fields that are absent") {
+  protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  onnx::TensorShapeProto shape;
+  std::string text;
+  REQUIRE(protobuf::util::MessageToJsonString(shape, &text, options).ok());
+  shape.add_dim();
+  REQUIRE(protobuf::util::MessageToJsonString(shape, &text, options).ok());
+  REQUIRE(protobuf::util::MessageToJsonString(onnx::OperatorSetIdProto(), &text, options).ok());
+  CHECK(without_blanks(text) ==
+        R"({"dim":[]}{"dim":[{"denotation":""}]}{"domain":"","version":"0"})");
+}
+#endif
 
 TEST_CASE("a message built by hand may nest far deeper than a file") {
   onnx::TypeProto type;

@@ -6,7 +6,7 @@ import unittest
 from support import BUILD, REFERENCE, run
 
 HERE = BUILD / "tests" / "reference"
-MENTIONS_THEM = re.compile(r"(?<!\d)(4onnx|6google8protobuf)")
+MENTIONS_THEM = re.compile(r"(?<!\d)(4onnx|13onnxwire_onnx|6google)")
 
 
 def defined(*arguments):
@@ -21,8 +21,8 @@ class NoClash(unittest.TestCase):
         theirs = defined("--dynamic", *(REFERENCE / "onnx" / "lib" / name for name in libraries))
         theirs |= defined(HERE / "libtranscript_protobuf.a")
         ours = defined(HERE / "libtranscript_stand_in.a", BUILD / "src" / "pb" / "libonnxwire-pb.a")
-        for symbols in (ours, theirs):
-            self.assertTrue(any("vectorIN4onnx9NodeProto" in name for name in symbols))
+        for symbols, space in ((ours, "13onnxwire_onnx"), (theirs, "4onnx")):
+            self.assertTrue(any(f"vectorIN{space}9NodeProto" in name for name in symbols))
         self.assertEqual(ours & theirs, set())
 
     def test_every_name_has_ours_in_it_and_so_is_safe_from_other_versions(self):

@@ -14,7 +14,7 @@
 #include <random>
 #include <vector>
 
-#ifndef ONNXWIRE_PB_TAG
+#ifndef ONNXWIRE_PB_MESSAGES
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
 #endif
@@ -125,7 +125,7 @@ std::string transcribe_copies(unsigned seed,
 
 #if defined(ONNXWIRE_PB_PROTO3)
 std::string stand_in_proto3_transcript(const Trial& trial) { return transcribe_generated(trial); }
-#elif defined(ONNXWIRE_PB_TAG)
+#elif defined(ONNXWIRE_PB_MESSAGES)
 std::string stand_in_transcript(const Trial& trial) { return transcribe_generated(trial); }
 
 std::string stand_in_copies_transcript(unsigned seed, const std::string& bytes,

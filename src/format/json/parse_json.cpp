@@ -6,6 +6,7 @@
 #include "base/out_of_memory.hpp"
 #include "base/place.hpp"
 #include "format/json/base64.hpp"
+#include "format/json/dialect.hpp"
 #include "format/json/json_names.hpp"
 #include "format/text/fields.hpp"
 #include "format/text/not_text.hpp"
@@ -19,10 +20,13 @@ namespace onnxwire {
 namespace detail {
 namespace {
 
+enum class UnknownNames { refuse, skip };
+
 class JsonParser {
  public:
-  JsonParser(Arena& arena, std::string_view text, int max_depth, std::uint64_t budget)
-      : arena_(arena), json_(text), max_depth_(max_depth), budget_(budget) {}
+  JsonParser(Arena& arena, std::string_view text, int max_depth, std::uint64_t budget,
+             UnknownNames unknown)
+      : arena_(arena), json_(text), max_depth_(max_depth), budget_(budget), unknown_(unknown) {}
 
   Result<void> parse_into(Message& root) {
     Result<void> outcome = read_message(root);
@@ -49,7 +53,7 @@ class JsonParser {
     });
   }
 
-  /// Null for a field whose value is null, which is as good as absent.
+  /// Null for a field whose value is null, which is as good as absent, or that is skipped.
   ONNXWIRE_NEVER_INLINE Result<const FieldDescriptor*> begin_field(const Message& message,
                                                                    std::string_view key,
                                                                    FieldSet& seen) {
@@ -58,6 +62,10 @@ class JsonParser {
       json_.go_back_to_key();
       return error;
     };
+    if (field == nullptr && unknown_ == UnknownNames::skip) {
+      ONNXWIRE_TRY(json_.skip_value());
+      return nullptr;
+    }
     if (field == nullptr) return refuse(no_such_field(type_of(message), key));
     if ((std::exchange(seen, seen | field_set(field->number)) & field_set(field->number)) != 0) {
       return refuse(failure(ErrorCode::malformed, {"'", field->name, "' is given twice"}));
@@ -182,16 +190,18 @@ class JsonParser {
   JsonReader json_;
   int max_depth_;
   std::uint64_t budget_;
+  UnknownNames unknown_;
   std::vector<std::pair<const FieldDescriptor*, std::size_t>> open_;  // With the element's index.
   std::string name_;
 };
 
+template <UnknownNames Unknown = UnknownNames::refuse>
 Result<Document<Message>> decode_json(const Descriptor& type, const Bytes& input,
                                       const DecodeLimits& limits, Shared* origin) {
   const std::string_view text = input.view();
   auto document =
       read_document(type, text.size(), limits, origin, [&](Message& root, std::uint64_t budget) {
-        return JsonParser(arena_of(root), text, limits.max_depth, budget).parse_into(root);
+        return JsonParser(arena_of(root), text, limits.max_depth, budget, Unknown).parse_into(root);
       });
   if (document || document.error().code() != ErrorCode::malformed || JsonReader(text).at('{'))
     return document;
@@ -202,24 +212,29 @@ Result<Document<Message>> decode_json(const Descriptor& type, const Bytes& input
 }
 
 }  // namespace
+
+Result<Document<Message>> parse_json_leniently(const Descriptor& type, std::string_view text) {
+  return decode_input(type, borrow(text), {}, decode_json<UnknownNames::skip>);
+}
+
 }  // namespace detail
 
 Result<Document<Message>> parse_json(const Descriptor& type, std::string_view text,
                                      const LoadOptions& options) {
   return detail::catch_out_of_memory(
-      [&] { return detail::decode_input(type, borrow(text), options, detail::decode_json); });
+      [&] { return detail::decode_input(type, borrow(text), options, detail::decode_json<>); });
 }
 
 Result<Document<Message>> load_json(const Descriptor& type, const Path& path,
                                     const LoadOptions& options) {
   return detail::catch_out_of_memory(
-      [&] { return detail::decode_input(type, path, options, detail::decode_json); });
+      [&] { return detail::decode_input(type, path, options, detail::decode_json<>); });
 }
 
 Result<Document<Message>> load_json(const Descriptor& type, const OpenFile& file,
                                     const LoadOptions& options) {
   return detail::catch_out_of_memory(
-      [&] { return detail::decode_input(type, file, options, detail::decode_json); });
+      [&] { return detail::decode_input(type, file, options, detail::decode_json<>); });
 }
 
 }  // namespace onnxwire

@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "format/json/base64.hpp"
+#include "format/json/dialect.hpp"
 #include "format/json/json_names.hpp"
 #include "format/json/json_writer.hpp"
 #include "message/values.hpp"
@@ -21,6 +22,15 @@ namespace {
 
 const FieldDescriptor& lowest_field_in(FieldSet fields, const Message& message) {
   return field_numbered(type_of(message), std::countr_zero(fields));
+}
+
+FieldSet fields_with_defaults(const Descriptor& type) {
+  FieldSet fields = 0;
+  for (const FieldDescriptor& field : type.fields) {
+    if (field.repeated || (field.type != FieldType::message && field.oneof.empty()))
+      fields |= field_set(field.number);
+  }
+  return fields;
 }
 
 /// Why JSON cannot hold the message's own fields, if it cannot.
@@ -59,9 +69,10 @@ Result<void> require_fit_for_json(const Message& root, const JsonOptions& option
 
 class JsonPrinter {
  public:
-  JsonPrinter(const Sink& sink, const JsonOptions& options)
+  JsonPrinter(const Sink& sink, const JsonOptions& options, JsonDialect dialect)
       : sink_(sink),
         options_(options),
+        dialect_(dialect),
         json_(options.compact ? JsonWriter::Layout::one_line : JsonWriter::Layout::indented) {}
 
   Result<void> print(const Message& root) {
@@ -76,9 +87,11 @@ class JsonPrinter {
 
   void print_message(const Message& message) {
     json_.open('{');
-    for (FieldSet used = used_fields(message); used != 0; used &= used - 1) {
-      const FieldDescriptor& field = lowest_field_in(used, message);
-      if (cancelled_ || !is_present(message, field)) continue;
+    const FieldSet always = dialect_.with_defaults ? fields_with_defaults(type_of(message)) : 0;
+    for (FieldSet left = used_fields(message) | always; left != 0; left &= left - 1) {
+      const FieldDescriptor& field = lowest_field_in(left, message);
+      if (cancelled_) break;
+      if (!is_present(message, field) && (always & field_set(field.number)) == 0) continue;
       if (options_.camel_case) spell_in_camel_case(name_, field.name);
       json_.plain_key(options_.camel_case ? name_ : field.name);
       if (field.repeated) json_.open('[');
@@ -117,6 +130,7 @@ class JsonPrinter {
       case FieldType::float64:
         return json_.number(number_in<double>(value));
       case FieldType::enumeration:
+        if (dialect_.enums_as_numbers) return json_.number(number_in<std::int32_t>(value));
         return json_.string(field.enum_type->name_of(number_in<std::int64_t>(value)));
       case FieldType::int32:
         return json_.number(number_in<std::int32_t>(value));
@@ -147,21 +161,28 @@ class JsonPrinter {
 
   const Sink& sink_;
   const JsonOptions& options_;
+  JsonDialect dialect_;
   JsonWriter json_;
   std::string name_;
   bool cancelled_ = false;
 };
 
 }  // namespace
+
+Result<void> print_json(const Message& message, const Sink& sink, const JsonOptions& options,
+                        JsonDialect dialect) {
+  return print_faithfully(message, sink, [&](const Sink& out) -> Result<void> {
+    ONNXWIRE_TRY(check_depth_option(options.max_depth));
+    if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
+    ONNXWIRE_TRY(require_fit_for_json(message, options));
+    return JsonPrinter(out, options, dialect).print(message);
+  });
+}
+
 }  // namespace detail
 
 Result<void> print_json(const Message& message, const Sink& sink, const JsonOptions& options) {
-  return detail::print_faithfully(message, sink, [&](const Sink& out) -> Result<void> {
-    ONNXWIRE_TRY(detail::check_depth_option(options.max_depth));
-    if (!sink) return Error(ErrorCode::invalid_argument, "the sink is empty");
-    ONNXWIRE_TRY(detail::require_fit_for_json(message, options));
-    return detail::JsonPrinter(out, options).print(message);
-  });
+  return detail::print_json(message, sink, options, {});
 }
 
 Result<std::string> to_json(const Message& message, const JsonOptions& options) {

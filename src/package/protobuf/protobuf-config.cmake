@@ -11,39 +11,45 @@ if(NOT TARGET onnxwire::pb)
   endif()
 endif()
 
+function(_onnxwire_write_forwarder file header)
+  set(text "#include \"${header}\"\n")
+  set(present "")
+  if(EXISTS "${file}")
+    file(READ "${file}" present)
+  endif()
+  if(NOT present STREQUAL text)
+    file(WRITE "${file}" "${text}")
+  endif()
+endfunction()
+
 # Fills `folder` with a header that leads to each of the stand-in's, but for those that protoc would
 # generate. They would hide the project's own, which have its package name and syntax.
 function(_onnxwire_forward_headers root folder)
   file(GLOB_RECURSE names RELATIVE "${root}" "${root}/*")
   list(FILTER names EXCLUDE REGEX "[.]pb[.]h$")
   foreach(name IN LISTS names)
-    set(text "#include \"${root}/${name}\"\n")
-    set(present "")
-    if(EXISTS "${folder}/${name}")
-      file(READ "${folder}/${name}" present)
-    endif()
-    if(NOT present STREQUAL text)
-      file(WRITE "${folder}/${name}" "${text}")
-    endif()
+    _onnxwire_write_forwarder("${folder}/${name}" "${root}/${name}")
   endforeach()
 endfunction()
 
-function(_onnxwire_define_protobuf_targets root headers)
+function(_onnxwire_define_protobuf_targets root headers definitions)
   _onnxwire_forward_headers("${root}" "${headers}")
-  get_target_property(options onnxwire::pb INTERFACE_COMPILE_OPTIONS)
+  add_library(onnxwire::pb_code INTERFACE IMPORTED GLOBAL)  # Without the headers.
+  set_target_properties(onnxwire::pb_code PROPERTIES
+    INTERFACE_COMPILE_FEATURES cxx_std_11
+    INTERFACE_COMPILE_DEFINITIONS "${definitions}"
+    INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:onnxwire::pb>")
   foreach(name protobuf::libprotobuf protobuf::libprotobuf-lite)
     add_library(${name} INTERFACE IMPORTED GLOBAL)
     set_target_properties(${name} PROPERTIES
       INTERFACE_INCLUDE_DIRECTORIES "${headers}"
-      INTERFACE_COMPILE_FEATURES cxx_std_11
-      INTERFACE_COMPILE_OPTIONS "${options}"
-      INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:onnxwire::pb>")
+      INTERFACE_LINK_LIBRARIES onnxwire::pb_code)
   endforeach()
 endfunction()
 
 # `protoc` is a target too, so that a custom command that has only that word runs ours.
 function(_onnxwire_define_protoc_targets program)
-  foreach(name protobuf::protoc protoc)
+  foreach(name onnxwire::protoc protobuf::protoc protoc)
     if(TARGET ${name})
     elseif(TARGET "${program}")
       add_executable(${name} ALIAS ${program})
@@ -65,9 +71,12 @@ endmacro()
 function(_onnxwire_stand_in_for_protobuf)
   get_target_property(root onnxwire::pb INTERFACE_INCLUDE_DIRECTORIES)
   set(headers "${CMAKE_BINARY_DIR}/onnxwire-pb-include")
-  if(NOT TARGET protobuf::libprotobuf)
-    _onnxwire_define_protobuf_targets("${root}" "${headers}")
+  get_target_property(definitions onnxwire::pb INTERFACE_COMPILE_DEFINITIONS)
+  if(NOT TARGET onnxwire::pb_code)
+    _onnxwire_define_protobuf_targets("${root}" "${headers}" "${definitions}")
   endif()
+  # A target may name the classes without linking to protobuf, and must mean the same ones.
+  add_compile_definitions(${definitions})
 
   get_target_property(program onnxwire::pb ONNXWIRE_PROTOC)
   if(ONNXWIRE_PROTOC)
@@ -104,8 +113,11 @@ function(_onnxwire_stand_in_for_protobuf)
   set(Protobuf_LITE_LIBRARY protobuf::libprotobuf-lite CACHE INTERNAL "")
   set(Protobuf_PROTOC_EXECUTABLE "${program}" CACHE INTERNAL "")
 
-  include(FindPackageMessage)
-  find_package_message(Protobuf "Found Protobuf: onnxwire's stand-in, for ONNX only" "${root}")
+  if(CMAKE_FIND_PACKAGE_NAME)
+    set_property(GLOBAL PROPERTY ONNXWIRE_PROTOBUF_WAS_ASKED_FOR TRUE)
+    include(FindPackageMessage)
+    find_package_message(Protobuf "Found Protobuf: onnxwire's stand-in, for ONNX only" "${root}")
+  endif()
 endfunction()
 
 _onnxwire_stand_in_for_protobuf()

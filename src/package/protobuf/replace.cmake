@@ -23,3 +23,8 @@ function(_onnxwire_define_protobuf_early folder)
   endif()
 endfunction()
 _onnxwire_define_protobuf_early("${CMAKE_CURRENT_LIST_DIR}")
+
+if(NOT COMMAND _onnxwire_settle AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
+  include("${CMAKE_CURRENT_LIST_DIR}/settle.cmake")
+  cmake_language(DEFER CALL _onnxwire_settle)
+endif()

@@ -10,20 +10,20 @@
 #define ONNXWIRE_PB_PLUS_ONE(name, number) +1
 
 /// `Limit` starts the names of the limits. Every enum counts from zero.
-#define ONNXWIRE_PB_ENUM(Enum, Limit, schema_name, VALUES, ENUMERATOR)                     \
-  enum Enum : int { VALUES(ENUMERATOR) };                                                  \
-  constexpr int Limit##_ARRAYSIZE = 0 VALUES(ONNXWIRE_PB_PLUS_ONE);                        \
-  constexpr Enum Limit##_MIN = static_cast<Enum>(0);                                       \
-  constexpr Enum Limit##_MAX = static_cast<Enum>(Limit##_ARRAYSIZE - 1);                   \
-  ONNXWIRE_PB_TAG inline const ::google::protobuf::EnumDescriptor* Enum##_descriptor() {   \
-    return onnxwire_pb::describe_enum(onnxwire_pb::family(), schema_name);                 \
-  }                                                                                        \
-  ONNXWIRE_PB_TAG inline bool Enum##_IsValid(int v) { return v >= 0 && v <= Limit##_MAX; } \
-  ONNXWIRE_PB_TAG inline const std::string& Enum##_Name(int v) {                           \
-    return onnxwire_pb::value_name(Enum##_descriptor(), v);                                \
-  }                                                                                        \
-  inline bool Enum##_Parse(onnxwire_pb::TextArgument name, Enum* v) {                      \
-    return onnxwire_pb::parse_value(Enum##_descriptor(), name, v);                         \
+#define ONNXWIRE_PB_ENUM(Enum, Limit, schema_name, VALUES, ENUMERATOR)     \
+  enum Enum : int { VALUES(ENUMERATOR) };                                  \
+  constexpr int Limit##_ARRAYSIZE = 0 VALUES(ONNXWIRE_PB_PLUS_ONE);        \
+  constexpr Enum Limit##_MIN = static_cast<Enum>(0);                       \
+  constexpr Enum Limit##_MAX = static_cast<Enum>(Limit##_ARRAYSIZE - 1);   \
+  inline const ::google::protobuf::EnumDescriptor* Enum##_descriptor() {   \
+    return onnxwire_pb::describe_enum(onnxwire_pb::family(), schema_name); \
+  }                                                                        \
+  inline bool Enum##_IsValid(int v) { return v >= 0 && v <= Limit##_MAX; } \
+  inline const std::string& Enum##_Name(int v) {                           \
+    return onnxwire_pb::value_name(Enum##_descriptor(), v);                \
+  }                                                                        \
+  inline bool Enum##_Parse(onnxwire_pb::TextArgument name, Enum* v) {      \
+    return onnxwire_pb::parse_value(Enum##_descriptor(), name, v);         \
   }
 
 // Before C++17 a constant whose address is taken needs a definition, and a header can give one only

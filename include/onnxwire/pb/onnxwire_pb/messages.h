@@ -8,10 +8,7 @@
 #include "../../schema/enum_values.hpp"
 #include "accessors.h"
 
-#if defined(ONNXWIRE_PB_NAMESPACE)
-#define ONNXWIRE_PB_FOLLOWS_ONNX_NAMESPACE 0
-#else
-#define ONNXWIRE_PB_FOLLOWS_ONNX_NAMESPACE 1
+#ifndef ONNXWIRE_PB_NAMESPACE
 #if defined(ONNX_NAMESPACE)
 #define ONNXWIRE_PB_NAMESPACE ONNX_NAMESPACE
 #else
@@ -24,9 +21,9 @@
 
 namespace ONNXWIRE_PB_NAMESPACE {
 
-#if !ONNXWIRE_PB_DECLARED_IN(ONNXWIRE_PB_NAMESPACE)
+#define ONNXWIRE_PB_DECLARE_CLASS(Type) class Type;
 ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_DECLARE_CLASS)
-#endif
+#undef ONNXWIRE_PB_DECLARE_CLASS
 
 namespace onnxwire_pb {
 
@@ -40,11 +37,15 @@ constexpr bool proto3 = false;
 
 inline MessageLite* construct(MessageId id, void* memory);
 
+// The names of types show the namespace as the user wrote it, not as the flags have renamed it.
+#pragma push_macro("onnx")
+#undef onnx
 inline const Family& family() {
   static const Family classes = {
       ONNXWIRE_PB_SPELL(ONNXWIRE_PB_NAMESPACE), proto3, construct, {nullptr}};
   return classes;
 }
+#pragma pop_macro("onnx")
 
 }  // namespace onnxwire_pb
 

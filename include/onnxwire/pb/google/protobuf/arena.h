@@ -12,7 +12,7 @@ namespace google {
 namespace protobuf {
 
 /// They change nothing.
-struct ONNXWIRE_PB_TAG ArenaOptions {
+struct ArenaOptions {
   std::size_t start_block_size = 0;
   std::size_t max_block_size = 0;
   char* initial_block = nullptr;

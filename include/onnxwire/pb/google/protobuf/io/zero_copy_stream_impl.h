@@ -79,8 +79,7 @@ namespace google {
 namespace protobuf {
 namespace io {
 
-class ONNXWIRE_PB_TAG FileInputStream : ::onnxwire::detail::pb::FileSource,
-                                        public CopyingInputStreamAdaptor {
+class FileInputStream : ::onnxwire::detail::pb::FileSource, public CopyingInputStreamAdaptor {
  public:
   explicit FileInputStream(int descriptor, int block_size = -1)
       : FileSource(descriptor), CopyingInputStreamAdaptor(&source, block_size) {}
@@ -90,8 +89,7 @@ class ONNXWIRE_PB_TAG FileInputStream : ::onnxwire::detail::pb::FileSource,
   int GetErrno() const { return source.file.error; }
 };
 
-class ONNXWIRE_PB_TAG FileOutputStream : ::onnxwire::detail::pb::FileSink,
-                                         public CopyingOutputStreamAdaptor {
+class FileOutputStream : ::onnxwire::detail::pb::FileSink, public CopyingOutputStreamAdaptor {
  public:
   explicit FileOutputStream(int descriptor, int block_size = -1)
       : FileSink(descriptor), CopyingOutputStreamAdaptor(&sink, block_size) {}
@@ -104,15 +102,13 @@ class ONNXWIRE_PB_TAG FileOutputStream : ::onnxwire::detail::pb::FileSink,
   int GetErrno() const { return sink.file.error; }
 };
 
-class ONNXWIRE_PB_TAG IstreamInputStream : ::onnxwire::detail::pb::IstreamSource,
-                                           public CopyingInputStreamAdaptor {
+class IstreamInputStream : ::onnxwire::detail::pb::IstreamSource, public CopyingInputStreamAdaptor {
  public:
   explicit IstreamInputStream(std::istream* input, int block_size = -1)
       : IstreamSource(input), CopyingInputStreamAdaptor(&source, block_size) {}
 };
 
-class ONNXWIRE_PB_TAG OstreamOutputStream : ::onnxwire::detail::pb::OstreamSink,
-                                            public CopyingOutputStreamAdaptor {
+class OstreamOutputStream : ::onnxwire::detail::pb::OstreamSink, public CopyingOutputStreamAdaptor {
  public:
   explicit OstreamOutputStream(std::ostream* output, int block_size = -1)
       : OstreamSink(output), CopyingOutputStreamAdaptor(&sink, block_size) {}

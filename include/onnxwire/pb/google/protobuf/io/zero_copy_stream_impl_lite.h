@@ -13,7 +13,7 @@ namespace google {
 namespace protobuf {
 namespace io {
 
-class ONNXWIRE_PB_TAG ArrayInputStream : public ZeroCopyInputStream {
+class ArrayInputStream : public ZeroCopyInputStream {
  public:
   ArrayInputStream(const void* data, int size, int block_size = -1)
       : data_(static_cast<const char*>(data)),
@@ -37,7 +37,7 @@ class ONNXWIRE_PB_TAG ArrayInputStream : public ZeroCopyInputStream {
   int position_ = 0;
 };
 
-class ONNXWIRE_PB_TAG ArrayOutputStream : public ZeroCopyOutputStream {
+class ArrayOutputStream : public ZeroCopyOutputStream {
  public:
   ArrayOutputStream(void* data, int size, int block_size = -1) : room_(data, size, block_size) {}
 
@@ -51,7 +51,7 @@ class ONNXWIRE_PB_TAG ArrayOutputStream : public ZeroCopyOutputStream {
   ArrayInputStream room_;
 };
 
-class ONNXWIRE_PB_TAG StringOutputStream : public ZeroCopyOutputStream {
+class StringOutputStream : public ZeroCopyOutputStream {
  public:
   explicit StringOutputStream(std::string* target) : target_(target) {}
 
@@ -71,7 +71,7 @@ class ONNXWIRE_PB_TAG StringOutputStream : public ZeroCopyOutputStream {
   std::string* target_;
 };
 
-class ONNXWIRE_PB_TAG CopyingInputStream {
+class CopyingInputStream {
  public:
   virtual ~CopyingInputStream() = default;
   /// The number of bytes read: zero at the end, and negative after an error.
@@ -85,13 +85,13 @@ class ONNXWIRE_PB_TAG CopyingInputStream {
   }
 };
 
-class ONNXWIRE_PB_TAG CopyingOutputStream {
+class CopyingOutputStream {
  public:
   virtual ~CopyingOutputStream() = default;
   virtual bool Write(const void* buffer, int size) = 0;
 };
 
-class ONNXWIRE_PB_TAG CopyingInputStreamAdaptor : public ZeroCopyInputStream {
+class CopyingInputStreamAdaptor : public ZeroCopyInputStream {
  public:
   explicit CopyingInputStreamAdaptor(CopyingInputStream* source, int block_size = -1)
       : source_(source),
@@ -128,7 +128,7 @@ class ONNXWIRE_PB_TAG CopyingInputStreamAdaptor : public ZeroCopyInputStream {
   std::int64_t total_ = 0;
 };
 
-class ONNXWIRE_PB_TAG CopyingOutputStreamAdaptor : public ZeroCopyOutputStream {
+class CopyingOutputStreamAdaptor : public ZeroCopyOutputStream {
  public:
   explicit CopyingOutputStreamAdaptor(CopyingOutputStream* sink, int block_size = -1)
       : sink_(sink),

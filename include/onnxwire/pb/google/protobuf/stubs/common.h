@@ -57,7 +57,7 @@ constexpr uint32 kuint32max = UINT32_MAX;
 constexpr uint64 kuint64max = UINT64_MAX;
 
 /// There is nothing to shut down.
-ONNXWIRE_PB_TAG inline void ShutdownProtobufLibrary() {}
+inline void ShutdownProtobufLibrary() {}
 
 }  // namespace protobuf
 }  // namespace google

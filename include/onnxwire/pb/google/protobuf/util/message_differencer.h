@@ -7,7 +7,7 @@ namespace google {
 namespace protobuf {
 namespace util {
 
-class ONNXWIRE_PB_TAG MessageDifferencer {
+class MessageDifferencer {
  public:
   static bool Equals(const Message& a, const Message& b);
   /// The same, but an absent field equals its default, and unknown fields do not count.
