@@ -128,9 +128,10 @@ std::optional<Bytes> checkpoint_of(const TensorProto& tensor) {
   DataSource* source = is_external(tensor) ? DataSource::of(tensor) : nullptr;
   const std::optional<std::string_view> location = external_entry(tensor, "location");
   if (source == nullptr || !location) return std::nullopt;
+  const Result<DataRange> start = source->open_range(*location, 0, 8192);
+  if (!start || !is_safetensors(start->bytes.view())) return std::nullopt;
   const Result<Bytes> file = source->open(*location);
-  if (!file || !is_safetensors(file->view().substr(0, 8192))) return std::nullopt;
-  return *file;
+  return file ? std::optional(*file) : std::nullopt;
 }
 
 void check_against_checkpoints(const ModelProto& model, Findings& findings) {

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "base/shared.hpp"
@@ -26,6 +28,13 @@ struct ModelFile {
   std::string path = {};  ///< Empty unless it is a regular file that was opened by name.
   os::FileInfo info = {};
   bool is_stream = false;  ///< Opened by a name, but one that has no folder.
+};
+
+/// A range of a data file.
+struct DataRange {
+  Bytes bytes;  ///< Shorter than was asked for, if the file is.
+  std::uint64_t file_size = 0;
+  const void* file = nullptr;  ///< Tells the file from all others.
 };
 
 /// A document's `Arena::origin`. It is safe to use from several threads. Locations are as the model
@@ -47,6 +56,10 @@ class DataSource final : public Shared {
 
   /// The whole file, valid while this object lives.
   Result<Bytes> open(std::string_view location);
+
+  /// Valid as long. With 32-bit addresses, no more of a large file is in memory than its ranges.
+  Result<DataRange> open_range(std::string_view location, std::uint64_t offset, std::uint64_t size);
+
   Result<std::uint64_t> size_of(std::string_view location);
 
   /// Whether `location` leads to the data that the document means by it, or to nothing as it always
@@ -92,7 +105,11 @@ class DataSource final : public Shared {
     std::string guessed_for;  // The absolute location that was taken to mean this path.
     bool ambiguous = false;   // There was more than one such.
 
-    const Shared* owner() const { return contents ? Access::owner_of(*contents) : nullptr; }
+    // Until there are contents, the largest range that was read, which watches the file for all.
+    Bytes largest_range;
+    std::uint64_t read_in_ranges = 0;
+
+    const Shared* owner() const { return Access::owner_of(contents ? *contents : largest_range); }
   };
 
   struct Checked {
@@ -113,6 +130,10 @@ class DataSource final : public Shared {
   Result<std::string> locate_absolute(std::string_view location);
   Result<Checked> open_checked(const std::string& path, Known& known);
   Result<Bytes> read(const std::string& path, Known& known);
+  Result<std::optional<DataRange>> read_alone(std::string_view location, std::uint64_t offset,
+                                              std::uint64_t size);
+  Result<Bytes> map_or_copy(const Checked& checked, std::uint64_t offset, std::uint64_t size);
+  Result<Bytes> marked(const std::string& path, const Checked& checked, const Bytes& bytes);
   Result<Bytes> read_once(const Checked& checked, const Known& known);
   Result<bool> accept(const std::string& path, const os::FileInfo& now, Known& known) const;
   Result<bool> was_appended_to(const std::string& path, Known& known, const os::FileInfo& now);
@@ -146,6 +167,9 @@ class DataSource final : public Shared {
   // So that a file with several names is mapped once. Ids may not be unique, so unless the file has
   // hard links its real path counts too.
   std::map<std::pair<os::FileId, std::string>, const Known*> by_id_;
+#if UINTPTR_MAX <= UINT32_MAX
+  std::map<std::tuple<const Known*, std::uint64_t, std::uint64_t>, DataRange> ranges_;
+#endif
 };
 
 /// For a tensor that has nowhere to look for its data.

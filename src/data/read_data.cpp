@@ -22,6 +22,47 @@ Result<Bytes> DataSource::open(std::string_view location) {
   return contents;
 }
 
+Result<DataRange> DataSource::open_range(std::string_view location, std::uint64_t offset,
+                                         std::uint64_t size) {
+#if UINTPTR_MAX <= UINT32_MAX
+  ONNXWIRE_TRY_VALUE(const std::optional<DataRange>& alone, read_alone(location, offset, size));
+  if (alone) return *alone;
+#endif
+  ONNXWIRE_TRY_VALUE(const Bytes& file, open(location));
+  offset = std::min<std::uint64_t>(offset, file.size());
+  size = std::min<std::uint64_t>(size, file.size() - offset);
+  return DataRange{file.slice(static_cast<std::size_t>(offset), static_cast<std::size_t>(size)),
+                   file.size(), file.data()};
+}
+
+#if UINTPTR_MAX <= UINT32_MAX
+/// Nothing if the whole file serves better: it is small, or ranges that overlap add up to more.
+Result<std::optional<DataRange>> DataSource::read_alone(std::string_view location,
+                                                        std::uint64_t offset, std::uint64_t size) {
+  constexpr std::uint64_t largest_whole = 1 << 20;
+  if (resolver_) return std::optional<DataRange>();
+  const std::lock_guard lock(mutex_);
+  ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
+  Known& known = by_path_[path];
+  const std::tuple key(&known, offset, size);
+  if (const auto found = ranges_.find(key); found != ranges_.end())
+    return std::optional(found->second);
+  if (known.contents) return std::optional<DataRange>();
+
+  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  const std::uint64_t file_size = checked.info.size;
+  if (file_size <= largest_whole || known.read_in_ranges > 2 * file_size)
+    return std::optional<DataRange>();
+  offset = std::min(offset, file_size);
+  size = std::min(size, file_size - offset);
+  ONNXWIRE_TRY_VALUE(const Bytes& unmarked, map_or_copy(checked, offset, size));
+  ONNXWIRE_TRY_VALUE(const Bytes& bytes, marked(path, checked, unmarked));
+  known.read_in_ranges += size;
+  if (bytes.size() > known.largest_range.size()) known.largest_range = bytes;
+  return std::optional(ranges_[key] = {bytes, file_size, &known});
+}
+#endif
+
 Result<std::uint64_t> DataSource::size_of(std::string_view location) {
   if (resolver_) {
     ONNXWIRE_TRY_VALUE(const Bytes& contents, open(location));
@@ -37,10 +78,15 @@ Result<std::uint64_t> DataSource::size_of(std::string_view location) {
 
 Result<Bytes> DataSource::read(const std::string& path, Known& known) {
   ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  ONNXWIRE_TRY_VALUE(const Bytes& contents, read_once(checked, known));
+  return marked(path, checked, contents);
+}
+
+Result<Bytes> DataSource::marked(const std::string& path, const Checked& checked,
+                                 const Bytes& bytes) {
   const bool hidden = is_hidden(path, checked.real_path);
   if (hidden) has_read_hidden_ = true;
-  ONNXWIRE_TRY_VALUE(const Bytes& contents, read_once(checked, known));
-  return SourceFile{path, checked.info, true, hidden}.mark(contents);
+  return SourceFile{path, checked.info, true, hidden}.mark(bytes);
 }
 
 Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) {
@@ -51,15 +97,19 @@ Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) 
       info.status_changed == twin->stamp->info().status_changed) {
     return *twin->contents;
   }
+  return map_or_copy(checked, 0, info.size);
+}
 
+Result<Bytes> DataSource::map_or_copy(const Checked& checked, std::uint64_t offset,
+                                      std::uint64_t size) {
   // Linux allows a process about 65,000 mappings, our host needs some, and a file takes two.
   constexpr std::size_t most_mapped = 16'000;
   const bool host_reads =
-      mappings_ != nullptr && mappings_->prefers_reading(std::max(noted_size_, info.size));
+      mappings_ != nullptr && mappings_->prefers_reading(std::max(noted_size_, checked.info.size));
   if (read_into_memory_ || host_reads || mapped_files_ == most_mapped)
-    return checked.file.copy(0, info.size);
+    return checked.file.copy(offset, size);
   ONNXWIRE_TRY_VALUE(Bytes && contents,
-                     checked.file.contents(0, info.size, mappings_, checked.real_path));
+                     checked.file.contents(offset, size, mappings_, checked.real_path));
   const Shared* owner = Access::owner_of(contents);
   if (owner != nullptr && !owner->mapped_bytes().empty()) ++mapped_files_;
   return contents;

@@ -57,16 +57,23 @@ Error data_file_error(const TensorProto& tensor, std::string_view location, Word
                       ErrorCode::external_data);
 }
 
-Result<Bytes> read_external_data(const TensorProto& tensor) {
+Result<DataRange> range_of(const TensorProto& tensor) {
   ONNXWIRE_TRY_VALUE(const ExternalData& data, external_data_of(tensor));
-  ONNXWIRE_TRY_VALUE(const Bytes& file, ask_source(tensor, data.location, &DataSource::open));
-  if (data.offset > file.size() || data.length > file.size() - data.offset) {
+  ONNXWIRE_TRY_VALUE(
+      const DataRange& range,
+      ask_source(tensor, data.location, &DataSource::open_range, data.offset, data.length));
+  if (data.offset > range.file_size || range.bytes.size() < data.length) {
     return data_file_error(
         tensor, data.location,
-        concat({"it is too short: it has ", file.size(), " bytes, but the tensor needs ",
+        concat({"it is too short: it has ", range.file_size, " bytes, but the tensor needs ",
                 data.length, " at offset ", data.offset}));
   }
-  return file.slice(static_cast<std::size_t>(data.offset), static_cast<std::size_t>(data.length));
+  return range;
+}
+
+Result<Bytes> read_external_data(const TensorProto& tensor) {
+  ONNXWIRE_TRY_VALUE(const DataRange& range, range_of(tensor));
+  return range.bytes;
 }
 
 // The note is an external_data list without capacity, which nothing else makes.

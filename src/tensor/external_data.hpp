@@ -17,15 +17,16 @@ bool has_reference(const TensorProto& tensor);
 Error data_file_error(const TensorProto& tensor, std::string_view location, Word cause);
 
 /// What the tensor's source says about one of its files. Errors name the tensor and the file.
-template <class T>
+template <class T, class... Numbers>
 Result<T> ask_source(const TensorProto& tensor, std::string_view location,
-                     Result<T> (DataSource::*question)(std::string_view)) {
+                     Result<T> (DataSource::*question)(std::string_view, Numbers...),
+                     Numbers... numbers) {
   DataSource* source = DataSource::of(tensor);
   if (source == nullptr) {
     const Result<std::string> valid = normalize_location(location);
     return data_file_error(tensor, location, valid ? no_folder_error() : valid.error());
   }
-  Result<T> answer = (source->*question)(location);
+  Result<T> answer = (source->*question)(location, numbers...);
   if (answer) return answer;
   const Error error = data_file_error(tensor, location, answer.error());
   if (answer.error().code() != ErrorCode::out_of_memory) return error;
@@ -33,6 +34,7 @@ Result<T> ask_source(const TensorProto& tensor, std::string_view location,
 }
 
 /// The tensor's range of its data file.
+Result<DataRange> range_of(const TensorProto& tensor);
 Result<Bytes> read_external_data(const TensorProto& tensor);
 
 void add_external_entry(TensorProto& tensor, std::string_view key, std::string_view value);

@@ -1,7 +1,7 @@
 #include "tensor/read_budget.hpp"
 
 #include "base/out_of_memory.hpp"
-#include "data/data_source.hpp"
+#include "tensor/external_data.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxwire::detail {
@@ -10,11 +10,10 @@ bool ReadBudget::spend(std::initializer_list<const TensorView*> views) {
   std::uint64_t size = 0;
   for (const TensorView* view : views) {
     size = view->byte_size();
-    // The file is open already, so only a lack of memory can fail this.
-    const Result<Bytes> file =
-        DataSource::of(view->tensor())->open(*external_entry(view->tensor(), "location"));
-    if (!file) throw_out_of_memory();
-    if (files_.insert(file->data()).second) left_ += readings_of_each_file * file->size();
+    // The range is open already, so only a lack of memory can fail this.
+    const Result<DataRange> range = range_of(view->tensor());
+    if (!range) throw_out_of_memory();
+    if (files_.insert(range->file).second) left_ += readings_of_each_file * range->file_size;
   }
   if (size > left_) return false;
   left_ -= size;

@@ -28,7 +28,7 @@ class ReadBudget {
   static Error exhausted(const TensorProto& tensor, std::string_view activity);
 
  private:
-  std::set<const char*> files_;  // By the address of their contents.
+  std::set<const void*> files_;
   std::uint64_t left_ = spare_bytes;
 };
 
