@@ -29,7 +29,8 @@ sources += platform_sources  # Last, so that in a unity build the system's macro
 
 public_headers = include_directories('../include')
 private_headers = include_directories('.')
-threads = dependency('threads')
+# The library starts no thread. In WebAssembly, linking to them would make every program need them.
+threads = host_machine.system() == 'emscripten' ? [] : dependency('threads')
 
 # A parent project's standard may be older than ours.
 cpp20 = ['cpp_std=c++20']

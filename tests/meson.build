@@ -53,6 +53,11 @@ subdir('pb')
 if host_machine.system() == 'linux' and not meson.is_cross_build()
   subdir('cli')
 endif
+if host_machine.system() == 'darwin' and meson.is_cross_build()
+  # It cannot run here. These are the first bytes of a Mach-O program for 64-bit ARM.
+  is_program = 'import sys; assert open(sys.argv[1], "rb").read(8).hex() == "cffaedfe0c000001"'
+  test('built_for_macos', find_program('python3'), args: ['-c', is_program, onnxwire_cli.full_path()])
+endif
 if reference != ''
   subdir('reference')
 endif

@@ -113,7 +113,7 @@ TEST_CASE("offsets, lengths and contents are checked") {
 }
 
 #if !defined(_WIN32)  // Making a symbolic link takes a privilege there.
-TEST_CASE("links are followed within the allowed folders only") {
+TEST_CASE("links are followed within the allowed folders only", "[native]") {
   namespace fs = std::filesystem;
   const Scratch scratch;
   scratch.write("m/real.data", data_file());

@@ -40,12 +40,12 @@ void check_aborts(std::string_view message, const std::function<void()>& bug) {
   CHECK(contains(said, "onnxwire: " + std::string(message) + "\n"));
 }
 
-TEST_CASE("a number that a graph lacks aborts") {
+TEST_CASE("a number that a graph lacks aborts", "[native]") {
   const Document<GraphProto> graph;
   check_aborts("the graph has no item with that number", [&] { GraphIndex(*graph).node(0); });
 }
 
-TEST_CASE("misusing an editor aborts") {
+TEST_CASE("misusing an editor aborts", "[native]") {
   Document<ModelProto> model;
   model->add_functions()->add_input("a");
   GraphEditor graph(model);
@@ -57,7 +57,7 @@ TEST_CASE("misusing an editor aborts") {
   check_aborts("an editor is used after its commit", [&] { graph.sort(); });
 }
 
-TEST_CASE("an index out of range aborts") {
+TEST_CASE("an index out of range aborts", "[native]") {
   auto node = make_node("Pad", {"x"}, {"y"}, {{"pads", {1, 2}}});
   auto& pads = *node->mutable_attribute(0)->mutable_ints();
   Document<TensorProto> empty;
@@ -81,7 +81,7 @@ TEST_CASE("an index out of range aborts") {
   check_aborts("slice out of range in Bytes", [] { Bytes("abc", 3).slice(2, 2); });
 }
 
-TEST_CASE("taking from a Result what it does not hold aborts") {
+TEST_CASE("taking from a Result what it does not hold aborts", "[native]") {
   const Error error(ErrorCode::io, "the disk is gone");
   check_aborts(error.message(), [&] { Result<void>(error).value(); });
   check_aborts(error.message(), [&] { *Result<int>(error); });
@@ -90,7 +90,7 @@ TEST_CASE("taking from a Result what it does not hold aborts") {
   check_aborts("error() was called on a successful Result", [] { Result<int>(1).error(); });
 }
 
-TEST_CASE("a message of the wrong type, or none, aborts") {
+TEST_CASE("a message of the wrong type, or none, aborts", "[native]") {
   Document<NodeProto> node;
   const Document<GraphProto> graph;
   const char* const copied = "a message was copied or merged into another type";

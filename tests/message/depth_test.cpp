@@ -40,7 +40,7 @@ void on_small_stack(std::function<void()> work) {
   pthread_attr_destroy(&attributes);
 }
 
-TEST_CASE("everything works at the highest depth on a 512 KiB stack") {
+TEST_CASE("everything works at the highest depth on a 512 KiB stack", "[native]") {
   constexpr int depth = highest_max_depth;
   const auto model = nested_model(depth);
   int passed = 0;
@@ -63,7 +63,7 @@ TEST_CASE("everything works at the highest depth on a 512 KiB stack") {
   CHECK(passed == 4);
 }
 
-TEST_CASE("a tree built too deep gives errors, and no pass overflows the stack") {
+TEST_CASE("a tree built too deep gives errors, and no pass overflows the stack", "[native]") {
   const auto model = nested_model(60'002);
   std::vector<ErrorCode> codes;
   int passed = 0;

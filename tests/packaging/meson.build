@@ -14,7 +14,7 @@ packaging_env = {
 
 # Each test of the second suite builds the whole library once more.
 packaging_suites = {
-  'packaging': ['headers', 'static', 'manual', 'layers', 'advice', 'protoc'],
+  'packaging': ['headers', 'static', 'manual', 'layers', 'advice', 'protoc', 'other_schemas'],
   'embedding': ['shared', 'single_file', 'fetch_content', 'subproject'],
 }
 foreach suite, names : packaging_suites

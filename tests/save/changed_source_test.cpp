@@ -78,7 +78,7 @@ TEST_CASE("a model whose file has changed in place is neither checked nor inferr
   CHECK(contains(report.findings[0].message, "changed"));
 }
 
-TEST_CASE("nothing is written from a file that has changed in place") {
+TEST_CASE("nothing is written from a file that has changed in place", "[native]") {
   const bool external = GENERATE(false, true);
   const Scratch scratch;
   const std::string path = scratch / "m.onnx";
@@ -123,7 +123,7 @@ TEST_CASE("nothing is written from a file that has changed in place") {
   CHECK(to_string(*model).starts_with("<error: "));
 }
 
-TEST_CASE("renaming, linking, replacing or removing a mapped file is no change") {
+TEST_CASE("renaming, linking, replacing or removing a mapped file is no change", "[native]") {
   const Scratch scratch;
   const std::string bytes = wire_bytes(model_filled_with('a'));
   const std::string path = scratch.write("m.onnx", bytes);

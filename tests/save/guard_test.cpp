@@ -167,7 +167,8 @@ TEST_CASE("a model is not saved through a link to where it would find other data
   check_kept_for(save(*model, scratch / "m/current.onnx"), "link into another folder");
 }
 
-TEST_CASE("a symbolic link to the replaced model is no other model, but a hard link is") {
+TEST_CASE("a symbolic link to the replaced model is no other model, but a hard link is",
+          "[native]") {
   const Scratch scratch;
   saved_and_loaded(scratch);
   const std::string path = scratch / "m/model.onnx";

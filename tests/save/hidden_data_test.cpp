@@ -38,7 +38,7 @@ TEST_CASE("hidden data that an edit has taken in is not written") {
 }
 
 #if !defined(_WIN32)
-TEST_CASE("refuse_hard_links leaves symbolic links alone") {
+TEST_CASE("refuse_hard_links leaves symbolic links alone", "[native]") {
   const Scratch scratch;
   const std::string data = scratch.write("w.data", std::string(16, 'w'));
   std::filesystem::create_symlink("w.data", scratch / "link");

@@ -24,8 +24,8 @@ need_packages() {
     </dev/null >&2
 }
 
-# conda_package NAME VERSION
-# Installs it from conda-forge, without dependencies, unless it is there. Prints its folder.
+# conda_package NAME VERSION [MICROMAMBA_OPTION...]
+# Installs it from conda-forge, unless it is there. Prints its folder.
 conda_package() {
   local prefix=$cache/$1-$2
   if ! compgen -G "$prefix/conda-meta/$1-*.json" >/dev/null; then
@@ -34,8 +34,8 @@ conda_package() {
       return 1
     fi
     echo "Installing $1 $2 into $prefix" >&2
-    micromamba create --yes --quiet --no-deps --channel conda-forge --prefix "$prefix" "$1=$2" \
-      </dev/null >&2 || return
+    micromamba create --yes --quiet --channel conda-forge --prefix "$prefix" "$1=$2" \
+      "${@:3}" </dev/null >&2 || return
   fi
   echo "$prefix"
 }

@@ -124,7 +124,8 @@ Document<P> typed_tensor(P::DataType type, std::int64_t count) {
   return tensor;
 }
 
-TEST_CASE("parts read the same in any order and from any thread, however they are stored") {
+TEST_CASE("parts read the same in any order and from any thread, however they are stored",
+          "[threads]") {
   const auto type = GENERATE(P::INT2, P::INT4, P::FLOAT6E2M3, P::BOOL, P::INT8, P::INT16, P::INT64);
   const std::size_t count = GENERATE(200U, 256U, 3072U, 5001U);
   const auto built = typed_tensor(type, static_cast<std::int64_t>(count));

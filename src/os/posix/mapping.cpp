@@ -1,5 +1,6 @@
 #include "os/posix/system.hpp"
 
+#include <cstdlib>
 #include <limits>
 #include <new>
 
@@ -82,6 +83,14 @@ void advise(std::string_view range, PageHint hint) noexcept {
 #endif
 }
 
+#if defined(__EMSCRIPTEN__)
+// There a mapping is memory from malloc, and cannot be trimmed.
+void* allocate_pages(std::size_t size) noexcept {
+  return std::aligned_alloc(system_page_size(), whole_huge_pages(size));
+}
+
+void free_pages(void* pages, std::size_t /*size*/) noexcept { std::free(pages); }
+#else
 void* allocate_pages(std::size_t size) noexcept {
   // Only aligned ranges get huge pages, so map one more and trim both ends.
   size = whole_huge_pages(size);
@@ -100,5 +109,6 @@ void* allocate_pages(std::size_t size) noexcept {
 }
 
 void free_pages(void* pages, std::size_t size) noexcept { ::munmap(pages, whole_huge_pages(size)); }
+#endif
 
 }  // namespace onnxwire::os

@@ -4,6 +4,7 @@
 namespace onnx {
 class ModelProto;
 }
+const onnx::ModelProto& pass_on(const onnx::ModelProto& model);
 #endif
 
 #include <google/protobuf/io/zero_copy_stream_impl.h>
@@ -29,6 +30,9 @@ int main(int argc, char** argv) {
   if (!model.ParseFromZeroCopyStream(&stream)) return 1;
   for (const auto& node : model.graph().node()) std::cout << node.op_type().c_str() << '\n';
 
+#ifdef OWN_HELPER
+  if (&pass_on(model) != &model) return 1;
+#endif
 #ifdef OWN_PROTO3
   model.set_producer_name("");  // Only proto2 would write it.
 #endif
