@@ -154,7 +154,7 @@ Result<ListCopy> copy_all_but_mode(const std::string& like, int descriptor, bool
 
   // Another group gets no more than everyone had.
   const bool keeps_group = same_group && list == ListCopy::whole;
-  const mode_t for_group = keeps_group ? S_IRWXG : (old.st_mode & S_IRWXO) << 3;
+  const auto for_group = static_cast<mode_t>(keeps_group ? S_IRWXG : (old.st_mode & S_IRWXO) << 3);
   mode = static_cast<mode_t>(old.st_mode & (list == ListCopy::lost ? S_IRWXU : 07707 | for_group));
   return list;
 }
