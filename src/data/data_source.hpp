@@ -34,7 +34,7 @@ struct ModelFile {
 struct DataRange {
   Bytes bytes;  ///< Shorter than was asked for, if the file is.
   std::uint64_t file_size = 0;
-  const void* file = nullptr;  ///< Tells the file from all others.
+  const void* file = nullptr;  ///< Tells the file from others, under any of its names.
 };
 
 /// A document's `Arena::origin`. It is safe to use from several threads. Locations are as the model
@@ -57,7 +57,8 @@ class DataSource final : public Shared {
   /// The whole file, valid while this object lives.
   Result<Bytes> open(std::string_view location);
 
-  /// Valid as long. With 32-bit addresses, no more of a large file is in memory than its ranges.
+  /// Also valid while this object lives. With 32-bit addresses, no more of a large file is in
+  /// memory than its ranges.
   Result<DataRange> open_range(std::string_view location, std::uint64_t offset, std::uint64_t size);
 
   Result<std::uint64_t> size_of(std::string_view location);
@@ -105,7 +106,7 @@ class DataSource final : public Shared {
     std::string guessed_for;  // The absolute location that was taken to mean this path.
     bool ambiguous = false;   // There was more than one such.
 
-    // Until there are contents, the largest range that was read, which watches the file for all.
+    // Until there are contents, the largest range that was read. If any is mapped, it is.
     Bytes largest_range;
     std::uint64_t read_in_ranges = 0;
 
@@ -132,6 +133,7 @@ class DataSource final : public Shared {
   Result<Bytes> read(const std::string& path, Known& known);
   Result<std::optional<DataRange>> read_alone(std::string_view location, std::uint64_t offset,
                                               std::uint64_t size);
+  const Known*& entry_by_id(const Checked& checked);
   Result<Bytes> map_or_copy(const Checked& checked, std::uint64_t offset, std::uint64_t size);
   Result<Bytes> marked(const std::string& path, const Checked& checked, const Bytes& bytes);
   Result<Bytes> read_once(const Checked& checked, const Known& known);
@@ -169,6 +171,8 @@ class DataSource final : public Shared {
   std::map<std::pair<os::FileId, std::string>, const Known*> by_id_;
 #if UINTPTR_MAX <= UINT32_MAX
   std::map<std::tuple<const Known*, std::uint64_t, std::uint64_t>, DataRange> ranges_;
+  // Files that are read by ranges stay open, so that replacing them does no harm.
+  std::map<const Known*, Checked> open_files_;
 #endif
 };
 

@@ -49,17 +49,26 @@ Result<std::optional<DataRange>> DataSource::read_alone(std::string_view locatio
     return std::optional(found->second);
   if (known.contents) return std::optional<DataRange>();
 
-  ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
+  constexpr std::size_t most_open = 64;
+  auto open_file = open_files_.find(&known);
+  if (open_file == open_files_.end()) {
+    ONNXWIRE_TRY_VALUE(Checked && opened, open_checked(path, known));
+    if (opened.info.size <= largest_whole) return std::optional<DataRange>();
+    if (open_files_.size() == most_open) open_files_.erase(open_files_.begin());
+    open_file = open_files_.emplace(&known, std::move(opened)).first;
+  }
+  const Checked& checked = open_file->second;
   const std::uint64_t file_size = checked.info.size;
-  if (file_size <= largest_whole || known.read_in_ranges > 2 * file_size)
-    return std::optional<DataRange>();
+  if (known.read_in_ranges > 2 * file_size) return std::optional<DataRange>();
   offset = std::min(offset, file_size);
   size = std::min(size, file_size - offset);
   ONNXWIRE_TRY_VALUE(const Bytes& unmarked, map_or_copy(checked, offset, size));
+  ONNXWIRE_TRY_VALUE(const os::FileInfo& now, checked.file.info());
+  if (now.was_written_since(checked.info)) return os::changed_in_place_error(path);
   ONNXWIRE_TRY_VALUE(const Bytes& bytes, marked(path, checked, unmarked));
   known.read_in_ranges += size;
   if (bytes.size() > known.largest_range.size()) known.largest_range = bytes;
-  return std::optional(ranges_[key] = {bytes, file_size, &known});
+  return std::optional(ranges_[key] = {bytes, file_size, &entry_by_id(checked)});
 }
 #endif
 
@@ -72,6 +81,9 @@ Result<std::uint64_t> DataSource::size_of(std::string_view location) {
   ONNXWIRE_TRY_VALUE(const std::string& path, locate(location));
   Known& known = by_path_[path];
   if (known.contents) return std::uint64_t{known.contents->size()};
+#if UINTPTR_MAX <= UINT32_MAX
+  if (open_files_.contains(&known)) return open_files_.at(&known).info.size;
+#endif
   ONNXWIRE_TRY_VALUE(const Checked& checked, open_checked(path, known));
   return checked.info.size;
 }
@@ -89,10 +101,14 @@ Result<Bytes> DataSource::marked(const std::string& path, const Checked& checked
   return SourceFile{path, checked.info, true, hidden}.mark(bytes);
 }
 
+const DataSource::Known*& DataSource::entry_by_id(const Checked& checked) {
+  const os::FileInfo& info = checked.info;
+  return by_id_[{info.id, info.hard_links > 1 ? "" : os::without_case(checked.real_path)}];
+}
+
 Result<Bytes> DataSource::read_once(const Checked& checked, const Known& known) {
   const os::FileInfo& info = checked.info;
-  const std::string name = info.hard_links > 1 ? "" : os::without_case(checked.real_path);
-  const Known* twin = std::exchange(by_id_[{info.id, name}], &known);
+  const Known* twin = std::exchange(entry_by_id(checked), &known);
   if (twin != nullptr && twin->contents && info.is_unchanged_from(twin->stamp->info()) &&
       info.status_changed == twin->stamp->info().status_changed) {
     return *twin->contents;

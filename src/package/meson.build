@@ -63,7 +63,7 @@ cmake_values = {
   'includedir': way_up['libdir'] / get_option('includedir'),
   'protoc_file': way_up['libdir'] / protoc_file,
   'c_needs': wants_shared ? '' : ' '.join(cpp_runtime),
-  'pb_definitions': ';'.join(pb_args).replace('-D', ''),
+  'pb_definitions': ';'.join(pb_definitions),
   'pb_needs': wants_shared ? 'Threads::Threads' : 'onnxwire::onnxwire',
 }
 foreach key, library : {'library_file': onnxwire_lib, 'pb_file': onnxwire_pb}

@@ -58,7 +58,11 @@ if wants_shared
 endif
 
 # onnxwire_pb/forward.h says why these are renamed.
-pb_args = ['-Donnx=onnxwire_onnx', '-Dprotobuf=onnxwire_protobuf']
+pb_definitions = import('fs').read('../package/protobuf/definitions.txt').split()
+pb_args = []
+foreach definition : pb_definitions
+  pb_args += '-D' + definition
+endforeach
 onnxwire_pb_dep = declare_dependency(
   compile_args: pb_args,
   include_directories: pb_headers,

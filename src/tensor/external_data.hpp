@@ -35,6 +35,8 @@ Result<T> ask_source(const TensorProto& tensor, std::string_view location,
 
 /// The tensor's range of its data file.
 Result<DataRange> range_of(const TensorProto& tensor);
+
+/// Only the bytes of that.
 Result<Bytes> read_external_data(const TensorProto& tensor);
 
 void add_external_entry(TensorProto& tensor, std::string_view key, std::string_view value);

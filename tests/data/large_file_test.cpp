@@ -66,6 +66,17 @@ TEST_CASE("weights are read, checked and saved from anywhere in a data file of m
   CHECK(must(diff(*model, *saved)).same());
 }
 
+TEST_CASE("a large data file goes on being read after it is replaced") {
+  const Scratch scratch;
+  const std::string second = numbered_bytes(100, 2);
+  const auto model =
+      must(load(write_with_holes(scratch, {{0, numbered_bytes(9, 1)}, {3'000'000'000, second}})));
+  must(view_tensor(model->graph().initializer(0)));
+  must(write_file(scratch / "data", [](const Sink&) { return Result<void>(); }, {.force = true}));
+  CHECK((must(view_tensor(model->graph().initializer(1))).bytes() == second));
+  CHECK(must(data_file_size(model->graph().initializer(0))) == 3'000'000'100);
+}
+
 TEST_CASE("a large data file that ends inside a weight is too short") {
   const Scratch scratch;
   const std::string path = write_with_holes(scratch, {{2'400'000'000, numbered_bytes(100, 0)}});

@@ -77,12 +77,12 @@ class OtherSchemas(Case):
         done = subprocess.run(words, cwd=project, capture_output=True, text=True, check=False)
         return done.returncode == 0, " ".join((done.stdout + done.stderr).split())
 
-    def check_converter(self, targets: str) -> None:
-        project = self.project(targets)
+    def check_converter(self, targets: str, changed: dict[str, str] | None = None) -> None:
+        project = self.project(targets, changed)
         for _ in range(2):
             succeeded, said = self.configure(project)
             self.assertTrue(succeeded, said)
-            self.assertIn("2 sources use ONNX, and are moved", said)
+            self.assertIn("sources moved to the stand-in: 2.", said)
         compile_in(project / "../build")
         (project / "m.onnx").write_bytes(MODEL)
         self.assertEqual(run(project / "../build/converter", project / "m.onnx"), "Relu 9")
@@ -98,13 +98,34 @@ class OtherSchemas(Case):
     def test_only_onnx_moves_in_a_project_that_has_its_own(self) -> None:
         self.check_converter(BY_ITSELF + ONE_PROGRAM)
 
+    def test_its_own_protobuf_keeps_the_names_of_its_targets(self) -> None:
+        bundled = """
+add_library(libprotobuf INTERFACE)
+add_library(protobuf::libprotobuf ALIAS libprotobuf)
+add_executable(protoc EXCLUDE_FROM_ALL main.cpp)
+"""
+        self.check_converter(BY_ITSELF + bundled + ONE_PROGRAM)
+
+    def test_files_that_the_real_protoc_wrote_are_passed_over(self) -> None:
+        found = BY_ITSELF + "find_package(Protobuf REQUIRED)"
+        commented = '// #include "onnx.pb.h"\n' + FILES["from_net.cpp"]
+        self.check_converter(found + ONE_PROGRAM, {"from_net.cpp": commented})
+
+    def test_a_generated_header_that_cannot_be_passed_over_is_named(self) -> None:
+        project = self.project(BY_ITSELF + ONE_PROGRAM, {"onnx.pb.h": ""})
+        self.check_refusal(project, r"onnx\.pb\.h is found before")
+
+    def test_a_schema_that_imports_that_of_onnx_is_named(self) -> None:
+        importer = {"net.proto": 'syntax = "proto3";\nimport "onnx.proto";'}
+        self.check_refusal(self.project(BY_ITSELF + ONE_PROGRAM, importer), "imports ONNX's")
+
     def test_a_header_that_both_share_is_named(self) -> None:
         sharing = {"from_net.cpp": '#include "read.hpp"\n#include "net.pb.h"'}
         chain = r"onnx\.pb\.h .*from_onnx\.cpp .*read\.hpp .*from_net\.cpp net\.pb\.h Keep"
         self.check_refusal(self.project(BY_ITSELF + ONE_PROGRAM, sharing), chain)
 
     def test_nothing_to_replace_is_no_success(self) -> None:
-        project = self.project("add_executable(converter main.cpp)")
+        project = self.project("find_package(Protobuf)\nadd_executable(converter main.cpp)")
         self.check_refusal(project, "No source of it includes a header that is generated from ONNX")
 
     def test_a_missing_protobuf_is_named(self) -> None:
@@ -125,6 +146,7 @@ class OtherSchemas(Case):
             protobuf_generate_cpp(onnx_code onnx_header onnx.proto)
             add_custom_command(OUTPUT layer.pb.cc COMMAND protoc --cpp_out=. layer.proto)
             add_executable(converter from_onnx.cpp ${onnx_code} layer.pb.cc)
+            target_link_libraries(converter protobuf::libprotobuf)
             """
         self.check_refusal(self.project(targets), r"layer\.pb\.cc .* by a command of its own")
 

@@ -378,7 +378,8 @@ TEST_CASE("JSON goes there and back") {
 }
 
 TEST_CASE("JSON with a name that the schema lacks is refused, unless that is to be ignored") {
-  const std::string json = R"({"nom": {"a": [1, null]}, "name": "kept"})";
+  const std::string json =
+      R"({"nom": {"a": [1, null]}, "attribute": [{"type": "NEW"}], "name": "kept"})";
   onnx::NodeProto node;
   const auto status = protobuf::util::JsonStringToMessage(json, &node);
   CHECK_FALSE(status.ok());
@@ -388,6 +389,7 @@ TEST_CASE("JSON with a name that the schema lacks is refused, unless that is to 
   options.ignore_unknown_fields = true;
   REQUIRE(protobuf::util::JsonStringToMessage(json, &node, options).ok());
   CHECK(node.name() == "kept");
+  CHECK_FALSE(node.attribute(0).has_type());
 }
 
 #if GOOGLE_PROTOBUF_VERSION < 5026000  // Later releases lack the option.

@@ -15,7 +15,7 @@ struct JsonDialect {
 Result<void> print_json(const Message& message, const Sink& sink, const JsonOptions& options,
                         JsonDialect dialect);
 
-/// Passes over the fields that the schema lacks, where `parse_json` refuses them.
+/// Passes over the fields and enum names that the schema lacks, where `parse_json` refuses them.
 Result<Document<Message>> parse_json_leniently(const Descriptor& type, std::string_view text);
 
 }  // namespace onnxwire::detail

@@ -112,6 +112,12 @@ class JsonParser {
   // Out of line, to keep the frames of the recursion small.
   ONNXWIRE_NEVER_INLINE Result<void> read_scalar_into(Message& message,
                                                       const FieldDescriptor& field) {
+    if (field.type == FieldType::enumeration && unknown_ == UnknownNames::skip && json_.at('"')) {
+      const std::size_t start = json_.position();
+      const bool is_known = read_scalar(field).has_value();
+      json_.go_back_to(start);
+      if (!is_known) return json_.skip_value();
+    }
     ONNXWIRE_TRY_VALUE(const Slot value, read_scalar(field));
     return try_store(arena_, message, field, value) ? Result<void>() : no_memory();
   }

@@ -32,13 +32,18 @@ function(_onnxwire_forward_headers root folder)
   endforeach()
 endfunction()
 
-function(_onnxwire_define_protobuf_targets root headers definitions)
-  _onnxwire_forward_headers("${root}" "${headers}")
-  add_library(onnxwire::pb_code INTERFACE IMPORTED GLOBAL)  # Without the headers.
+# The stand-in's code and definitions, without its headers.
+function(_onnxwire_define_code_target)
+  get_target_property(definitions onnxwire::pb INTERFACE_COMPILE_DEFINITIONS)
+  add_library(onnxwire::pb_code INTERFACE IMPORTED GLOBAL)
   set_target_properties(onnxwire::pb_code PROPERTIES
     INTERFACE_COMPILE_FEATURES cxx_std_11
     INTERFACE_COMPILE_DEFINITIONS "${definitions}"
     INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:onnxwire::pb>")
+endfunction()
+
+function(_onnxwire_define_protobuf_targets root headers)
+  _onnxwire_forward_headers("${root}" "${headers}")
   foreach(name protobuf::libprotobuf protobuf::libprotobuf-lite)
     add_library(${name} INTERFACE IMPORTED GLOBAL)
     set_target_properties(${name} PROPERTIES
@@ -47,9 +52,9 @@ function(_onnxwire_define_protobuf_targets root headers definitions)
   endforeach()
 endfunction()
 
-# `protoc` is a target too, so that a custom command that has only that word runs ours.
-function(_onnxwire_define_protoc_targets program)
-  foreach(name onnxwire::protoc protobuf::protoc protoc)
+# Makes each further argument the name of our protoc, unless it is taken.
+function(_onnxwire_name_protoc program)
+  foreach(name IN LISTS ARGN)
     if(TARGET ${name})
     elseif(TARGET "${program}")
       add_executable(${name} ALIAS ${program})
@@ -69,20 +74,25 @@ macro(_onnxwire_provide name value)
 endmacro()
 
 function(_onnxwire_stand_in_for_protobuf)
-  get_target_property(root onnxwire::pb INTERFACE_INCLUDE_DIRECTORIES)
-  set(headers "${CMAKE_BINARY_DIR}/onnxwire-pb-include")
-  get_target_property(definitions onnxwire::pb INTERFACE_COMPILE_DEFINITIONS)
-  if(NOT TARGET onnxwire::pb_code)
-    _onnxwire_define_protobuf_targets("${root}" "${headers}" "${definitions}")
-  endif()
-  # A target may name the classes without linking to protobuf, and must mean the same ones.
-  add_compile_definitions(${definitions})
-
   get_target_property(program onnxwire::pb ONNXWIRE_PROTOC)
   if(ONNXWIRE_PROTOC)
     set(program "${ONNXWIRE_PROTOC}")
   endif()
-  _onnxwire_define_protoc_targets("${program}")
+  _onnxwire_name_protoc("${program}" onnxwire::protoc)
+  if(NOT TARGET onnxwire::pb_code)
+    _onnxwire_define_code_target()
+  endif()
+  if(_onnxwire_leaves_names_free)
+    return()
+  endif()
+
+  get_target_property(root onnxwire::pb INTERFACE_INCLUDE_DIRECTORIES)
+  set(headers "${CMAKE_BINARY_DIR}/onnxwire-pb-include")
+  if(NOT TARGET protobuf::libprotobuf)
+    _onnxwire_define_protobuf_targets("${root}" "${headers}")
+  endif()
+  # With a plain `protoc`, a custom command that has only that word runs ours.
+  _onnxwire_name_protoc("${program}" protobuf::protoc protoc)
   if(IS_ABSOLUTE "${program}")
     get_filename_component(folder "${program}" DIRECTORY)
     set(CMAKE_PROGRAM_PATH "${folder}" ${CMAKE_PROGRAM_PATH} PARENT_SCOPE)
@@ -114,7 +124,6 @@ function(_onnxwire_stand_in_for_protobuf)
   set(Protobuf_PROTOC_EXECUTABLE "${program}" CACHE INTERNAL "")
 
   if(CMAKE_FIND_PACKAGE_NAME)
-    set_property(GLOBAL PROPERTY ONNXWIRE_PROTOBUF_WAS_ASKED_FOR TRUE)
     include(FindPackageMessage)
     find_package_message(Protobuf "Found Protobuf: onnxwire's stand-in, for ONNX only" "${root}")
   endif()

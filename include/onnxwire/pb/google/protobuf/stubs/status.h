@@ -15,12 +15,19 @@ enum class StatusCode : int { kOk = 0, kInvalidArgument = 3 };
 
 class Status {
  public:
+  /// It has the conversions of libprotobuf's StringPiece.
+  struct Text : std::string {
+    explicit Text(std::string text = {}) : std::string(std::move(text)) {}
+    std::string ToString() const { return *this; }
+    std::string as_string() const { return *this; }
+  };
+
   Status() = default;
   Status(StatusCode code, std::string message) : code_(code), message_(std::move(message)) {}
 
   bool ok() const { return code_ == StatusCode::kOk; }
   StatusCode code() const { return code_; }
-  const std::string& message() const { return message_; }
+  const Text& message() const { return message_; }
   std::string ToString() const { return ok() ? "OK" : "INVALID_ARGUMENT:" + message_; }
   void IgnoreError() const {}
 
@@ -34,7 +41,7 @@ class Status {
 
  private:
   StatusCode code_ = StatusCode::kOk;
-  std::string message_;
+  Text message_;
 };
 
 inline Status OkStatus() { return {}; }
