@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string_view>
 
@@ -28,6 +29,11 @@ class MappedFiles {
 
   /// Whether the mapping still shows what it did when it was added.
   virtual bool is_intact(std::string_view mapping) noexcept = 0;
+
+  /// Calls `use` with a descriptor of the file, if that has what the mapping shows and will go on
+  /// having it during the call, or else `is_intact` will say so. A save then need not read the
+  /// mapping.
+  virtual void use_file(std::string_view /*mapping*/, const std::function<void(int)>& /*use*/) {}
 
   /// What those loads lock, in place of a mutex of their own, to look for a data file or open it.
   /// The host can hold it across a `fork`.

@@ -10,6 +10,7 @@
 #define ONNXWIRE_ALWAYS_INLINE inline
 #endif
 
+// ONNXWIRE_COLD makes code small. It is for what runs seldom, or spends its time in system calls.
 #if defined(__GNUC__)
 #define ONNXWIRE_NEVER_INLINE [[gnu::noinline]]
 #define ONNXWIRE_COLD [[gnu::cold, gnu::noinline]]

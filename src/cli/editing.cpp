@@ -41,10 +41,11 @@ Result<void> set_type(ModelProto& model, const std::string& name, const std::str
 
 Status edit_and_write(const Arguments& arguments,
                       const std::function<Result<void>(ModelProto&, const Output&)>& edit) {
-  const Result<Output> output = Output::from(arguments);
+  Result<Output> output = Output::from(arguments);
   if (!output) return fail_usage(output.error());
   const auto run = [&]() -> Result<void> {
     ONNXWIRE_TRY_VALUE(Document<ModelProto> model, load_for_names(arguments, arguments.operand(0)));
+    output->keep_alignment_of(*model);
     const bool had_outputs = !model->graph().output().empty();
     const std::set<std::string_view> was_shapeless = find_shapeless(model->graph());
     ONNXWIRE_TRY(edit(model, *output));

@@ -1,5 +1,6 @@
 cli_sources = files(
   'advice.cpp',
+  'alignment.cpp',
   'arguments.cpp',
   'check.cpp',
   'checkpoint.cpp',

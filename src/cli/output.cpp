@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "alignment.hpp"
 #include "files.hpp"
 #include "format.hpp"
 #include "onnxwire/external_data.hpp"
@@ -73,7 +74,8 @@ std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
       own.end(),
       {
           {"--align", "N",
-           "start each weight at a multiple of N (default: 4096 in data files, none inline)"},
+           "start each weight at a multiple of N (default: 4096 in data files; an edit keeps "
+           "IN's)"},
           {"--external", "NAME",
            "move weights to the data file NAME, beside OUT; NAME.safetensors has that format"},
           {"--inline", "", "move external data into OUT"},
@@ -90,6 +92,13 @@ std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
 Result<Output> Output::from(const Arguments& arguments) {
   ONNXWIRE_TRY_VALUE(const SaveOptions& options, save_options(arguments));
   return Output(arguments, options);
+}
+
+void Output::keep_alignment_of(const ModelProto& loaded) {
+  // A text has no place for padding, and safetensors only in tensors that its other readers see.
+  const bool can_pad = format_of(arguments_->operands().back()) == FileFormat::binary &&
+                       !is_safetensors_name(options_.data_file);
+  if (can_pad && !options_.align) keep_alignment(loaded, !arguments_->has("--threshold"), options_);
 }
 
 Result<void> Output::write(const Message& root) const {

@@ -6,6 +6,7 @@
 
 #include "arguments.hpp"
 #include "onnxwire/save.hpp"
+#include "onnxwire/schema/model.hpp"
 
 namespace onnxwire::cli {
 
@@ -17,6 +18,9 @@ class Output {
  public:
   /// Fails with a usage error.
   static Result<Output> from(const Arguments& arguments);
+
+  /// Makes `write` align weights as those of `loaded` are, unless the flags say how to.
+  void keep_alignment_of(const ModelProto& loaded);
 
   Result<void> write(const Message& root) const;
 

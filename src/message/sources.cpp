@@ -1,15 +1,23 @@
 #include "message/sources.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <utility>
 
 #include "message/slots.hpp"
 
 namespace onnxwire::detail {
 namespace {
 
+Slot start_of(const Shared* owner) { return slot_for(owner->mapped_bytes().data()); }
+
+/// It leaves mappings in the order of their addresses.
 void remove_duplicates(std::vector<const Shared*>& owners) {
-  std::sort(owners.begin(), owners.end(), std::less<>());
+  const auto order = [](const Shared* a, const Shared* b) {
+    return std::pair(start_of(a), slot_for(a)) < std::pair(start_of(b), slot_for(b));
+  };
+  // This takes less code than std::sort.
+  std::make_heap(owners.begin(), owners.end(), order);
+  std::sort_heap(owners.begin(), owners.end(), order);
   owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
 }
 
@@ -50,6 +58,15 @@ void MappedSources::add(const std::vector<const Shared*>& owners) {
 Result<void> MappedSources::check_unchanged() const {
   for (const Shared* mapping : mappings_) ONNXWIRE_TRY(mapping->check_unchanged());
   return {};
+}
+
+const os::MappedRegion* MappedSources::region_with(const char* address) const noexcept {
+  const auto after = std::partition_point(mappings_.begin(), mappings_.end(), [&](auto* mapping) {
+    return start_of(mapping) <= slot_for(address);
+  });
+  if (after == mappings_.begin()) return nullptr;
+  const auto* region = static_cast<const os::MappedRegion*>(after[-1]);
+  return slot_for(address) - start_of(region) < region->mapped_bytes().size() ? region : nullptr;
 }
 
 /// A few sources are checked after each piece, in turns, so that thousands cost no more.

@@ -7,6 +7,7 @@
 #include "onnxwire/message.hpp"
 #include "onnxwire/sink.hpp"
 #include "onnxwire/try.hpp"
+#include "os/paging.hpp"
 
 namespace onnxwire::detail {
 
@@ -30,6 +31,9 @@ class MappedSources {
 
   Result<void> check_unchanged() const;
 
+  /// The one that has this address, or null.
+  const os::MappedRegion* region_with(const char* address) const noexcept;
+
   /// The Result of `work()`, unless a source has changed before it starts or by the time it ends.
   template <class Work>
   auto read(Work work) const -> decltype(work()) {
@@ -50,7 +54,7 @@ class MappedSources {
   Sink stopping_at_change(const Sink& sink) const;
 
  private:
-  std::vector<const Shared*> mappings_;
+  std::vector<const Shared*> mappings_;  // By address.
 };
 
 }  // namespace onnxwire::detail

@@ -9,6 +9,11 @@
 
 namespace onnxwire::os {
 
+class File;
+
+/// Files share blocks of this size, on the usual file systems that can.
+inline constexpr std::size_t block_size = 4096;
+
 enum class PageHint {
   normal,     ///< Read ahead of each fault.
   scattered,  ///< Read only the page that is touched.
@@ -32,6 +37,13 @@ class MappedRegion : public detail::Shared {
 
   /// `range` must be part of the region.
   void done_with(std::string_view range) const noexcept;
+
+  /// Has the kernel append `range`, or its start, from the mapped file to `target`, sharing blocks
+  /// where it can. Returns how many bytes that was: none, if the system or the files do not allow
+  /// it.
+  virtual std::size_t copy_to(const File& /*target*/, std::string_view /*range*/) const {
+    return 0;
+  }
 
  private:
   void evict(std::size_t first, std::size_t last) const noexcept;

@@ -16,6 +16,12 @@ PendingFile::PendingFile(std::string target, std::string like, const Lineage& li
   if (like_ != target_) sources_.insert(lineage.loaded_files.begin(), lineage.loaded_files.end());
 }
 
+std::size_t PendingFile::copy(std::string_view bytes, const MappedRegion& region) {
+  const std::size_t copied = direct_ ? 0 : region.copy_to(file_, bytes);
+  advance(copied);
+  return copied;
+}
+
 std::string unique_mark() {
   return concat({std::chrono::system_clock::now().time_since_epoch().count()});
 }

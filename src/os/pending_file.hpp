@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "os/file.hpp"
+#include "os/paging.hpp"
 #include "os/privacy.hpp"
 
 namespace onnxwire::os {
@@ -45,6 +46,9 @@ class PendingFile {
 
   Result<void> write(std::string_view bytes);
 
+  /// Appends as much of `bytes` as the kernel will copy from their file, and says how much.
+  std::size_t copy(std::string_view bytes, const MappedRegion& region);
+
   /// Waits until the contents are on disk.
   Result<void> sync();
 
@@ -60,11 +64,15 @@ class PendingFile {
   /// Whether a failed `commit` has left the target half written.
   bool has_spoiled_target() const noexcept { return spoiled_target_; }
 
+  std::uint64_t size() const noexcept { return written_; }
   bool is_direct() const noexcept { return direct_; }
   const std::string& target() const noexcept { return target_; }
 
  private:
   PendingFile(std::string target, std::string like, const Lineage& lineage, bool force);
+
+  /// Counts bytes that were appended, and lets the disk start on them.
+  void advance(std::size_t size);
 
   /// Makes `file_` a new file with a temporary name.
   Result<void> create_named(const std::string& beside, unsigned mode);

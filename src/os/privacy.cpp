@@ -17,6 +17,9 @@ class MarkedBytes final : public os::MappedRegion {
     return Access::owner_of(bytes_)->check_unchanged();
   }
   void add_to(Privacy& privacy) const override { file_.add_to(privacy); }
+  std::size_t copy_to(const os::File& target, std::string_view range) const override {
+    return static_cast<const MappedRegion*>(Access::owner_of(bytes_))->copy_to(target, range);
+  }
 
  private:
   Bytes bytes_;

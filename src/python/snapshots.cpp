@@ -143,6 +143,14 @@ class Snapshots {
     return snapshot.state != Snapshot::State::lost;
   }
 
+  /// No lease is given up during the call, so a writer waits for it.
+  void use_file(const char* start, const std::function<void(int)>& use) {
+    const std::lock_guard lock(mutex_);
+    const Snapshot& snapshot = *by_address_.at(start);
+    if (snapshot.state == Snapshot::State::leased || snapshot.state == Snapshot::State::unguarded)
+      use(snapshot.file.descriptor());
+  }
+
   std::optional<Region> add_array(std::string_view bytes) {
     // Linux allows a process about 65,000 mappings. Data files and the host need theirs.
     constexpr std::size_t most_arrays = 20'000;
@@ -298,6 +306,9 @@ class SnapshotHost final : public MappedFiles {
   }
   bool is_intact(std::string_view mapping) noexcept override {
     return all_snapshots().is_intact(mapping.data());
+  }
+  void use_file(std::string_view mapping, const std::function<void(int)>& use) override {
+    all_snapshots().use_file(mapping.data(), use);
   }
   std::mutex& sources_mutex() override { return all_snapshots().sources_mutex(); }
 

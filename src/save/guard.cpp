@@ -1,5 +1,6 @@
 #include "save/guard.hpp"
 
+#include "base/compiler.hpp"
 #include "load/recognize.hpp"
 #include "onnxwire/error_text.hpp"
 #include "onnxwire/escape.hpp"
@@ -32,7 +33,7 @@ Result<bool> is_foreign_checkpoint(const std::string& path) {
 
 }  // namespace
 
-Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
+ONNXWIRE_COLD Result<std::string> Guard::objection_to(const std::string& path, Writing writing) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.is_regular()) return std::string();
   if (os::without_case(path).ends_with(".safetensors.index.json"))
@@ -60,31 +61,31 @@ Result<std::string> Guard::objection_to(const std::string& path, Writing writing
   return std::string(is_message && writing == Writing::data ? "it is a model" : "");
 }
 
-Result<void> Guard::allow(const Destination& destination, Writing writing) {
+ONNXWIRE_COLD Result<void> Guard::allow(const Destination& destination, Writing writing) {
   ONNXWIRE_TRY(allow(destination.file, writing));
   if (destination.takes_data_files) return {};  // Both are in one folder.
   return allow(os::join_path(destination.folder, destination.name), writing);
 }
 
-Result<void> Guard::allow(const std::string& path, Writing writing) {
+ONNXWIRE_COLD Result<void> Guard::allow(const std::string& path, Writing writing) {
   ONNXWIRE_TRY_VALUE(const std::string& objection, objection_to(path, writing));
   return objection.empty() ? Result<void>() : overwrite_refusal(objection);
 }
 
-Result<bool> Guard::is_referenced(const std::string& path) {
+ONNXWIRE_COLD Result<bool> Guard::is_referenced(const std::string& path) {
   ONNXWIRE_TRY(look_at_references());
   ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
   return referenced_.contains(key);
 }
 
-Result<bool> Guard::replaced_model_uses(const std::string& path) {
+ONNXWIRE_COLD Result<bool> Guard::replaced_model_uses(const std::string& path) {
   ONNXWIRE_TRY(look_at_replaced_model());
   if (used_by_replaced_.empty()) return replaced_is_unreadable_;
   ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
   return used_by_replaced_.contains(key);
 }
 
-Result<std::vector<std::string>> Guard::replaced_model_files() {
+ONNXWIRE_COLD Result<std::vector<std::string>> Guard::replaced_model_files() {
   ONNXWIRE_TRY(look_at_replaced_model());
   std::vector<std::string> paths;
   for (const auto& [key, path] : used_by_replaced_) paths.push_back(path);
@@ -96,7 +97,7 @@ bool Guard::is_first_look(const std::string& path, std::string_view how) {
 }
 
 /// Reads the file as a model, and as the kind of message that is being written.
-Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit) {
+ONNXWIRE_COLD Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit) {
   ONNXWIRE_TRY_VALUE(const bool readable, skim_locations(model, ModelProto::descriptor(), visit));
   if (!readable && replaced_ != nullptr && model == replaced_->file) replaced_is_unreadable_ = true;
   if (root_ == nullptr || &root_->descriptor() == &ModelProto::descriptor()) return {};
@@ -105,7 +106,7 @@ Result<void> Guard::skim(const std::string& model, const LocationVisitor& visit)
 }
 
 /// A symbolic link to the replaced model changes with it. Another hard link does not.
-Result<bool> Guard::is_replaced(const std::string& model) {
+ONNXWIRE_COLD Result<bool> Guard::is_replaced(const std::string& model) {
   if (replaced_ == nullptr) return false;
   ONNXWIRE_TRY_VALUE(const os::FileInfo& theirs, os::file_info(model));
   ONNXWIRE_TRY_VALUE(const os::FileInfo& ours, os::file_info(replaced_->file));
@@ -115,7 +116,7 @@ Result<bool> Guard::is_replaced(const std::string& model) {
   return their_key == our_key;
 }
 
-Result<void> Guard::note_use(const std::string& path, const std::string& model) {
+ONNXWIRE_COLD Result<void> Guard::note_use(const std::string& path, const std::string& model) {
   ONNXWIRE_TRY_VALUE(const os::FileInfo& info, os::file_info(path));
   if (!info.exists()) return {};
   ONNXWIRE_TRY_VALUE(const std::string& key, key_of(path));
@@ -127,7 +128,7 @@ Result<void> Guard::note_use(const std::string& path, const std::string& model) 
   return {};
 }
 
-Result<void> Guard::look_at_replaced_model() {
+ONNXWIRE_COLD Result<void> Guard::look_at_replaced_model() {
   if (std::exchange(knows_replaced_, true) || replaced_ == nullptr) return {};
   return skim(replaced_->file, [&](std::string_view location) -> Result<void> {
     const Result<std::string> normal = normalize_location(location);
@@ -141,7 +142,7 @@ Result<void> Guard::look_at_replaced_model() {
 }
 
 /// The message's references tell what its sources use even if those are text, or came from a pipe.
-Result<void> Guard::look_at_references() {
+ONNXWIRE_COLD Result<void> Guard::look_at_references() {
   if (std::exchange(knows_references_, true)) return {};
   for (const auto& [source, location] : references_) {
     if (const auto normal = normalize_location(location); normal && replaced_ != nullptr) {
@@ -161,7 +162,7 @@ Result<void> Guard::look_at_references() {
 }
 
 /// Its file can still have references that edits have removed from the message.
-Result<void> Guard::look_at_source(DataSource* source) {
+ONNXWIRE_COLD Result<void> Guard::look_at_source(DataSource* source) {
   if (source == nullptr || source->model_path().empty()) return {};
   const std::string& model = source->model_path();
   if (!is_first_look(model, "as a source")) return {};
@@ -176,7 +177,7 @@ Result<void> Guard::look_at_source(DataSource* source) {
 }
 
 /// Locations only lead down, so only models in this folder and above it can use a file here.
-Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
+ONNXWIRE_COLD Result<void> Guard::look_in(const std::string& folder, bool at_every_file) {
   const bool has_model = replaced_ != nullptr && folder == os::join_path(replaced_->folder, "");
   const bool all = at_every_file || has_model;
   if (!is_first_look(folder, all ? "at every file" : "at some files")) return {};

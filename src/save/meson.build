@@ -1,6 +1,7 @@
 sources += files(
   'data_names.cpp',
   'destination.cpp',
+  'file_output.cpp',
   'guard.cpp',
   'layout.cpp',
   'movable.cpp',

@@ -12,6 +12,7 @@
 #include <set>
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "base/out_of_memory.hpp"
 #include "data/hidden_data.hpp"
 #include "message/sources.hpp"
@@ -207,7 +208,7 @@ class Saver {
           };
           return stream(sources_.stopping_at_change(counted), produce);
         },
-        lineage);
+        lineage, &sources_);
   }
 
   Result<void> write_model(PlannedEncoder& encoder, Progress& progress) {
@@ -297,8 +298,9 @@ class Saver {
 
 }  // namespace
 
-Result<void> save_to(const Message& message, const Path& path, const SaveOptions& options,
-                     DataFormat* format, const PlannedPrinter& print) {
+ONNXWIRE_COLD Result<void> save_to(const Message& message, const Path& path,
+                                   const SaveOptions& options, DataFormat* format,
+                                   const PlannedPrinter& print) {
   ONNXWIRE_TRY_VALUE(const Destination& destination, resolve_destination(path));
   ONNXWIRE_TRY(check_save_options(options));
   MappedSources sources(message);

@@ -2,6 +2,7 @@
 
 #include "onnxwire/try.hpp"
 #include "os/path.hpp"
+#include "save/file_output.hpp"
 
 namespace onnxwire::detail {
 
@@ -11,18 +12,21 @@ Transaction::~Transaction() {
 }
 
 Result<void> Transaction::write(const std::string& path, const std::string& like,
-                                const Producer& produce, const os::Lineage& lineage) {
+                                const Producer& produce, const os::Lineage& lineage,
+                                const MappedSources* sources) {
   // Files keep their descriptors, and so need no names, unless that could use up the descriptors.
   constexpr std::size_t most_open = 32;
   if (files_.size() >= most_open) ONNXWIRE_TRY(files_.back().close());
   ONNXWIRE_TRY_VALUE(os::PendingFile && file, os::PendingFile::create(path, like, lineage, force_));
+  FileOutput output(file, sources);
   Result<void> written;
   const Result<void> produced = produce([&](std::string_view piece) {
-    if (written) written = file.write(piece);
+    if (written) written = output.write(piece);
     return written.has_value();
   });
   ONNXWIRE_TRY(written);
   ONNXWIRE_TRY(produced);
+  ONNXWIRE_TRY(output.flush());
   ONNXWIRE_TRY(file.sync());
   files_.push_back(std::move(file));
   return {};

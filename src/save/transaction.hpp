@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "message/sources.hpp"
 #include "onnxwire/sink.hpp"
 #include "os/pending_file.hpp"
 
@@ -26,9 +27,10 @@ class Transaction {
   ~Transaction();
 
   /// No name changes yet. The last file that is written must be the main one. A file that
-  /// replaces none gets the permissions of `like`, if that exists.
+  /// replaces none gets the permissions of `like`, if that exists. Pieces that lie in `sources` are
+  /// copied from their files.
   Result<void> write(const std::string& path, const std::string& like, const Producer& produce,
-                     const os::Lineage& lineage = {});
+                     const os::Lineage& lineage = {}, const MappedSources* sources = nullptr);
 
   /// Puts the files in place, in the order of writing, if `last_check` passes. That is called when
   /// all is on disk, just before the first name changes.

@@ -9,6 +9,7 @@ foreach name : [
   'private_files',
   'reading',
   'shapes',
+  'sharing',
   'syntax_and_drawing',
   'writing',
 ]

@@ -9,24 +9,27 @@ import unittest
 
 from support import COMMAND, CommandTest, model, weight
 
-OLD = model(b"".join(weight(f"w{i}", bytes([1 + i]) * 2000) for i in range(3)))
-NEW = model(b"".join(weight(f"w{i}", bytes([5 + i]) * 2000) for i in range(3)))
-SAVE = ("repack", "new.onnx", "m/m.onnx", "--external", "w", "--shard-size", "5K", "--align", "512")
 CHANGING = re.compile("(rename|link|unlink).*")
-ON_FILES = re.compile(CHANGING.pattern + "|open.*|.*stat.*|.*read.*|write|f[cls].*|.*xattr|getd.*")
+ON_FILES = re.compile(CHANGING.pattern + "|open.*|.*stat.*|.*read.*|write|copy.*|f[cls].*|.*xattr|getd.*")
 
 
 @unittest.skipIf(os.environ["ONNXWIRE_SANITIZERS"] != "none", "they do not run under a tracer")
 class InterruptedTest(CommandTest):
     backup = None
+    size = 2000  # Of each weight. The files are so small that they are read, and written from memory.
 
     def setUp(self):
         super().setUp()
-        self.write("old.onnx", OLD)
-        self.write("new.onnx", NEW)
+        self.old, self.new = (
+            model(b"".join(weight(f"w{i}", bytes([first + i]) * self.size) for i in range(3)))
+            for first in (1, 5)
+        )
+        self.write("old.onnx", self.old)
+        self.write("new.onnx", self.new)
+        self.flags = ("--external", "w", "--shard-size", str(self.size * 5 // 2), "--align")
         (self.folder / "start").mkdir()
         # The same names as the save will take, but other offsets.
-        self.command("repack", "old.onnx", "start/m.onnx", *SAVE[3:-1], 64)
+        self.command("repack", "old.onnx", "start/m.onnx", *self.flags, 64)
 
     def traced(self, *options):
         """Saves over a fresh copy of the old model, and returns the exit status."""
@@ -34,7 +37,8 @@ class InterruptedTest(CommandTest):
         shutil.copytree(self.folder / "start", self.folder / "m")
         if self.backup:
             shutil.copy(self.folder / "m/m.onnx", self.folder / "m" / self.backup)
-        words = ["strace", "-o", "trace", *options, COMMAND, *SAVE]
+        save = ("repack", "new.onnx", "m/m.onnx", *self.flags, "512")
+        words = ["strace", "-o", "trace", *options, COMMAND, *save]
         return subprocess.run(words, cwd=self.folder, capture_output=True, check=False).returncode
 
     def each_call(self, wanted, how, *options):
@@ -51,7 +55,7 @@ class InterruptedTest(CommandTest):
     def weights(self, name="m.onnx"):
         """As a strict reader finds them: onnx refuses a data file that has two names."""
         found = self.command("repack", f"m/{name}", "-", "--inline", "--refuse-links").stdout
-        return {OLD: "old", NEW: "new"}.get(found, "wrong")
+        return {self.old: "old", self.new: "new"}.get(found, "wrong")
 
     def names(self, folder):
         return sorted(os.listdir(self.folder / folder))
@@ -88,6 +92,10 @@ class InterruptedTest(CommandTest):
         renames = re.compile("rename.*")
         seen = [self.weights() for _ in self.each_call(renames, "signal=KILL", *refused)]
         self.assertEqual(set(seen), {"old", "new"})
+
+
+class InterruptedKernelCopyTest(InterruptedTest):
+    size = 200_000  # The files are mapped, and the kernel copies from them.
 
 
 if __name__ == "__main__":

@@ -6,6 +6,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/onnxwire
 jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
+# The optimised build that ./run and tests/run share. Compiling sources together saves half the time.
+# shellcheck disable=SC2034
+quick_folder=$root/build-run quick_options=(-Dunity=on -Dunity_size=24)
+
 # need_packages PACKAGE...
 # Installs those that are missing, with apt. Without apt, they are left to the user.
 need_packages() {

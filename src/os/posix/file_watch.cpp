@@ -62,6 +62,16 @@ Result<void> FileWatch::start(const File& file, std::uint64_t size, const std::s
   return {};
 }
 
+File FileWatch::reopen() const {
+  Result<File> file =
+      file_.is_open() ? File::duplicate(descriptor_of(file_)) : File::open_if_readable(path_);
+  if (!file || !file->is_open()) return {};
+  const Result<FileInfo> now = file->info();
+  const bool is_ours = now && now->is_unchanged_from(first_) &&
+                       (file_.is_open() || now->status_changed == first_.status_changed);
+  return is_ours ? *std::move(file) : File();
+}
+
 Result<void> FileWatch::check_unchanged() const {
   ONNXWIRE_TRY_VALUE(const FileInfo& now, file_.is_open() ? file_.info() : file_info(path_));
   const bool is_ours = file_.is_open() || (now.exists() && now.id == first_.id);

@@ -22,6 +22,9 @@ class FileWatch {
 
   Result<void> check_unchanged() const;
 
+  /// Another handle on the file, or a closed one if that cannot be had.
+  File reopen() const;
+
  private:
   FileInfo first_;
   File file_;  // Closed if the process has few descriptors to spare. Then `path_` must do.

@@ -1,5 +1,10 @@
 #include "os/posix/system.hpp"
 
+#if defined(ONNXWIRE_LINUX)
+#include <sys/syscall.h>
+#endif
+
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 #include <new>
@@ -20,10 +25,30 @@ std::size_t past_boundary(const void* address, std::size_t alignment) {
   return reinterpret_cast<std::uintptr_t>(address) % alignment;
 }
 
+/// Returns how much it copied. The caller writes the rest, and so meets any error that lasts.
+std::size_t copy_in_kernel([[maybe_unused]] int source, [[maybe_unused]] std::uint64_t offset,
+                           [[maybe_unused]] std::size_t size, [[maybe_unused]] const File& target) {
+  std::size_t done = 0;
+  // Android ends a process that makes a call which it does not know.
+#if defined(ONNXWIRE_LINUX) && defined(SYS_copy_file_range) && !defined(__ANDROID__)
+  while (done < size) {
+    // Blocks are shared only by a call that starts at one.
+    const auto into_block = static_cast<std::size_t>(offset % block_size);
+    const std::size_t wanted =
+        std::min(size - done, into_block == 0 ? size : block_size - into_block);
+    const long copied =
+        ::syscall(SYS_copy_file_range, source, &offset, descriptor_of(target), nullptr, wanted, 0);
+    if (copied <= 0) break;
+    done += static_cast<std::size_t>(copied);
+  }
+#endif
+  return done;
+}
+
 class Mapping final : public MappedRegion {
  public:
-  Mapping(void* start, std::size_t size, MappedFiles* list)
-      : MappedRegion({static_cast<const char*>(start), size}), list_(list) {}
+  Mapping(void* start, std::size_t size, std::uint64_t offset, MappedFiles* list)
+      : MappedRegion({static_cast<const char*>(start), size}), offset_(offset), list_(list) {}
   ~Mapping() override {
     if (list_ != nullptr) list_->remove(mapped_bytes());
     ::munmap(const_cast<char*>(mapped_bytes().data()), mapped_bytes().size());
@@ -40,7 +65,20 @@ class Mapping final : public MappedRegion {
     return list_->is_intact(mapped_bytes()) ? Result<void>() : changed_in_place_error("");
   }
 
+  std::size_t copy_to(const File& target, std::string_view range) const override {
+    const std::uint64_t offset =
+        offset_ + static_cast<std::uint64_t>(range.data() - mapped_bytes().data());
+    if (list_ == nullptr)
+      return copy_in_kernel(descriptor_of(watch_.reopen()), offset, range.size(), target);
+    std::size_t copied = 0;
+    list_->use_file(mapped_bytes(), [&](int source) {
+      copied = copy_in_kernel(source, offset, range.size(), target);
+    });
+    return copied;
+  }
+
  private:
+  std::uint64_t offset_;
   MappedFiles* list_;  // If there is one, it does the watching.
   FileWatch watch_;
 };
@@ -58,7 +96,8 @@ Result<Bytes> File::map(std::uint64_t offset, std::uint64_t size, MappedFiles* l
   void* start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_of(*this),
                        static_cast<off_t>(offset - lead));
   if (start == MAP_FAILED) return last_error();
-  const detail::Ref<Mapping> mapping(new (std::nothrow) Mapping(start, length, list));
+  const detail::Ref<Mapping> mapping(new (std::nothrow)
+                                         Mapping(start, length, offset - lead, list));
   if (mapping.get() == nullptr) {
     ::munmap(start, length);
     return detail::out_of_memory_error();

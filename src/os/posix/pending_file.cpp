@@ -119,7 +119,12 @@ Result<void> PendingFile::write(std::string_view bytes) {
   for (std::size_t done = 0; done < bytes.size(); done += piece_size) {
     ONNXWIRE_TRY(file_.write(bytes.substr(done, piece_size)));
   }
-  written_ += bytes.size();
+  advance(bytes.size());
+  return {};
+}
+
+void PendingFile::advance(std::size_t size) {
+  written_ += size;
 #if defined(ONNXWIRE_LINUX) && (!defined(__ANDROID__) || __ANDROID_API__ >= 26)
   // Start the disk now, so that it works while we copy and `sync` has little left to wait for.
   constexpr std::uint64_t flush_every = 8 << 20;
@@ -129,7 +134,6 @@ Result<void> PendingFile::write(std::string_view bytes) {
     flushing_to_ = written_;
   }
 #endif
-  return {};
 }
 
 Result<void> sync_file(const File& file) {

@@ -149,7 +149,12 @@ PendingFile::~PendingFile() {
   if (const Result<std::wstring> path = system_path(temporary_)) discard(*path);
 }
 
-Result<void> PendingFile::write(std::string_view bytes) { return file_.write(bytes); }
+Result<void> PendingFile::write(std::string_view bytes) {
+  advance(bytes.size());
+  return file_.write(bytes);
+}
+
+void PendingFile::advance(std::size_t size) { written_ += size; }
 
 Result<void> PendingFile::sync() {
   if (!direct_ && !::FlushFileBuffers(handle_of(file_))) return last_error();
