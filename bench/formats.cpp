@@ -49,7 +49,7 @@ void compare_formats(const Setting& setting) {
   const std::string scratch = setting.folder + "/scratch";
   const std::string weights = workload(setting.folder, "weights");
   load_into_page_cache(weights);
-  std::printf("\n| command | ms | peak resident MB |\n| --- | ---: | ---: |\n");
+  print_header_beside_cp("1.5 GB");
   compare_with_cp(
       "`repack` weights to safetensors",
       {setting.command, "repack", weights, scratch + "/m.onnx", "--external", "w.safetensors"},

@@ -39,11 +39,13 @@ void measure_large_files(const Setting& setting) {
   const std::string weights = workload(setting.folder, "weights");
   load_into_page_cache(weights);
 
+  print_header_beside_cp("1.5 GB");
+  compare_with_cp("`repack`", {command, "repack", weights, scratch + "/copy.onnx"}, weights,
+                  scratch);
+
   std::printf("\n| command | ms | peak resident MB |\n| --- | ---: | ---: |\n");
   print_cost("`info` on weights", run_program({command, "info", weights}));
   print_cost("weights through a buffer of 4 MiB", streaming_cost(weights));
-  compare_with_cp("`repack` weights to a new file",
-                  {command, "repack", weights, scratch + "/copy.onnx"}, weights, scratch);
   std::filesystem::create_directories(scratch);
 
   const std::string single = workload(scratch, "weights-5gb");

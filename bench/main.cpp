@@ -13,16 +13,28 @@ int main(int argc, char** argv) {
     void (*run)(const Setting&);
   };
   const std::vector<Section> sections = {
-      {"models", compare_named_models},    {"light", compare_light_models},
-      {"shipped", compare_shipped_models}, {"load", compare_loading},
-      {"floor", measure_mapping_floor},    {"serialize", compare_serializing},
-      {"memory", compare_memory},          {"cold", compare_cold_loading},
-      {"convert", compare_converting},     {"large", measure_large_files},
-      {"awkward", measure_awkward_shapes}, {"stand-in", compare_stand_in},
-      {"edit", measure_graph_edits},       {"edit-large", measure_large_edits},
-      {"shapes", compare_shape_inference}, {"formats", compare_formats},
-      {"python", compare_python_packages}, {"rewrites", measure_rewrites},
-      {"passes", measure_passes},          {"passes-large", measure_large_passes},
+      {"models", compare_named_models},
+      {"light", compare_light_models},
+      {"shipped", compare_shipped_models},
+      {"load", compare_loading},
+      {"floor", measure_mapping_floor},
+      {"serialize", compare_serializing},
+      {"memory", compare_memory},
+      {"cold", compare_cold_loading},
+      {"convert", compare_converting},
+      {"large", measure_large_files},
+      {"awkward", measure_awkward_shapes},
+      {"stand-in", compare_stand_in},
+      {"edit", measure_graph_edits},
+      {"edit-large", measure_large_edits},
+      {"shapes", compare_shape_inference},
+      {"formats", compare_formats},
+      {"python", compare_python_packages},
+      {"rewrites", measure_rewrites},
+      {"passes", measure_passes},
+      {"passes-large", measure_large_passes},
+      {"saves", compare_saves},
+      {"xfs", measure_shared_blocks},
   };
 
   constexpr int first_choice = 5;

@@ -44,6 +44,7 @@ executable(
   'python_package.cpp',
   'real_models.cpp',
   'rewrites.cpp',
+  'saves.cpp',
   'shapes.cpp',
   'stand_in.cpp',
   'table.cpp',

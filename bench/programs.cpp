@@ -69,22 +69,27 @@ double python_figure(const Setting& setting, const std::string& script,
   return figure;
 }
 
+void print_header_beside_cp(const char* title) {
+  std::printf("\n| %s | ms | `cp` and `sync`, ms | ratio | peak resident MB |\n", title);
+  std::printf("| --- | ---: | ---: | ---: | ---: |\n");
+}
+
 void compare_with_cp(const char* label, const std::vector<std::string>& command,
                      const std::string& file, const std::string& scratch) {
   const std::vector<std::string> copy = {
       "sh", "-c", R"(cp --reflink=never "$0" "$1/copy" && sync "$1/copy" "$1")", file, scratch};
   std::vector<double> times[2];
-  double peaks[2] = {};
-  for (std::size_t turn = 0; turn < 10; ++turn) {
+  double peak = 0;
+  for (std::size_t turn = 0; turn < 6; ++turn) {
     std::filesystem::create_directories(scratch);
     const Cost cost = run_program(turn % 2 == 0 ? command : copy);
     times[turn % 2].push_back(cost.milliseconds);
-    peaks[turn % 2] = std::max(peaks[turn % 2], cost.megabytes);
+    if (turn % 2 == 0) peak = std::max(peak, cost.megabytes);
     std::filesystem::remove_all(scratch);
     ::sync();
   }
-  print_cost(label, {median(times[0]), peaks[0]});
-  print_cost("`cp` and `sync` weights", {median(times[1]), peaks[1]});
+  const double ours = median(times[0]), theirs = median(times[1]);
+  std::printf("| %s | %.0f | %.0f | %.2fx | %.1f |\n", label, ours, theirs, ours / theirs, peak);
 }
 
 }  // namespace onnxwire::bench

@@ -26,6 +26,8 @@ void print_cost(const char* label, Cost cost);
 double python_figure(const Setting& setting, const std::string& script,
                      const std::vector<std::string>& arguments);
 
+void print_header_beside_cp(const char* title);
+
 /// Prints the cost of a command that writes into the folder `scratch`, and that of copying `file`
 /// there as durably. They take turns, and the folder is removed after each.
 void compare_with_cp(const char* label, const std::vector<std::string>& command,

@@ -15,9 +15,11 @@ namespace fs = std::filesystem;
 struct Work {
   const char* verb;
   Trial (*trial)(const std::string& path, double budget);
+  int rounds = 7;
 };
 
 constexpr Work load_work = {"load", loading};
+constexpr Work first_load_work = {"first load of", loading_once, 51};
 constexpr Work serialize_work = {"serialize", serializing};
 constexpr Work parse_work = {"parse", parsing};
 
@@ -42,8 +44,7 @@ struct Row {
   }
 };
 
-Figures microseconds_for(const Work& work, const std::string& model, double budget,
-                         int rounds = 7) {
+Figures microseconds_for(const Work& work, const std::string& model, double budget, int rounds) {
   Figures figures = compare(work.trial(model, budget), rounds);
   for (double& figure : figures) figure *= 1000;
   return figures;
@@ -72,7 +73,7 @@ void print_table(const Work& work, const std::string& group, const std::vector<s
   std::vector<Row> rows;
   std::vector<double> leads;
   for (const std::string& model : models) {
-    rows.push_back({model, microseconds_for(work, model, effort.budget)});
+    rows.push_back({model, microseconds_for(work, model, effort.budget, work.rounds)});
     leads.push_back(lead_in(rows.back().microseconds));
   }
   if (rows.size() > effort.rows) keep_smallest_leads(work, rows, effort.rows);
@@ -117,10 +118,11 @@ std::vector<std::string> models_in(const std::string& folder, std::size_t least_
 
 void compare_named_models(const Setting& setting) {
   for (const std::string& folder : setting.model_folders) {
-    print_tables({load_work, serialize_work, parse_work}, fs::canonical(folder).filename().string(),
-                 models_in(folder));
+    print_tables({load_work, first_load_work, serialize_work, parse_work},
+                 fs::canonical(folder).filename().string(), models_in(folder));
   }
-  print_tables({load_work, serialize_work, parse_work}, "named models", setting.models);
+  print_tables({load_work, first_load_work, serialize_work, parse_work}, "named models",
+               setting.models);
 }
 
 void compare_light_models(const Setting& setting) {

@@ -30,6 +30,8 @@ void compare_cold_loading(const Setting& setting);
 void compare_stand_in(const Setting& setting);
 void compare_shape_inference(const Setting& setting);
 void measure_large_files(const Setting& setting);
+void compare_saves(const Setting& setting);
+void measure_shared_blocks(const Setting& setting);
 void compare_formats(const Setting& setting);
 void compare_python_packages(const Setting& setting);
 void measure_graph_edits(const Setting& setting);

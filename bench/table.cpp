@@ -52,6 +52,13 @@ Trial loading(const std::string& path, double budget) {
   };
 }
 
+Trial loading_once(const std::string& path, double /*budget*/) {
+  return [=](const Contender& contender) {
+    std::unique_ptr<Loaded> model;
+    return milliseconds_for([&] { model = contender.load(path); });
+  };
+}
+
 Trial serializing(const std::string& path, double budget) {
   return serializing_what([=](const Contender& contender) { return contender.load(path); }, budget);
 }

@@ -25,6 +25,8 @@ void print_row(const std::string& label, const Figures& figures);
 
 // Each gives milliseconds, and repeats its work for about `budget` of them.
 Trial loading(const std::string& path, double budget = 300);
+/// The only load of a new process, as in a runtime.
+Trial loading_once(const std::string& path, double budget = 0);
 Trial serializing(const std::string& path, double budget = 300);
 Trial serializing_after_edits(const std::string& path, double budget = 300);
 /// From a buffer that the model may view, with a warm heap.

@@ -31,8 +31,8 @@ Result<Bytes> read_range(const os::File& file, std::uint64_t file_size, const Op
                    {"the range reaches past the end of the file, which has ", file_size, " bytes"});
   }
   const std::uint64_t size = range.size.value_or(file_size - offset);
-  // Decoding visits most pages of a model this small, and copying them costs less than the faults.
-  constexpr std::uint64_t smallest_mapped_model = 512 << 10;
+  // Mapping and watching a smaller file costs about as much as copying it into fresh memory.
+  constexpr std::uint64_t smallest_mapped_model = 256 << 10;
   MappedFiles* const host = options.mapped_files;
   const bool copies = options.read_into_memory || size < smallest_mapped_model ||
                       (host != nullptr && host->prefers_reading(size));

@@ -12,13 +12,13 @@ namespace {
 /// Well within what a message's head can say about its distance from the start of its block.
 constexpr std::size_t largest_shared_block = std::size_t{16} << 20;
 
-/// Blocks double, but one of a megabyte stands for all the middle sizes. It costs only the pages
-/// that are touched, and malloc keeps one large block for the next document where it would give
-/// several smaller ones back to the system. Huge pages follow it.
+/// Blocks double, but one of nearly two megabytes stands for all the middle sizes. It costs only
+/// the pages that are touched, and malloc keeps one large block for the next document where it
+/// would give several smaller ones back to the system. Huge pages follow it.
 std::size_t block_size_after(std::size_t size) {
-  constexpr std::size_t middle = os::huge_page_size / 2;
-  if (size > middle / 32 && size < middle) return middle;
-  return std::min(2 * size, largest_shared_block);
+  constexpr std::size_t middle = os::huge_page_size - 4096;
+  if (size > middle / 64 && size < middle) return middle;
+  return size == middle ? os::huge_page_size : std::min(2 * size, largest_shared_block);
 }
 
 }  // namespace

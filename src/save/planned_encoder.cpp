@@ -48,6 +48,15 @@ char* write_padding(Output& output, char* at, std::uint64_t size, TensorProto::D
 
 }  // namespace
 
+char* write_elements(Output& output, char* at, const TensorView& view) {
+  if (const auto bytes = view.bytes()) return output.write(at, *bytes, RawReader::owner_of(view));
+  RawReader reader(view);
+  for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
+    at = output.write(at, piece, nullptr);
+  }
+  return at;
+}
+
 Result<std::uint64_t> PlannedEncoder::measure() {
   std::uint64_t size = measure_fields(root_, 0, max_depth_);
   if (!plan_.moves.empty() && size >> (7 * fixed_length_size_) != 0) {
@@ -156,10 +165,7 @@ char* PlannedEncoder::write_moved(Writer& writer, char* at, const Move& move) {
       at = write_padding(output, at, writer.next_length(), move.view.data_type());
       at = wire::write_varint(output.make_room(at), tag_of(field));
       at = wire::write_varint(at, move.view.byte_size());
-      RawReader reader(move.view);
-      for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
-        at = output.write(at, piece, nullptr);
-      }
+      at = write_elements(output, at, move.view);
     } else if (const Message* holder = holder_of(move, field)) {
       at = writer.field(at, *holder, field);
     }

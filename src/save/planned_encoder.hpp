@@ -10,6 +10,9 @@
 
 namespace onnxwire::detail {
 
+/// Writes a numeric tensor's elements as `raw_data` has them.
+char* write_elements(Output& output, char* at, const TensorView& view);
+
 class PlannedEncoder {
  public:
   PlannedEncoder(const Message& root, const SavePlan& plan, const SaveOptions& options)

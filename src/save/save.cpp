@@ -23,7 +23,6 @@
 #include "save/data_format.hpp"
 #include "save/streaming.hpp"
 #include "save/transaction.hpp"
-#include "tensor/raw_reader.hpp"
 
 namespace onnxwire {
 namespace detail {
@@ -34,11 +33,7 @@ char* write_extent(Output& output, char* at, const Extent& extent) {
     const std::string_view bytes(extent.source.data(), static_cast<std::size_t>(extent.size));
     return output.write(at, bytes, Access::owner_of(extent.source));
   }
-  RawReader reader(*extent.first);
-  for (auto piece = reader.next(); !piece.empty() && !output.stopped(); piece = reader.next()) {
-    at = output.write(at, piece, nullptr);
-  }
-  return at;
+  return write_elements(output, at, *extent.first);
 }
 
 char* write_data_file(Output& output, const DataFile& file) {

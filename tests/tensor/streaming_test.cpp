@@ -103,7 +103,7 @@ TEST_CASE("a weight's position is where its file has its bytes, or else unknown"
       std::fopen(scratch.write("a.apk", "header" + inner + "tail").c_str(), "rb"), std::fclose);
   const auto position =
       position_of_weight(must(load(OpenFile{fileno(archive.get()), 6, inner.size()})));
-  REQUIRE(position.has_value() == (bytes.size() > 512 << 10));  // A small model is copied.
+  REQUIRE(position.has_value() == (bytes.size() > 256 << 10));  // A small model is copied.
   if (!position) return;
   CHECK(position->path.empty());
   CHECK(position->offset == 6 + inner.find(bytes));
