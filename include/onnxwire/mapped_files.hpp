@@ -30,9 +30,8 @@ class MappedFiles {
   /// Whether the mapping still shows what it did when it was added.
   virtual bool is_intact(std::string_view mapping) noexcept = 0;
 
-  /// Calls `use` with a descriptor of the file, if that has what the mapping shows and will go on
-  /// having it during the call, or else `is_intact` will say so. A save then need not read the
-  /// mapping.
+  /// May call `use` with a descriptor of the mapped file, so that a save can copy from that. If the
+  /// file differs from the mapping during the call, `is_intact` must be false from then on.
   virtual void use_file(std::string_view /*mapping*/, const std::function<void(int)>& /*use*/) {}
 
   /// What those loads lock, in place of a mutex of their own, to look for a data file or open it.

@@ -72,6 +72,9 @@ struct SaveOptions {
 
   /// Afterwards removes the data files that the replaced model used and no model uses any more.
   bool remove_old_data = false;
+
+  /// Takes the place of `align` for inline tensors. With 1 they are not aligned.
+  std::optional<std::uint64_t> inline_align = {};
 };
 
 /// Streams the message to a file, and its data files beside it. At every moment `path` opens to the

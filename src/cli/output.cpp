@@ -74,8 +74,8 @@ std::vector<Flag> with_storage_flags(std::vector<Flag> own) {
       own.end(),
       {
           {"--align", "N",
-           "start each weight at a multiple of N (default: 4096 in data files; an edit keeps "
-           "IN's)"},
+           "start each weight at a multiple of N (default: 4096 in data files, and inline none, or "
+           "what an edited model has)"},
           {"--external", "NAME",
            "move weights to the data file NAME, beside OUT; NAME.safetensors has that format"},
           {"--inline", "", "move external data into OUT"},
@@ -98,7 +98,11 @@ void Output::keep_alignment_of(const ModelProto& loaded) {
   // A text has no place for padding, and safetensors only in tensors that its other readers see.
   const bool can_pad = format_of(arguments_->operands().back()) == FileFormat::binary &&
                        !is_safetensors_name(options_.data_file);
-  if (can_pad && !options_.align) keep_alignment(loaded, !arguments_->has("--threshold"), options_);
+  if (!can_pad || options_.align) return;
+  std::error_code unknown;
+  const std::uint64_t size = std::filesystem::file_size(as_path(arguments_->operand(0)), unknown);
+  keep_alignment(loaded, unknown ? std::nullopt : std::optional(size),
+                 !arguments_->has("--threshold"), options_);
 }
 
 Result<void> Output::write(const Message& root) const {

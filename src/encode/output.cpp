@@ -17,11 +17,11 @@ char* Output::flush(char* at) {
 }
 
 char* Output::write(char* at, std::string_view bytes, const Shared* owner) {
+  // A sink gets a long weight where it lies, so that a file can share its blocks.
+  constexpr std::size_t long_weight = 128 << 10;
+  const bool goes_as_it_is = sink_ != nullptr && bytes.size() >= long_weight;
   const auto write_piece = [&](std::string_view piece) {
     const auto size = static_cast<std::ptrdiff_t>(piece.size());
-    // A sink gets a long piece where it lies, so that a file can share its blocks.
-    constexpr std::ptrdiff_t long_piece = 32 << 10;
-    const bool goes_as_it_is = sink_ != nullptr && size >= long_piece;
     if (goes_as_it_is || limit_ - at < size) at = flush(at);
     if (goes_as_it_is || limit_ - at < size) {
       send(piece);

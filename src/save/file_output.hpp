@@ -9,9 +9,8 @@
 
 namespace onnxwire::detail {
 
-/// A piece that lies in a mapped file starts a *run*, which waits until it can grow no more. It
-/// grows by every piece that equals what follows it in that file, be it a name or padding, so an
-/// edit at one place leaves long runs.
+/// Pieces that follow each other in a mapped file are joined into a *run*, which the kernel copies
+/// in one call. It reads none of their bytes itself, as the file may shrink at any time.
 class FileOutput {
  public:
   /// `sources` may be null.
@@ -24,9 +23,6 @@ class FileOutput {
   Result<void> flush();
 
  private:
-  /// For a piece that lies in no file. Returns how many of its bytes it took.
-  std::size_t extend_run(std::string_view piece);
-
   os::PendingFile& file_;
   const MappedSources* sources_;
   const os::MappedRegion* region_ = nullptr;  // That of the run.

@@ -60,7 +60,7 @@ class Planner {
     const bool to_file = goes_along || (wants_file && large && is_movable(tensor));
     const bool comes_inline = is_external(tensor) && !automatic && !plan_.keeps_references;
     const bool aligned =
-        !to_file && large && options_.align && (comes_inline || !is_external(tensor));
+        !to_file && large && inline_alignment(options_) && (comes_inline || !is_external(tensor));
     if (!to_file && !comes_inline && !aligned) return {};
 
     const Result<TensorView> view = view_tensor(tensor);
@@ -111,9 +111,10 @@ class Planner {
 }  // namespace
 
 Result<void> check_save_options(const SaveOptions& options) {
-  if (options.align && (!std::has_single_bit(*options.align) || *options.align > highest_align)) {
+  for (const std::uint64_t align : {options.align.value_or(1), options.inline_align.value_or(1)}) {
+    if (std::has_single_bit(align) && align <= highest_align) continue;
     return failure(ErrorCode::invalid_argument,
-                   {"align must be a power of two up to 1 GiB, not ", *options.align});
+                   {"align must be a power of two up to 1 GiB, not ", align});
   }
   if (options.shard_size == 0U)
     return Error(ErrorCode::invalid_argument, "shard_size must not be 0");

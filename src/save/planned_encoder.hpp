@@ -18,7 +18,7 @@ class PlannedEncoder {
   PlannedEncoder(const Message& root, const SavePlan& plan, const SaveOptions& options)
       : root_(root),
         plan_(plan),
-        align_(options.align.value_or(1)),
+        align_(inline_alignment(options).value_or(1)),
         max_depth_(options.max_depth) {}
 
   /// Returns the size of the output.

@@ -18,7 +18,7 @@ bool needs_survey(const Message& message, const SaveOptions& options) {
   const DataSource* source = DataSource::of(message);
   const bool plain = options.placement == DataPlacement::automatic ||
                      options.placement == DataPlacement::keep_references;
-  return !plain || options.align || (source != nullptr && source->has_noted_any());
+  return !plain || inline_alignment(options) || (source != nullptr && source->has_noted_any());
 }
 
 Result<void> refuse_unfit(const Message& message, const SaveOptions& options) {
@@ -81,7 +81,7 @@ Result<Bytes> serialize_to_buffer(const Message& message, const SaveOptions& opt
   std::optional<SavePlan> plan;
   ONNXWIRE_TRY(plan_without_folder(message, options, plan, sources));
   // One pass ends at any address, which would undo the alignment.
-  if ((!plan || plan->moves.empty()) && !options.progress && !options.align) {
+  if ((!plan || plan->moves.empty()) && !options.progress && !inline_alignment(options)) {
     const std::uint64_t limit =
         options.allow_over_2gib ? ~std::uint64_t{0} : wire::protobuf_size_limit;
     if (auto bytes = encode_in_one_pass(message, limit, options.max_depth))

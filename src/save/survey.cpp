@@ -62,7 +62,8 @@ bool is_large_and_numeric(const TensorProto& tensor, std::uint64_t threshold) {
 }
 
 Result<Survey> survey_tensors(const Message& root, const SaveOptions& options) {
-  const bool large_ones_move = options.align || options.placement == DataPlacement::external;
+  const bool large_ones_move =
+      inline_alignment(options) || options.placement == DataPlacement::external;
   Survey survey;
   const auto visit = [&](const TensorProto& tensor, const FieldPath& path) -> Result<void> {
     const bool replaced = is_marked_as_replaced(tensor);

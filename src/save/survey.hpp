@@ -37,6 +37,12 @@ struct Survey {
 
 Result<Survey> survey_tensors(const Message& root, const SaveOptions& options);
 
+/// Nothing if inline tensors are written where they fall.
+inline std::optional<std::uint64_t> inline_alignment(const SaveOptions& options) {
+  if (options.inline_align == 1U) return std::nullopt;
+  return options.inline_align ? options.inline_align : options.align;
+}
+
 /// Whether a tensor's size makes it one to move out or align.
 bool is_large_and_numeric(const TensorProto& tensor, std::uint64_t threshold);
 

@@ -10,13 +10,17 @@ import unittest
 from support import COMMAND, CommandTest, model, weight
 
 CHANGING = re.compile("(rename|link|unlink).*")
-ON_FILES = re.compile(CHANGING.pattern + "|open.*|.*stat.*|.*read.*|write|copy.*|f[cls].*|.*xattr|getd.*")
+ON_FILES = re.compile(
+    CHANGING.pattern + "|open.*|.*stat.*|.*read.*|write|copy.*|f[cls].*|.*xattr|getd.*"
+)
 
 
 @unittest.skipIf(os.environ["ONNXWIRE_SANITIZERS"] != "none", "they do not run under a tracer")
 class InterruptedTest(CommandTest):
     backup = None
-    size = 2000  # Of each weight. The files are so small that they are read, and written from memory.
+    size = (
+        2000  # Of each weight. The files are so small that they are read, and written from memory.
+    )
 
     def setUp(self):
         super().setUp()

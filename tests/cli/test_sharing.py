@@ -23,7 +23,9 @@ SAVES = [
 ]
 
 
-@unittest.skipIf("PLAIN_POSIX" in os.environ["ONNXWIRE_COMPILE_ARGUMENTS"], "it needs Linux's calls")
+@unittest.skipIf(
+    "PLAIN_POSIX" in os.environ["ONNXWIRE_COMPILE_ARGUMENTS"], "it needs Linux's calls"
+)
 class SavesTest(FilesTest):
     def prepare(self):
         """Writes into m/, which may be another file system by now."""
@@ -43,12 +45,16 @@ class KernelCopyTest(SavesTest):
         self.prepare()
         for words in SAVES:
             with self.subTest(words[:3]):
-                self.under(["strace", "-o", "trace", "-e", "copy_file_range"], *words).check_returncode()
+                self.under(
+                    ["strace", "-o", "trace", "-e", "copy_file_range"], *words
+                ).check_returncode()
                 moved = sum(map(int, re.findall(rb"= (\d+)\n", self.read("trace"))))
                 self.assertGreater(moved, 0.99 * sum(SIZES))
                 expected = self.written()
                 for fault in ("error=ENOSYS", "error=EXDEV:when=2+3", "retval=0:when=3+"):
-                    self.assertEqual(self.injected("copy_file_range:" + fault, *words).returncode, 0)
+                    self.assertEqual(
+                        self.injected("copy_file_range:" + fault, *words).returncode, 0
+                    )
                     self.assertTrue(self.written() == expected, fault)
         self.assertTrue(self.inlined("m/other/carried.onnx") == MODEL)
 
@@ -92,7 +98,8 @@ class AlignmentTest(CommandTest):
 
     def test_an_edit_keeps_what_its_input_has(self):
         large = {size for size in SIZES if size >= 1024}
-        for align, threshold, sizes in [(64, 1024, large), (65536, 1024, large), (512, 1, SIZES)]:
+        cases = [(64, 1024, large), (65536, 1024, large), (512, 1, SIZES)]
+        for align, threshold, sizes in [*cases, (16, 10_000_000, [20_000_000])]:
             with self.subTest(align=align, threshold=threshold):
                 flags = ("--align", align, "--threshold", threshold)
                 self.command("repack", "plain.onnx", "in.onnx", *flags)
@@ -120,6 +127,26 @@ class AlignmentTest(CommandTest):
         self.command("edit", "small.onnx", "split.onnx", "--external", "v", *EDIT)
         data = self.read("v")
         self.assertEqual({data.index(w[:64]) % 4096 for w in WEIGHTS if len(w) >= 1024}, {0})
+
+    def test_chance_aligns_nothing(self):
+        for length in range(1, 65):
+            self.write("in.onnx", model(weight("w" * length, WEIGHTS[2])))
+            self.command("edit", "in.onnx", "out.onnx", *EDIT)
+            self.assertTrue(self.command("repack", "out.onnx", "-").stdout == self.read("out.onnx"))
+
+    def test_inline_weights_and_data_files_keep_each_their_own(self):
+        self.command("repack", "plain.onnx", "a.onnx", "--external", "w", "--threshold", "1M")
+        self.command("repack", "a.onnx", "b.onnx", "--align", 64)
+        (self.folder / "other").mkdir()
+        self.command("edit", "b.onnx", "other/c.onnx", *EDIT)
+        self.assertTrue(self.read("other/c.onnx.data") == self.read("w"))
+        self.assertEqual(self.read("other/c.onnx").index(WEIGHTS[2][:64]) % 64, 0)
+
+    def test_weights_that_lie_end_to_end_get_no_more_than_the_default(self):
+        self.write("large.onnx", model(b"".join(weight(name, bytes(1 << 20)) for name in "abc")))
+        self.command("repack", "large.onnx", "a.onnx", "--external", "w", "--align", 1)
+        self.command("edit", "a.onnx", "b.onnx", "--inline", *EDIT)
+        self.assertLess(len(self.read("b.onnx")), (3 << 20) + 5 * 4096)
 
     def test_formats_without_padding_get_none(self):
         self.write("small.onnx", model(weight("w", WEIGHTS[2]) + weight("v", WEIGHTS[1])))

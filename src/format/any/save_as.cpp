@@ -25,7 +25,10 @@ bool is_text_format(FileFormat format) {
 }
 
 Result<void> refuse_aligned_text(const SaveOptions& options) {
-  if (!options.align || options.placement == DataPlacement::external) return {};
+  const bool is_asked = options.inline_align
+                            ? *options.inline_align > 1
+                            : options.align && options.placement != DataPlacement::external;
+  if (!is_asked) return {};
   return failure(ErrorCode::invalid_argument,
                  {"weights in text cannot be aligned", Advice::use_external_data});
 }

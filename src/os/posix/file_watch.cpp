@@ -62,14 +62,13 @@ Result<void> FileWatch::start(const File& file, std::uint64_t size, const std::s
   return {};
 }
 
-File FileWatch::reopen() const {
-  Result<File> file =
-      file_.is_open() ? File::duplicate(descriptor_of(file_)) : File::open_if_readable(path_);
-  if (!file || !file->is_open()) return {};
-  const Result<FileInfo> now = file->info();
-  const bool is_ours = now && now->is_unchanged_from(first_) &&
-                       (file_.is_open() || now->status_changed == first_.status_changed);
-  return is_ours ? *std::move(file) : File();
+const File& FileWatch::file(File& spare) const {
+  if (file_.is_open()) return file_;
+  Result<File> opened = File::open_if_readable(path_);
+  const Result<FileInfo> now = opened && opened->is_open() ? opened->info() : FileInfo();
+  if (now && now->is_unchanged_from(first_) && now->status_changed == first_.status_changed)
+    spare = *std::move(opened);
+  return spare;
 }
 
 Result<void> FileWatch::check_unchanged() const {

@@ -22,8 +22,8 @@ class FileWatch {
 
   Result<void> check_unchanged() const;
 
-  /// Another handle on the file, or a closed one if that cannot be had.
-  File reopen() const;
+  /// A handle on the file, which is closed if none can be had. It may be put into `spare`.
+  const File& file(File& spare) const;
 
  private:
   FileInfo first_;

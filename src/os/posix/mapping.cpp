@@ -68,8 +68,8 @@ class Mapping final : public MappedRegion {
   std::size_t copy_to(const File& target, std::string_view range) const override {
     const std::uint64_t offset =
         offset_ + static_cast<std::uint64_t>(range.data() - mapped_bytes().data());
-    if (list_ == nullptr)
-      return copy_in_kernel(descriptor_of(watch_.reopen()), offset, range.size(), target);
+    if (File spare; list_ == nullptr)
+      return copy_in_kernel(descriptor_of(watch_.file(spare)), offset, range.size(), target);
     std::size_t copied = 0;
     list_->use_file(mapped_bytes(), [&](int source) {
       copied = copy_in_kernel(source, offset, range.size(), target);
