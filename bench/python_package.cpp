@@ -62,6 +62,17 @@ void compare_job(const Setting& setting, const char* label, const std::string& j
   std::filesystem::remove(scratch);
 }
 
+void measure_rewriting_weights(const Setting& setting) {
+  const std::string scratch = setting.folder + "/scratch";
+  std::filesystem::create_directories(scratch);
+  const double megabytes = python_figure(
+      setting, "python_package.py",
+      {"onnxwire", "transpose", workload(scratch, "weights-5gb"), scratch + "/m.onnx"});
+  std::printf("\nTransposing each weight of 5 GB, and saving, peaks at %.0f private MB.\n",
+              megabytes);
+  std::filesystem::remove_all(scratch);
+}
+
 }  // namespace
 
 void compare_python_packages(const Setting& setting) {
@@ -79,6 +90,7 @@ void compare_python_packages(const Setting& setting) {
   compare_job(with_package, "load `graph`, and read each node's type and inputs", "nodes",
               {workload(setting.folder, "graph")});
   compare_job(with_package, "change the metadata of `weights`, and save", "metadata", {weights});
+  measure_rewriting_weights(with_package);
 }
 
 }  // namespace onnxwire::bench

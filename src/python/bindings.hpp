@@ -12,6 +12,7 @@ void bind_lists(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 void bind_tensors(nanobind::module_& module);
 void bind_graphs(nanobind::module_& module);
+void bind_operators(nanobind::module_& module);
 void bind_edits(nanobind::module_& module);
 void bind_graph_editor(nanobind::module_& module);
 

@@ -135,7 +135,8 @@ struct EditorObject : IndexObject {
 };
 
 template <class Index>
-GraphOwner make_graph_of(nb::handle object, Hold::To use) {
+GraphOwner make_graph_of(nb::handle given, Hold::To use) {
+  const nb::object object = as_ours(given);
   Place& place = as_message(object, ModelProto::descriptor());
   Hold hold(place.tree(), use);
   if (use == Hold::To::edit) --place.tree()->edits;  // Opening an editor changes no message.
@@ -143,7 +144,7 @@ GraphOwner make_graph_of(nb::handle object, Hold::To use) {
   auto& model = static_cast<ModelProto&>(place.tree()->document.root());  // No message holds one.
   shared->index = long_call(
       [hold = std::move(hold), &model](const Stop&) { return std::make_shared<Index>(model); });
-  return {std::move(shared), nb::borrow(object)};
+  return {std::move(shared), object};
 }
 
 // Each `wrap` gives what Python gets for a member. Lists are gathered before any object is made.

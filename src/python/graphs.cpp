@@ -5,7 +5,6 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <limits>
 #include <map>
 #include <string>
 #include <tuple>
@@ -16,7 +15,6 @@
 #include "onnxwire/check.hpp"
 #include "onnxwire/helper/attribute_value.hpp"
 #include "onnxwire/helper/model.hpp"
-#include "onnxwire/operators.hpp"
 #include "onnxwire/printable.hpp"
 #include "onnxwire/shapes.hpp"
 #include "onnxwire/try.hpp"
@@ -83,9 +81,6 @@ void bind_graphs(nb::module_& module) {
   module.def("check_operators", check_operators);
   module.def("with_shapes", with_shapes);
 
-  module.def("has_operator", [](std::string_view domain, std::string_view name) {
-    return Operators().since_version(domain, name, std::numeric_limits<int>::max()).has_value();
-  });
   module.def("attribute_type", [](MessageObject& attribute) -> int {
     return attribute_type_of(attribute.read_as<AttributeProto>());
   });

@@ -33,6 +33,8 @@ python_module = python.extension_module(
   'long_call.cpp',
   'messages.cpp',
   'module.cpp',
+  'new_weights.cpp',
+  'operators.cpp',
   'owned_file.cpp',
   'place.cpp',
   'private_copy.cpp',

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bindings.hpp"
+#include "new_weights.hpp"
 #include "onnxwire/schema/tensor.hpp"
 #include "onnxwire/walk.hpp"
 #include "values.hpp"
@@ -27,7 +28,7 @@ void set_value(MessageObject& self, const Descriptor& type, const FieldDescripto
   }
   const Given given(field, object);
   if (&type == &TensorProto::descriptor() && field.name == "raw_data") {
-    const Bytes shared = copy_of_buffer(object);  // So that arrays and copies need no other.
+    const Bytes shared = copy_of_weight(object);  // So that arrays and copies need no other.
     return static_cast<TensorProto&>(self.present()).set_raw_data(shared);
   }
   self.edit(self, [&](Message& message) { take(set_field(message, field, given.value())); });
@@ -74,9 +75,9 @@ nb::object member_of_oneof(MessageObject& self, std::string_view name) {
 }
 
 template <void (Place::*Edit)(Place&)>
-void edit_from(MessageObject& self, MessageObject& other) {
-  other.require(self.type());
-  (self.*Edit)(other);
+void edit_from(MessageObject& self, nb::handle given) {
+  const nb::object other = as_ours(given);
+  (self.*Edit)(as_message(other, self.type()));
 }
 
 nb::object equals(MessageObject& self, nb::handle other) {

@@ -10,6 +10,7 @@ NB_MODULE(_core, module) {
   python::bind_files(module);
   python::bind_tensors(module);
   python::bind_graphs(module);
+  python::bind_operators(module);
   python::bind_edits(module);
   python::bind_graph_editor(module);
 }

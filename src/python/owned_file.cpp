@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <unistd.h>
+#include <cstdlib>
 
 namespace onnxwire::python {
 namespace {
@@ -48,6 +49,27 @@ bool OwnedFile::set_aside() {
 
 std::string path_of_descriptor(int descriptor) {
   return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+std::string temporary_folder() {
+  const char* const named = std::getenv("TMPDIR");
+  return named != nullptr && *named != '\0' ? named : "/tmp";
+}
+
+OwnedFile temporary_file(const std::string& folder) {
+  std::string name = folder + "/onnxwire-XXXXXX";
+  OwnedFile file(::mkostemp(name.data(), O_CLOEXEC));
+  if (file.is_open()) ::unlink(name.c_str());
+  return file;
+}
+
+bool write_fully(const OwnedFile& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.descriptor(), bytes.data(), bytes.size());
+    if (written <= 0) return false;
+    bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
 }
 
 OwnedFile reopen(int descriptor) {

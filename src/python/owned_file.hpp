@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace onnxwire::python {
@@ -31,6 +32,13 @@ class OwnedFile {
 
 /// A path that leads to the open file, even if that has been renamed or removed.
 std::string path_of_descriptor(int descriptor);
+
+std::string temporary_folder();
+
+/// A new file in the folder, which has no name. It is closed if there can be none.
+OwnedFile temporary_file(const std::string& folder);
+
+bool write_fully(const OwnedFile& file, std::string_view bytes);
 
 /// Opens the same file for reading. Unlike a duplicate, the result shares no lease with it.
 OwnedFile reopen(int descriptor);

@@ -74,18 +74,15 @@ bool map(Region& region, const OwnedFile& file) {
 OwnedFile temporary_copy(const OwnedFile& file, std::size_t size, const std::string& folder,
                          std::chrono::seconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
-  std::string name = folder + "/onnxwire-XXXXXX";
-  OwnedFile copy(::mkostemp(name.data(), O_CLOEXEC));
+  OwnedFile copy = temporary_file(folder);
   if (!copy.is_open()) return {};
-  ::unlink(name.c_str());
   std::vector<char> buffer(copying_step);
   for (std::size_t done = 0; done < size;) {
     if (std::chrono::steady_clock::now() > deadline && fits_in_memory(size)) return {};
     const std::size_t step = std::min(size - done, copying_step);
     if (!read_fully(file, buffer.data(), step, done)) return {};
-    const ssize_t written = ::write(copy.descriptor(), buffer.data(), step);
-    if (written <= 0) return {};
-    done += static_cast<std::size_t>(written);
+    if (!write_fully(copy, {buffer.data(), step})) return {};
+    done += step;
   }
   return copy;
 }

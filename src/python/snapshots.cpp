@@ -9,7 +9,7 @@
 
 #include <atomic>
 #include <cerrno>
-#include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -48,11 +48,6 @@ std::optional<FileVersion> version_of(int descriptor) {
 bool could_write(int descriptor) {
   return ::faccessat(AT_FDCWD, path_of_descriptor(descriptor).c_str(), W_OK, AT_EACCESS) == 0 ||
          (errno != EACCES && errno != EROFS && errno != EPERM);
-}
-
-std::string temporary_folder() {
-  const char* const named = std::getenv("TMPDIR");
-  return named != nullptr && *named != '\0' ? named : "/tmp";
 }
 
 /// No call of ours stands between an array and its user, so the main thread is interrupted.
@@ -149,6 +144,21 @@ class Snapshots {
     const Snapshot& snapshot = *by_address_.at(start);
     if (snapshot.state == Snapshot::State::leased || snapshot.state == Snapshot::State::unguarded)
       use(snapshot.file.descriptor());
+  }
+
+  std::optional<FilePosition> position_of(const char* address) {
+    const std::lock_guard lock(mutex_);
+    auto holder = by_address_.upper_bound(address);
+    if (holder == by_address_.begin()) return std::nullopt;
+    const auto& [start, snapshot] = *--holder;
+    const auto offset = static_cast<std::size_t>(address - start);
+    if (offset >= snapshot->regions.at(start).size || snapshot->has_changed()) return std::nullopt;
+    // This fails for a file that has lost its name.
+    const std::string link = path_of_descriptor(snapshot->file.descriptor());
+    std::error_code failure;
+    const std::filesystem::path path = std::filesystem::canonical(link, failure);
+    if (failure || !std::filesystem::equivalent(path, link, failure)) return std::nullopt;
+    return FilePosition{path.string(), offset};
   }
 
   std::optional<Region> add_array(std::string_view bytes) {
@@ -336,6 +346,10 @@ std::shared_ptr<char> map_privately(std::string_view bytes) {
     ::munmap(region.start, region.size);
   };
   return {array->start + array->size - bytes.size(), unmap};
+}
+
+std::optional<FilePosition> position_in_mapped_file(std::string_view bytes) {
+  return all_snapshots().position_of(bytes.data());
 }
 
 bool has_unguarded_mappings() { return any_unguarded; }

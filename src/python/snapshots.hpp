@@ -5,9 +5,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "onnxwire/mapped_files.hpp"
+#include "onnxwire/tensor_view.hpp"
 
 namespace onnxwire::python {
 
@@ -24,6 +26,9 @@ MappedFiles& snapshots(MappedKinds choice);
 /// A copy-on-write mapping of the same part of a file as `bytes`, which is kept as it is too. Null
 /// if `bytes` are in no mapped file, or are better copied.
 std::shared_ptr<char> map_privately(std::string_view bytes);
+
+/// Nothing unless `bytes` are mapped from a file that has them now, and has a name.
+std::optional<FilePosition> position_in_mapped_file(std::string_view bytes);
 
 /// Whether a write can have reached any mapping of the process. One can if a file was mapped
 /// without a lease, or was not copied in time: the process was stopped until the lease timed out,

@@ -9,6 +9,7 @@
 
 #include "bindings.hpp"
 #include "long_call.hpp"
+#include "new_weights.hpp"
 #include "onnxwire/dlpack.hpp"
 #include "onnxwire/external_data.hpp"
 #include "onnxwire/helper/tensor.hpp"
@@ -90,6 +91,25 @@ nb::object tensor_elements(MessageObject& source) {
       take(call_for_size(view.byte_size(), [hold = std::move(hold), view](const Stop& /*stop*/) {
         return copy_of_elements(view);
       })));
+}
+
+/// Makes the elements of `source` the `raw_data` of `target`, without a copy. If that was external,
+/// a save gives it a new data file.
+void take_data(MessageObject& target, MessageObject& source) {
+  const Bytes bytes = take(take(view_tensor(source.read_as<TensorProto>())).share_bytes());
+  take(set_tensor_bytes(target.open_as<TensorProto>(), bytes));
+}
+
+/// At any depth. With `only_external`, the others are left out.
+nb::list tensors_in(MessageObject& root, bool only_external) {
+  std::vector<const TensorProto*> found;
+  walk<TensorProto>(root.read(), [&](const TensorProto& tensor) {
+    if (!only_external || is_external(tensor)) found.push_back(&tensor);
+  });
+  nb::list tensors;
+  for (const TensorProto* tensor : found)
+    tensors.append(root.object_for(*tensor, TensorProto::descriptor()));
+  return tensors;
 }
 
 /// The bytes of an array of `type`, which is a number of 8 bits or more.
@@ -211,9 +231,19 @@ void bind_tensors(nb::module_& module) {
   module.def("tensor_of_values", tensor_of_values);
   module.def("pack", packed);
   module.def("set_tensor_bytes", [](MessageObject& tensor, nb::handle source) {
-    const Bytes bytes = copy_of_buffer(source);
+    const Bytes bytes = copy_of_weight(source);
     take(set_tensor_bytes(tensor.open_as<TensorProto>(), bytes));
   });
+  module.def("take_data", take_data);
+  module.def("position_in_file", [](MessageObject& tensor) -> nb::object {
+    const auto bytes = take(view_tensor(tensor.read_as<TensorProto>())).bytes();
+    const std::optional<FilePosition> found = position_in_mapped_file(bytes.value_or(""));
+    if (!found) return nb::none();
+    return nb::make_tuple(bytes_object(found->path), found->offset);
+  });
+  module.def("raw_data_size",
+             [](MessageObject& tensor) { return tensor.read_as<TensorProto>().raw_data().size(); });
+  module.def("tensors_in", tensors_in);
   module.def("lend", lend, nb::arg(), nb::arg(), nb::arg().none());
 }
 

@@ -1,7 +1,6 @@
 #include "values.hpp"
 
 #include <limits>
-#include <memory>
 #include <string>
 #include <type_traits>
 #include <variant>
@@ -60,13 +59,20 @@ nb::object text_object(std::string_view text) {
   return bytes_object(text);
 }
 
+HeldBuffer::HeldBuffer(nb::handle buffer) {
+  if (PyObject_GetBuffer(buffer.ptr(), &view_, PyBUF_SIMPLE) != 0) throw nb::python_error();
+}
+
+nb::object as_ours(nb::handle object) {
+  if (nb::isinstance<MessageObject>(object)) return nb::borrow(object);
+  return nb::module_::import_("onnxwire._interop").attr("as_ours")(object);
+}
+
 Bytes copy_of_buffer(nb::handle buffer) {
-  Py_buffer view;
-  if (PyObject_GetBuffer(buffer.ptr(), &view, PyBUF_SIMPLE) != 0) throw nb::python_error();
-  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> releaser(&view, PyBuffer_Release);
-  const auto size = static_cast<std::size_t>(view.len);
-  const auto copy = [&](const Stop& /*stop*/) { return Bytes(view.buf, size); };
-  return call_for_size(size, copy, OnInterrupt::wait);
+  const HeldBuffer held(buffer);
+  const std::string_view bytes = held.bytes();
+  const auto copy = [&](const Stop& /*stop*/) { return Bytes(bytes.data(), bytes.size()); };
+  return call_for_size(bytes.size(), copy, OnInterrupt::wait);
 }
 
 nb::object value_object(const Place& owner, const FieldDescriptor& field, const FieldValue& value) {
@@ -91,7 +97,8 @@ Given::Given(const FieldDescriptor& field, nb::handle object) : kept_(nb::borrow
     const auto bytes = nb::borrow<nb::bytes>(object);
     scalar_ = std::string_view(bytes.c_str(), bytes.size());
   } else if (field.type == FieldType::message) {
-    message_ = &as_message(object, *field.message_type);
+    kept_ = as_ours(object);
+    message_ = &as_message(kept_, *field.message_type);
   } else if (field.type == FieldType::float32 || field.type == FieldType::float64) {
     scalar_ = real_in(field, object);
   } else {

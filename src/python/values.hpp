@@ -14,8 +14,27 @@ nb::object text_object(std::string_view text);
 /// A long copy lets other threads run. No edit frees or changes the text of a document.
 nb::object bytes_object(std::string_view bytes);
 
-/// A copy of anything contiguous that has the buffer protocol. A document keeps no Python object,
-/// so that it can end in any thread and at any time.
+/// The memory of anything contiguous that has the buffer protocol, for as long as this lives.
+class HeldBuffer {
+ public:
+  explicit HeldBuffer(nb::handle buffer);
+  HeldBuffer(const HeldBuffer&) = delete;
+  HeldBuffer& operator=(const HeldBuffer&) = delete;
+  ~HeldBuffer() { PyBuffer_Release(&view_); }
+
+  std::string_view bytes() const {
+    return {static_cast<const char*>(view_.buf), static_cast<std::size_t>(view_.len)};
+  }
+
+ private:
+  Py_buffer view_ = {};
+};
+
+/// The object itself, or our copy if it is a message of the onnx package. It may run Python code.
+nb::object as_ours(nb::handle object);
+
+/// A copy of a buffer. A document keeps no Python object, so that it can end in any thread and at
+/// any time.
 Bytes copy_of_buffer(nb::handle buffer);
 
 /// One value of a field of the message at `owner`. It must be present if it is a message.

@@ -2,7 +2,7 @@
 # asked for, by their suite.
 add_test_setup(
   'plain',
-  exclude_suites: ['embedding', 'packaging', 'passes', 'pip', 'python'],
+  exclude_suites: ['embedding', 'packaging', 'passes', 'pip', 'python', 'tools'],
   is_default: true,
 )
 

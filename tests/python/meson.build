@@ -1,6 +1,7 @@
 # These test the installed package, in the Python that tests/run has prepared.
 python_suites = {
-  'python': ['safety', 'snapshots', 'onnx_suite', 'helpers', 'files', 'arrays', 'messages', 'graphs', 'graph_editor', 'passes', 'package'],
+  'python': ['safety', 'snapshots', 'onnx_suite', 'helpers', 'files', 'arrays', 'messages', 'graphs', 'graph_editor', 'passes', 'modules', 'package'],
+  'tools': ['tools'],
   'pip': ['from_git'],
 }
 foreach suite, names : python_suites

@@ -61,18 +61,22 @@ configure() {
 
 # compile FOLDER [NINJA_ARGUMENT...]
 compile() {
-  ninja -j "$jobs" -C "$@" </dev/null >&2
+  {
+    if command -v flock >/dev/null; then flock 8; fi  # ./run and tests/run may meet in a folder.
+    ninja -j "$jobs" -C "$@" </dev/null >&2
+  } 8<"$1"
 }
 
-# install_package REFERENCE FOLDER [PIP_WHEEL_OPTION...]
+# [environment=NAME] install_package REFERENCE FOLDER [PIP_WHEEL_OPTION...]
 # Builds the Python package's wheel in the folder, and installs it into FOLDER/venv, which also sees
-# the packages of the references' environment.
+# the packages of that environment among the references. The tools that build it are in `bindings`.
 install_package() {
-  local tools=$1/bindings/bin folder=$2
+  local tools=$1/bindings python=$1/${environment:-bindings}/bin/python folder=$2
   local pip=(-m pip --quiet --disable-pip-version-check --no-input)
   rm -rf "$folder"/{venv,wheels}
-  "$tools/python" -m venv --system-site-packages --without-pip "$folder/venv"
-  PATH=$tools:$PATH "$tools/python" "${pip[@]}" wheel --no-build-isolation --no-deps --no-index \
+  "$python" -m venv --system-site-packages --without-pip "$folder/venv"
+  PATH=$tools/bin:$PATH PYTHONPATH=$tools/lib/python3.11/site-packages \
+    "$python" "${pip[@]}" wheel --no-build-isolation --no-deps --no-index \
     -Cbuild-dir="$folder/build" -Ccompile-args="-j$jobs" -w "$folder/wheels" "${@:3}" "$root" \
     </dev/null >&2
   "$folder/venv/bin/python" "${pip[@]}" install --no-index "$folder"/wheels/*.whl </dev/null >&2

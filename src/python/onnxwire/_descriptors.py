@@ -25,10 +25,28 @@ class Descriptor:
         return list(self.fields_by_name.values())
 
 
+@dataclass(frozen=True)
+class EnumValueDescriptor:
+    name: str
+    number: int
+
+
+class EnumDescriptor:
+    def __init__(self, name: str, numbers: dict[str, int]) -> None:
+        self.name = name
+        self.values = [EnumValueDescriptor(*each) for each in numbers.items()]
+        self.values_by_name = {value.name: value for value in self.values}
+        self.values_by_number = {value.number: value for value in self.values}
+
+
 class EnumType(type):
     """The kind of class that `TensorProto.DataType` is. Its values are plain integers."""
 
     _numbers: dict[str, int]
+
+    @property
+    def DESCRIPTOR(cls) -> EnumDescriptor:
+        return EnumDescriptor(cls.__name__, cls._numbers)
 
     def Name(cls, number: int) -> str:
         for name, known in cls._numbers.items():

@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import IO, Any
 
-from onnxwire import _core
+from onnxwire import _core, _marked
+from onnxwire._interop import take_onnx
 from onnxwire._message import Message
 from onnxwire._schema import ModelProto, TensorProto
+
+__all__ = ["save", "save_tensor"]  # Those that take messages.
 
 FileName = str | os.PathLike[str]
 
@@ -184,12 +187,18 @@ def save(
     to a data file beside a path, or into the model for a file object.
 
     Tensors in attributes move out whatever `convert_attribute` says, if ONNX Runtime can read them
-    from a data file.
+    from a data file. Those that `external_data_helper` has marked go to the files that it named.
     """
     if save_as_external_data and (keep_references or not isinstance(f, str | os.PathLike)):
         raise ValueError("save_as_external_data needs a path, and no keep_references")
+    proto = proto if isinstance(proto, Message) else as_model(proto)
+    if isinstance(f, str | os.PathLike) and isinstance(proto, ModelProto):
+        folder = os.path.dirname(os.path.abspath(f))
+        proto, marked_file = _marked.ready_to_save(proto, folder, bool(save_as_external_data))
+        if marked_file:
+            location, size_threshold, all_tensors_to_one_file = marked_file, 0, True
     _write(
-        proto if isinstance(proto, Message) else as_model(proto),
+        proto,
         f,
         format,
         moves_data_out=bool(save_as_external_data),
@@ -208,6 +217,8 @@ def save(
 def save_tensor(proto: TensorProto, f: IO[bytes] | FileName, format: str | None = None) -> None:
     _write(proto, f, format)
 
+
+take_onnx(globals())
 
 load_model = load
 load_model_from_string = load_from_string

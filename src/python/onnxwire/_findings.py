@@ -1,4 +1,7 @@
-"""Findings as the text of an exception."""
+"""Findings as the text of an exception or a warning."""
+
+import inspect
+import warnings
 
 _MOST_SHOWN = 20
 
@@ -8,3 +11,11 @@ def summary(findings: list[tuple[bool, str, str]]) -> str:
     if len(findings) > _MOST_SHOWN:
         lines.append(f"and {len(findings) - _MOST_SHOWN} more")
     return "\n".join(lines)
+
+
+def warn(text: str, category: type[Warning] = UserWarning) -> None:
+    """Blames the first caller that is outside the package."""
+    level, frame = 1, inspect.currentframe()
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] == "onnxwire":
+        level, frame = level + 1, frame.f_back
+    warnings.warn(text, category, stacklevel=level)

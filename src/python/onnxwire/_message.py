@@ -68,6 +68,10 @@ class Message(_core.Message):
         """The bytes that protobuf writes. They are always deterministic."""
         return _core.serialize(self, "protobuf", _WRITING)
 
+    def IsInitialized(self) -> bool:
+        """ONNX has no required fields."""
+        return True
+
     def ByteSize(self) -> int:
         return _core.serialized_size(self)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from onnxwire import _core
+from onnxwire import _core, _repeated  # noqa: F401  The lists need their class too.
 from onnxwire._descriptors import Descriptor, EnumType, FieldDescriptor
 from onnxwire._message import CLASSES, Message, TensorMessage
 

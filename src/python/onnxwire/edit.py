@@ -6,7 +6,6 @@ the graph, so give many changes to one call where it takes several.
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -15,7 +14,9 @@ import numpy.typing as npt
 
 from onnxwire import _core, helper, numpy_helper
 from onnxwire._files import FileName
-from onnxwire._findings import summary
+from onnxwire._findings import summary, warn
+from onnxwire._graphs import nodes_of
+from onnxwire._interop import as_ours, overwrite, take_onnx
 from onnxwire._schema import GraphProto, ModelProto, NodeProto, TensorProto, TypeProto
 from onnxwire.helper._models import HasMetadata
 from onnxwire.helper._types import Shape
@@ -102,8 +103,8 @@ def insert_nodes(
     model: ModelProto, insertions: Iterable[NodeProto | tuple[NodeProto, str]]
 ) -> None:
     """Each is a node, or a node and the value that it replaces."""
-    pairs = [(each, "") if isinstance(each, NodeProto) else each for each in insertions]
-    _core.insert_nodes(model, pairs)
+    pairs = [each if isinstance(each, tuple | list) else (each, "") for each in insertions]
+    _core.insert_nodes(model, [(as_ours(node), replaced) for node, replaced in pairs])
 
 
 def remove_node(model: ModelProto, node: NodeProto) -> None:
@@ -112,7 +113,14 @@ def remove_node(model: ModelProto, node: NodeProto) -> None:
 
 
 def remove_nodes(model: ModelProto, nodes: Iterable[NodeProto]) -> None:
-    _core.remove_nodes(model, tuple(nodes))
+    ours = as_ours(model)
+    if ours is model:
+        return _core.remove_nodes(model, tuple(nodes))
+    # The nodes of onnx's model are at the same places in our copy.
+    pairs = list(zip(nodes_of(model), nodes_of(ours), strict=True))
+    copies = {id(theirs): copy for theirs, copy in pairs}
+    _core.remove_nodes(ours, tuple(copies.get(id(node)) or as_ours(node) for node in nodes))
+    overwrite(model, ours)
 
 
 def sort_nodes(model: ModelProto) -> None:
@@ -154,7 +162,7 @@ def remove_outputs(model: ModelProto, names: Iterable[str]) -> None:
 def _warn_of(misfits: list[tuple[str, str]]) -> None:
     if misfits:
         findings = [(False, path, text) for path, text in misfits]
-        warnings.warn(summary(findings), InferenceWarning, stacklevel=3)
+        warn(summary(findings), InferenceWarning)
 
 
 def set_dim(model: ModelProto, name: str, size: int, *, check: bool = True) -> None:
@@ -200,7 +208,7 @@ def merge(
     """
     links, shared = _pairs(connections), _names(shared_inputs)
     for note in _core.merge(first, second, links, first_prefix, second_prefix, shared):
-        warnings.warn(note, stacklevel=2)
+        warn(note)
 
 
 def inline_functions(model: ModelProto, *, max_memory: int = _core.default_inlining_memory) -> None:
@@ -244,6 +252,7 @@ def store_weights_as(
 
 
 def _tensor(values: TensorProto | npt.ArrayLike) -> TensorProto:
+    values = as_ours(values)
     return (
         values if isinstance(values, TensorProto) else numpy_helper.from_array(np.asarray(values))
     )
@@ -366,3 +375,6 @@ def set_attribute(node: NodeProto, name: str, value: Any, attr_type: int | None 
 def set_metadata(message: HasMetadata, key: str, value: str) -> None:
     """Sets one key of `metadata_props`."""
     _core.set_metadata(message, key, value)
+
+
+take_onnx(globals(), editing=__all__, but=["remove_node", "remove_nodes"])

@@ -9,7 +9,8 @@ from typing import Self
 
 from onnxwire import _core
 from onnxwire._core import GraphIndex, GraphNode, GraphScope, GraphUse, GraphValue
-from onnxwire._schema import ValueInfoProto
+from onnxwire._interop import as_ours, overwrite, taking_onnx
+from onnxwire._schema import ModelProto, ValueInfoProto
 
 __all__ = ["GraphEditor", "GraphIndex", "GraphNode", "GraphScope", "GraphUse", "GraphValue"]
 
@@ -19,6 +20,15 @@ class GraphEditor(_core.GraphEditor):
 
     A `with` block commits at its end, and drops the edits if it raises.
     """
+
+    def __init__(self, model: ModelProto) -> None:
+        self._given, self._edited = model, as_ours(model)
+        super().__init__(self._edited)
+
+    def commit(self) -> None:
+        super().commit()
+        if self._given is not self._edited:
+            overwrite(self._given, self._edited)
 
     def __enter__(self) -> Self:
         return self
@@ -49,3 +59,8 @@ class GraphEditor(_core.GraphEditor):
         if known is None:
             raise ValueError(f"the type of {value.name!r} is unknown, so give a declaration")
         return ValueInfoProto(type=known)
+
+
+_ADDING = ("add_constant", "add_input", "add_node", "add_node_before", "add_output")
+for _name in (*_ADDING, "declare", "set_constant"):
+    setattr(GraphEditor, _name, taking_onnx(getattr(GraphEditor, _name)))

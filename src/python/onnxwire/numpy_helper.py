@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from onnxwire import _core, _elements, helper
+from onnxwire._interop import take_onnx
 from onnxwire._schema import MapProto, OptionalProto, SequenceProto, TensorProto
 from onnxwire.helper._containers import field_for
 
@@ -173,3 +174,6 @@ def from_optional(opt: Any, name: str | None = None, dtype: int | None = None) -
     kind = dtype or (OptionalProto.UNDEFINED if opt is None else _kind_of(opt))
     value = None if opt is None else _to_message(opt, kind)
     return _named(helper.make_optional("", kind, value), name)
+
+
+take_onnx(globals())

@@ -1,10 +1,10 @@
 """Inferring the type and shape of every value."""
 
-import warnings
 from collections.abc import Mapping
 
 from onnxwire import _core, _files
-from onnxwire._findings import summary
+from onnxwire._findings import summary, warn
+from onnxwire._interop import take_onnx
 from onnxwire._schema import ModelProto
 
 __all__ = ["InferenceError", "InferenceWarning", "infer_shapes", "infer_shapes_path"]
@@ -36,7 +36,7 @@ def infer_shapes(
     if errors := [finding for finding in findings if finding[0]]:
         if strict_mode:
             raise InferenceError(summary(errors))
-        warnings.warn(summary(errors), InferenceWarning, stacklevel=2)
+        warn(summary(errors), InferenceWarning)
     return inferred
 
 
@@ -50,3 +50,6 @@ def infer_shapes_path(
     """The same from file to file, or in place."""
     model = _files.load(model_path, load_external_data=False)
     _files.save(infer_shapes(model, strict_mode=strict_mode), output_path or model_path)
+
+
+take_onnx(globals())

@@ -1,5 +1,6 @@
 """Making messages and reading attributes, as `onnx.helper` does."""
 
+from onnxwire import defs
 from onnxwire._core import (
     printable_attribute,
     printable_dim,
@@ -9,6 +10,23 @@ from onnxwire._core import (
     printable_type,
     printable_value_info,
     strip_doc_string,
+)
+from onnxwire._interop import take_onnx
+from onnxwire._schema import (
+    AttributeProto,
+    FunctionProto,
+    GraphProto,
+    MapProto,
+    ModelProto,
+    NodeProto,
+    OperatorSetIdProto,
+    OptionalProto,
+    SequenceProto,
+    TensorProto,
+    TensorShapeProto,
+    TrainingInfoProto,
+    TypeProto,
+    ValueInfoProto,
 )
 from onnxwire.helper._attributes import (
     get_attribute_value,
@@ -54,6 +72,21 @@ from onnxwire.helper._types import (
 )
 
 __all__ = [
+    "AttributeProto",
+    "FunctionProto",
+    "GraphProto",
+    "MapProto",
+    "ModelProto",
+    "NodeProto",
+    "OperatorSetIdProto",
+    "OptionalProto",
+    "SequenceProto",
+    "TensorProto",
+    "TensorShapeProto",
+    "TrainingInfoProto",
+    "TypeProto",
+    "ValueInfoProto",
+    "defs",
     "find_min_ir_version_for",
     "get_all_tensor_dtypes",
     "get_attribute_value",
@@ -99,3 +132,5 @@ __all__ = [
     "tensor_dtype_to_storage_tensor_dtype",
     "tensor_dtype_to_string",
 ]
+
+take_onnx(globals(), editing=["set_metadata_props", "set_model_props", "strip_doc_string"])

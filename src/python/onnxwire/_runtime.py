@@ -1,0 +1,79 @@
+"""Handing a model to ONNX Runtime."""
+
+import importlib
+import math
+import os
+import shutil
+import tempfile
+import weakref
+from typing import IO, Any
+
+from onnxwire import _core, _files, _marked
+from onnxwire._elements import ELEMENT_TYPES
+from onnxwire._graphs import graphs_from
+from onnxwire._interop import as_ours
+from onnxwire._schema import ModelProto, TensorProto
+
+# ONNX Runtime cannot infer shapes from values in a file, and such values are far smaller than this.
+_SMALLEST_IN_FILE = 16 << 10
+
+
+def _size_of(tensor: TensorProto) -> int:
+    """Zero for strings."""
+    kind = ELEMENT_TYPES.get(tensor.data_type)
+    return (math.prod(tensor.dims) * (kind.bits if kind else 0) + 7) // 8
+
+
+def _weights_of(model: ModelProto) -> list[TensorProto]:
+    weights: list[TensorProto] = []
+    for graph in graphs_from(model.graph):
+        weights += graph.initializer
+        constants = (node for node in graph.node if node.op_type == "Constant")
+        weights += (each.t for node in constants for each in node.attribute if each.HasField("t"))
+    return weights
+
+
+def _refer_to_file(tensor: TensorProto, spare: IO[bytes]) -> None:
+    """Leaves only a reference, from the root folder. If no file has the data, `spare` gets it."""
+    size, position = _size_of(tensor), _core.position_in_file(tensor)
+    if position is None:
+        position = os.fsencode(spare.name), spare.seek(-spare.tell() % 4096, os.SEEK_CUR)
+        _core.take_data(tensor, tensor)
+        spare.write(tensor.raw_data)
+    for field in TensorProto.DESCRIPTOR.fields_by_name:
+        if field.endswith("_data"):
+            tensor.ClearField(field)
+    _marked.refer_to(tensor, os.fsdecode(position[0]).lstrip("/"), position[1], size)
+
+
+def inference_session(model: ModelProto, sess_options: Any = None, *rest: Any, **named: Any) -> Any:
+    """An `onnxruntime.InferenceSession` for a model of any size. The other arguments are its own.
+
+    The runtime maps the weights that have not changed from the files that they were loaded from.
+    The others go to a temporary file, which lasts as long as the session.
+    """
+    runtime = importlib.import_module("onnxruntime")
+    graph_only = _files.as_model(as_ours(model)).__copy__()
+    for tensor in _core.tensors_in(graph_only, True):
+        if tensor.HasField("raw_data"):
+            _marked.unmark(tensor)
+    large = [each for each in _weights_of(graph_only) if _size_of(each) >= _SMALLEST_IN_FILE]
+    stay_in_files = set(map(id, large))
+    for tensor in _core.tensors_in(graph_only, True):
+        if id(tensor) not in stay_in_files:
+            _core.take_data(tensor, tensor)
+            _marked.unmark(tensor)
+
+    options = sess_options or runtime.SessionOptions()
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", "/")
+    folder = os.path.realpath(tempfile.mkdtemp(prefix="onnxwire-"))
+    try:
+        with open(os.path.join(folder, "weights"), "wb") as spare:
+            for tensor in large:
+                _refer_to_file(tensor, spare)
+        session = runtime.InferenceSession(graph_only.SerializeToString(), options, *rest, **named)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    weakref.finalize(session, shutil.rmtree, folder, ignore_errors=True)
+    return session

@@ -1,0 +1,3 @@
+"""Another name for `onnx_pb`."""
+
+from onnxwire.onnx_pb import *  # noqa: F403

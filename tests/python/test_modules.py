@@ -1,0 +1,217 @@
+"""The modules that tools import beside `helper`, the stand-in, and working with onnx's messages."""
+
+import os
+import subprocess
+import sys
+import unittest
+
+import numpy as np
+import onnx
+import onnxwire
+from support import SAMPLE, Case, ScriptCase, comparable, weighty_model
+
+PLAIN = '<ir_version: 10, opset_import: ["": 21, "own": 1]>'
+BRANCHING = """g (bool c, float[2] x) => (float[2] y) <float[2] w = {1, 2}> {
+    s = Add(x, w)
+    y = If(c) <then_branch = a () => (float[2] p) { p = Neg(s) },
+               else_branch = b () => (float[2] q) { q = Abs(x) }>
+}"""
+CALLING = """g (float[2] x) => (float[2] y) { t = own.twice(x) y = own.outer(t) }
+    <domain: "own", opset_import: ["": 21]> twice (a) => (b) { b = Add(a, a) }
+    <domain: "own", opset_import: ["own": 1]> outer (a) => (b) { b = own.twice(a) }"""
+
+
+def evaluated(model, **feeds):
+    from onnx.reference import ReferenceEvaluator
+
+    onnx.checker.check_model(theirs := onnxwire.to_onnx(model), full_check=True)
+    return [each.tolist() for each in ReferenceEvaluator(theirs).run(None, feeds)]
+
+
+class Modules(Case):
+    def test_every_schema_is_that_of_onnx(self):
+        def facts(schema):
+            sides = [
+                [(p.name, p.type_str, int(p.option), p.types, p.is_homogeneous) for p in side]
+                for side in (schema.inputs, schema.outputs)
+            ]
+            attributes = {
+                name: (int(a.type), a.required, a.default_value.SerializeToString())
+                for name, a in schema.attributes.items()
+            }
+            counts = schema.min_input, schema.max_input, schema.min_output, schema.max_output
+            return schema.since_version, schema.deprecated, counts, sides, attributes
+
+        schemas = onnx.defs.get_all_schemas_with_history()
+        self.assertGreater(len(schemas), 600)
+        for theirs in schemas:
+            with self.subTest(name=theirs.name, version=theirs.since_version):
+                ours = onnxwire.defs.get_schema(theirs.name, theirs.since_version, theirs.domain)
+                self.assertEqual(facts(ours), facts(theirs))
+        self.assertRaises(onnxwire.defs.SchemaError, onnxwire.defs.get_schema, "Gelu", 19)
+        self.assertEqual([onnxwire.defs.has("Gelu", opset) for opset in (19, 20)], [False, True])
+
+    def test_merging_reaches_into_subgraphs(self):
+        model = onnxwire.parser.parse_model(PLAIN + BRANCHING)
+        merged = onnxwire.compose.merge_models(model, model, [("y", "x")], prefix2="2/")
+        x, yes, no = np.float32([1, -5]), np.array(True), np.array(False)
+        self.assertEqual(evaluated(merged, **{"c": no, "x": x, "2/c": yes}), [[-2, -7]])
+        self.assertRaisesRegex(
+            ValueError, "prefix", onnxwire.compose.merge_models, model, model, []
+        )
+        wider = onnxwire.compose.expand_out_dim(model, -1)
+        self.assertEqual(evaluated(wider, c=yes, x=x), [[[-2], [3]]])
+
+    def test_a_function_stays_while_one_that_stays_calls_it(self):
+        model = onnxwire.parser.parse_model(PLAIN + CALLING)
+        for chosen, names in [("twice", ["outer", "twice"]), ("outer", ["twice"])]:
+            inlined = onnxwire.inliner.inline_selected_functions(model, [("own", chosen)])
+            self.assertEqual([function.name for function in inlined.functions], names)
+            self.assertNotIn(chosen, [node.op_type for node in inlined.graph.node])
+            inlined.functions.reverse()  # The evaluator needs callees first.
+            self.assertEqual(evaluated(inlined, x=np.float32([1, 2])), [[4, 8]])
+
+    def test_a_node_and_a_graph_are_checked_against_their_operators(self):
+        onnxwire.checker.check_node(onnxwire.parser.parse_node("y = Relu(x)"))
+        onnxwire.checker.check_node(onnxwire.parser.parse_graph(BRANCHING).node[1])
+        for text in ("y = Relu(x, z)", "y = Reloo(x)", "y = Concat(x)"):
+            node = onnxwire.parser.parse_node(text)
+            self.assertRaises(onnxwire.checker.ValidationError, onnxwire.checker.check_node, node)
+
+
+class Marks(Case):
+    def test_marked_tensors_go_to_their_files(self):
+        expected = weighty_model(elements=8)
+        expected.graph.initializer.append(onnxwire.numpy_helper.from_array(np.arange(3), "v"))
+        weights = [each.name for each in expected.graph.initializer]
+        for library in (onnxwire, onnx):
+            for one_file, names in [(True, ["w"]), (False, weights)]:
+                folder = self.folder / f"{library.__name__}{one_file}"
+                folder.mkdir()
+                model = library.load_from_string(expected.SerializeToString())
+                onnxwire.convert_model_to_external_data(model, one_file, "w", size_threshold=0)
+                for _ in range(2):
+                    onnxwire.save(model, folder / "m.onnx")
+                self.assertLessEqual(set(os.listdir(folder)), {"m.onnx", *names})
+                self.assertIn(names[0], os.listdir(folder))
+                saved = onnx.load(folder / "m.onnx").graph.initializer
+                self.assertEqual(
+                    comparable([onnx.numpy_helper.to_array(each) for each in saved]),
+                    comparable(
+                        list(map(onnxwire.numpy_helper.to_array, expected.graph.initializer))
+                    ),
+                )
+
+    def test_a_model_cannot_choose_the_file_that_a_save_writes(self):
+        (self.folder / "old.bin").write_bytes(b"kept")
+        for location in ("conftest.py", "old.bin"):
+            model = weighty_model(onnx, 4)
+            onnx.external_data_helper.set_external_data(model.graph.initializer[0], location)
+            loaded = onnxwire.load_from_string(model.SerializeToString())
+            self.assertRaises(ValueError, onnxwire.save, loaded, self.folder / "m.onnx")
+        self.assertEqual(
+            {p.name: p.read_bytes() for p in self.folder.iterdir()}, {"old.bin": b"kept"}
+        )
+
+    def test_no_mark_leads_out_of_the_folder(self):
+        helper, inner = onnxwire.external_data_helper, self.folder / "inner"
+        inner.mkdir()
+        (inner / "link").symlink_to(self.folder)
+        for location in ("../w", str(self.folder / "w"), "link/w"):
+            model = weighty_model(elements=4)
+            helper.set_external_data(model.graph.initializer[0], location)
+            self.assertRaises(ValueError, helper.write_external_data_tensors, model, inner)
+            self.assertRaises(ValueError, onnxwire.save, model, inner / "m.onnx")
+        self.assertEqual(os.listdir(self.folder), ["inner"])
+
+
+class BesideOnnx(Case):
+    def test_a_message_crosses_over_whole(self):
+        theirs = weighty_model(onnx, 1 << 20)
+        theirs.graph.input.add().type.tensor_type.shape.SetInParent()
+        for message in (theirs, theirs.graph.node[0]):
+            message.MergeFromString(b"\xf8\x07\x01")  # A field that the schema lacks.
+        for message in (theirs, theirs.graph, theirs.graph.input[0].type.tensor_type):
+            ours = onnxwire.from_onnx(message)
+            self.assertTrue(ours.SerializeToString() == message.SerializeToString())
+            self.assertTrue(onnxwire.to_onnx(ours) == message)
+
+    def test_functions_and_fields_take_its_messages(self):
+        theirs, ours = onnx.load(SAMPLE), onnxwire.load(SAMPLE)
+        for call in [
+            lambda m: onnxwire.shape_inference.infer_shapes(model=m),
+            lambda m: onnxwire.numpy_helper.to_array(m.graph.initializer[0]),
+            lambda m: onnxwire.helper.make_graph(m.graph.node, "g", list(m.graph.input), []),
+            lambda m: onnxwire.helper.make_node("If", [], [], body=m.graph, all=[m.graph]),
+            lambda m: onnxwire.helper.make_model(m.graph),
+            lambda m: onnxwire.helper.printable_graph(m.graph),
+            lambda m: onnxwire.printer.to_text(m),
+            lambda m: onnxwire.version_converter.convert_version(m, 21),
+            lambda m: len(list(onnxwire.graph.GraphIndex(m).nodes())),
+        ]:
+            self.assertEqual(comparable(call(theirs)), comparable(call(ours)))
+
+    def test_an_edit_reaches_its_message(self):
+        theirs, ours = onnx.load(SAMPLE), onnxwire.load(SAMPLE)
+        for model in (theirs, ours):
+            onnxwire.edit.rename_value(model, "image", "pixels")
+            onnxwire.helper.set_model_props(model=model, dict_value={"a": "b"})
+            onnxwire.edit.remove_node(
+                model, next(n for n in model.graph.node if n.op_type == "Relu")
+            )
+            with onnxwire.graph.GraphEditor(model) as graph:
+                graph.rename(graph.find_one("pooled"), "less")
+        self.assertEqual(theirs.graph.input[0].name, "pixels")
+        self.assertEqual(comparable(theirs), comparable(ours))
+
+
+class StandIn(ScriptCase):
+    def test_a_script_gets_onnxwire_and_its_arguments(self):
+        (self.folder / "beside.py").write_text("import onnx.helper as helper")
+        (self.folder / "tool.py").write_text(
+            "import sys, onnx, onnx.onnx_ml_pb2, importlib.metadata as installed, beside\n"
+            "from onnx.external_data_helper import uses_external_data\n"
+            "print(__name__, sys.argv[1:], onnx.__version__, installed.version('onnx'))\n"
+            "print(onnx.IR_VERSION, beside.helper.__name__, 'google' in sys.modules)\n"
+            "sys.exit(3)"
+        )
+        command = [sys.executable, "-B", "-m", "onnxwire.stand_in", self.folder / "tool.py", "-h"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        expected = f"__main__ ['-h'] {onnx.__version__} {onnx.__version__}\n{onnx.IR_VERSION} "
+        self.assertEqual((done.stdout, done.returncode), (expected + "onnxwire.helper False\n", 3))
+
+    def test_it_needs_no_onnx_and_has_no_evaluator(self):
+        self.run_script("""
+            sys.path[:] = [folder for folder in sys.path if not os.path.isdir(folder + "/onnx")]
+            from onnxwire import stand_in
+            stand_in.install(), stand_in.install()
+            from onnx.reference import ReferenceEvaluator
+            assert raises(NotImplementedError, ReferenceEvaluator, None)
+            assert raises(ModuleNotFoundError, __import__, "onnx.backend")
+        """)
+
+    def test_it_refuses_to_come_late(self):
+        self.run_script("import onnx\nassert raises(RuntimeError, onnxwire.stand_in.install)")
+
+    def test_large_new_weights_wait_on_disk_or_else_in_memory(self):
+        self.run_script("""
+            def anonymous():
+                with open("/proc/self/status") as status:
+                    return int(status.read().split("RssAnon:")[1].split()[0]) << 10
+
+            values = np.arange(1 << 22, dtype=np.float32)
+            before = anonymous()
+            tensors = [numpy_helper.from_array(values, str(n)) for n in range(8)]
+            assert anonymous() - before < values.nbytes
+            os.environ["TMPDIR"] = "missing"
+            tensors.append(numpy_helper.from_array(values, "last"))
+            os.umask(0o022)
+            save(helper.make_model(helper.make_graph([], "g", [], [], tensors)), "m.onnx")
+            assert os.stat("m.onnx").st_mode & 0o777 == 0o644
+            for tensor in load("m.onnx").graph.initializer:
+                assert (numpy_helper.to_array(tensor) == values).all()
+        """)
+
+
+if __name__ == "__main__":
+    unittest.main()
