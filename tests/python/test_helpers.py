@@ -1,5 +1,6 @@
 """The helpers make the bytes that onnx's make."""
 
+import importlib
 import inspect
 import unittest
 
@@ -123,13 +124,15 @@ class Helpers(Case):
             return [each.name for each in parameters if each.kind == each.POSITIONAL_OR_KEYWORD]
 
         compared = 0
-        for module in ("helper", "numpy_helper", "shape_inference"):
-            ours, theirs = getattr(onnxwire, module), getattr(onnx, module)
+        modules = """checker compose external_data_helper helper inliner numpy_helper parser printer
+            shape_inference utils version_converter"""
+        for module in modules.split():
+            ours, theirs = getattr(onnxwire, module), importlib.import_module(f"onnx.{module}")
             for name in ours.__all__:
-                if inspect.isfunction(getattr(ours, name)):
+                if inspect.isfunction(inspect.unwrap(getattr(ours, name))):
                     self.assertEqual(names_of(getattr(ours, name)), names_of(getattr(theirs, name)))
                     compared += 1
-        self.assertGreater(compared, 40)
+        self.assertGreater(compared, 70)
 
 
 if __name__ == "__main__":

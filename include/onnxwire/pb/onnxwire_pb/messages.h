@@ -21,7 +21,7 @@
 
 namespace ONNXWIRE_PB_NAMESPACE {
 
-#define ONNXWIRE_PB_DECLARE_CLASS(Type) class Type;
+#define ONNXWIRE_PB_DECLARE_CLASS(Type) class Type;  // NOLINT(bugprone-macro-parentheses)
 ONNXWIRE_PB_MESSAGES(ONNXWIRE_PB_DECLARE_CLASS)
 #undef ONNXWIRE_PB_DECLARE_CLASS
 
