@@ -15,6 +15,7 @@
 // On Windows, GCC does not align the stack for AVX.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #define ONNXWIRE_CHOOSES_AVX2
+#include <cpuid.h>
 #include <immintrin.h>
 #endif
 
@@ -222,6 +223,23 @@ void copy_rows(const char* table, std::size_t row_size, std::string_view source,
   if (past_caches) _mm_sfence();
   copy_rows<row_size>(table, row_size, source.substr(i), target + i * row_size);
 }
+
+/// __builtin_cpu_supports would need a part of the compiler's runtime library that zig lacks.
+[[gnu::target("xsave")]] bool ask_for_avx2() {
+  constexpr unsigned system_saves_vectors = 0b110;
+  unsigned eax = 0;
+  unsigned ebx = 0;
+  unsigned ecx = 0;
+  unsigned edx = 0;
+  return __get_cpuid(1, &eax, &ebx, &ecx, &edx) != 0 && (ecx & bit_OSXSAVE) != 0 &&
+         (_xgetbv(0) & system_saves_vectors) == system_saves_vectors &&
+         __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (ebx & bit_AVX2) != 0;
+}
+
+bool has_avx2() {
+  static const bool answer = ask_for_avx2();
+  return answer;
+}
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
@@ -232,7 +250,7 @@ bool convert_with_vectors(const ElementType& from, const char* source, const Ele
                           [[maybe_unused]] Instructions instructions) noexcept {
   const auto apply = [&](auto rule) {
 #if defined(ONNXWIRE_CHOOSES_AVX2)
-    if (instructions == Instructions::best && __builtin_cpu_supports("avx2")) {
+    if (instructions == Instructions::best && has_avx2()) {
       using Rule = decltype(rule);
       std::size_t done = 0;
       if constexpr (sizeof(typename Rule::From) == 1)
@@ -264,8 +282,7 @@ void convert_with_table(const char* table, std::size_t row_size,
                         [[maybe_unused]] std::size_t in_byte, std::string_view source,
                         char* target) noexcept {
 #if defined(ONNXWIRE_CHOOSES_AVX2)
-  if (in_byte == 2 && row_size == 8 && __builtin_cpu_supports("avx2"))
-    return copy_nibble_rows(table, source, target);
+  if (in_byte == 2 && row_size == 8 && has_avx2()) return copy_nibble_rows(table, source, target);
 #endif
   copy_rows<widest_table_row>(table, row_size, source, target);
 }
