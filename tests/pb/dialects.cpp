@@ -81,6 +81,6 @@ int main() {
   node.add_input({'y', 'z'});
   node.set_name(std::string("n"));
   GOOGLE_CHECK_EQ(inputs_of(node), 2);
-  GOOGLE_CHECK_EQ(node.GetTypeName(), ONNXWIRE_PB_SPELL(ONNX_NAMESPACE) ".NodeProto");
+  GOOGLE_CHECK_EQ(node.GetTypeName(), EXPECTED_PACKAGE ".NodeProto");
   google::protobuf::ShutdownProtobufLibrary();
 }

@@ -27,12 +27,14 @@ if can_fail_malloc
 endif
 
 dialects = {
-  '11': ['-DONNX_NAMESPACE=onnx'],
-  '14': ['-DONNX_NAMESPACE=onnx', '-DONNXWIRE_PB_PROTO3'],
-  '17': ['-DONNX_NAMESPACE=onnx_torch'],
-  '20': ['-DONNX_NAMESPACE=mine', '-DONNXWIRE_PB_PROTO3'],
+  '11': ['onnx', []],
+  '14': ['onnx', ['-DONNXWIRE_PB_PROTO3']],
+  '17': ['onnx_torch', []],
+  '20': ['mine', ['-DONNXWIRE_PB_PROTO3']],
 }
-foreach standard, defines : dialects
+foreach standard, dialect : dialects
+  package = dialect[0]
+  defines = dialect[1] + [f'-DONNX_NAMESPACE=@package@', f'-DEXPECTED_PACKAGE="@package@"']
   test(
     'stand_in_cpp' + standard,
     executable(
