@@ -40,7 +40,7 @@ class TemporaryMappings final : public MappedFiles {
 Result<Bytes> copy_on_disk(std::string_view bytes, const std::string& folder) {
   static auto& mappings = *new TemporaryMappings;  // Tensors may outlive all static objects.
   const OwnedFile file = temporary_file(folder);
-  // A save would give no one the right to read what a private file holds.
+  // A save keeps data from a private file private. This file is nameless, so no one can open it.
   if (::fchmod(file.descriptor(), 0444) != 0) return Error(ErrorCode::io, "no temporary file");
 
   Document<TensorProto> tensor;

@@ -82,18 +82,17 @@ class Modules(Case):
 class Marks(Case):
     def test_marked_tensors_go_to_their_files(self):
         expected = weighty_model(elements=8)
-        expected.graph.initializer.append(onnxwire.numpy_helper.from_array(np.arange(3), "v"))
-        weights = [each.name for each in expected.graph.initializer]
+        expected.graph.initializer.append(onnxwire.numpy_helper.from_array(np.ones(9), "v"))
+        shards = [f"m.onnx-0000{n}-of-00002.data" for n in (1, 2)]
         for library in (onnxwire, onnx):
-            for one_file, names in [(True, ["w"]), (False, weights)]:
+            for one_file, names in [(True, ["w"]), (False, shards)]:
                 folder = self.folder / f"{library.__name__}{one_file}"
                 folder.mkdir()
                 model = library.load_from_string(expected.SerializeToString())
                 onnxwire.convert_model_to_external_data(model, one_file, "w", size_threshold=0)
                 for _ in range(2):
                     onnxwire.save(model, folder / "m.onnx")
-                self.assertLessEqual(set(os.listdir(folder)), {"m.onnx", *names})
-                self.assertIn(names[0], os.listdir(folder))
+                self.assertEqual(set(os.listdir(folder)), {"m.onnx", *names})
                 saved = onnx.load(folder / "m.onnx").graph.initializer
                 self.assertEqual(
                     comparable([onnx.numpy_helper.to_array(each) for each in saved]),
@@ -102,16 +101,59 @@ class Marks(Case):
                     ),
                 )
 
+    def assert_holds(self, path, model):
+        (saved,), (weight,) = onnx.load(path).graph.initializer, model.graph.initializer
+        self.assertEqual(saved.raw_data, weight.raw_data)
+
     def test_a_model_cannot_choose_the_file_that_a_save_writes(self):
+        helper = onnxwire.external_data_helper
         (self.folder / "old.bin").write_bytes(b"kept")
-        for location in ("conftest.py", "old.bin"):
-            model = weighty_model(onnx, 4)
-            onnx.external_data_helper.set_external_data(model.graph.initializer[0], location)
-            loaded = onnxwire.load_from_string(model.SerializeToString())
-            self.assertRaises(ValueError, onnxwire.save, loaded, self.folder / "m.onnx")
-        self.assertEqual(
-            {p.name: p.read_bytes() for p in self.folder.iterdir()}, {"old.bin": b"kept"}
+        for location in ("conftest.py", "old.bin", "new.bin"):
+            marked = weighty_model(onnx, 4)
+            onnx.external_data_helper.set_external_data(marked.graph.initializer[0], location)
+            named = weighty_model(elements=4)
+            named.graph.initializer[0].name = location
+            helper.convert_model_to_external_data(named, False, size_threshold=0)
+            for model in (onnxwire.load_from_string(marked.SerializeToString()), named):
+                onnxwire.save(model, self.folder / "m.onnx")
+                self.assert_holds(self.folder / "m.onnx", model)
+                helper.write_external_data_tensors(model, self.folder)
+        others = {p.name: p.read_bytes() for p in self.folder.iterdir() if p.suffix != ".data"}
+        self.assertEqual(set(others), {"old.bin", "m.onnx"})
+        self.assertEqual(others["old.bin"], b"kept")
+
+    def test_a_file_that_is_not_the_model_s_own_is_appended_to_or_left(self):
+        notes = self.folder / "notes.txt"
+        notes.write_bytes(b"kept")
+        onnxwire.save(weighty_model(elements=4), self.folder / "source.onnx")
+        model = onnxwire.load(self.folder / "source.onnx")
+        onnxwire.convert_model_to_external_data(model, location=notes.name, size_threshold=0)
+        self.assertRaises(ValueError, onnxwire.save, model, self.folder / "m.onnx", "no format")
+        self.assertEqual(notes.read_bytes(), b"kept")
+        for name in ("m.onnx", "n.onnx"):
+            onnxwire.save(model, self.folder / name)
+        for name in ("m.onnx", "n.onnx"):
+            self.assert_holds(self.folder / name, model)
+        self.assertEqual(notes.read_bytes(), b"kept" + 2 * model.graph.initializer[0].raw_data)
+
+    def test_a_marked_model_is_read_checked_and_written_to_a_file_object(self):
+        model = onnxwire.parser.parse_model(PLAIN + BRANCHING)
+        model.graph.initializer[0].CopyFrom(
+            onnxwire.numpy_helper.from_array(np.float32([1, 2]), "w")
         )
+        onnxwire.convert_model_to_external_data(model, location="w.data", size_threshold=0)
+        onnxwire.checker.check_model(model)
+        self.assertEqual(list(onnxwire.numpy_helper.to_array(model.graph.initializer[0])), [1, 2])
+        with open(self.folder / "m.onnx", "wb") as file:
+            onnxwire.save(model, file)
+        self.assert_holds(self.folder / "m.onnx", model)
+
+    def test_a_file_for_each_tensor_needs_no_location(self):
+        model, path = weighty_model(elements=1024), self.folder / "m.onnx"
+        onnxwire.save(
+            model, path, save_as_external_data=True, all_tensors_to_one_file=False, location="./"
+        )
+        self.assert_holds(path, model)
 
     def test_no_mark_leads_out_of_the_folder(self):
         helper, inner = onnxwire.external_data_helper, self.folder / "inner"

@@ -133,6 +133,20 @@ class Sessions(Case):
                     (actual,) = onnxwire.inference_session(given).run(None, feeds)
                     np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-5)
 
+    def test_a_session_keeps_its_weights_or_says_that_they_are_gone(self):
+        path = self.folder / "m.onnx"
+        onnxwire.save(transformer(5, 1024), path)
+        session = onnxwire.inference_session(onnxwire.load(path))
+        session.set_providers(["CPUExecutionProvider"])
+        onnxwire.save(transformer(6, 1024), path)
+        self.assertRaisesRegex(OSError, "changed", session.set_providers, ["CPUExecutionProvider"])
+
+    def test_no_optimised_model_refers_to_temporary_files(self):
+        options = onnxruntime.SessionOptions()
+        options.optimized_model_filepath = str(self.folder / "optimised.onnx")
+        self.assertRaises(ValueError, onnxwire.inference_session, transformer(1, 128), options)
+        self.assertEqual(os.listdir(self.folder), [])
+
 
 class OverTwoGigabytes(JobCase):
     def test_quantising_converting_and_running(self):

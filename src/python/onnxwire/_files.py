@@ -1,8 +1,9 @@
 """Loading and saving."""
 
+import contextlib
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from numbers import Real
 from typing import IO, Any
 
@@ -163,6 +164,44 @@ def load_tensor_from_string(s: bytes | str, format: str = "protobuf") -> TensorP
     return tensor
 
 
+def _may_replace(location: str, path: FileName) -> bool:
+    """Whether that data file is new, or belongs to the model at `path`, which is being replaced."""
+    if not os.path.lexists(os.path.join(os.path.dirname(path), location)):
+        return True
+    try:
+        old = load(path, load_external_data=False) if os.path.isfile(path) else ModelProto()
+    except ValueError:
+        return False
+    return location in map(_marked.location_of, _core.tensors_in(old, True))
+
+
+@contextlib.contextmanager
+def _placing_marked(
+    model: ModelProto, f: IO[bytes] | FileName, options: dict[str, Any]
+) -> Iterator[ModelProto]:
+    """Gives a copy that has no marked tensors, and changes the options to put their data right."""
+    copy = model.__copy__()
+    marked = _marked.marked_in(copy)
+    named = set(map(_marked.named_file_of, marked))
+    if not isinstance(f, str | os.PathLike) or options["moves_data_out"]:
+        for tensor in marked:
+            _marked.unmark(tensor)
+        yield copy
+    elif named == {""} or (len(named) == 1 and _may_replace(min(named), f)):
+        is_one_file = len(set(map(_marked.location_of, marked))) == 1
+        options.update(threshold=0, shard_size=None if is_one_file else 1)
+        options["data_file"] = os.fsencode(min(named)) or options["data_file"]
+        for tensor in marked:
+            _core.take_data(tensor, _marked.unmarked_copy(tensor))
+        yield copy
+    else:
+        folder = os.path.dirname(os.path.abspath(f))
+        with _marked.appended(marked, folder):
+            for tensor in marked:
+                _marked.leave_reference(tensor, folder)
+            yield copy
+
+
 def save(
     proto: ModelProto | bytes,
     f: IO[bytes] | FileName,
@@ -192,26 +231,25 @@ def save(
     if save_as_external_data and (keep_references or not isinstance(f, str | os.PathLike)):
         raise ValueError("save_as_external_data needs a path, and no keep_references")
     proto = proto if isinstance(proto, Message) else as_model(proto)
-    if isinstance(f, str | os.PathLike) and isinstance(proto, ModelProto):
-        folder = os.path.dirname(os.path.abspath(f))
-        proto, marked_file = _marked.ready_to_save(proto, folder, bool(save_as_external_data))
-        if marked_file:
-            location, size_threshold, all_tensors_to_one_file = marked_file, 0, True
-    _write(
-        proto,
-        f,
-        format,
-        moves_data_out=bool(save_as_external_data),
-        keep_references=bool(keep_references),
-        data_file=os.fsencode(location or ""),
-        threshold=_bytes_in("size_threshold", size_threshold),
-        shard_size=_limit_in("shard_size", shard_size) if all_tensors_to_one_file else 1,
-        align=_limit_in("align", align),
-        allow_over_2gib=bool(allow_over_2gib),
-        max_depth=max_depth,
-        force=bool(force),
-        remove_old_data=bool(remove_old_data),
-    )
+    if not all_tensors_to_one_file and os.path.basename(location or "") in ("", "."):
+        location = None  # onnx ignores it here, and tools pass "./".
+    options = {
+        "moves_data_out": bool(save_as_external_data),
+        "keep_references": bool(keep_references),
+        "data_file": os.fsencode(location or ""),
+        "threshold": _bytes_in("size_threshold", size_threshold),
+        "shard_size": _limit_in("shard_size", shard_size) if all_tensors_to_one_file else 1,
+        "align": _limit_in("align", align),
+        "allow_over_2gib": bool(allow_over_2gib),
+        "max_depth": max_depth,
+        "force": bool(force),
+        "remove_old_data": bool(remove_old_data),
+    }
+    if isinstance(proto, ModelProto) and not keep_references and _marked.marked_in(proto):
+        with _placing_marked(proto, f, options) as placed:
+            _write(placed, f, format, **options)
+    else:
+        _write(proto, f, format, **options)
 
 
 def save_tensor(proto: TensorProto, f: IO[bytes] | FileName, format: str | None = None) -> None:

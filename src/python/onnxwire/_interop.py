@@ -22,7 +22,7 @@ def _is_foreign(value: object) -> bool:
 
 
 def as_ours(value: Any) -> Any:
-    """Anything else stays as it is, and so does a list that does not start with such a message."""
+    """Converts one of onnx's messages, or a list that starts with one. Anything else stays."""
     if _is_foreign(value):
         return from_onnx(value)
     if type(value) in (list, tuple) and value and _is_foreign(value[0]):

@@ -1,6 +1,13 @@
-"""Tensors that are marked external while they hold their data, which is onnx's way to move it."""
+"""Marked tensors: those that are external and still hold their data. That is onnx's way to move it.
 
+A model from a stranger can have marks too, and names for its tensors. It must not choose which
+files are written, so only a name that the script gave is used.
+"""
+
+import contextlib
 import os
+import uuid
+from collections.abc import Iterator
 
 from onnxwire import _core
 from onnxwire._core import ValidationError
@@ -8,9 +15,8 @@ from onnxwire._schema import ModelProto, TensorProto
 
 Folder = str | os.PathLike[str]
 
-# A model from a stranger can have marks too, and must not choose which files a save writes.
-named_by_script: set[str] = set()
-_DATA_SUFFIXES = (".bin", ".data", ".onnx_data", ".weights")
+# For the tensor's name and the location of each mark that was made here: did the script name it?
+_made_here: dict[tuple[str, str], bool] = {}
 
 
 def location_of(tensor: TensorProto) -> str:
@@ -33,35 +39,64 @@ def unmark(tensor: TensorProto) -> None:
     tensor.data_location = TensorProto.DEFAULT
 
 
-def _may_write(tensor: TensorProto, folder: Folder) -> bool:
+def remember_mark(tensor: TensorProto, script_named_it: bool) -> None:
+    _made_here[tensor.name, location_of(tensor)] = script_named_it
+
+
+def is_marked_here(tensor: TensorProto) -> bool:
+    holds_data = tensor.data_location == TensorProto.EXTERNAL and tensor.HasField("raw_data")
+    return holds_data and (tensor.name, location_of(tensor)) in _made_here
+
+
+def named_file_of(tensor: TensorProto) -> str:
+    """Empty unless the script named it."""
     location = location_of(tensor)
-    if location in named_by_script:
-        return True
-    folders = (folder, os.fsdecode(_core.data_folder(tensor)) or folder)
-    exists = any(os.path.lexists(os.path.join(each, location)) for each in folders)
-    if location.endswith(_DATA_SUFFIXES) and not exists:
-        named_by_script.add(location)
-        return True
-    return False
+    return location if _made_here.get((tensor.name, location)) else ""
 
 
-def marked_in(model: ModelProto, folder: Folder) -> list[TensorProto]:
-    """Those whose data may be written there. `save` refuses any other that it would lose."""
-    holding = [each for each in _core.tensors_in(model, True) if each.HasField("raw_data")]
-    return [tensor for tensor in holding if _may_write(tensor, folder)]
+def _is_marked(tensor: TensorProto) -> bool:
+    """One that was loaded beside the file that it refers to has two values, and is not marked."""
+    folder = os.fsdecode(_core.data_folder(tensor))
+    has_file = bool(folder) and os.path.lexists(os.path.join(folder, location_of(tensor)))
+    return is_marked_here(tensor) or (_core.raw_data_size(tensor) > 0 and not has_file)
 
 
-def _data_of(tensor: TensorProto) -> TensorProto:
+def marked_in(model: ModelProto) -> list[TensorProto]:
+    return list(filter(_is_marked, _core.tensors_in(model, True)))
+
+
+def unmarked_copy(tensor: TensorProto) -> TensorProto:
     inline = tensor.__copy__()
     unmark(inline)
     return inline
 
 
-def append_to_file(tensor: TensorProto, folder: Folder) -> None:
-    """No byte that the file has changes, so a model that uses it stays whole."""
-    location = location_of(tensor)
-    if not tensor.HasField("raw_data") or not _may_write(tensor, folder):
-        raise ValidationError(f"mark tensor {tensor.name!r} with set_external_data first")
+def without_own_marks(model: ModelProto) -> ModelProto:
+    """The model itself if no mark was made here, and otherwise a copy."""
+    if not _made_here or not any(map(is_marked_here, _core.tensors_in(model, True))):
+        return model
+    copy = model.__copy__()
+    for tensor in filter(is_marked_here, _core.tensors_in(copy, True)):
+        unmark(tensor)
+    return copy
+
+
+def looking_in(folder: Folder, tensor: TensorProto) -> TensorProto:
+    """The reference, from that folder. A copy would remember its own, so it is built afresh."""
+    reference = TensorProto(**{field.name: value for field, value in tensor.ListFields()})
+    reading = _core.Reading(base_folder=os.fsencode(folder), for_one_tensor=True)
+    moved: TensorProto = _core.parse(
+        "TensorProto", reference.SerializeToString(), "protobuf", reading
+    )
+    return moved
+
+
+def leave_reference(tensor: TensorProto, folder: Folder) -> None:
+    tensor.ClearField("raw_data")
+    tensor.CopyFrom(looking_in(folder, tensor))
+
+
+def _path_within(folder: Folder, location: str) -> str:
     real_folder = os.path.realpath(folder)
     path = os.path.normpath(os.path.join(real_folder, location))
     is_within = os.path.commonpath([real_folder, path]) == real_folder
@@ -70,30 +105,33 @@ def append_to_file(tensor: TensorProto, folder: Folder) -> None:
     )
     if os.path.isabs(location) or not is_within or is_linked:
         raise ValidationError(f"data file {location!r} is outside the model's folder, or is a link")
-    with open(path, "ab") as file:
-        offset = file.tell()
-        refer_to(tensor, location, offset, file.write(tensor.raw_data))
+    return path
 
 
-def append_to_files(model: ModelProto, folder: Folder) -> None:
-    for tensor in marked_in(model, folder):
-        append_to_file(tensor, folder)
-        tensor.ClearField("raw_data")
+@contextlib.contextmanager
+def appended(tensors: list[TensorProto], folder: Folder) -> Iterator[None]:
+    """Appends their `raw_data` to their files, and notes where. An exception undoes the writing.
 
-
-def ready_to_save(model: ModelProto, folder: Folder, moves_all: bool) -> tuple[ModelProto, str]:
-    """A model that `save` can write, and the one data file that its marks name, if there is one.
-
-    With `moves_all`, the caller says where all data goes.
+    No byte that a file has changes, so a model that uses it stays whole.
     """
-    if not marked_in(model, folder):
-        return model, ""
-    copy = model.__copy__()
-    marked = marked_in(copy, folder)
-    locations = {location_of(tensor) for tensor in marked}
-    if len(locations) > 1 and not moves_all:
-        append_to_files(copy, folder)
-        return copy, ""
-    for tensor in marked:
-        _core.take_data(tensor, _data_of(tensor))
-    return copy, "" if moves_all else locations.pop()
+    fresh = {location_of(tensor): f"{uuid.uuid4()}.data" for tensor in tensors}
+    locations = [named_file_of(tensor) or fresh[location_of(tensor)] for tensor in tensors]
+    paths = {location: _path_within(folder, location) for location in locations}
+    old_sizes = {path: os.path.getsize(path) for path in paths.values() if os.path.exists(path)}
+    try:
+        places = []
+        for tensor, location in zip(tensors, locations, strict=True):
+            with open(paths[location], "ab") as file:
+                places.append((location, file.tell(), file.write(tensor.raw_data)))
+        for tensor, place in zip(tensors, places, strict=True):
+            refer_to(tensor, *place)
+            remember_mark(tensor, script_named_it=True)
+        yield
+    except BaseException:
+        for path in paths.values():
+            with contextlib.suppress(OSError):
+                if path in old_sizes:
+                    os.truncate(path, old_sizes[path])
+                else:
+                    os.remove(path)
+        raise

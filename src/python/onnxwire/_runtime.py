@@ -19,7 +19,7 @@ _SMALLEST_IN_FILE = 16 << 10
 
 
 def _size_of(tensor: TensorProto) -> int:
-    """Zero for strings."""
+    """The bytes of its elements, or zero if they are strings."""
     kind = ELEMENT_TYPES.get(tensor.data_type)
     return (math.prod(tensor.dims) * (kind.bits if kind else 0) + 7) // 8
 
@@ -33,17 +33,49 @@ def _weights_of(model: ModelProto) -> list[TensorProto]:
     return weights
 
 
-def _refer_to_file(tensor: TensorProto, spare: IO[bytes]) -> None:
-    """Leaves only a reference, from the root folder. If no file has the data, `spare` gets it."""
+def _fill_raw_data(tensor: TensorProto) -> None:
+    """From a data file or a typed field, wherever its elements are."""
+    _core.take_data(tensor, tensor)
+
+
+def _refer_to_file(tensor: TensorProto, spare: IO[bytes]) -> bytes:
+    """Leaves only a reference, from the root folder, and returns the file's path.
+
+    If no file has the data, `spare` gets it.
+    """
     size, position = _size_of(tensor), _core.position_in_file(tensor)
     if position is None:
         position = os.fsencode(spare.name), spare.seek(-spare.tell() % 4096, os.SEEK_CUR)
-        _core.take_data(tensor, tensor)
+        _fill_raw_data(tensor)
         spare.write(tensor.raw_data)
     for field in TensorProto.DESCRIPTOR.fields_by_name:
         if field.endswith("_data"):
             tensor.ClearField(field)
     _marked.refer_to(tensor, os.fsdecode(position[0]).lstrip("/"), position[1], size)
+    return position[0]
+
+
+def _state_of(path: bytes) -> tuple[int, int, int]:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _session_class(runtime: Any, paths: set[bytes]) -> Any:
+    """The runtime opens the files again when its providers change, and must find the same ones."""
+    states = {path: _state_of(path) for path in paths}
+
+    def set_providers(self: Any, *given: Any, **named: Any) -> None:
+        for path, state in states.items():
+            if _state_of(path) != state:
+                raise OSError(f"{os.fsdecode(path)!r} has changed since the session was made")
+        runtime.InferenceSession.set_providers(self, *given, **named)
+
+    return type("InferenceSession", (runtime.InferenceSession,), {"set_providers": set_providers})
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child leaves it to its parent.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def inference_session(model: ModelProto, sess_options: Any = None, *rest: Any, **named: Any) -> Any:
@@ -54,26 +86,30 @@ def inference_session(model: ModelProto, sess_options: Any = None, *rest: Any, *
     """
     runtime = importlib.import_module("onnxruntime")
     graph_only = _files.as_model(as_ours(model)).__copy__()
-    for tensor in _core.tensors_in(graph_only, True):
-        if tensor.HasField("raw_data"):
-            _marked.unmark(tensor)
+    for tensor in _marked.marked_in(graph_only):
+        _marked.unmark(tensor)
     large = [each for each in _weights_of(graph_only) if _size_of(each) >= _SMALLEST_IN_FILE]
     stay_in_files = set(map(id, large))
     for tensor in _core.tensors_in(graph_only, True):
         if id(tensor) not in stay_in_files:
-            _core.take_data(tensor, tensor)
+            _fill_raw_data(tensor)
             _marked.unmark(tensor)
 
     options = sess_options or runtime.SessionOptions()
+    if options.optimized_model_filepath:
+        raise ValueError(
+            "the model at optimized_model_filepath would refer to temporary files; save the model, "
+            "and give its path to onnxruntime.InferenceSession"
+        )
     options.add_session_config_entry("session.model_external_initializers_file_folder_path", "/")
     folder = os.path.realpath(tempfile.mkdtemp(prefix="onnxwire-"))
     try:
         with open(os.path.join(folder, "weights"), "wb") as spare:
-            for tensor in large:
-                _refer_to_file(tensor, spare)
-        session = runtime.InferenceSession(graph_only.SerializeToString(), options, *rest, **named)
+            paths = {_refer_to_file(tensor, spare) for tensor in large}
+        kind = _session_class(runtime, paths)
+        session = kind(graph_only.SerializeToString(), options, *rest, **named)
     except BaseException:
         shutil.rmtree(folder)
         raise
-    weakref.finalize(session, shutil.rmtree, folder, ignore_errors=True)
+    weakref.finalize(session, _remove, folder, os.getpid())
     return session

@@ -54,7 +54,6 @@ __all__ = [
     "Version",
 ]
 
-
 class Version(int, metaclass=EnumType):
     IR_VERSION_2017_10_10: Final[Version]
     IR_VERSION_2017_10_30: Final[Version]
@@ -195,7 +194,6 @@ class NodeProto(Message):
     ) -> None: ...
 
 class AttributeProto(Message):
-
     class AttributeType(int, metaclass=EnumType):
         UNDEFINED: Final[AttributeProto.AttributeType]
         FLOAT: Final[AttributeProto.AttributeType]
@@ -281,7 +279,6 @@ class AttributeProto(Message):
     ) -> None: ...
 
 class TensorProto(TensorMessage):
-
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[TensorProto.DataType]
         FLOAT: Final[TensorProto.DataType]
@@ -359,6 +356,7 @@ class TensorProto(TensorMessage):
             begin: int | None = ...,
             end: int | None = ...,
         ) -> None: ...
+
     @property
     def dims(self) -> RepeatedField[int]: ...
     data_type: int
@@ -436,7 +434,6 @@ class ValueInfoProto(Message):
     ) -> None: ...
 
 class TypeProto(Message):
-
     class Tensor(Message):
         elem_type: int
         @property
@@ -497,6 +494,7 @@ class TypeProto(Message):
             domain: str | None = ...,
             name: str | None = ...,
         ) -> None: ...
+
     @property
     def tensor_type(self) -> TypeProto.Tensor: ...
     @property
@@ -523,7 +521,6 @@ class TypeProto(Message):
     ) -> None: ...
 
 class TensorShapeProto(Message):
-
     class Dimension(Message):
         dim_value: int
         dim_param: str
@@ -535,6 +532,7 @@ class TensorShapeProto(Message):
             dim_param: str | None = ...,
             denotation: str | None = ...,
         ) -> None: ...
+
     @property
     def dim(self) -> RepeatedField[TensorShapeProto.Dimension]: ...
     def __init__(
@@ -748,7 +746,6 @@ class OperatorProto(Message):
     ) -> None: ...
 
 class SequenceProto(Message):
-
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[SequenceProto.DataType]
         TENSOR: Final[SequenceProto.DataType]
@@ -807,7 +804,6 @@ class MapProto(Message):
     ) -> None: ...
 
 class OptionalProto(Message):
-
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[OptionalProto.DataType]
         TENSOR: Final[OptionalProto.DataType]

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from onnxwire import _core, _files, defs, helper
+from onnxwire import _core, _files, _marked, defs, helper
 from onnxwire._core import ValidationError
 from onnxwire._findings import summary, warn
 from onnxwire._graphs import graphs_from
@@ -67,7 +67,7 @@ def check_model(
     """
     if isinstance(model, str | os.PathLike):
         model = _files.load(model, load_external_data=False)
-    model = _files.as_model(model)
+    model = _marked.without_own_marks(_files.as_model(model))
     findings = _core.check_structure(model) + _core.check_operators(model, False)
     if errors := [finding for finding in findings if finding[0]]:
         raise ValidationError(summary(errors))

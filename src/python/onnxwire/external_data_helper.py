@@ -9,7 +9,7 @@ import uuid
 import warnings
 from collections.abc import Iterator
 
-from onnxwire import _core, _marked, numpy_helper
+from onnxwire import _core, _marked
 from onnxwire._graphs import graphs_from
 from onnxwire._interop import take_onnx
 from onnxwire._schema import ModelProto, TensorProto
@@ -62,8 +62,8 @@ def set_external_data(
     """Marks a tensor that has `raw_data`."""
     if not tensor.HasField("raw_data"):
         raise ValueError(f"tensor {tensor.name!r} has no raw_data to move to a data file")
-    _marked.named_by_script.add(str(location))
     _marked.refer_to(tensor, location, offset, length, checksum=checksum, basepath=basepath)
+    _marked.remember_mark(tensor, script_named_it=True)
 
 
 def remove_external_data_field(tensor: TensorProto, field_key: str) -> None:
@@ -87,7 +87,7 @@ def convert_model_to_external_data(
 ) -> None:
     """Marks the initializers with so much `raw_data`, and with `convert_attribute` all tensors.
 
-    Without `all_tensors_to_one_file`, each is marked for a file of its own name.
+    Without `all_tensors_to_one_file`, each is marked for a file of its own, which `save` names.
     """
     if location and os.path.isabs(location):
         raise ValueError("location must be a relative path, from the model's folder")
@@ -95,7 +95,8 @@ def convert_model_to_external_data(
     for tensor in (_get_all_tensors if convert_attribute else _get_initializer_tensors)(model):
         if tensor.HasField("raw_data") and _core.raw_data_size(tensor) >= size_threshold:
             own = tensor.name if re.fullmatch(r"\w[\w.-]{0,200}", tensor.name) else uuid.uuid1()
-            set_external_data(tensor, common if all_tensors_to_one_file else str(own))
+            _marked.refer_to(tensor, common if all_tensors_to_one_file else str(own), None, None)
+            _marked.remember_mark(tensor, script_named_it=all_tensors_to_one_file)
 
 
 def convert_model_from_external_data(model: ModelProto) -> None:
@@ -110,7 +111,7 @@ def load_external_data_for_tensor(tensor: TensorProto, base_dir: Folder) -> None
     """Makes the data look inline, as `load` does, and takes the marks off."""
     reference = tensor.__copy__()
     reference.ClearField("raw_data")
-    _core.take_data(tensor, numpy_helper._looking_in(base_dir or ".", reference))
+    _core.take_data(tensor, _marked.looking_in(base_dir or ".", reference))
     _marked.unmark(tensor)
 
 
@@ -121,12 +122,18 @@ def load_external_data_for_model(model: ModelProto, base_dir: Folder) -> None:
 
 def save_external_data(tensor: TensorProto, base_path: Folder) -> None:
     """Appends a marked tensor's `raw_data` to its file, and notes the offset and length."""
-    _marked.append_to_file(tensor, base_path)
+    if not tensor.HasField("raw_data"):
+        raise _core.ValidationError(f"tensor {tensor.name!r} has no raw_data to write")
+    with _marked.appended([tensor], base_path):
+        pass
 
 
 def write_external_data_tensors(model: ModelProto, filepath: Folder) -> ModelProto:
     """Does that for each marked tensor, in the folder `filepath`, and clears its `raw_data`."""
-    _marked.append_to_files(model, filepath)
+    marked = _marked.marked_in(model)
+    with _marked.appended(marked, filepath):
+        for tensor in marked:
+            _marked.leave_reference(tensor, filepath or ".")
     return model
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 import numpy.typing as npt
 
-from onnxwire import _core, _elements, helper
+from onnxwire import _core, _elements, _marked, helper
 from onnxwire._interop import take_onnx
 from onnxwire._schema import MapProto, OptionalProto, SequenceProto, TensorProto
 from onnxwire.helper._containers import field_for
@@ -27,28 +27,19 @@ __all__ = [
 _Container = TypeVar("_Container", SequenceProto, MapProto, OptionalProto)
 
 
-def _looking_in(folder: str | os.PathLike[str], tensor: TensorProto) -> TensorProto:
-    """A copy would remember its own folder, so this one is built from the fields."""
-    reference = TensorProto(**{field.name: value for field, value in tensor.ListFields()})
-    reading = _core.Reading(base_folder=os.fsencode(folder), for_one_tensor=True)
-    moved: TensorProto = _core.parse(
-        "TensorProto", reference.SerializeToString(), "protobuf", reading
-    )
-    return moved
-
-
 def to_array(tensor: TensorProto, base_dir: str | os.PathLike[str] = "") -> npt.NDArray[Any]:
     """A read-only array that shares nothing with the model. From a mapped file it costs no copy.
 
     A tensor that was loaded from a path finds its data file without `base_dir`.
     """
-    is_external = tensor.data_location == TensorProto.EXTERNAL
+    if _marked.is_marked_here(tensor):
+        tensor = _marked.unmarked_copy(tensor)
     if (
-        is_external
+        tensor.data_location == TensorProto.EXTERNAL
         and base_dir
         and os.path.realpath(os.fsencode(base_dir)) != _core.data_folder(tensor)
     ):
-        tensor = _looking_in(base_dir, tensor)
+        tensor = _marked.looking_in(base_dir, tensor)
     data_type = tensor.data_type
     dims = _core.checked_dims(tensor)
     dtype = _elements.dtype_of(data_type)

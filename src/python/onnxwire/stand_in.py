@@ -18,11 +18,9 @@ from types import ModuleType
 from typing import Any
 
 import onnxwire
+from onnxwire.version import version
 
-__all__ = ["ONNX_VERSION", "install"]
-
-ONNX_VERSION = "1.22.0"
-"""The release of onnx that the package follows."""
+__all__ = ["install"]
 
 # onnx's private modules that tools import, and where their contents are here.
 _PRIVATE = {
@@ -48,7 +46,7 @@ class _Distribution(importlib.metadata.Distribution):
     """For tools that ask which onnx is installed."""
 
     def read_text(self, filename: str) -> str | None:
-        return f"Name: onnx\nVersion: {ONNX_VERSION}\n" if filename == "METADATA" else None
+        return f"Name: onnx\nVersion: {version}\n" if filename == "METADATA" else None
 
     def locate_file(self, path: Any) -> Any:
         return Path(onnxwire.__file__).parents[1] / path
@@ -86,7 +84,7 @@ def install() -> None:
         __all__=onnxwire.__all__,
         __doc__=onnxwire.__doc__,
         __file__=onnxwire.__file__,
-        __version__=ONNX_VERSION,
+        __version__=version,
         __getattr__=_import_on_use,
         IR_VERSION=onnxwire.onnx_pb.IR_VERSION,
         ONNX_ML=True,
