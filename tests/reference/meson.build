@@ -11,7 +11,7 @@ codec_test = executable(
   'codec_test.cpp',
   'libprotobuf.cpp',
   dependencies: [test_support, libonnx_proto],
-  override_options: unoptimised,
+  override_options: unoptimised + ['unity=off'],  # The two libraries have the same names.
 )
 test('codec', codec_test, suite: 'reference', timeout: 600)
 
@@ -99,6 +99,7 @@ test(
     '../pb/semantics_test.cpp',
     cpp_args: '-DNDEBUG',
     link_with: transcripts,
+    link_args: '-labsl_status',
     dependencies: [test_support, libonnx_proto],
     override_options: unoptimised,
   ),
