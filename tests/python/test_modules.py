@@ -122,19 +122,45 @@ class Marks(Case):
         self.assertEqual(set(others), {"old.bin", "m.onnx"})
         self.assertEqual(others["old.bin"], b"kept")
 
-    def test_a_file_that_is_not_the_model_s_own_is_appended_to_or_left(self):
+    def test_a_file_that_is_not_the_model_s_own_is_left(self):
         notes = self.folder / "notes.txt"
         notes.write_bytes(b"kept")
         onnxwire.save(weighty_model(elements=4), self.folder / "source.onnx")
         model = onnxwire.load(self.folder / "source.onnx")
         onnxwire.convert_model_to_external_data(model, location=notes.name, size_threshold=0)
         self.assertRaises(ValueError, onnxwire.save, model, self.folder / "m.onnx", "no format")
-        self.assertEqual(notes.read_bytes(), b"kept")
-        for name in ("m.onnx", "n.onnx"):
+        self.assertEqual(set(os.listdir(self.folder)), {"source.onnx", notes.name})
+        for name in ("m.onnx", "n.onnx", "m.onnx"):
             onnxwire.save(model, self.folder / name)
         for name in ("m.onnx", "n.onnx"):
             self.assert_holds(self.folder / name, model)
-        self.assertEqual(notes.read_bytes(), b"kept" + 2 * model.graph.initializer[0].raw_data)
+        self.assertEqual(notes.read_bytes(), b"kept")
+        self.assertEqual({p.name for p in self.folder.glob("*.txt")}, {notes.name, "notes-2.txt"})
+
+    def test_data_that_a_script_wrote_itself_is_what_the_saved_model_has(self):
+        helper, source = onnxwire.external_data_helper, self.folder / "source.onnx"
+        model = weighty_model(elements=1024)
+        model.graph.initializer.append(onnxwire.numpy_helper.from_array(np.ones(512), "v"))
+        onnxwire.save(model, source, save_as_external_data=True, location="w.bin")
+        (self.folder / "other").mkdir()
+        for folder in (self.folder / "other", self.folder):
+            model = onnxwire.load(source)
+            for tensor in model.graph.initializer:
+                tensor.raw_data = b"\x07" * 4096
+                helper.set_external_data(tensor, "w.bin", offset=1 << 16)
+                helper.save_external_data(tensor, folder)
+                tensor.ClearField("raw_data")
+            onnxwire.save(model, folder / "m.onnx")
+            saved = onnx.load(folder / "m.onnx").graph.initializer
+            self.assertEqual([tensor.raw_data for tensor in saved], [b"\x07" * 4096] * 2)
+            self.assertEqual((folder / "w.bin").stat().st_size, (1 << 16) + 2 * 4096)
+
+    def test_nothing_is_appended_to_a_model(self):
+        model, path = weighty_model(elements=4), self.folder / "m.onnx"
+        onnxwire.save(model, path)
+        onnxwire.convert_model_to_external_data(model, location=path.name, size_threshold=0)
+        self.assertRaises(ValueError, onnxwire.write_external_data_tensors, model, self.folder)
+        self.assert_holds(path, model)
 
     def test_a_marked_model_is_read_checked_and_written_to_a_file_object(self):
         model = onnxwire.parser.parse_model(PLAIN + BRANCHING)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from numbers import Real
 from typing import IO, Any
 
-from onnxwire import _core, _marked
+from onnxwire import _core, _data_files, _marked
 from onnxwire._interop import take_onnx
 from onnxwire._message import Message
 from onnxwire._schema import ModelProto, TensorProto
@@ -164,15 +164,18 @@ def load_tensor_from_string(s: bytes | str, format: str = "protobuf") -> TensorP
     return tensor
 
 
-def _may_replace(location: str, path: FileName) -> bool:
-    """Whether that data file is new, or belongs to the model at `path`, which is being replaced."""
-    if not os.path.lexists(os.path.join(os.path.dirname(path), location)):
+def _should_replace(location: str, path: FileName, tensors: list[TensorProto]) -> bool:
+    """Whether that data file is new, or has other data for the model that is being replaced."""
+    data_file = os.path.join(os.path.dirname(path), location)
+    if not os.path.lexists(data_file):
         return True
     try:
         old = load(path, load_external_data=False) if os.path.isfile(path) else ModelProto()
     except ValueError:
         return False
-    return location in map(_marked.location_of, _core.tensors_in(old, True))
+    used = map(_marked.location_of, _core.tensors_in(old, True))
+    is_own = os.path.normpath(location) in map(os.path.normpath, used)
+    return is_own and not _data_files.holds(data_file, tensors)
 
 
 @contextlib.contextmanager
@@ -183,11 +186,14 @@ def _placing_marked(
     copy = model.__copy__()
     marked = _marked.marked_in(copy)
     named = set(map(_marked.named_file_of, marked))
+    has_offsets = any(_marked.entry_of(tensor, "offset") for tensor in marked)
     if not isinstance(f, str | os.PathLike) or options["moves_data_out"]:
         for tensor in marked:
             _marked.unmark(tensor)
         yield copy
-    elif named == {""} or (len(named) == 1 and _may_replace(min(named), f)):
+    elif named == {""} or (
+        len(named) == 1 and not has_offsets and _should_replace(min(named), f, marked)
+    ):
         is_one_file = len(set(map(_marked.location_of, marked))) == 1
         options.update(threshold=0, shard_size=None if is_one_file else 1)
         options["data_file"] = os.fsencode(min(named)) or options["data_file"]
@@ -195,10 +201,7 @@ def _placing_marked(
             _core.take_data(tensor, _marked.unmarked_copy(tensor))
         yield copy
     else:
-        folder = os.path.dirname(os.path.abspath(f))
-        with _marked.appended(marked, folder):
-            for tensor in marked:
-                _marked.leave_reference(tensor, folder)
+        with _data_files.in_new_files(marked, os.path.dirname(os.path.abspath(f))):
             yield copy
 
 

@@ -4,23 +4,23 @@ A model from a stranger can have marks too, and names for its tensors. It must n
 files are written, so only a name that the script gave is used.
 """
 
-import contextlib
 import os
-import uuid
-from collections.abc import Iterator
 
 from onnxwire import _core
-from onnxwire._core import ValidationError
 from onnxwire._schema import ModelProto, TensorProto
 
 Folder = str | os.PathLike[str]
 
-# For the tensor's name and the location of each mark that was made here: did the script name it?
-_made_here: dict[tuple[str, str], bool] = {}
+# The location of each mark that was made here, and whether the script named it.
+_made_here: dict[str, bool] = {}
+
+
+def entry_of(tensor: TensorProto, key: str) -> str:
+    return {entry.key: entry.value for entry in tensor.external_data}.get(key, "")
 
 
 def location_of(tensor: TensorProto) -> str:
-    return {entry.key: entry.value for entry in tensor.external_data}.get("location", "")
+    return entry_of(tensor, "location")
 
 
 def refer_to(
@@ -40,18 +40,18 @@ def unmark(tensor: TensorProto) -> None:
 
 
 def remember_mark(tensor: TensorProto, script_named_it: bool) -> None:
-    _made_here[tensor.name, location_of(tensor)] = script_named_it
+    _made_here[location_of(tensor)] = script_named_it
 
 
 def is_marked_here(tensor: TensorProto) -> bool:
     holds_data = tensor.data_location == TensorProto.EXTERNAL and tensor.HasField("raw_data")
-    return holds_data and (tensor.name, location_of(tensor)) in _made_here
+    return holds_data and location_of(tensor) in _made_here
 
 
 def named_file_of(tensor: TensorProto) -> str:
     """Empty unless the script named it."""
     location = location_of(tensor)
-    return location if _made_here.get((tensor.name, location)) else ""
+    return location if _made_here.get(location) else ""
 
 
 def _is_marked(tensor: TensorProto) -> bool:
@@ -82,56 +82,12 @@ def without_own_marks(model: ModelProto) -> ModelProto:
 
 
 def looking_in(folder: Folder, tensor: TensorProto) -> TensorProto:
-    """The reference, from that folder. A copy would remember its own, so it is built afresh."""
-    reference = TensorProto(**{field.name: value for field, value in tensor.ListFields()})
-    reading = _core.Reading(base_folder=os.fsencode(folder), for_one_tensor=True)
-    moved: TensorProto = _core.parse(
-        "TensorProto", reference.SerializeToString(), "protobuf", reading
-    )
+    """A copy whose reference starts at that folder. An ordinary copy would remember its own."""
+    bare = unmarked_copy(tensor)
+    bare.ClearField("raw_data")
+    reading = _core.Reading(base_folder=os.fsencode(folder or "."), for_one_tensor=True)
+    moved: TensorProto = _core.parse("TensorProto", bare.SerializeToString(), "protobuf", reading)
+    # The reference comes after the parse, which would note the file as it is now. It may yet grow.
+    moved.external_data.extend(tensor.external_data)
+    moved.data_location = TensorProto.EXTERNAL
     return moved
-
-
-def leave_reference(tensor: TensorProto, folder: Folder) -> None:
-    tensor.ClearField("raw_data")
-    tensor.CopyFrom(looking_in(folder, tensor))
-
-
-def _path_within(folder: Folder, location: str) -> str:
-    real_folder = os.path.realpath(folder)
-    path = os.path.normpath(os.path.join(real_folder, location))
-    is_within = os.path.commonpath([real_folder, path]) == real_folder
-    is_linked = os.path.realpath(path) != path or (
-        os.path.exists(path) and os.stat(path).st_nlink > 1
-    )
-    if os.path.isabs(location) or not is_within or is_linked:
-        raise ValidationError(f"data file {location!r} is outside the model's folder, or is a link")
-    return path
-
-
-@contextlib.contextmanager
-def appended(tensors: list[TensorProto], folder: Folder) -> Iterator[None]:
-    """Appends their `raw_data` to their files, and notes where. An exception undoes the writing.
-
-    No byte that a file has changes, so a model that uses it stays whole.
-    """
-    fresh = {location_of(tensor): f"{uuid.uuid4()}.data" for tensor in tensors}
-    locations = [named_file_of(tensor) or fresh[location_of(tensor)] for tensor in tensors]
-    paths = {location: _path_within(folder, location) for location in locations}
-    old_sizes = {path: os.path.getsize(path) for path in paths.values() if os.path.exists(path)}
-    try:
-        places = []
-        for tensor, location in zip(tensors, locations, strict=True):
-            with open(paths[location], "ab") as file:
-                places.append((location, file.tell(), file.write(tensor.raw_data)))
-        for tensor, place in zip(tensors, places, strict=True):
-            refer_to(tensor, *place)
-            remember_mark(tensor, script_named_it=True)
-        yield
-    except BaseException:
-        for path in paths.values():
-            with contextlib.suppress(OSError):
-                if path in old_sizes:
-                    os.truncate(path, old_sizes[path])
-                else:
-                    os.remove(path)
-        raise

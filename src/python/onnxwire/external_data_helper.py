@@ -9,7 +9,7 @@ import uuid
 import warnings
 from collections.abc import Iterator
 
-from onnxwire import _core, _marked
+from onnxwire import _core, _data_files, _marked
 from onnxwire._graphs import graphs_from
 from onnxwire._interop import take_onnx
 from onnxwire._schema import ModelProto, TensorProto
@@ -109,9 +109,7 @@ def convert_model_from_external_data(model: ModelProto) -> None:
 
 def load_external_data_for_tensor(tensor: TensorProto, base_dir: Folder) -> None:
     """Makes the data look inline, as `load` does, and takes the marks off."""
-    reference = tensor.__copy__()
-    reference.ClearField("raw_data")
-    _core.take_data(tensor, _marked.looking_in(base_dir or ".", reference))
+    _core.take_data(tensor, _marked.looking_in(base_dir, tensor))
     _marked.unmark(tensor)
 
 
@@ -124,16 +122,28 @@ def save_external_data(tensor: TensorProto, base_path: Folder) -> None:
     """Appends a marked tensor's `raw_data` to its file, and notes the offset and length."""
     if not tensor.HasField("raw_data"):
         raise _core.ValidationError(f"tensor {tensor.name!r} has no raw_data to write")
-    with _marked.appended([tensor], base_path):
-        pass
+    _data_files.append([tensor], base_path)
 
 
 def write_external_data_tensors(model: ModelProto, filepath: Folder) -> ModelProto:
     """Does that for each marked tensor, in the folder `filepath`, and clears its `raw_data`."""
     marked = _marked.marked_in(model)
-    with _marked.appended(marked, filepath):
-        for tensor in marked:
-            _marked.leave_reference(tensor, filepath or ".")
+    growing = set(map(_marked.named_file_of, marked))
+    folder = os.fsencode(os.path.realpath(filepath))
+    neighbours = [
+        tensor
+        for tensor in _core.tensors_in(model, True)
+        if not tensor.HasField("raw_data")
+        and _marked.location_of(tensor) in growing
+        and _core.data_folder(tensor) == folder
+    ]
+    for tensor in neighbours:
+        _core.checked_dims(tensor)  # It raises if someone else has changed the file.
+    _data_files.append(marked, filepath)
+    for tensor in neighbours:
+        tensor.CopyFrom(_marked.looking_in(filepath, tensor))
+    for tensor in marked:
+        tensor.ClearField("raw_data")
     return model
 
 
