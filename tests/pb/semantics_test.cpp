@@ -357,7 +357,9 @@ TEST_CASE("JSON goes there and back") {
   const std::string json =
       R"({"opType":"If","attribute":[{"i":"-5","t":{"dims":["2"],"rawData":"/wA="},"type":"INT"}]})";
   onnx::NodeProto node;
+#if GOOGLE_PROTOBUF_VERSION < 4000000  // Release 35 merges into the message.
   node.set_name("replaced");
+#endif
   REQUIRE(protobuf::util::JsonStringToMessage(json, &node).ok());
   CHECK(node.attribute(0).t().raw_data() == std::string("\xff\0", 2));
 
