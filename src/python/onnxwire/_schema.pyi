@@ -54,6 +54,7 @@ __all__ = [
     "Version",
 ]
 
+
 class Version(int, metaclass=EnumType):
     IR_VERSION_2017_10_10: Final[Version]
     IR_VERSION_2017_10_30: Final[Version]
@@ -194,6 +195,7 @@ class NodeProto(Message):
     ) -> None: ...
 
 class AttributeProto(Message):
+
     class AttributeType(int, metaclass=EnumType):
         UNDEFINED: Final[AttributeProto.AttributeType]
         FLOAT: Final[AttributeProto.AttributeType]
@@ -279,6 +281,7 @@ class AttributeProto(Message):
     ) -> None: ...
 
 class TensorProto(TensorMessage):
+
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[TensorProto.DataType]
         FLOAT: Final[TensorProto.DataType]
@@ -356,7 +359,6 @@ class TensorProto(TensorMessage):
             begin: int | None = ...,
             end: int | None = ...,
         ) -> None: ...
-
     @property
     def dims(self) -> RepeatedField[int]: ...
     data_type: int
@@ -434,6 +436,7 @@ class ValueInfoProto(Message):
     ) -> None: ...
 
 class TypeProto(Message):
+
     class Tensor(Message):
         elem_type: int
         @property
@@ -494,7 +497,6 @@ class TypeProto(Message):
             domain: str | None = ...,
             name: str | None = ...,
         ) -> None: ...
-
     @property
     def tensor_type(self) -> TypeProto.Tensor: ...
     @property
@@ -521,6 +523,7 @@ class TypeProto(Message):
     ) -> None: ...
 
 class TensorShapeProto(Message):
+
     class Dimension(Message):
         dim_value: int
         dim_param: str
@@ -532,7 +535,6 @@ class TensorShapeProto(Message):
             dim_param: str | None = ...,
             denotation: str | None = ...,
         ) -> None: ...
-
     @property
     def dim(self) -> RepeatedField[TensorShapeProto.Dimension]: ...
     def __init__(
@@ -746,6 +748,7 @@ class OperatorProto(Message):
     ) -> None: ...
 
 class SequenceProto(Message):
+
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[SequenceProto.DataType]
         TENSOR: Final[SequenceProto.DataType]
@@ -804,6 +807,7 @@ class MapProto(Message):
     ) -> None: ...
 
 class OptionalProto(Message):
+
     class DataType(int, metaclass=EnumType):
         UNDEFINED: Final[OptionalProto.DataType]
         TENSOR: Final[OptionalProto.DataType]
