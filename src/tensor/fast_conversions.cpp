@@ -51,8 +51,7 @@ struct NarrowFloat {
     const std::int32_t number = std::min(magnitude, std::int32_t{float_infinity});
     std::int32_t rounded = 0;
     if constexpr (MantissaBits == 7) {
-      // Where the processor is set to read subnormals as zero, the rules do so too.
-      rounded = blend(std::bit_cast<float>(bits) == 0, 0, shift_rounding(number, 16));
+      rounded = shift_rounding(number, 16);
     } else {
       // Below float16's lowest normal exponent, the leading one joins the bits that are shifted.
       const std::int32_t exponent = std::min(number >> 23, 113);

@@ -46,9 +46,7 @@ std::string by_the_rules(TensorProto::DataType from, std::string_view source,
   for (std::size_t i = 0; element_bits(from) == 16 && i < count; ++i) {
     const std::uint64_t half = detail::load_code(source.data(), i, 16);
     if (from == TensorProto::BFLOAT16) {
-      // Its subnormals stay too, which the rules would flush if the processor were set to.
-      if ((half & 0x7fff) > 0x7f80 || (half & 0x7f80) == 0)
-        detail::store_code(bytes.data(), i, 32, half << 16);
+      if ((half & 0x7fff) > 0x7f80) detail::store_code(bytes.data(), i, 32, half << 16);
     } else if ((half & 0x7fff) > 0x7c00) {
       detail::store_code(bytes.data(), i, 32,
                          half >> 15 << 31 | 0x7f80'0000 | (half & 0x3ff) << 13);
@@ -57,6 +55,32 @@ std::string by_the_rules(TensorProto::DataType from, std::string_view source,
   return bytes;
 }
 
+/// While it lives, the processor rounds upwards and flushes subnormals to zero.
+class OddRounding {
+ public:
+  OddRounding() {
+    std::fegetenv(&before_);
+    REQUIRE(std::fesetround(FE_UPWARD) == 0);
+#if defined(__SSE2__)
+    _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(std::uint64_t{1} << 24 | 1 << 22));
+#endif
+  }
+  ~OddRounding() {
+    std::fesetenv(&before_);
+#if defined(__SSE2__)
+    _mm_setcsr(_mm_getcsr() & ~0xe040U);  // MinGW's fesetenv leaves these.
+#endif
+  }
+
+ private:
+  std::fenv_t before_;
+};
+
+struct UsualRounding {};
+
+template <class Rounding>
 void check_vectors(TensorProto::DataType from, std::string_view source, TensorProto::DataType to,
                    Overflow overflow = Overflow::standard) {
   INFO(enum_name(from) << " to " << enum_name(to));
@@ -65,6 +89,7 @@ void check_vectors(TensorProto::DataType from, std::string_view source, TensorPr
   const std::size_t count = longer.size() * 8 / static_cast<std::size_t>(element_bits(from));
   const std::string expected = by_the_rules(from, longer, to, count, overflow);
   const std::string unaligned = ' ' + longer;
+  [[maybe_unused]] const Rounding rounding{};
   for (const Instructions instructions : {Instructions::baseline, Instructions::best}) {
     std::string got(expected.size() + 2, ' ');
     REQUIRE(detail::convert_with_vectors(element_type(from), &unaligned[1], element_type(to),
@@ -73,36 +98,22 @@ void check_vectors(TensorProto::DataType from, std::string_view source, TensorPr
   }
 }
 
-void check_all_vectors(std::string_view floats) {
+template <class Rounding>
+void check_all_vectors() {
+  const std::string floats = floats_near_ties();
   for (const auto half : {TensorProto::FLOAT16, TensorProto::BFLOAT16}) {
-    check_vectors(TensorProto::FLOAT, floats, half);
-    check_vectors(TensorProto::FLOAT, floats, half, Overflow::saturate);
-    check_vectors(half, every_pattern(2), TensorProto::FLOAT);
+    check_vectors<Rounding>(TensorProto::FLOAT, floats, half);
+    check_vectors<Rounding>(TensorProto::FLOAT, floats, half, Overflow::saturate);
+    check_vectors<Rounding>(half, every_pattern(2), TensorProto::FLOAT);
   }
-  check_vectors(TensorProto::INT8, every_pattern(1), TensorProto::FLOAT);
-  check_vectors(TensorProto::UINT8, every_pattern(1), TensorProto::FLOAT);
+  check_vectors<Rounding>(TensorProto::INT8, every_pattern(1), TensorProto::FLOAT);
+  check_vectors<Rounding>(TensorProto::UINT8, every_pattern(1), TensorProto::FLOAT);
 }
 
-TEST_CASE("vector instructions convert as the rules do") { check_all_vectors(floats_near_ties()); }
+TEST_CASE("vector instructions convert as the rules do") { check_all_vectors<UsualRounding>(); }
 
 TEST_CASE("they do so too when the processor rounds upwards and flushes to zero") {
-  struct KeepEnvironment {
-    KeepEnvironment() { std::fegetenv(&before); }
-    ~KeepEnvironment() {
-      std::fesetenv(&before);
-#if defined(__SSE2__)
-      _mm_setcsr(_mm_getcsr() & ~0xe040U);  // MinGW's fesetenv leaves these.
-#endif
-    }
-    std::fenv_t before;
-  } const kept;
-  REQUIRE(std::fesetround(FE_UPWARD) == 0);
-#if defined(__SSE2__)
-  _mm_setcsr(_mm_getcsr() | 0x8040);
-#elif defined(__aarch64__)
-  __asm__ volatile("msr fpcr, %0" : : "r"(std::uint64_t{1} << 24 | 1 << 22));
-#endif
-  check_all_vectors(floats_near_ties());
+  check_all_vectors<OddRounding>();
 }
 
 TEST_CASE("tables convert each type of a byte or less as the rules do, from any element") {
