@@ -44,7 +44,9 @@ function(_onnxwire_define_protobuf_early folder)
 endfunction()
 _onnxwire_define_protobuf_early("${CMAKE_CURRENT_LIST_DIR}")
 
-if(NOT COMMAND _onnxwire_settle AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
+# From a checkout, the call above adds onnxwire's own project, which includes this file again.
+if(NOT COMMAND _onnxwire_settle AND NOT PROJECT_NAME STREQUAL "onnxwire"
+    AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
   include("${CMAKE_CURRENT_LIST_DIR}/settle.cmake")
   cmake_language(DEFER CALL _onnxwire_settle)
 endif()
