@@ -56,9 +56,12 @@ def named_file_of(tensor: TensorProto) -> str:
 
 def _is_marked(tensor: TensorProto) -> bool:
     """One that was loaded beside the file that it refers to has two values, and is not marked."""
+    if is_marked_here(tensor):
+        return True
+    if _core.raw_data_size(tensor) == 0:
+        return False
     folder = os.fsdecode(_core.data_folder(tensor))
-    has_file = bool(folder) and os.path.lexists(os.path.join(folder, location_of(tensor)))
-    return is_marked_here(tensor) or (_core.raw_data_size(tensor) > 0 and not has_file)
+    return not (folder and os.path.lexists(os.path.join(folder, location_of(tensor))))
 
 
 def marked_in(model: ModelProto) -> list[TensorProto]:

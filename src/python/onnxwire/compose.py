@@ -28,8 +28,12 @@ def _names(messages: Iterable[Any]) -> list[str]:
     return [message.name for message in messages]
 
 
+def _sparse_parts(graph: GraphProto) -> list[TensorProto]:
+    return [part for each in graph.sparse_initializer for part in (each.values, each.indices)]
+
+
 def _sparse_names(graph: GraphProto) -> list[str]:
-    return _names(part for each in graph.sparse_initializer for part in (each.values, each.indices))
+    return _names(_sparse_parts(graph))
 
 
 def _edges(graph: GraphProto) -> set[str]:
@@ -59,9 +63,8 @@ def _rename(graph: GraphProto, names: MutableMapping[str, str], declarations: bo
         node.input[:] = [names.get(name, name) for name in node.input]
         node.output[:] = [names.get(name, name) for name in node.output]
     for each in list(graphs_from(graph))[0 if declarations else 1 :]:
-        sparse = [part for one in each.sparse_initializer for part in (one.values, one.indices)]
         values: list[Any] = [*each.input, *each.output, *each.value_info, *each.initializer]
-        for named in values + sparse:
+        for named in values + _sparse_parts(each):
             if named.name in names:
                 named.name = names[named.name]
 

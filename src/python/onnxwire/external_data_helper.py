@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from onnxwire import _core, _data_files, _marked
 from onnxwire._graphs import graphs_from
 from onnxwire._interop import take_onnx
+from onnxwire._marked import Folder
 from onnxwire._schema import ModelProto, TensorProto
 
 __all__ = [
@@ -26,8 +27,6 @@ __all__ = [
     "uses_external_data",
     "write_external_data_tensors",
 ]
-
-Folder = str | os.PathLike[str]
 
 
 class ExternalDataInfo:
