@@ -37,9 +37,9 @@ def _by_file(tensors: list[TensorProto]) -> dict[str, list[TensorProto]]:
 
 
 def _offsets(tensors: list[TensorProto], start: int) -> Iterator[int]:
-    """Each follows the last, unless its mark asks for a later place."""
+    """Each follows the last, unless the script asked for a later place."""
     for tensor in tensors:
-        start = max(start, int(_marked.entry_of(tensor, "offset") or 0))
+        start = max(start, _marked.given_offset_of(tensor) or 0)
         yield start
         start += _core.raw_data_size(tensor)
 

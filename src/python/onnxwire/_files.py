@@ -180,13 +180,13 @@ def _should_replace(location: str, path: FileName, tensors: list[TensorProto]) -
 
 @contextlib.contextmanager
 def _placing_marked(
-    model: ModelProto, f: IO[bytes] | FileName, options: dict[str, Any]
+    model: ModelProto, f: IO[bytes] | FileName, options: dict[str, Any], shard_size: int | None
 ) -> Iterator[ModelProto]:
     """Gives a copy that has no marked tensors, and changes the options to put their data right."""
     copy = model.__copy__()
     marked = _marked.marked_in(copy)
-    named = set(map(_marked.named_file_of, marked))
-    has_offsets = any(_marked.entry_of(tensor, "offset") for tensor in marked)
+    named = set(map(_marked.named_file_of, marked)) if shard_size is None else {""}
+    has_offsets = any(_marked.given_offset_of(tensor) is not None for tensor in marked)
     if not isinstance(f, str | os.PathLike) or options["moves_data_out"]:
         for tensor in marked:
             _marked.unmark(tensor)
@@ -194,8 +194,9 @@ def _placing_marked(
     elif named == {""} or (
         len(named) == 1 and not has_offsets and _should_replace(min(named), f, marked)
     ):
-        is_one_file = len(set(map(_marked.location_of, marked))) == 1
-        options.update(threshold=0, shard_size=None if is_one_file else 1)
+        if shard_size is None and len(set(map(_marked.location_of, marked))) > 1:
+            shard_size = 1
+        options.update(threshold=0, shard_size=shard_size)
         options["data_file"] = os.fsencode(min(named)) or options["data_file"]
         for tensor in marked:
             _core.take_data(tensor, _marked.unmarked_copy(tensor))
@@ -236,12 +237,13 @@ def save(
     proto = proto if isinstance(proto, Message) else as_model(proto)
     if not all_tensors_to_one_file and os.path.basename(location or "") in ("", "."):
         location = None  # onnx ignores it here, and tools pass "./".
+    shard_size = _limit_in("shard_size", shard_size)
     options = {
         "moves_data_out": bool(save_as_external_data),
         "keep_references": bool(keep_references),
         "data_file": os.fsencode(location or ""),
         "threshold": _bytes_in("size_threshold", size_threshold),
-        "shard_size": _limit_in("shard_size", shard_size) if all_tensors_to_one_file else 1,
+        "shard_size": shard_size if all_tensors_to_one_file else 1,
         "align": _limit_in("align", align),
         "allow_over_2gib": bool(allow_over_2gib),
         "max_depth": max_depth,
@@ -249,7 +251,7 @@ def save(
         "remove_old_data": bool(remove_old_data),
     }
     if isinstance(proto, ModelProto) and not keep_references and _marked.marked_in(proto):
-        with _placing_marked(proto, f, options) as placed:
+        with _placing_marked(proto, f, options, shard_size) as placed:
             _write(placed, f, format, **options)
     else:
         _write(proto, f, format, **options)

@@ -1,7 +1,8 @@
 """Marked tensors: those that are external and still hold their data. That is onnx's way to move it.
 
 A model from a stranger can have marks too, and names for its tensors. It must not choose which
-files are written, so only a name that the script gave is used.
+files are written, or how large they become, so only the names and offsets that the script gave
+are used.
 """
 
 import os
@@ -13,14 +14,20 @@ Folder = str | os.PathLike[str]
 
 # The location of each mark that was made here, and whether the script named it.
 _made_here: dict[str, bool] = {}
+# The location and the offset of each of those.
+_places_given: set[tuple[str, str]] = set()
 
 
-def entry_of(tensor: TensorProto, key: str) -> str:
+def _entry_of(tensor: TensorProto, key: str) -> str:
     return {entry.key: entry.value for entry in tensor.external_data}.get(key, "")
 
 
 def location_of(tensor: TensorProto) -> str:
-    return entry_of(tensor, "location")
+    return _entry_of(tensor, "location")
+
+
+def _place_of(tensor: TensorProto) -> tuple[str, str]:
+    return location_of(tensor), _entry_of(tensor, "offset")
 
 
 def refer_to(
@@ -41,6 +48,7 @@ def unmark(tensor: TensorProto) -> None:
 
 def remember_mark(tensor: TensorProto, script_named_it: bool) -> None:
     _made_here[location_of(tensor)] = script_named_it
+    _places_given.add(_place_of(tensor))
 
 
 def is_marked_here(tensor: TensorProto) -> bool:
@@ -52,6 +60,12 @@ def named_file_of(tensor: TensorProto) -> str:
     """Empty unless the script named it."""
     location = location_of(tensor)
     return location if _made_here.get(location) else ""
+
+
+def given_offset_of(tensor: TensorProto) -> int | None:
+    """None unless the script gave it."""
+    _, offset = place = _place_of(tensor)
+    return int(offset) if offset and place in _places_given else None
 
 
 def _is_marked(tensor: TensorProto) -> bool:
