@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -34,16 +35,21 @@ WideInteger decode_integer(const ElementType& type, std::uint64_t code) {
   return {negative, negative ? (0 - code) & low_bits(type.bits) : code};
 }
 
+// A host may set the processor to take subnormal numbers for zero, so these two keep those from it.
 double decode_float(const ElementType& type, std::uint64_t code) {
   if (type.scalar_bits() == 64) return std::bit_cast<double>(code);
   const auto narrow = static_cast<std::uint32_t>(code);
-  return type.scalar_bits() == 32 ? std::bit_cast<float>(narrow)
-                                  : decode_small_float(type.format, narrow);
+  constexpr std::uint32_t exponent_of_float = 0x7f80'0000;
+  if (type.scalar_bits() == 32 && (narrow & exponent_of_float) != 0)
+    return std::bit_cast<float>(narrow);
+  return decode_small_float(type.format, narrow);
 }
 
 std::uint64_t encode_float(const ElementType& type, double value, Overflow overflow) {
   if (type.scalar_bits() == 64) return std::bit_cast<std::uint64_t>(value);
-  if (type.scalar_bits() == 32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  const bool is_tiny = std::fabs(value) < double{std::numeric_limits<float>::min()};
+  if (type.scalar_bits() == 32 && !is_tiny)
+    return std::bit_cast<std::uint32_t>(static_cast<float>(value));
   return encode_small_float(type.format, value, overflow);
 }
 
@@ -71,7 +77,7 @@ std::optional<std::uint64_t> convert_code(const ElementType& from, std::uint64_t
   if (!is_floating(from)) return encode_integer(to, decode_integer(from, code), overflow);
   const double value = decode_float(from, code);
   if (is_floating(to)) return encode_float(to, value, overflow);
-  if (to.kind == ElementKind::boolean) return value != 0 ? 1 : 0;
+  if (to.kind == ElementKind::boolean) return is_zero(value) ? 0 : 1;
   if (!(std::fabs(value) < 0x1p64)) return std::nullopt;
   return encode_integer(to, {value < 0, static_cast<std::uint64_t>(std::fabs(value))}, overflow);
 }

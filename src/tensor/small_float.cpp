@@ -48,7 +48,8 @@ std::uint64_t round_magnitude(const FloatFormat& format, double magnitude) {
 
 std::uint32_t encode_power_of_two(const FloatFormat& format, double value, Overflow overflow) {
   const std::uint32_t nan = sign_bit(format) - 1;
-  if (!(value > 0)) return overflow == Overflow::saturate && value <= 0 ? 0 : nan;
+  if (std::isnan(value)) return nan;
+  if (std::signbit(value) || is_zero(value)) return overflow == Overflow::saturate ? 0 : nan;
   // Code 0 is a power of two, not zero, but rounding treats it as zero's place, as ml_dtypes does.
   const std::uint64_t code = round_magnitude(format, value);
   if (code < nan) return static_cast<std::uint32_t>(code);

@@ -1,11 +1,15 @@
-// Floating-point formats of 16 bits or fewer, to and from double, which holds all their values.
+// Floating-point formats of 32 bits or fewer, to and from double, which holds all their values.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "tensor/element_types.hpp"
 
 namespace onnxwire::detail {
+
+/// Unlike `== 0`, this is false for a subnormal number however the processor is set.
+inline bool is_zero(double value) noexcept { return std::bit_cast<std::uint64_t>(value) << 1 == 0; }
 
 double decode_small_float(const FloatFormat& format, std::uint32_t code) noexcept;
 

@@ -116,6 +116,37 @@ TEST_CASE("they do so too when the processor rounds upwards and flushes to zero"
   check_all_vectors<OddRounding>();
 }
 
+TEST_CASE("subnormal numbers keep their values when the processor flushes to zero") {
+  using T = TensorProto;
+  struct Row {
+    T::DataType from;
+    std::uint64_t code;
+    T::DataType to;
+    std::uint64_t expected;
+  };
+  const Row rows[] = {
+      {T::FLOAT, 0x8000'0001, T::DOUBLE, 0xb6a0'0000'0000'0000},  // -2^-149
+      {T::DOUBLE, 0xb6a0'0000'0000'0000, T::FLOAT, 0x8000'0001},
+      {T::DOUBLE, 0x3690'0000'0000'0000, T::FLOAT, 0},  // A tie, which goes to even.
+      {T::DOUBLE, 0x380f'ffff'ffff'ffff, T::FLOAT, 0x0080'0000},
+      {T::FLOAT, 0x0001'8000, T::BFLOAT16, 2},
+      {T::BFLOAT16, 1, T::FLOAT, 0x0001'0000},
+      {T::FLOAT8E8M0, 0, T::FLOAT, 0x0040'0000},
+      {T::DOUBLE, 1, T::FLOAT8E8M0, 0},
+      {T::FLOAT, 1, T::BOOL, 1},
+      {T::DOUBLE, 1, T::BOOL, 1},
+      {T::DOUBLE, 0x8000'0000'0000'0000, T::BOOL, 0},
+  };
+  const OddRounding rounding;
+  for (const auto& [from, code, to, expected] : rows) {
+    INFO(enum_name(from) << " " << code << " to " << enum_name(to));
+    char got[8] = {};
+    REQUIRE(detail::convert_one_by_one(element_type(from), little_endian(code, 8).data(), 0,
+                                       element_type(to), got, 1, Overflow::standard) == 1);
+    CHECK(detail::load_code(got, 0, 64) == expected);
+  }
+}
+
 TEST_CASE("tables convert each type of a byte or less as the rules do, from any element") {
   const std::string source = repeat(every_pattern(1), 3);
   const auto types = enum_descriptor<TensorProto::DataType>().values;
