@@ -31,6 +31,9 @@ enum class DataPlacement {
   external,
 };
 
+/// What offsets in data files are multiples of, unless `SaveOptions::align` is set.
+inline constexpr std::uint64_t default_align = 4096;
+
 /// The largest `SaveOptions::align`: 1 GiB.
 inline constexpr std::uint64_t highest_align = std::uint64_t{1} << 30;
 
@@ -50,7 +53,7 @@ struct SaveOptions {
   /// `w.data` becomes `w-00001-of-00003.data` and so on.
   std::optional<std::uint64_t> shard_size = {};
 
-  /// A power of two. Offsets in data files are multiples of it, or by default of 4096.
+  /// A power of two. Offsets in data files are multiples of it, or else of `default_align`.
   /// If it is set, inline numeric tensors of at least `threshold` bytes are also written as
   /// `raw_data` at such an offset: still ordinary ONNX, but not the bytes that libprotobuf writes.
   std::optional<std::uint64_t> align = {};

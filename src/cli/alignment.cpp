@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::uint64_t least_kept_alignment = 16;
 constexpr std::uint64_t most_kept_alignment = 2 << 20;
-constexpr std::uint64_t data_file_alignment = 4096;
 
 /// The alignment of several offsets is the lowest bit that any of them has.
 std::uint64_t alignment_of(std::uint64_t offsets) {
@@ -27,7 +26,7 @@ std::uint64_t offset_of_inline(const TensorProto& tensor) {
   const Result<TensorView> view = view_tensor(tensor);
   if (!view || !view->bytes()) return 1;
   if (const auto position = view->file_position().value_or(std::nullopt)) return position->offset;
-  return reinterpret_cast<std::uintptr_t>(view->bytes()->data()) | data_file_alignment;
+  return reinterpret_cast<std::uintptr_t>(view->bytes()->data()) | default_align;
 }
 
 struct InlineAlignment {
@@ -83,7 +82,7 @@ std::uint64_t find_external_alignment(const ModelProto& model) {
   }
   if (files.empty()) return 1;
   const std::uint64_t align = alignment_of(offsets);
-  return alignment_of(padded_sizes) < align ? align : std::min(align, data_file_alignment);
+  return alignment_of(padded_sizes) < align ? align : std::min(align, default_align);
 }
 
 }  // namespace
@@ -91,7 +90,7 @@ std::uint64_t find_external_alignment(const ModelProto& model) {
 void keep_alignment(const ModelProto& loaded, std::optional<std::uint64_t> file_size,
                     bool may_set_threshold, SaveOptions& options) {
   const std::uint64_t external = find_external_alignment(loaded);
-  if (external > data_file_alignment) options.align = external;
+  if (external > default_align) options.align = external;
   options.inline_align = 1;
 
   constexpr std::size_t beyond_chance = 16;
@@ -101,7 +100,7 @@ void keep_alignment(const ModelProto& loaded, std::optional<std::uint64_t> file_
     options.inline_align = found.align;
     if (options.placement != DataPlacement::external) {
       if (may_set_threshold) options.threshold = found.threshold;
-    } else if (found.align > options.align.value_or(data_file_alignment)) {
+    } else if (found.align > options.align.value_or(default_align)) {
       options.align = found.align;
     }
   } else if (options.placement == DataPlacement::all_inline && external >= least_kept_alignment) {

@@ -235,6 +235,7 @@ void bind_files(nb::module_& module) {
   using namespace nb::literals;
   const SaveOptions usual;
   const nb::bytes none("");
+  module.attr("default_align") = default_align;
   module.attr("default_max_depth") = default_max_depth;
 
   nb::class_<Reading>(module, "Reading")

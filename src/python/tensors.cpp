@@ -243,6 +243,9 @@ void bind_tensors(nb::module_& module) {
   });
   module.def("raw_data_size",
              [](MessageObject& tensor) { return tensor.read_as<TensorProto>().raw_data().size(); });
+  module.def("byte_size", [](MessageObject& tensor) {
+    return byte_size(tensor.read_as<TensorProto>()).value_or(0);
+  });
   module.def("tensors_in", tensors_in);
   module.def("lend", lend, nb::arg(), nb::arg(), nb::arg().none());
 }

@@ -53,8 +53,7 @@ void join_shared_ranges(std::vector<Member>& members, std::uint64_t step) {
 
 Result<void> place_extent(Member& leader, std::vector<DataFile>& files,
                           const SaveOptions& options) {
-  constexpr std::uint64_t default_alignment = 4096;
-  const std::uint64_t align = options.align.value_or(default_alignment);
+  const std::uint64_t align = options.align.value_or(default_align);
   std::uint64_t offset = files.empty() ? 0 : (files.back().size + align - 1) / align * align;
   const std::uint64_t end = offset + leader.extent_size;
   if (files.empty() || end > options.shard_size.value_or(end)) {

@@ -1,7 +1,6 @@
 """Handing a model to ONNX Runtime."""
 
 import importlib
-import math
 import os
 import shutil
 import tempfile
@@ -9,7 +8,6 @@ import weakref
 from typing import IO, Any
 
 from onnxwire import _core, _files, _marked
-from onnxwire._elements import ELEMENT_TYPES
 from onnxwire._graphs import graphs_from
 from onnxwire._interop import as_ours
 from onnxwire._schema import ModelProto, TensorProto
@@ -18,10 +16,8 @@ from onnxwire._schema import ModelProto, TensorProto
 _SMALLEST_IN_FILE = 16 << 10
 
 
-def _size_of(tensor: TensorProto) -> int:
-    """The bytes of its elements, or zero if they are strings."""
-    kind = ELEMENT_TYPES.get(tensor.data_type)
-    return (math.prod(tensor.dims) * (kind.bits if kind else 0) + 7) // 8
+def _goes_in_a_file(tensor: TensorProto) -> bool:
+    return tensor.data_type != TensorProto.STRING and _core.byte_size(tensor) >= _SMALLEST_IN_FILE
 
 
 def _weights_of(model: ModelProto) -> list[TensorProto]:
@@ -43,9 +39,10 @@ def _refer_to_file(tensor: TensorProto, spare: IO[bytes]) -> bytes:
 
     If no file has the data, `spare` gets it.
     """
-    size, position = _size_of(tensor), _core.position_in_file(tensor)
+    size, position = _core.byte_size(tensor), _core.position_in_file(tensor)
     if position is None:
-        position = os.fsencode(spare.name), spare.seek(-spare.tell() % 4096, os.SEEK_CUR)
+        padding = -spare.tell() % _core.default_align
+        position = os.fsencode(spare.name), spare.seek(padding, os.SEEK_CUR)
         _fill_raw_data(tensor)
         spare.write(tensor.raw_data)
     for field in TensorProto.DESCRIPTOR.fields_by_name:
@@ -88,7 +85,7 @@ def inference_session(model: ModelProto, sess_options: Any = None, *rest: Any, *
     graph_only = _files.as_model(as_ours(model)).__copy__()
     for tensor in _marked.marked_in(graph_only):
         _marked.unmark(tensor)
-    large = [each for each in _weights_of(graph_only) if _size_of(each) >= _SMALLEST_IN_FILE]
+    large = list(filter(_goes_in_a_file, _weights_of(graph_only)))
     stay_in_files = set(map(id, large))
     for tensor in _core.tensors_in(graph_only, True):
         if id(tensor) not in stay_in_files:
