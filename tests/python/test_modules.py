@@ -8,6 +8,8 @@ import unittest
 import numpy as np
 import onnx
 import onnxwire
+from onnx.tools.update_model_dims import update_inputs_outputs_dims as their_sizes
+from onnxwire.tools.update_model_dims import update_inputs_outputs_dims as our_sizes
 from support import SAMPLE, Case, ScriptCase, comparable, weighty_model
 
 PLAIN = '<ir_version: 10, opset_import: ["": 21, "own": 1]>'
@@ -78,6 +80,70 @@ class Modules(Case):
             node = onnxwire.parser.parse_node(text)
             self.assertRaises(onnxwire.checker.ValidationError, onnxwire.checker.check_node, node)
 
+    def test_an_opset_has_the_ir_version_that_it_has_in_onnx(self):
+        ours, theirs = onnxwire.helper.OP_SET_ID_VERSION_MAP, onnx.helper.OP_SET_ID_VERSION_MAP
+        self.assertEqual({opset: ours.get(opset) for opset in theirs}, theirs)
+
+    def test_a_saturating_cast_stops_at_the_ends(self):
+        values = np.float32([-np.inf, -1e6, -2.5, -0.3, 0, 0.5, 1.5, 7.6, 449, 1e6, np.inf])
+        for name in ("INT2", "UINT4", "INT8", "UINT16", "FLOAT8E4M3FN", "FLOAT8E5M2", "FLOAT16"):
+            dtype = onnx.helper.tensor_dtype_to_np_dtype(getattr(onnx.TensorProto, name))
+            ours, theirs = (each.numpy_helper.saturate_cast for each in (onnxwire, onnx))
+            self.assertEqual(comparable(ours(values, dtype)), comparable(theirs(values, dtype)))
+        ends = onnxwire.numpy_helper.saturate_cast(np.float32([-1e30, 1e30]), np.int32)
+        self.assertEqual(ends.tolist(), [-(2**31), 2**31 - 1])
+
+    def test_inputs_and_outputs_get_new_sizes_or_none_does(self):
+        ours, theirs = (each.parser.parse_model(PLAIN + BRANCHING) for each in (onnxwire, onnx))
+        for update, model in [(our_sizes, ours), (their_sizes, theirs)]:
+            self.assertIs(update(model, {"c": [], "x": ["n"]}, {"y": [-1]}), model)
+            self.assertRaises(ValueError, update, model, {"c": [], "x": ["n"]}, {"y": [-1]})
+            update(model, {"c": [], "x": [2]}, {"y": []})
+        self.assertRaises(ValueError, our_sizes, ours, {"c": [], "x": [3]}, {"y": []})
+        self.assertRaises(KeyError, our_sizes, ours, {"c": [], "x": ["other"]}, {})
+        for side in ("input", "output"):
+            self.assertEqual(*(comparable(list(getattr(m.graph, side))) for m in (ours, theirs)))
+
+
+class InferringParts(Case):
+    def test_each_node_of_a_model_gives_the_types_that_onnx_gives(self):
+        for model in (onnx.load(SAMPLE), onnx.parser.parse_model(PLAIN + BRANCHING)):
+            data = {tensor.name: tensor for tensor in model.graph.initializer}
+            types = {value.name: value.type for value in model.graph.input}
+            for name, tensor in data.items():
+                types[name] = onnx.helper.make_tensor_type_proto(tensor.data_type, tensor.dims)
+            for node in model.graph.node:
+                schema = onnx.defs.get_schema(node.op_type, model.opset_import[0].version)
+                arguments = schema, node, types, data, None, list(model.opset_import)
+                expected = onnx.shape_inference.infer_node_outputs(*arguments)
+                actual = onnxwire.shape_inference.infer_node_outputs(*arguments)
+                self.assertEqual(list(actual), list(node.output))
+                self.assertEqual(comparable(actual), comparable(expected))
+                types.update(expected)
+
+    def test_a_size_that_depends_on_values_gets_no_name(self):
+        make = onnxwire.helper.make_tensor_type_proto
+        for text, shape in [("y = NonZero(x)", [2, None]), ("y = Transpose(x)", [None, "n"])]:
+            node = onnxwire.parser.parse_node(text)
+            schema = onnxwire.defs.get_schema(node.op_type)
+            types = {"x": make(onnxwire.TensorProto.INT64, ["n", None])}
+            actual = onnxwire.shape_inference.infer_node_outputs(schema, node, types)
+            self.assertEqual(actual, {"y": make(onnxwire.TensorProto.INT64, shape)})
+
+    def test_a_function_gives_the_types_that_onnx_gives(self):
+        function = onnx.parser.parse_function("""<domain: "own", opset_import: ["": 21]>
+            f <to> (a, low) => (b, c) { c = Clip(a, low) b = Cast<to: int = @to>(c) }""")
+        make, to = onnx.helper.make_tensor_type_proto, onnx.helper.make_attribute("to", 7)
+        for low in (make(1, []), onnx.TypeProto()):
+            arguments = function, [make(1, ["n", 3]), low], [to]
+            self.assertEqual(
+                comparable(onnxwire.shape_inference.infer_function_output_types(*arguments)),
+                comparable(onnx.shape_inference.infer_function_output_types(*arguments)),
+            )
+        with self.assertRaises(onnxwire.shape_inference.InferenceError):
+            wrong = [make(1, [2]), make(7, [])]
+            onnxwire.shape_inference.infer_function_output_types(function, wrong, [to])
+
 
 class Marks(Case):
     def test_marked_tensors_go_to_their_files(self):
@@ -121,6 +187,31 @@ class Marks(Case):
         others = {p.name: p.read_bytes() for p in self.folder.iterdir() if p.suffix != ".data"}
         self.assertEqual(set(others), {"old.bin", "m.onnx"})
         self.assertEqual(others["old.bin"], b"kept")
+
+    def test_a_model_cannot_choose_the_size_of_a_file(self):
+        helper = onnxwire.external_data_helper
+        for offset in (1 << 40, "far"):
+            for write in (
+                lambda model: onnxwire.save(model, self.folder / "m.onnx"),
+                lambda model: helper.write_external_data_tensors(model, self.folder),
+            ):
+                marked = weighty_model(onnx, 4)
+                onnx.external_data_helper.set_external_data(marked.graph.initializer[0], "w.bin")
+                marked.graph.initializer[0].external_data.add(key="offset", value=str(offset))
+                model = onnxwire.load_from_string(marked.SerializeToString())
+                model.graph.initializer.append(onnxwire.numpy_helper.from_array(np.ones(9), "v"))
+                helper.set_external_data(model.graph.initializer[1], "w.bin")
+                write(model)
+                self.assertLess(max(p.stat().st_size for p in self.folder.iterdir()), 1 << 16)
+
+    def test_marked_tensors_go_into_shards_of_the_size_that_save_is_given(self):
+        model, path = weighty_model(elements=1024), self.folder / "m.onnx"
+        model.graph.initializer.append(onnxwire.numpy_helper.from_array(np.ones(512), "v"))
+        expected = [tensor.raw_data for tensor in model.graph.initializer]
+        onnxwire.convert_model_to_external_data(model, location="w.bin")
+        onnxwire.save(model, path, shard_size=5000)
+        self.assertEqual([p.stat().st_size for p in self.folder.glob("*-of-*")], [4096, 4096])
+        self.assertEqual([each.raw_data for each in onnx.load(path).graph.initializer], expected)
 
     def test_a_file_that_is_not_the_model_s_own_is_left(self):
         notes = self.folder / "notes.txt"

@@ -19,10 +19,12 @@ import onnxwire
 from support import Case
 from tool_jobs import JOBS, private_megabytes
 
+MAKERS = {"sklearn", "script"}  # These start from no model.
 SHARED = {
-    "exports/bert-torchscript.onnx": set(JOBS) - {"sklearn"},
+    "exports/bert-torchscript.onnx": set(JOBS) - MAKERS,
     "decoder/dynamo.onnx": {"dynamic_external", "four_bits", "slim", "ir", "opset", "float16"},
     "exports/mobilenet-dynamo.onnx": {"static", "preprocess", "converter_common", "slim"},
+    "exports/bert-dynamo.onnx": {"script_optimizer"},
 }
 LAYER = """
     q{n} = MatMul(x{n}, wq{n})  k{n} = MatMul(x{n}, wk{n})  t{n} = Transpose<perm = [0, 2, 1]>(k{n})
@@ -102,7 +104,7 @@ class Tools(JobCase):
     def test_on_a_transformer(self):
         path = self.folder / "layers.onnx"
         onnxwire.save(transformer(3, 320), path)
-        self.compare(set(JOBS) - {"sklearn"}, path, inputs_for(path))
+        self.compare(set(JOBS) - MAKERS, path, inputs_for(path))
 
     @unittest.skipUnless(os.environ.get("ONNXWIRE_MODELS"), "it needs ONNXWIRE_MODELS")
     def test_on_exports(self):
@@ -111,9 +113,9 @@ class Tools(JobCase):
             given = Path(os.environ["ONNXWIRE_MODELS"], name).with_name("inputs.npz")
             self.compare(jobs, path, dict(np.load(given)) if given.exists() else inputs_for(path))
 
-    def test_skl2onnx(self):
+    def test_tools_that_make_a_model(self):
         samples = np.random.default_rng(2).random((200, 6), np.float32)
-        self.compare({"sklearn"}, self.folder / "samples.onnx", {"X": samples})
+        self.compare(MAKERS, self.folder / "samples.onnx", {"X": samples})
 
 
 class Sessions(Case):
@@ -132,6 +134,14 @@ class Sessions(Case):
                 for given in (model, onnx.load(edited)):
                     (actual,) = onnxwire.inference_session(given).run(None, feeds)
                     np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-5)
+
+    def test_strings_stay_in_the_model(self):
+        words = np.array([f"word {n}" for n in range(9000)], object)
+        model = onnxwire.parser.parse_model(
+            '<ir_version: 8, opset_import: ["": 17]> g () => (string[9000] y) { y = Identity(w) }'
+        )
+        model.graph.initializer.append(onnxwire.numpy_helper.from_array(words, "w"))
+        np.testing.assert_array_equal(onnxwire.inference_session(model).run(None, {})[0], words)
 
     def test_a_session_keeps_its_weights_or_says_that_they_are_gone(self):
         path = self.folder / "m.onnx"

@@ -126,6 +126,28 @@ def ir(source, target):
 
 
 @job
+def script_optimizer(source, target):
+    from onnxscript import optimizer
+
+    onnx.save(optimizer.optimize(onnx.load(source)), target)
+
+
+@job
+def script(source, target):
+    import onnxscript
+    from onnxscript import FLOAT, opset18
+
+    @onnxscript.script()
+    def doubled(X: FLOAT["N", 6]) -> FLOAT["N", 6]:  # noqa: F821
+        y = opset18.Relu(X - 0.5)
+        for _ in range(3):
+            y = y * 2.0
+        return opset18.Softmax(y, axis=1)
+
+    onnx.save(doubled.to_model_proto(), target)
+
+
+@job
 def sklearn(source, target):
     from skl2onnx import to_onnx
     from sklearn import decomposition, ensemble, pipeline, preprocessing

@@ -1,5 +1,6 @@
 """Tensors to and from numpy's arrays, and sequences, maps and optionals of them."""
 
+import importlib
 import os
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ __all__ = [
     "from_dict",
     "from_list",
     "from_optional",
+    "saturate_cast",
     "to_array",
     "to_dict",
     "to_list",
@@ -70,6 +72,20 @@ def from_array(array: npt.NDArray[Any] | np.generic, /, name: str | None = None)
 def tobytes_little_endian(array: npt.NDArray[Any]) -> bytes:
     """The elements in row-major order. Those narrower than a byte are not packed."""
     return bytes(_elements.bytes_of(array, "<"))
+
+
+def saturate_cast(x: npt.NDArray[Any], dtype: npt.DTypeLike) -> npt.NDArray[Any]:
+    """Rounds to the nearest value of `dtype`. One that is out of range gives the nearest end."""
+    ml_dtypes = importlib.import_module("ml_dtypes")
+    if "int" not in np.dtype(dtype).name:
+        floats = ml_dtypes.finfo(dtype)
+        return np.asarray(np.clip(x, floats.min, floats.max)).astype(dtype)
+    integers = ml_dtypes.iinfo(dtype)
+    clipped = np.clip(np.round(x), integers.min, integers.max)
+    is_largest = clipped >= integers.max  # As a float, that may have been rounded out of range.
+    cast = np.where(is_largest, 0, clipped).astype(dtype)
+    cast[is_largest] = integers.max
+    return cast
 
 
 def create_random_int(

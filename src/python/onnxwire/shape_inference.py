@@ -1,13 +1,32 @@
 """Inferring the type and shape of every value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from onnxwire import _core, _files
+from onnxwire import _core, _files, defs, helper
+from onnxwire._core import ValidationError
 from onnxwire._findings import summary, warn
 from onnxwire._interop import take_onnx
-from onnxwire._schema import ModelProto
+from onnxwire._schema import (
+    AttributeProto,
+    FunctionProto,
+    GraphProto,
+    ModelProto,
+    NodeProto,
+    OperatorSetIdProto,
+    SparseTensorProto,
+    TensorProto,
+    TensorShapeProto,
+    TypeProto,
+)
 
-__all__ = ["InferenceError", "InferenceWarning", "infer_shapes", "infer_shapes_path"]
+__all__ = [
+    "InferenceError",
+    "InferenceWarning",
+    "infer_function_output_types",
+    "infer_node_outputs",
+    "infer_shapes",
+    "infer_shapes_path",
+]
 
 
 class InferenceError(ValueError):
@@ -50,6 +69,75 @@ def infer_shapes_path(
     """The same from file to file, or in place."""
     model = _files.load(model_path, load_external_data=False)
     _files.save(infer_shapes(model, strict_mode=strict_mode), output_path or model_path)
+
+
+def _dimensions_in(type_proto: TypeProto) -> Iterator[TensorShapeProto.Dimension]:
+    match type_proto.WhichOneof("value"):
+        case "tensor_type" | "sparse_tensor_type" as kind:
+            yield from getattr(type_proto, kind).shape.dim
+        case "sequence_type" | "optional_type" as kind:
+            yield from _dimensions_in(getattr(type_proto, kind).elem_type)
+        case "map_type":
+            yield from _dimensions_in(type_proto.map_type.value_type)
+
+
+def _output_types(model: ModelProto) -> dict[str, TypeProto]:
+    """Of its only node. New names for sizes go, as the next call could use them for others."""
+    given = {dim.dim_param for value in model.graph.input for dim in _dimensions_in(value.type)}
+    inferred = infer_shapes(model, strict_mode=True).graph.value_info
+    types = {value.name: value.type.__copy__() for value in inferred}
+    for type_proto in types.values():
+        for dim in _dimensions_in(type_proto):
+            if dim.HasField("dim_param") and dim.dim_param not in given:
+                dim.ClearField("dim_param")
+    return {name: types[name] for name in model.graph.node[0].output if name in types}
+
+
+def infer_node_outputs(
+    schema: defs.OpSchema,
+    node: NodeProto,
+    input_types: Mapping[str, TypeProto],
+    input_data: Mapping[str, TensorProto] | None = None,
+    input_sparse_data: Mapping[str, SparseTensorProto] | None = None,
+    opset_imports: Iterable[OperatorSetIdProto] | None = None,
+    ir_version: int = _core.default_model().ir_version,
+) -> dict[str, TypeProto]:
+    """The types of a node's outputs, by name. `input_types` also has what its subgraphs read.
+
+    Raises ValidationError if the node does not fit its operator. `input_sparse_data` does nothing.
+    """
+    data = {name: tensor for name, tensor in (input_data or {}).items() if name in node.input}
+    types = {name: input_types[name] for name in [*input_types, *node.input] if name}
+    graph = GraphProto(node=[node], initializer=data.values())
+    for name, tensor in zip(data, graph.initializer, strict=True):
+        tensor.name = name
+    for name in types.keys() - data.keys() - set(node.output):
+        graph.input.add(name=name, type=types[name])
+    opsets = {opset.domain: opset.version for opset in opset_imports or ()}
+    opsets.setdefault(schema.domain, schema.since_version)
+    imports = [helper.make_opsetid(*each) for each in opsets.items()]
+    model = ModelProto(graph=graph, opset_import=imports, ir_version=ir_version)
+    if errors := [finding for finding in _core.check_operators(model, False) if finding[0]]:
+        raise ValidationError(summary(errors))
+    return _output_types(model)
+
+
+def infer_function_output_types(
+    function: FunctionProto, input_types: Sequence[TypeProto], attributes: Sequence[AttributeProto]
+) -> list[TypeProto]:
+    """The types of a call's outputs. An empty type is an input that is left out, or unknown."""
+    call = NodeProto(op_type=function.name, domain=function.domain, overload=function.overload)
+    call.attribute.extend(attributes)
+    call.output.extend(f"output{n}" for n in range(len(function.output)))
+    graph = GraphProto()
+    for n, type_proto in enumerate(input_types):
+        call.input.append(f"input{n}" if type_proto.WhichOneof("value") else "")
+        if call.input[n]:
+            graph.input.add(name=call.input[n], type=type_proto)
+    graph.node.append(call)
+    imports = [helper.make_opsetid(function.domain, 1), *function.opset_import]
+    types = _output_types(helper.make_model(graph, opset_imports=imports, functions=[function]))
+    return [types.get(name, TypeProto()) for name in call.output]
 
 
 take_onnx(globals())

@@ -36,6 +36,7 @@ from onnxwire.helper._attributes import (
 )
 from onnxwire.helper._containers import make_map, make_optional, make_sequence
 from onnxwire.helper._models import (
+    OP_SET_ID_VERSION_MAP,
     find_min_ir_version_for,
     make_function,
     make_graph,
@@ -72,6 +73,7 @@ from onnxwire.helper._types import (
 )
 
 __all__ = [
+    "OP_SET_ID_VERSION_MAP",
     "AttributeProto",
     "FunctionProto",
     "GraphProto",

@@ -1,9 +1,11 @@
 """Making nodes, graphs, functions and models."""
 
+import contextlib
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from onnxwire import _core
+from onnxwire import _core, defs
 from onnxwire._schema import (
     AttributeProto,
     FunctionProto,
@@ -126,6 +128,20 @@ def find_min_ir_version_for(
     opsetidlist: Iterable[OperatorSetIdProto], ignore_unknown: bool = False
 ) -> int:
     return _core.min_ir_version(ModelProto(opset_import=opsetidlist), bool(ignore_unknown))
+
+
+def _ir_versions() -> dict[tuple[str, int], int]:
+    """The lowest for each domain and opset that the library knows."""
+    versions = {}
+    domains = ["ai.onnx", "ai.onnx.training", defs.ONNX_ML_DOMAIN, defs.AI_ONNX_PREVIEW_DOMAIN]
+    for domain in [*domains, defs.AI_ONNX_PREVIEW_TRAINING_DOMAIN]:
+        with contextlib.suppress(ValueError):  # The first opset that is unknown ends the count.
+            for opset in itertools.count(1):
+                versions[domain, opset] = find_min_ir_version_for([make_opsetid(domain, opset)])
+    return versions
+
+
+OP_SET_ID_VERSION_MAP = _ir_versions()
 
 
 def make_model_gen_version(graph: GraphProto, **kwargs: Any) -> ModelProto:
