@@ -35,7 +35,8 @@ WideInteger decode_integer(const ElementType& type, std::uint64_t code) {
   return {negative, negative ? (0 - code) & low_bits(type.bits) : code};
 }
 
-// A host may set the processor to take subnormal numbers for zero, so these two keep those from it.
+// A host may set the processor to flush subnormal floats to zero, so this function and the next
+// convert them as they do the narrower formats.
 double decode_float(const ElementType& type, std::uint64_t code) {
   if (type.scalar_bits() == 64) return std::bit_cast<double>(code);
   const auto narrow = static_cast<std::uint32_t>(code);

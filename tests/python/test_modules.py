@@ -130,9 +130,28 @@ class InferringParts(Case):
             actual = onnxwire.shape_inference.infer_node_outputs(schema, node, types)
             self.assertEqual(actual, {"y": make(onnxwire.TensorProto.INT64, shape)})
 
+    def test_the_schema_decides_and_a_subgraph_of_another_opset_is_no_fault(self):
+        make, infer = (
+            onnxwire.helper.make_tensor_type_proto,
+            onnxwire.shape_inference.infer_node_outputs,
+        )
+        types = {"c": make(9, []), "x": make(1, [2, 3]), "axes": make(7, [1])}
+        node = onnxwire.parser.parse_node("y = Unsqueeze<axes = [0]>(x)")
+        imports = [onnxwire.helper.make_opsetid("", 21)]
+        actual = infer(onnxwire.defs.get_schema("Unsqueeze", 11), node, types, None, None, imports)
+        self.assertEqual(actual, {"y": make(1, [1, 2, 3])})
+        with self.assertRaises(onnxwire.checker.ValidationError):
+            infer(onnxwire.defs.get_schema("Unsqueeze", 13), node, types)
+
+        branch = "b () => (float[?, ?] p) { p = ReduceMean(x, axes) }"
+        node = onnxwire.parser.parse_node(f"y = If(c) <then_branch={branch}, else_branch={branch}>")
+        (actual,) = infer(onnxwire.defs.get_schema("If", 18), node, types).values()
+        self.assertEqual(actual.tensor_type.elem_type, 1)
+        self.assertFalse(any(dim.HasField("dim_value") for dim in actual.tensor_type.shape.dim))
+
     def test_a_function_gives_the_types_that_onnx_gives(self):
-        function = onnx.parser.parse_function("""<domain: "own", opset_import: ["": 21]>
-            f <to> (a, low) => (b, c) { c = Clip(a, low) b = Cast<to: int = @to>(c) }""")
+        function = onnx.parser.parse_function("""<domain: "", opset_import: ["": 21]>
+            Add <to> (a, low) => (b, c) { c = Clip(a, low) b = Cast<to: int = @to>(c) }""")
         make, to = onnx.helper.make_tensor_type_proto, onnx.helper.make_attribute("to", 7)
         for low in (make(1, []), onnx.TypeProto()):
             arguments = function, [make(1, ["n", 3]), low], [to]
@@ -210,7 +229,10 @@ class Marks(Case):
         expected = [tensor.raw_data for tensor in model.graph.initializer]
         onnxwire.convert_model_to_external_data(model, location="w.bin")
         onnxwire.save(model, path, shard_size=5000)
-        self.assertEqual([p.stat().st_size for p in self.folder.glob("*-of-*")], [4096, 4096])
+        self.assertEqual([p.stat().st_size for p in self.folder.glob("w-*.bin")], [4096, 4096])
+        (self.folder / "w.bin").write_bytes(b"kept")
+        onnxwire.save(model, path, shard_size=1 << 30)
+        self.assertEqual((self.folder / "w.bin").read_bytes(), b"kept")
         self.assertEqual([each.raw_data for each in onnx.load(path).graph.initializer], expected)
 
     def test_a_file_that_is_not_the_model_s_own_is_left(self):

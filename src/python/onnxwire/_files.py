@@ -164,18 +164,33 @@ def load_tensor_from_string(s: bytes | str, format: str = "protobuf") -> TensorP
     return tensor
 
 
-def _should_replace(location: str, path: FileName, tensors: list[TensorProto]) -> bool:
-    """Whether that data file is new, or has other data for the model that is being replaced."""
-    data_file = os.path.join(os.path.dirname(path), location)
-    if not os.path.lexists(data_file):
+def _is_free_or_own(data_file: str, path: FileName) -> bool:
+    """Whether there is no such file yet, or it belongs to the model that is being replaced."""
+    folder = os.path.dirname(path)
+    if not os.path.lexists(os.path.join(folder, data_file)):
         return True
     try:
         old = load(path, load_external_data=False) if os.path.isfile(path) else ModelProto()
     except ValueError:
         return False
     used = map(_marked.location_of, _core.tensors_in(old, True))
-    is_own = os.path.normpath(location) in map(os.path.normpath, used)
-    return is_own and not _data_files.holds(data_file, tensors)
+    return os.path.normpath(data_file) in map(os.path.normpath, used)
+
+
+def _file_for_all(marked: list[TensorProto], path: FileName, shards: bool) -> str | None:
+    """The `data_file` for the library to put them in, and empty if it is to choose the name.
+
+    None if they need files or offsets of their own, or their file has their data already.
+    """
+    name, *others = set(map(_marked.named_file_of, marked))
+    if not (name or others):
+        return ""
+    is_usable = not others and _is_free_or_own(name, path)
+    if shards:
+        return name if is_usable else ""
+    if not is_usable or any(_marked.given_offset_of(tensor) is not None for tensor in marked):
+        return None
+    return None if _data_files.holds(os.path.join(os.path.dirname(path), name), marked) else name
 
 
 @contextlib.contextmanager
@@ -185,19 +200,15 @@ def _placing_marked(
     """Gives a copy that has no marked tensors, and changes the options to put their data right."""
     copy = model.__copy__()
     marked = _marked.marked_in(copy)
-    named = set(map(_marked.named_file_of, marked)) if shard_size is None else {""}
-    has_offsets = any(_marked.given_offset_of(tensor) is not None for tensor in marked)
     if not isinstance(f, str | os.PathLike) or options["moves_data_out"]:
         for tensor in marked:
             _marked.unmark(tensor)
         yield copy
-    elif named == {""} or (
-        len(named) == 1 and not has_offsets and _should_replace(min(named), f, marked)
-    ):
+    elif (data_file := _file_for_all(marked, f, shard_size is not None)) is not None:
         if shard_size is None and len(set(map(_marked.location_of, marked))) > 1:
             shard_size = 1
         options.update(threshold=0, shard_size=shard_size)
-        options["data_file"] = os.fsencode(min(named)) or options["data_file"]
+        options["data_file"] = os.fsencode(data_file) or options["data_file"]
         for tensor in marked:
             _core.take_data(tensor, _marked.unmarked_copy(tensor))
         yield copy

@@ -5,8 +5,14 @@ import warnings
 
 _MOST_SHOWN = 20
 
+Finding = tuple[bool, str, str]  # Whether it is an error, its place, and its text.
 
-def summary(findings: list[tuple[bool, str, str]]) -> str:
+
+def errors_in(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding[0]]
+
+
+def summary(findings: list[Finding]) -> str:
     lines = [f"{path}: {text}" if path else text for _, path, text in findings[:_MOST_SHOWN]]
     if len(findings) > _MOST_SHOWN:
         lines.append(f"and {len(findings) - _MOST_SHOWN} more")

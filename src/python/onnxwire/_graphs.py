@@ -30,3 +30,14 @@ def graphs_from(graph: GraphProto) -> Iterator[GraphProto]:
     yield graph
     for node in nodes_below(graph):
         yield from subgraphs_of(node)
+
+
+def names_read_by(node: NodeProto) -> list[str]:
+    """Its inputs, and the values outside it that its subgraphs read."""
+    read: set[str] = set()
+    made: set[str] = set()
+    for graph in (inner for outer in subgraphs_of(node) for inner in graphs_from(outer)):
+        read.update(name for inner in graph.node for name in inner.input)
+        made.update(name for inner in graph.node for name in inner.output)
+        made.update([each.name for each in graph.input], [each.name for each in graph.initializer])
+    return sorted(((read - made) | set(node.input)) - {"", *node.output})

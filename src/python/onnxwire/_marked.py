@@ -63,7 +63,7 @@ def named_file_of(tensor: TensorProto) -> str:
 
 
 def given_offset_of(tensor: TensorProto) -> int | None:
-    """None unless the script gave it."""
+    """None if the mark has none, or the model brought it."""
     _, offset = place = _place_of(tensor)
     return int(offset) if offset and place in _places_given else None
 

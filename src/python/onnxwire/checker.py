@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from onnxwire import _core, _files, _marked, defs, helper
 from onnxwire._core import ValidationError
-from onnxwire._findings import summary, warn
-from onnxwire._graphs import graphs_from
+from onnxwire._findings import errors_in, summary, warn
+from onnxwire._graphs import names_read_by
 from onnxwire._interop import take_onnx
 from onnxwire._schema import (
     AttributeProto,
@@ -69,9 +69,9 @@ def check_model(
         model = _files.load(model, load_external_data=False)
     model = _marked.without_own_marks(_files.as_model(model))
     findings = _core.check_structure(model) + _core.check_operators(model, False)
-    if errors := [finding for finding in findings if finding[0]]:
+    if errors := errors_in(findings):
         raise ValidationError(summary(errors))
-    if full_check and (errors := [f for f in _core.check_operators(model, True) if f[0]]):
+    if full_check and (errors := errors_in(_core.check_operators(model, True))):
         raise InferenceError(summary(errors))
     if findings:
         warn(summary(findings), ValidationWarning)
@@ -85,7 +85,7 @@ def _check_part(
     model = helper.make_model(graph, opset_imports=imports, ir_version=ctx.ir_version)
     found = _core.check_structure(model)
     if with_operators:
-        found += [finding for finding in _core.check_operators(model, False) if finding[0]]
+        found += errors_in(_core.check_operators(model, False))
     findings = [
         (is_error, place.removeprefix(path).removeprefix("."), message)
         for is_error, place, message in found
@@ -105,14 +105,8 @@ def check_node(
     node: NodeProto, ctx: CheckerContext = DEFAULT_CONTEXT, lexical_scope_ctx: object = None
 ) -> None:
     """The values that it reads are taken to exist."""
-    graph = GraphProto(node=[node])
-    read: set[str] = set()
-    made: set[str] = set()
-    for each in graphs_from(graph):
-        read.update(name for inner in each.node for name in inner.input)
-        made.update(name for inner in each.node for name in inner.output)
-        made.update([value.name for value in each.input], [one.name for one in each.initializer])
-    graph.input.extend(ValueInfoProto(name=name) for name in sorted(read - made) if name)
+    inputs = [ValueInfoProto(name=name) for name in names_read_by(node)]
+    graph = GraphProto(node=[node], input=inputs)
     _check_part(graph, "graph.node[0]", ctx, with_operators=True)
 
 
@@ -123,7 +117,7 @@ def check_function(
     model = helper.make_model(GraphProto(), opset_imports=function.opset_import)
     model.functions.append(function)
     found = _core.check_structure(model) + _core.check_operators(model, False)
-    if findings := [each for each in found if each[0] and each[1].startswith("functions")]:
+    if findings := [each for each in errors_in(found) if each[1].startswith("functions")]:
         raise ValidationError(summary(findings))
 
 

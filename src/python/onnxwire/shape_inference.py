@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from onnxwire import _core, _files, defs, helper
 from onnxwire._core import ValidationError
-from onnxwire._findings import summary, warn
+from onnxwire._findings import Finding, errors_in, summary, warn
+from onnxwire._graphs import names_read_by, subgraphs_of
 from onnxwire._interop import take_onnx
 from onnxwire._schema import (
     AttributeProto,
@@ -52,7 +53,7 @@ def infer_shapes(
     always checked and small constants always followed, so `check_type` and `data_prop` do nothing.
     """
     inferred, findings = _core.with_shapes(_files.as_model(model), dict(dimensions or {}))
-    if errors := [finding for finding in findings if finding[0]]:
+    if errors := errors_in(findings):
         if strict_mode:
             raise InferenceError(summary(errors))
         warn(summary(errors), InferenceWarning)
@@ -81,11 +82,24 @@ def _dimensions_in(type_proto: TypeProto) -> Iterator[TensorShapeProto.Dimension
             yield from _dimensions_in(type_proto.map_type.value_type)
 
 
+def _raise_for(findings: list[Finding], kind: type[ValueError]) -> None:
+    """A node's subgraphs may be of another opset than was assumed, so their faults do not count."""
+    in_subgraph = "graph.node[0].attribute"
+    errors = [
+        each
+        for each in errors_in(findings)
+        if not (each[1].startswith(in_subgraph) and ".g." in each[1])
+    ]
+    if errors:
+        raise kind(summary(errors))
+
+
 def _output_types(model: ModelProto) -> dict[str, TypeProto]:
     """Of its only node. New names for sizes go, as the next call could use them for others."""
+    inferred, findings = _core.with_shapes(model, {})
+    _raise_for(findings, InferenceError)
     given = {dim.dim_param for value in model.graph.input for dim in _dimensions_in(value.type)}
-    inferred = infer_shapes(model, strict_mode=True).graph.value_info
-    types = {value.name: value.type.__copy__() for value in inferred}
+    types = {value.name: value.type.__copy__() for value in inferred.graph.value_info}
     for type_proto in types.values():
         for dim in _dimensions_in(type_proto):
             if dim.HasField("dim_param") and dim.dim_param not in given:
@@ -104,21 +118,24 @@ def infer_node_outputs(
 ) -> dict[str, TypeProto]:
     """The types of a node's outputs, by name. `input_types` also has what its subgraphs read.
 
-    Raises ValidationError if the node does not fit its operator. `input_sparse_data` does nothing.
+    `opset_imports` are for those subgraphs. Raises ValidationError if the node does not fit the
+    schema. `input_sparse_data` does nothing.
     """
-    data = {name: tensor for name, tensor in (input_data or {}).items() if name in node.input}
-    types = {name: input_types[name] for name in [*input_types, *node.input] if name}
-    graph = GraphProto(node=[node], initializer=data.values())
-    for name, tensor in zip(data, graph.initializer, strict=True):
-        tensor.name = name
-    for name in types.keys() - data.keys() - set(node.output):
-        graph.input.add(name=name, type=types[name])
-    opsets = {opset.domain: opset.version for opset in opset_imports or ()}
-    opsets.setdefault(schema.domain, schema.since_version)
+    graph = GraphProto()
+    graph.node.append(node)
+    graph.node[0].op_type, graph.node[0].domain = schema.name, schema.domain
+    for name in names_read_by(node):
+        if input_data and name in input_data:
+            graph.initializer.append(input_data[name])
+            graph.initializer[-1].name = name
+        elif name in node.input or name in input_types:
+            graph.input.add(name=name, type=input_types[name])
+    opsets = {schema.domain: schema.since_version}
+    if list(subgraphs_of(node)):
+        opsets.update((opset.domain, opset.version) for opset in opset_imports or ())
     imports = [helper.make_opsetid(*each) for each in opsets.items()]
     model = ModelProto(graph=graph, opset_import=imports, ir_version=ir_version)
-    if errors := [finding for finding in _core.check_operators(model, False) if finding[0]]:
-        raise ValidationError(summary(errors))
+    _raise_for(_core.check_operators(model, False), ValidationError)
     return _output_types(model)
 
 
@@ -126,6 +143,8 @@ def infer_function_output_types(
     function: FunctionProto, input_types: Sequence[TypeProto], attributes: Sequence[AttributeProto]
 ) -> list[TypeProto]:
     """The types of a call's outputs. An empty type is an input that is left out, or unknown."""
+    function = function.__copy__()
+    function.domain = "onnxwire.inferred"  # In its own, an operator of that name would come first.
     call = NodeProto(op_type=function.name, domain=function.domain, overload=function.overload)
     call.attribute.extend(attributes)
     call.output.extend(f"output{n}" for n in range(len(function.output)))

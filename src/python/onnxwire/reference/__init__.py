@@ -5,8 +5,12 @@ from typing import Any, NoReturn
 __all__ = ["ReferenceEvaluator"]
 
 
+def _refuse(*arguments: Any, **keywords: Any) -> NoReturn:
+    raise NotImplementedError(
+        "onnxwire has no evaluator; run the model with onnxwire.inference_session"
+    )
+
+
 class ReferenceEvaluator:
     def __new__(cls, *arguments: Any, **keywords: Any) -> NoReturn:
-        raise NotImplementedError(
-            "onnxwire has no evaluator; run the model with onnxwire.inference_session"
-        )
+        _refuse()

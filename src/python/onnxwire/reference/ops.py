@@ -1,12 +1,7 @@
 """The evaluator's operators, by name alone."""
 
-from typing import Any, NoReturn
-
-from onnxwire.reference import ReferenceEvaluator
+from onnxwire.reference import _refuse
 
 __all__ = ["load_op"]
 
-
-def load_op(domain: str, op_type: str, *arguments: Any, **keywords: Any) -> NoReturn:
-    """Says that there is no evaluator."""
-    ReferenceEvaluator()
+load_op = _refuse

@@ -1,5 +1,6 @@
 """Declaring the sizes of a model's inputs and outputs."""
 
+import operator
 from collections.abc import Mapping, Sequence
 
 from onnxwire import checker
@@ -17,7 +18,7 @@ def _with_sizes(value: ValueInfoProto, sizes: Sizes, taken_names: set[str]) -> V
         dim = changed.type.tensor_type.shape.dim[axis]
         if isinstance(size, str):
             dim.dim_param = size
-        elif size < 0:
+        elif operator.index(size) < 0:
             dim.dim_param = f"{value.name}_{axis}"
             if dim.dim_param in taken_names:
                 raise ValueError(f"{dim.dim_param!r} is taken, so give that axis a name yourself")
