@@ -128,6 +128,9 @@ ONNXWIRE_API std::string data_type_name(std::int32_t data_type);
 /// The size of one element in `raw_data`. Zero for strings and unknown types.
 ONNXWIRE_API int element_bits(std::int32_t data_type) noexcept;
 
+/// The largest finite value of a floating-point type. Zero for any other type.
+ONNXWIRE_API double largest_float(std::int32_t data_type) noexcept;
+
 /// What becomes of a number beyond the range of a narrow floating-point type.
 enum class Overflow {
   /// Infinity, or NaN in types that lack it, or the largest value in types that lack both. This is

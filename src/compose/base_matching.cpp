@@ -343,14 +343,7 @@ class BaseMatcher {
   }
 
   static decltype(TensorRecipe::combine) converting_to(std::int32_t type) {
-    const double huge[] = {1e300};
-    double largest[] = {type == TensorProto::FLOAT ? 0x1.fffffep127 : huge[0]};
-    if (element_bits(type) < 32) {
-      const auto tensor = make_tensor(
-          "", type, {}, encode_elements(type, std::span(huge), Overflow::saturate).value());
-      view_tensor(tensor.value()).value().copy_to(std::span(largest)).value();
-    }
-    return [limit = largest[0]](std::span<const Column> given, Column& result) {
+    return [limit = largest_float(type)](std::span<const Column> given, Column& result) {
       result.reals = given[0].reals;
       return std::none_of(result.reals.begin(), result.reals.end(), [&](double real) {
         return std::abs(real) > limit && std::isfinite(real);

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <limits>
 
-namespace onnxwire::detail {
+namespace onnxwire {
+namespace detail {
 namespace {
 
 constexpr int double_mantissa_bits = 52;
@@ -107,4 +108,13 @@ std::uint32_t encode_small_float(const FloatFormat& format, double value,
   return format.specials == Specials::ieee ? sign | (largest + 1) : encode_nan(format, sign);
 }
 
-}  // namespace onnxwire::detail
+}  // namespace detail
+
+double largest_float(std::int32_t data_type) noexcept {
+  const detail::ElementType& type = detail::element_type(data_type);
+  if (type.kind != ElementKind::floating) return 0;
+  if (type.bits == 64) return std::numeric_limits<double>::max();
+  return detail::decode_small_float(type.format, detail::largest_finite(type.format));
+}
+
+}  // namespace onnxwire

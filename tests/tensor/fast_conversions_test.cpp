@@ -147,6 +147,21 @@ TEST_CASE("subnormal numbers keep their values when the processor flushes to zer
   }
 }
 
+TEST_CASE("each floating-point type has its largest value") {
+  using T = TensorProto;
+  const std::pair<T::DataType, double> rows[] = {{T::DOUBLE, 0x1.fffffffffffffp1023},
+                                                 {T::FLOAT, 0x1.fffffep127},
+                                                 {T::BFLOAT16, 0x1.fep127},
+                                                 {T::FLOAT16, 65504},
+                                                 {T::FLOAT8E4M3FN, 448},
+                                                 {T::FLOAT8E4M3FNUZ, 240},
+                                                 {T::FLOAT8E5M2, 57344},
+                                                 {T::FLOAT8E8M0, 0x1p127},
+                                                 {T::FLOAT4E2M1, 6},
+                                                 {T::INT8, 0}};
+  for (const auto& [type, largest] : rows) CHECK(largest_float(type) == largest);
+}
+
 TEST_CASE("tables convert each type of a byte or less as the rules do, from any element") {
   const std::string source = repeat(every_pattern(1), 3);
   const auto types = enum_descriptor<TensorProto::DataType>().values;

@@ -281,9 +281,10 @@ class Narrower {
     if (node.is("ConstantOfShape")) {
       if (!narrow) return {};
       const double fill = scalar_of(fill_of(node));
-      ONNXWIRE_TRY_VALUE(const auto& tensor,
-                         make_tensor("", plan_.type, {1},
-                                     {std::abs(fill) > plan_.largest() ? clipped(fill) : fill}));
+      ONNXWIRE_TRY_VALUE(
+          const auto& tensor,
+          make_tensor("", plan_.type, {1},
+                      {std::abs(fill) > largest_float(plan_.type) ? clipped(fill) : fill}));
       ONNXWIRE_TRY(out.replace("ConstantOfShape", {data}, {{"value", tensor}}));
       return {};
     }

@@ -158,7 +158,8 @@ class Needs {
     if (node.is("Attention") && output_of(node, 3) != nullptr) widen(node, Range::huge);
     if (node.is("ConstantOfShape")) {
       const double size = std::abs(scalar_of(fill_of(node)));
-      if (size > plan_.largest() && std::isfinite(size) && !plan_.of(*result).is_only_scores)
+      if (size > largest_float(plan_.type) && std::isfinite(size) &&
+          !plan_.of(*result).is_only_scores)
         widen(node, Range::huge);
       if (size > 0 && size < 0x1p-14 && plan_.type == TensorProto::FLOAT16)
         widen(node, Range::statistic);

@@ -71,7 +71,6 @@ class Plan {
 
   /// A mask gets this size, so that two of them and a score add up to a finite number.
   double mask_limit() const { return type == TensorProto::FLOAT16 ? 0x1p14 : 0x1p125; }
-  double largest() const { return type == TensorProto::FLOAT16 ? 65504 : 0x1.fep127; }
 
   GraphEditor& graph;
   ProvenFacts& facts;

@@ -82,8 +82,6 @@ class ChannelMap {
   std::size_t rank_;
 };
 
-double largest_in(std::int32_t type) { return type == TensorProto::FLOAT16 ? 65504 : 0x1p127; }
-
 /// The weight, seen as groups of input channels, output channels and the rest, times `scales`.
 TensorRecipe scaling(const TensorView& weight, const TensorView& scales, std::int64_t groups,
                      std::int64_t inputs) {
@@ -91,8 +89,8 @@ TensorRecipe scaling(const TensorView& weight, const TensorView& scales, std::in
   const auto count = static_cast<std::int64_t>(weight.element_count());
   const Integers dims = {groups, inputs, channels / groups, count / inputs / channels};
   const Strides in_order = strides_in_order(dims);
-  const auto multiply = [largest = largest_in(weight.data_type())](std::span<const Column> sources,
-                                                                   Column& result) {
+  const auto multiply = [largest = largest_float(weight.data_type())](
+                            std::span<const Column> sources, Column& result) {
     bool fits = true;
     for (std::size_t i = 0; i < result.reals.size(); ++i) {
       result.reals[i] = sources[0].reals[i] * sources[1].reals[i];
@@ -151,7 +149,7 @@ Result<void> fold_into_convolution(Round& round, const GraphNode& node) {
     value = next->outputs[0];
   }
   const std::int32_t type = weight->data_type();
-  const auto fits = [&](double number) { return std::abs(number) <= largest_in(type); };
+  const auto fits = [&](double number) { return std::abs(number) <= largest_float(type); };
   if (absorbed.empty() || !std::all_of(map.shift.begin(), map.shift.end(), fits)) return {};
   // Much of a FLOAT16 weight would lose its digits.
   const auto is_tiny = [](double scale) { return scale != 0 && std::abs(scale) < 0x1p-4; };
