@@ -9,7 +9,11 @@
 namespace onnxwire::detail {
 
 /// Unlike `== 0`, this is false for a subnormal number however the processor is set.
-inline bool is_zero(double value) noexcept { return std::bit_cast<std::uint64_t>(value) << 1 == 0; }
+inline bool is_zero(double value) noexcept {
+  // Without `volatile`, clang turns this back into a comparison of doubles.
+  const volatile auto bits = std::bit_cast<std::uint64_t>(value);
+  return bits << 1 == 0;
+}
 
 double decode_small_float(const FloatFormat& format, std::uint32_t code) noexcept;
 

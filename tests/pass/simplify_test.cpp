@@ -199,7 +199,7 @@ TEST_CASE("simplify transposes a large external weight through a scratch file, o
   auto model = model_in_opset(18, R"(
     g (int32[1, 1901] x) => (int32[1, 2311] y) { t = Transpose(w) y = MatMul(x, t) })");
   model->mutable_graph()->add_initializer(
-      must(make_tensor("w", TensorProto::INT32, {rows, columns}, Bytes(std::move(numbers)))));
+      must(make_tensor("w", TensorProto::INT32, {rows, columns}, numbers)));
   must(save(model, scratch / "m.onnx", {.placement = DataPlacement::external}));
   model = must(load(scratch / "m.onnx"));
 

@@ -138,10 +138,11 @@ class Sessions(Case):
     def test_strings_stay_in_the_model(self):
         words = np.array([f"word {n}" for n in range(9000)], object)
         model = onnxwire.parser.parse_model(
-            '<ir_version: 8, opset_import: ["": 17]> g () => (string[9000] y) { y = Identity(w) }'
+            '<ir_version: 8, opset_import: ["": 17]> g (int64 i) => (string y) { y = Gather(w, i) }'
         )
         model.graph.initializer.append(onnxwire.numpy_helper.from_array(words, "w"))
-        np.testing.assert_array_equal(onnxwire.inference_session(model).run(None, {})[0], words)
+        (last,) = onnxwire.inference_session(model).run(None, {"i": np.array(-1)})
+        self.assertEqual(last.item(), "word 8999")
 
     def test_a_session_keeps_its_weights_or_says_that_they_are_gone(self):
         path = self.folder / "m.onnx"

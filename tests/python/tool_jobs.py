@@ -134,6 +134,7 @@ def script_optimizer(source, target):
 
 @job
 def script(source, target):
+    global FLOAT, opset18  # It looks for names only there.
     import onnxscript
     from onnxscript import FLOAT, opset18
 
